@@ -17,14 +17,30 @@ type File struct {
 	Decls      []Decl
 	Comments   []Span // in order, each with its // or /* */
 
+	WESL *Extensions // nil if the file is plain WGSL
+
 	NumExprs int // every Expr has an ID below this
 	NumNodes int // and every other node has one below this
+
+	// Renamed gives the written names of the declarations that linking renamed,
+	// by their names in Source.
+	Renamed map[string]string
 
 	names []string // of the symbols past the predeclared ones
 }
 
 // Text returns the source of a span.
 func (f *File) Text(s Span) string { return f.Source.Text[s.Start:s.End] }
+
+// WrittenName returns the name of a module-scope declaration as its author
+// wrote it, which linking may have changed.
+func (f *File) WrittenName(n Name) string {
+	name := f.Name(n.Symbol)
+	if written, ok := f.Renamed[name]; ok {
+		return written
+	}
+	return name
+}
 
 // Base is what all nodes have. The span of a declaration or a statement takes
 // in its attributes and its closing semicolon.
@@ -329,6 +345,21 @@ func (*Alias) decl()       {}
 func (*Struct) decl()      {}
 func (*Func) decl()        {}
 func (*ConstAssert) decl() {}
+
+// NameOf returns the name that d declares. Its Symbol is 0 for a ConstAssert.
+func NameOf(d Decl) Name {
+	switch d := d.(type) {
+	case *Var:
+		return d.Name
+	case *Alias:
+		return d.Name
+	case *Struct:
+		return d.Name
+	case *Func:
+		return d.Name
+	}
+	return Name{}
+}
 
 // A Directive is enable Names, requires Names or diagnostic(Filter).
 type Directive struct {

@@ -1,0 +1,139 @@
+package syntax
+
+import (
+	"maps"
+
+	"github.com/wgslgen/wgslgen/internal/suggest"
+)
+
+var symIf, symElif, symElse = Predeclare("if"), Predeclare("elif"), Predeclare("else")
+
+func isCondition(s Symbol) bool { return s == symIf || s == symElif || s == symElse }
+
+// A chain is the state of @if, @elif and @else along a list of siblings.
+type chain uint8
+
+const (
+	noChain chain = iota // the sibling before has no @if or @elif
+	untaken              // it has, and no branch has been true
+	taken
+)
+
+// A lead is the attributes at the start of something that may be conditional.
+type lead struct {
+	start         int32
+	attrs         []*Attr
+	before, after chain
+	conditional   bool
+	excluded      bool
+	mayShadow     bool
+}
+
+// lead parses the attributes of the next of some siblings. Once that has been
+// parsed, keep must be called.
+func (p *parser) lead(siblings *chain) lead {
+	l := lead{start: p.tok.span.Start, before: *siblings}
+	if p.tok.kind == at {
+		l.attrs = p.attrList(&l)
+	}
+	*siblings = l.after
+	return l
+}
+
+// keep reports whether what was parsed since l belongs in the tree.
+func (p *parser) keep(l *lead) bool {
+	if l.excluded || l.mayShadow {
+		p.finishExtended(l)
+	}
+	return !l.excluded
+}
+
+func (p *parser) finishExtended(l *lead) {
+	s := Span{Start: l.start, End: p.last}
+	if !l.excluded {
+		p.tree.WESL.MayShadow = append(p.tree.WESL.MayShadow, s)
+		return
+	}
+	p.excluded--
+	// Its comments go with it, or they would describe a neighbour.
+	if above := p.tree.commentsAbove(s.Start); len(above) > 0 {
+		s.Start = above[0].Start
+	}
+	if trailing := p.tree.commentsTrailing(s.End); len(trailing) > 0 && trailing[0].End <= p.tok.span.Start {
+		s.End = trailing[len(trailing)-1].End
+	}
+	p.cut(s)
+}
+
+// condition parses the rest of an @if, @elif or @else.
+func (p *parser) condition(start int32, name Name, l *lead) {
+	head := Span{Start: start, End: p.last}
+	p.extensions(head)
+	holds := true
+	if name.Symbol != symElse {
+		open := p.expect(lParen, "and a condition")
+		holds = p.holds(p.expr())
+		p.accept(comma)
+		p.closing(open, rParen)
+	}
+	p.cutPrefix(start)
+	switch {
+	case l == nil:
+		p.errorf(head, "`%s` cannot stand here, since nothing could be left out", p.source(head))
+		return
+	case l.conditional:
+		p.errorf(head, "only one `@if`, `@elif` or `@else` can stand here").Helpf("join conditions with `&&`")
+		return
+	case name.Symbol == symIf:
+		l.before = untaken
+	case l.before == noChain:
+		p.errorf(head, "`%s` must follow something that has `@if` or `@elif`", p.source(head))
+	}
+	l.conditional, l.excluded = true, !holds || l.before == taken
+	if l.excluded {
+		p.excluded++
+	}
+	if name.Symbol != symElse {
+		if l.after = l.before; holds {
+			l.after = taken
+		}
+	}
+}
+
+// holds evaluates a condition.
+func (p *parser) holds(condition Expr) bool {
+	switch x := condition.(type) {
+	case *Paren:
+		return p.holds(x.X)
+	case *Literal:
+		if x.Kind == Bool {
+			return x.Int != 0
+		}
+	case *Unary:
+		if x.Op == Not {
+			return !p.holds(x.X)
+		}
+	case *Binary:
+		if x.Op == AndAnd || x.Op == OrOr {
+			left, right := p.holds(x.X), p.holds(x.Y)
+			return left && right || x.Op == OrOr && (left || right)
+		}
+	case *Ident:
+		if x.Span == x.Name.Span {
+			return p.feature(x.Name)
+		}
+	}
+	p.errorf(condition.Node().Span, "a condition is made of features, `true`, `false`, `!`, `&&`, `||` and parentheses")
+	return true
+}
+
+func (p *parser) feature(name Name) bool {
+	feature := p.source(name.Span)
+	on, known := p.mode.features[feature]
+	if !known && p.mode.wesl && p.excluded == 0 && p.once(name.Symbol) {
+		p.errorf(name.Span, "the feature `%s` has no value", feature).
+			Helpf("set it to true or false when generating").
+			DidYouMean(suggest.Closest(feature, maps.Keys(p.mode.features)))
+	}
+	return on || !known
+}

@@ -1,0 +1,165 @@
+package syntax
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/wgslgen/wgslgen/internal/diag"
+)
+
+// The limits of the parser.
+const (
+	MaxFileSize   = 16 << 20 // bytes
+	MaxBlockDepth = 127      // blocks inside one another, within a function's body
+	MaxExprDepth  = 512      // levels of an expression's tree; a+b+c has three
+	maxErrors     = 50       // reported for one file
+)
+
+// A Mode says which language to read.
+type Mode struct {
+	wesl     bool
+	features map[string]bool
+}
+
+// WGSL is the language as WebGPU takes it.
+var WGSL Mode
+
+// WESL is WGSL with imports and conditions. What the conditions exclude, given
+// the features, is left out of the tree.
+func WESL(features map[string]bool) Mode { return Mode{true, features} }
+
+type parser struct {
+	scanner
+	arena
+	mode Mode
+	tree *File
+
+	pos  int    // the index of tok
+	tok  lexeme // the next token
+	last int32  // where the token before it ends
+
+	depths
+	height int // of the expression parsed last
+}
+
+// depths says how far in the parser is.
+type depths struct {
+	blocks, exprs int
+	excluded      int // nodes that a condition leaves out
+}
+
+// scratches keeps the buffers that no tree refers to.
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+type scratch struct {
+	tokens   []lexeme
+	comments []Span
+}
+
+// Parse parses a module. If there are errors, the tree is nil.
+func Parse(src *diag.File, mode Mode) (*File, diag.List) {
+	buffers := scratches.Get().(*scratch)
+	p := &parser{mode: mode, tree: &File{Source: src}}
+	p.scanner = scanner{reporter: reporter{file: src}, text: src.Text, tokens: buffers.tokens[:0], comments: buffers.comments[:0]}
+	if p.checkText() {
+		p.scan()
+		p.tree.Comments, p.tree.names = slices.Clone(p.comments), p.names.names
+		p.tok = p.tokens[0]
+		p.module()
+	}
+	buffers.tokens, buffers.comments = p.tokens, p.comments
+	scratches.Put(buffers)
+	if len(p.errors) > 0 {
+		return nil, p.errors.Sorted()
+	}
+	return p.tree, nil
+}
+
+// next consumes a token, which is not the end of the file, and returns its span.
+func (p *parser) next() Span {
+	s := p.tok.span
+	p.pos++
+	p.last, p.tok = s.End, p.tokens[p.pos]
+	return s
+}
+
+// peek returns the kind of the token after the next.
+func (p *parser) peek() Token { return p.tokens[min(p.pos+1, len(p.tokens)-1)].kind }
+
+func (p *parser) accept(kind Token) bool {
+	if p.tok.kind != kind {
+		return false
+	}
+	p.next()
+	return true
+}
+
+// expect consumes a token that must come, in the place that where describes.
+func (p *parser) expect(kind Token, where string) Span {
+	if p.tok.kind != kind {
+		p.failExpecting("`" + kind.String() + "` " + where)
+	}
+	return p.next()
+}
+
+// more ends an item of a list between brackets, and reports whether another
+// follows. If none does, it has consumed the closing bracket.
+func (p *parser) more(open Span, closing Token) bool {
+	if p.accept(comma) {
+		return !p.accept(closing)
+	}
+	if !p.accept(closing) {
+		p.failUnclosed(open, "`,` or `"+closing.String()+"`")
+	}
+	return false
+}
+
+// closing consumes the bracket that matches open.
+func (p *parser) closing(open Span, kind Token) {
+	if !p.accept(kind) {
+		p.failUnclosed(open, "`"+kind.String()+"`")
+	}
+}
+
+// semicolon ends a statement or a declaration. One that is missing at the end
+// of a line does not stop the parser.
+func (p *parser) semicolon(after string) {
+	if p.accept(semicolon) {
+		return
+	}
+	if kind := p.tok.kind; kind == illegal || kind != rBrace && kind != eof && !p.startsLine(p.pos) {
+		p.failExpecting("`;` after " + after)
+	}
+	p.errorf(Span{Start: p.last, End: p.last}, "expected `;` after %s", after).Fix = ";"
+}
+
+// name consumes an identifier.
+func (p *parser) name(what string) Name {
+	if p.tok.kind != identifier {
+		p.badName(what)
+	}
+	return p.word()
+}
+
+// word consumes the next token as a name.
+func (p *parser) word() Name {
+	symbol := p.tok.symbol
+	return Name{p.next(), symbol}
+}
+
+// contextName consumes a name that means something only where it stands, and
+// so may be spelt like a keyword or a reserved word.
+func (p *parser) contextName(what string) Name {
+	if p.tok.symbol == 0 || p.tok.kind == underscore {
+		p.failExpecting(what)
+	}
+	return p.word()
+}
+
+// node returns the base of a node that runs from start to the last token.
+func (p *parser) node(start int32) Base {
+	p.tree.NumNodes++
+	return Base{Span{Start: start, End: p.last}, int32(p.tree.NumNodes - 1)}
+}
+
+func (p *parser) source(s Span) string { return p.text[s.Start:s.End] }
