@@ -5,6 +5,8 @@
 // and must not be changed.
 package reflect
 
+import "github.com/wgslgen/wgslgen/internal/diag"
+
 // A Module describes one valid WGSL module. Its lists are in source order.
 type Module struct {
 	Name string `json:"name"`
@@ -22,25 +24,17 @@ type Module struct {
 	DeviceFeatures []Feature `json:"deviceFeatures,omitempty"`
 	// LanguageFeatures are the WGSL language extensions that the module uses or requires.
 	LanguageFeatures []Feature `json:"languageFeatures,omitempty"`
-}
-
-// A Position is a stretch of the text that the author wrote.
-type Position struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`   // from 1
-	Column int    `json:"column"` // from 1, in characters
-	Start  int    `json:"-"`      // byte offsets in File
-	End    int    `json:"-"`
+	Warnings         diag.List `json:"warnings,omitempty"`
 }
 
 // A Decl is what every declaration, struct member and parameter has.
 type Decl struct {
-	// Name is the name in Module.Source, by which a driver knows it.
+	// Name is the name that the author wrote.
 	Name string `json:"name"`
-	// Original is the name that the author wrote, in Pos.File. Only linking makes it differ from Name.
-	Original string `json:"-"`
+	// LinkedName is the name in Module.Source, by which a driver knows it. Only linking makes it differ from Name.
+	LinkedName string `json:"-"`
 	// Pos marks the name.
-	Pos Position `json:"position"`
+	Pos diag.Location `json:"position"`
 	// Doc is the comment directly above, or else the one that trails on the same line,
 	// without comment marks and directives. Lines are joined by "\n".
 	Doc        string       `json:"doc,omitempty"`
@@ -49,15 +43,15 @@ type Decl struct {
 
 // A Directive is a comment of the form "//wgslgen:name arguments".
 type Directive struct {
-	Name string   `json:"name"`
-	Args string   `json:"args,omitempty"` // without surrounding space
-	Pos  Position `json:"position"`       // the whole comment
+	Name string        `json:"name"`
+	Args string        `json:"args,omitempty"` // without surrounding space
+	Pos  diag.Location `json:"position"`       // the whole comment
 }
 
 // A Feature is something optional that a module needs, and the first place that needs it.
 type Feature struct {
-	Name string   `json:"name"`
-	Pos  Position `json:"position"`
+	Name string        `json:"name"`
+	Pos  diag.Location `json:"position"`
 }
 
 // A Struct is a struct declaration with its memory layout.

@@ -18,6 +18,8 @@ const (
 	Array     Kind = "array"
 	Atomic    Kind = "atomic"
 	Structure Kind = "struct"
+	// Buffer is WGSL's buffer or buffer<N>: bytes that the shader views as it likes.
+	Buffer Kind = "buffer"
 
 	SampledTexture    Kind = "texture"
 	DepthTexture      Kind = "depth-texture"
@@ -33,10 +35,11 @@ type Type struct {
 	// Size and Align are in bytes. A runtime-sized array counts one element.
 	// They are 0 for textures, samplers and types that hold abstract numbers.
 	Size, Align int
-	// Elem is the scalar of a vector, matrix or atomic, the element of an array,
+	// Elem is the scalar of a vector or matrix, what an atomic holds (I32, U32 or a vec2<u32>),
+	// the element of an array,
 	// or the scalar (F32, I32 or U32) that reading a texture gives.
 	Elem *Type
-	// Len is a vector's width or an array's length. It is 0 for a runtime-sized array.
+	// Len is a vector's width, an array's length or a Buffer's bytes. It is 0 if the type is runtime-sized.
 	Len int
 	// Columns and Rows are a matrix's shape.
 	Columns, Rows int
@@ -61,5 +64,5 @@ func (t *Type) String() string { return t.name }
 
 // RuntimeSized reports whether t is, or ends in, an array whose length its buffer decides.
 func (t *Type) RuntimeSized() bool {
-	return t.Kind == Array && t.Len == 0 || t.Kind == Structure && t.Struct.RuntimeSized
+	return (t.Kind == Array || t.Kind == Buffer) && t.Len == 0 || t.Kind == Structure && t.Struct.RuntimeSized
 }
