@@ -1,0 +1,60 @@
+package desc
+
+import "slices"
+
+// Capabilities is what a device can do.
+type Capabilities struct {
+	// Features lists device features and WGSL language features.
+	Features []Feature
+	Limits   Limits
+}
+
+// Has reports whether the device has a feature. Every device has the empty one.
+func (c *Capabilities) Has(f Feature) bool { return f == "" || slices.Contains(c.Features, f) }
+
+// Limits holds a device's limits by their names in WebGPU, such as
+// "maxTextureDimension2D". One that is absent has WebGPU's default.
+type Limits map[Limit]int64
+
+// Limit is the name of a limit.
+type Limit string
+
+// Get returns the value of a limit.
+func (l Limits) Get(name Limit) int64 {
+	if value, ok := l[name]; ok {
+		return value
+	}
+	return defaultLimits[name]
+}
+
+var defaultLimits = Limits{
+	"maxTextureDimension1D":                     8192,
+	"maxTextureDimension2D":                     8192,
+	"maxTextureDimension3D":                     2048,
+	"maxTextureArrayLayers":                     256,
+	"maxBindGroups":                             4,
+	"maxBindingsPerBindGroup":                   1000,
+	"maxDynamicUniformBuffersPerPipelineLayout": 8,
+	"maxSampledTexturesPerShaderStage":          16,
+	"maxSamplersPerShaderStage":                 16,
+	"maxStorageBuffersPerShaderStage":           8,
+	"maxStorageTexturesPerShaderStage":          4,
+	"maxUniformBuffersPerShaderStage":           12,
+	"maxUniformBufferBindingSize":               64 << 10,
+	"maxStorageBufferBindingSize":               128 << 20,
+	"minUniformBufferOffsetAlignment":           256,
+	"minStorageBufferOffsetAlignment":           256,
+	"maxVertexBuffers":                          8,
+	"maxBufferSize":                             256 << 20,
+	"maxVertexAttributes":                       16,
+	"maxVertexBufferArrayStride":                2048,
+	"maxInterStageShaderVariables":              16,
+	"maxColorAttachments":                       8,
+	"maxColorAttachmentBytesPerSample":          32,
+	"maxComputeWorkgroupStorageSize":            16 << 10,
+	"maxComputeInvocationsPerWorkgroup":         256,
+	"maxComputeWorkgroupSizeX":                  256,
+	"maxComputeWorkgroupSizeY":                  256,
+	"maxComputeWorkgroupSizeZ":                  64,
+	"maxComputeWorkgroupsPerDimension":          65535,
+}

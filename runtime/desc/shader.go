@@ -1,0 +1,167 @@
+// Package desc describes shaders and pipelines as plain data. wgslgen writes
+// these values, package runtime executes them, and an engine with its own
+// render loop can read them. Enumerations are strings, spelled as in WebGPU.
+package desc
+
+import "strconv"
+
+// GeneratedCodeV1ElseRunGoGenerate is named by generated code. A release that
+// cannot run such code drops the name, so that the code stops compiling.
+const GeneratedCodeV1ElseRunGoGenerate = true
+
+// Position is a place in a file that the user wrote.
+type Position struct {
+	File string // slash-separated, from the shader folder
+	Line int
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+// Module is one self-contained WGSL source.
+type Module struct {
+	Path   string // slash-separated, from the shader folder
+	Source string
+	// Lines maps Source back to the files that it was linked from, in
+	// ascending order. It is empty when Source is the file at Path.
+	Lines []LineRun
+	// Needs lists what a device must have to create the module.
+	Needs []Need
+	// Interface is a digest of all that generated Go depends on. A source
+	// with the same digest can replace this one in a running program.
+	Interface string
+}
+
+// LineRun says that the lines of a linked source, from First on, were written at From.
+type LineRun struct {
+	First int
+	From  Position
+}
+
+// Position returns where a line of Source was written.
+func (m *Module) Position(line int) Position {
+	at := Position{m.Path, line}
+	for _, run := range m.Lines {
+		if run.First <= line {
+			at = Position{run.From.File, run.From.Line + line - run.First}
+		}
+	}
+	return at
+}
+
+// Feature names a device feature, such as "shader-f16", or a WGSL language
+// feature, such as "uniform_buffer_standard_layout".
+type Feature string
+
+// Need is the first use of a feature in a module.
+type Need struct {
+	Feature Feature
+	At      Position
+}
+
+// Stage is an entry point.
+type Stage struct {
+	Module *Module
+	Entry  string
+	At     Position
+	// Groups holds the bindings that the stage uses, by group number. A gap is nil.
+	Groups []*GroupLayout
+	// Sampled lists which textures meet which samplers.
+	Sampled []Sampling
+	// Overrides lists the overrides that the stage uses.
+	Overrides []Override
+	// Inputs and Outputs list the @location values, by ascending location.
+	// Of a dual-source pair, only @blend_src(0) is listed.
+	Inputs, Outputs []Varying
+
+	// Vertex stages.
+	Buffers            []*VertexLayout // the generated structs that supply Inputs
+	ReadsVertexIndex   bool
+	ReadsInstanceIndex bool
+	Invariant          bool     // the position is @invariant
+	PositionAt         Position // where the position is declared
+
+	// Fragment stages.
+	Discards    bool // it can discard, or it writes the sample mask
+	WritesDepth bool
+	DualSource  bool
+
+	// Compute stages.
+	Workgroup      [3]WorkgroupSide
+	WorkgroupBytes int // of var<workgroup>, as far as it is known without overrides
+}
+
+// Scalar is the component type of a shader value.
+type Scalar string
+
+// The scalars.
+const (
+	Bool Scalar = "bool"
+	F16  Scalar = "f16"
+	F32  Scalar = "f32"
+	I32  Scalar = "i32"
+	U32  Scalar = "u32"
+)
+
+// Varying is a @location input or output.
+type Varying struct {
+	Name       string
+	Location   int
+	Scalar     Scalar
+	Components int
+	// Interpolation is the type and the sampling, such as "flat, first".
+	// It is empty for the default, and where nothing is interpolated.
+	Interpolation string
+	At            Position
+}
+
+// Slot is the address of a binding.
+type Slot struct{ Group, Binding int }
+
+// Sampling says that a stage reads a texture through a sampler.
+type Sampling struct{ Texture, Sampler Slot }
+
+// Override is a pipeline constant.
+type Override struct {
+	Name     string // as the user wrote it
+	Key      string // as the driver knows it: the @id, or else the name in Source
+	Scalar   Scalar
+	Required bool
+	At       Position
+}
+
+// WorkgroupSide is one side of a workgroup: the value of Override where that
+// is named and set, and Size otherwise. Size is zero where it is not a constant.
+type WorkgroupSide struct {
+	Size     int
+	Override string
+}
+
+// Pipeline is a compute stage, or a vertex stage, a fragment stage or both.
+// A fragment stage alone runs on the built-in full-screen triangle, which
+// gives it the texture coordinate at the location of its only input.
+type Pipeline struct {
+	Name                      string
+	Vertex, Fragment, Compute *Stage
+	// Groups is the pipeline layout, by group number. A nil entry is an empty group.
+	Groups []*GroupLayout
+	State  State
+}
+
+// Stages returns the stages that the pipeline has.
+func (p *Pipeline) Stages() []*Stage {
+	stages := make([]*Stage, 0, 2)
+	for _, s := range [...]*Stage{p.Vertex, p.Fragment, p.Compute} {
+		if s != nil {
+			stages = append(stages, s)
+		}
+	}
+	return stages
+}
+
+// FullScreen reports whether the pipeline draws the built-in triangle.
+func (p *Pipeline) FullScreen() bool { return p.Vertex == nil && p.Fragment != nil }

@@ -1,0 +1,116 @@
+// Package driver is the interface that a WebGPU implementation fills, as
+// database/sql/driver is for databases. Validation, caching and planning
+// live above it, in package runtime, which is what programs use.
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// Driver opens devices.
+type Driver interface {
+	// Open returns a device with every feature and the best limits on offer.
+	Open(ctx context.Context) (Device, error)
+}
+
+// ErrLost is wrapped by every error of a device that is lost, destroyed or closed.
+var ErrLost = errors.New("the GPU device is lost")
+
+// ErrNoImage says that a surface has nothing to draw on now. The frame is skipped.
+var ErrNoImage = errors.New("the surface has no image")
+
+// Handle names an object of one device. Zero is no object. A driver may reuse
+// the handle of a released object.
+type Handle uint64
+
+// Kind is the type of an object.
+type Kind uint8
+
+// The kinds of object.
+const (
+	KindBuffer Kind = iota
+	KindTexture
+	KindView
+	KindSampler
+	KindShader
+	KindGroupLayout
+	KindPipelineLayout
+	KindGroup
+	KindRenderPipeline
+	KindComputePipeline
+	KindBundle
+	KindQuerySet
+)
+
+// Device is a WebGPU device and its queue. All methods may be called from
+// several goroutines at once. None keeps its arguments, and none ends the
+// process. Where an implementation learns of an error only later, a later
+// Submit or ReadBuffer returns it.
+type Device interface {
+	Info() Info
+
+	CreateBuffer(Buffer) (Handle, error)
+	CreateTexture(Texture) (Handle, error)
+	CreateView(View) (Handle, error)
+	CreateSampler(Sampler) (Handle, error)
+	CreateGroupLayout(*desc.GroupLayout) (Handle, error)
+	CreatePipelineLayout(label string, groups []Handle) (Handle, error)
+	CreateGroup(Group) (Handle, error)
+	CreateBundle(Bundle) (Handle, error)
+	CreateTimestamps(label string, count int) (Handle, error)
+	// CreateShader returns a *ShaderError if the source is refused.
+	CreateShader(ctx context.Context, label, source string) (Handle, error)
+	CreateRenderPipeline(context.Context, *RenderPipeline) (Handle, error)
+	CreateComputePipeline(context.Context, *ComputePipeline) (Handle, error)
+	// Release frees an object, and a buffer's or texture's memory, once
+	// submitted work is done with it. After Close it does nothing.
+	Release(Kind, Handle)
+
+	// WriteBuffer and WriteTexture take effect before the next Submit.
+	WriteBuffer(Write) error
+	WriteTexture(to TextureRegion, data []byte, bytesPerRow int) error
+	// Submit makes the list's writes, then runs its commands. It does not
+	// allocate. It may wait, so that unfinished work never piles up.
+	Submit(*List) error
+	// ReadBuffer waits for submitted work and fills into from the start of a
+	// buffer with the usage BufferMapRead. The length is a multiple of 4.
+	ReadBuffer(ctx context.Context, buffer Handle, into []byte) error
+
+	// Close releases the device and every object still alive. Twice is harmless.
+	Close() error
+}
+
+// Info describes a device.
+type Info struct {
+	Name    string
+	Backend string // such as "vulkan", "metal", "d3d12", "opengl" or "browser"
+	desc.Capabilities
+	// ScreenFormat is the format in which surfaces are drawn: "bgra8unorm" or "rgba8unorm".
+	ScreenFormat desc.Format
+	// TimestampPeriod is the length of a timestamp's tick, in nanoseconds.
+	TimestampPeriod float64
+}
+
+// Surface is a window or a canvas.
+type Surface interface {
+	// Size returns the size in pixels. A side is zero while it is minimised.
+	Size() (width, height int)
+	// Acquire returns a view of a fresh image of the given size, in the
+	// device's screen format or its sRGB twin. It configures the surface as
+	// needed, when it is outdated too. It returns ErrNoImage to skip a frame.
+	Acquire(on Device, format desc.Format, width, height int) (view Handle, err error)
+	// Present shows the acquired image, and releases it and its view.
+	Present() error
+}
+
+// ShaderError is a driver's refusal of a shader.
+type ShaderError struct {
+	Line, Column int // from 1; zero if unknown
+	Message      string
+}
+
+func (e *ShaderError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
