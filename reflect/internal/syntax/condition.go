@@ -59,10 +59,7 @@ func (p *parser) finishExtended(l *lead) {
 	if above := p.tree.commentsAbove(s.Start); len(above) > 0 {
 		s.Start = above[0].Start
 	}
-	if trailing := p.tree.commentsTrailing(s.End); len(trailing) > 0 && trailing[0].End <= p.tok.span.Start {
-		s.End = trailing[len(trailing)-1].End
-	}
-	p.cut(s)
+	p.cutLine(s.Start)
 }
 
 // condition parses the rest of an @if, @elif or @else.

@@ -93,6 +93,15 @@ func (p *parser) cutPrefix(start int32) {
 	p.cut(Span{Start: start, End: end})
 }
 
+// cutLine cuts from start to the last token, and the comments that trail it.
+func (p *parser) cutLine(start int32) {
+	s := Span{Start: start, End: p.last}
+	if trailing := p.tree.commentsTrailing(s.End); len(trailing) > 0 && trailing[0].End <= p.tok.span.Start {
+		s.End = trailing[len(trailing)-1].End
+	}
+	p.cut(s)
+}
+
 // visibility parses public or private, if one starts a declaration.
 func (p *parser) visibility() Visibility {
 	v := InPackage
@@ -127,7 +136,7 @@ func (p *parser) importStatement(l *lead, v Visibility) {
 	before := len(e.Imports)
 	p.importTree(p.relative(), v == Public)
 	p.semicolon("the import")
-	p.cut(Span{Start: l.start, End: p.last})
+	p.cutLine(l.start)
 	if !p.keep(l) {
 		e.Imports = e.Imports[:before]
 	}
@@ -215,7 +224,7 @@ func (p *parser) moduleAttr() {
 		panic(toModule)
 	}
 	p.semicolon("the attribute")
-	p.cut(Span{Start: start, End: p.last})
+	p.cutLine(start)
 }
 
 // isLinkerFilter reports whether a filter is for one of WESL's own diagnostics,
@@ -240,7 +249,7 @@ func (p *parser) linkerAttr(attr *Attr, l *lead) bool {
 func (p *parser) linkerDirective(d *Directive) bool {
 	is, mayShadow := p.isLinkerFilter(d.Filter)
 	if is {
-		p.cut(d.Span)
+		p.cutLine(d.Span.Start)
 	}
 	if mayShadow && p.excluded == 0 {
 		p.tree.WESL.MayShadow = append(p.tree.WESL.MayShadow, span(0, len(p.text)))

@@ -1,0 +1,184 @@
+package link
+
+import (
+	"strconv"
+
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+)
+
+// A Shader is a file with all that it imports, as plain WGSL.
+type Shader struct {
+	Tree     *syntax.File
+	Lines    []LineRun // nil if the text is the file's own
+	Warnings diag.List
+
+	unimported map[diag.Location]*item // names used with no import, though another file has them
+}
+
+// A linker gathers and names the declarations of one shader.
+type linker struct {
+	root    *module
+	modules []*module // that give a declaration, the root first
+	items   []*item   // the root's, and then the others as they are reached
+	reached map[*module]bool
+	names   map[*item]string // first as wished for, and then as settled
+	exposed map[*item]string // by the root's public imports
+	faults  diag.List
+}
+
+// Link returns the shader whose root is a file. The error is a diag.List unless
+// that file cannot be read.
+func (f *Folder) Link(file string) (*Shader, error) {
+	root := f.load(file)
+	switch {
+	case root.unreadable != nil:
+		return nil, root.unreadable
+	case root.tree == nil:
+		return nil, root.syntaxErrors.Err()
+	case root.tree.WESL == nil:
+		return &Shader{Tree: root.tree}, nil
+	}
+	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]string{}}
+	l.gather()
+	if err := l.faults.Err(); err != nil {
+		return nil, err
+	}
+	shader := &Shader{Warnings: l.faults.Sorted()}
+	shader.unimported = l.settleNames()
+	source := l.write()
+	var faults diag.List
+	if shader.Tree, faults = syntax.Parse(source, syntax.WGSL); faults != nil {
+		return nil, faults
+	}
+	shader.Tree.Renamed, shader.Lines = l.renamed(), l.lineRuns(source)
+	return shader, nil
+}
+
+// Explain adds to the messages of later stages what only the linker knows.
+func (s *Shader) Explain(diagnostics diag.List) {
+	for _, d := range diagnostics {
+		if it := s.unimported[d.At]; it != nil {
+			d.Help, d.Fix = "add `import "+it.importPath()+";`", ""
+		}
+	}
+}
+
+// gather finds the declarations that the root has, exposes or reaches.
+func (l *linker) gather() {
+	for _, it := range l.root.items {
+		l.include(it, it.name)
+	}
+	l.reach(l.root)
+	for _, imp := range l.root.wesl.Imports {
+		if !imp.Public {
+			continue
+		}
+		if it := l.root.reexport(imp, 0, &l.faults); it != nil && l.include(it, l.root.text(imp.As)) {
+			l.exposed[it] = l.root.text(imp.As)
+		}
+	}
+	for i := 0; i < len(l.items); i++ {
+		user := l.items[i].resolve()
+		l.reach(user.module)
+		l.faults = append(l.faults, user.faults...)
+		for _, u := range user.uses {
+			if u.target != nil && l.include(u.target, user.module.text(u.name)) {
+				l.checkOverride(u.target, user.module.at(u.span))
+			}
+		}
+	}
+}
+
+// include adds an item, and reports whether it is new.
+func (l *linker) include(it *item, wish string) bool {
+	if _, ok := l.names[it]; ok {
+		return false
+	}
+	l.names[it], l.items = wish, append(l.items, it)
+	return true
+}
+
+// reach takes in what comes with the use of any declaration of a module.
+func (l *linker) reach(m *module) {
+	if l.reached[m] {
+		return
+	}
+	l.reached[m], l.modules = true, append(l.modules, m)
+	m.expandWildcards()
+	l.faults = append(append(l.faults, m.conflicts...), m.wildcardFaults...)
+	for _, assert := range m.asserts {
+		l.include(assert, "")
+	}
+}
+
+// checkOverride refuses an override that the program must set by a name that
+// the root does not give it.
+func (l *linker) checkOverride(it *item, usedAt diag.Location) {
+	if v, ok := it.decl.(*syntax.Var); ok && v.Keyword == syntax.KwOverride && v.Init == nil {
+		l.faults.Errorf(usedAt, "the override `%s` has no default, and %s does not expose it", it.name, l.root.path).
+			Notef(it.at(), "declared here").
+			Helpf("give it a default, or declare it `public` and add `public import %s;` to %s", it.importPath(), l.root.path)
+	}
+}
+
+// settleNames gives each item a name that nothing else has or hides. It returns
+// the unknown names that the shader has a declaration for in another file.
+func (l *linker) settleNames() map[diag.Location]*item {
+	taken, local, respelt := map[string]bool{}, map[string]bool{}, map[*item]bool{}
+	written, unimported := map[string]*item{}, map[diag.Location]*item{}
+	for _, it := range l.items {
+		written[it.name] = it
+	}
+	for _, it := range l.items {
+		for _, name := range it.locals {
+			local[name] = true
+		}
+		for _, u := range it.uses {
+			switch name := it.module.text(u.name); {
+			case u.target == nil:
+				taken[name] = true
+				if other := written[name]; other != nil && int(u.name.Symbol) >= syntax.NumPredeclared() {
+					unimported[it.module.at(u.span)] = other
+				}
+			case u.qualified || name != l.names[u.target]:
+				respelt[u.target] = true // so a local name could hide it where the author's was not hidden
+			}
+		}
+	}
+	var displaced []*item
+	for _, it := range l.items {
+		if wish := l.names[it]; wish != "" && (taken[wish] || local[wish] && respelt[it]) {
+			displaced = append(displaced, it)
+		} else {
+			taken[wish] = true
+		}
+	}
+	numbers := map[string]int{}
+	for _, it := range displaced {
+		wish, name := l.names[it], ""
+		for name == "" || taken[name] || local[name] {
+			name = wish + strconv.Itoa(numbers[wish])
+			numbers[wish]++
+		}
+		l.names[it], taken[name] = name, true
+	}
+	return unimported
+}
+
+// renamed returns the author's names by the linked ones, where they differ. An
+// entry point, a variable or an override that the root exposes has the name
+// that it is exposed under.
+func (l *linker) renamed() map[string]string {
+	renamed := map[string]string{}
+	for _, it := range l.items {
+		written := it.name
+		if _, isVar := it.decl.(*syntax.Var); l.exposed[it] != "" && (isVar || facesHost(it.decl)) {
+			written = l.exposed[it]
+		}
+		if linked := l.names[it]; linked != written {
+			renamed[linked] = written
+		}
+	}
+	return renamed
+}
