@@ -57,7 +57,9 @@ func (p *parser) finishExtended(l *lead) {
 	p.excluded--
 	// Its comments go with it, or they would describe a neighbour.
 	if above := p.tree.commentsAbove(s.Start); len(above) > 0 {
-		s.Start = above[0].Start
+		if start, breaks := p.tree.blankBefore(above[0].Start); breaks > 0 || start == 0 {
+			s.Start = above[0].Start
+		}
 	}
 	p.cutLine(s.Start)
 }
