@@ -66,7 +66,8 @@ func (p *parser) expected(what string) *diag.Diagnostic {
 	found := p.source(p.tok.span)
 	d := p.errorf(p.tok.span, "expected %s, found `%s`", what, clip(found))
 	d.Help = habits[found]
-	if p.tok.kind == templateStart || p.tok.kind == templateEnd {
+	kind := p.tok.kind
+	if kind == templateStart || kind == templateEnd || (kind == identifier || kind == number) && p.afterTemplate == p.pos && p.pos > 0 {
 		d.Help = "`<` and `>` are read here as a template list; if they compare, put each comparison in parentheses"
 	}
 	return d
@@ -172,7 +173,7 @@ func (p *parser) recoverStatement(first int, before depths) {
 			braces--
 		}
 		ends := kind == semicolon && !inHeader || kind == rBrace || kind == illegal && p.text[p.tokens[i].span.Start] == '#'
-		if past && braces == 0 && ends && p.tokens[i+1].kind != KwElse && (kind != rBrace || p.startsLine(i+1)) {
+		if past && braces == 0 && ends && !slices.Contains([]Token{KwElse, semicolon, comma, rParen}, p.tokens[i+1].kind) {
 			p.skipTo(i + 1)
 			return
 		}
@@ -216,7 +217,7 @@ func (p *parser) startsDeclaration(i, braces, parens int) bool {
 	switch p.tokens[i].kind {
 	case KwFn, KwStruct, KwAlias, KwOverride:
 		return p.tokens[i+1].kind == identifier
-	case at, KwVar, KwConst, KwConstAssert:
+	case at, KwVar, KwConst, KwConstAssert, KwEnable, KwRequires:
 		before := p.tokens[i-1].kind
 		return braces == 0 && parens == 0 && (before == semicolon || before == rBrace || p.startsLine(i) && before != arrow)
 	}

@@ -60,12 +60,8 @@ func (p *parser) binary(floor uint8) Expr {
 	x := p.unary()
 	for precedence[p.tok.kind] > floor {
 		b, height := p.binaries.new(), p.height
-		b.X, b.Op = x, p.tok.kind
-		if b.Op == MinusMinus {
-			b.Op, b.OpSpan = Minus, p.splitMinus()
-		} else {
-			b.OpSpan = p.next()
-		}
+		b.X = x
+		b.Op, b.OpSpan = p.operator()
 		b.Y = p.binary(precedence[b.Op])
 		b.Base = p.exprNode(start, max(height, p.height))
 		if precedence[b.Op] < adding && p.checkOperand(b, b.X) {
@@ -76,14 +72,17 @@ func (p *parser) binary(floor uint8) Expr {
 	return x
 }
 
-// splitMinus consumes the first half of --, which must then be subtraction.
-func (p *parser) splitMinus() Span {
+// operator consumes an operator. Within an expression, -- is two of them.
+func (p *parser) operator() (Token, Span) {
+	if op := p.tok.kind; op != MinusMinus {
+		return op, p.next()
+	}
 	if after := p.peek(); after == semicolon || after == rParen {
 		p.failExpecting("an operator")
 	}
 	p.tok.kind = Minus
 	p.tok.span.Start++
-	return Span{Start: p.tok.span.Start - 1, End: p.tok.span.Start}
+	return Minus, Span{Start: p.tok.span.Start - 1, End: p.tok.span.Start}
 }
 
 func (p *parser) checkOperand(outer *Binary, operand Expr) bool {
@@ -107,10 +106,9 @@ func (p *parser) unary() Expr {
 	}
 	var x Expr
 	switch start := p.tok.span.Start; p.tok.kind {
-	case Minus, Not, Tilde, Star, And:
+	case Minus, MinusMinus, Not, Tilde, Star, And:
 		u := p.unaries.new()
-		u.Op = p.tok.kind
-		p.next()
+		u.Op, _ = p.operator()
 		u.X = p.unary()
 		u.Base = p.exprNode(start, p.height)
 		x = u
@@ -149,6 +147,9 @@ func (p *parser) primary() Expr {
 	case identifier, reserved:
 		id := p.ident("an expression")
 		if p.tok.kind != lParen {
+			if id.Template != nil {
+				p.afterTemplate = p.pos
+			}
 			return id
 		}
 		call, height := p.calls.new(), p.height

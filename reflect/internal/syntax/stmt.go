@@ -57,7 +57,7 @@ func (p *parser) blockItem(open Span, state *blockState) {
 		p.errorf(p.tok.span, "nothing can follow `continuing` or `break if` in its block")
 	}
 	switch kind := p.tok.kind; {
-	case kind == KwFn, kind == KwStruct && p.indent(p.tok.span) == 0:
+	case kind == KwFn, kind == KwStruct && p.startsLine(p.pos) && p.indent(p.tok.span) == 0:
 		p.failUnclosedBlock(open)
 	case kind == KwContinuing, kind == KwBreak && p.peek() == KwIf:
 		p.loopEnding(&l, state)
