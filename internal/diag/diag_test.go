@@ -30,7 +30,7 @@ func TestExcerpt(t *testing.T) {
 	} {
 		number, _, _ := strings.Cut(c.place, ":")
 		want := "a.wgsl:" + c.place + ": bad\n" + strings.TrimRight("  "+number+" | "+c.line, " ") + "\n    | " + c.marks
-		if got := Errorf(marked(c.text), "bad").Error(); got != want {
+		if got := Errorf(marked(c.text), "bad").String(); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
@@ -40,7 +40,7 @@ func TestAnySpanPrints(t *testing.T) {
 	file := NewFile("a\x1b.wgsl", "é\r\n\u2028\t朝\x80"+strings.Repeat("\x80", 120))
 	for start := range int32(len(file.Text) + 2) {
 		for end := start - 1; end < int32(len(file.Text)+2); end += 7 {
-			text := Errorf(file.At(Span{start, end}), "\x07").Error()
+			text := Errorf(file.At(Span{start, end}), "\x07").String()
 			if !utf8.ValidString(text) || strings.ContainsAny(text, "\x1b\x07\r\t") {
 				t.Fatalf("%d to %d: %q", start, end, text)
 			}

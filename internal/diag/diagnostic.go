@@ -61,8 +61,9 @@ func (d *Diagnostic) DidYouMean(name string) *Diagnostic {
 	return d
 }
 
-// Error returns the diagnostic as it is printed, without colour.
-func (d *Diagnostic) Error() string { return List{d}.Error() }
+// String returns the diagnostic as it is printed, without colour. To return one
+// as an error, put it in a List.
+func (d *Diagnostic) String() string { return List{d}.Error() }
 
 // A List is several diagnostics. It is an error, but see Err.
 type List []*Diagnostic

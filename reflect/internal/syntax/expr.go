@@ -160,9 +160,10 @@ func (p *parser) primary() Expr {
 		p.next()
 		lit := p.literals.new()
 		lit.Base = p.exprNode(start, 0)
-		if kind == number {
+		switch kind {
+		case number:
 			p.number(lit)
-		} else if kind == KwTrue {
+		case KwTrue:
 			lit.Int = 1
 		}
 		return lit

@@ -166,7 +166,7 @@ func TestErrors(t *testing.T) {
 		}
 		said := func(d *diag.Diagnostic, part string) bool {
 			brief := diag.Diagnostic{Message: d.Message, Help: d.Help, Notes: d.Notes}
-			return strings.Contains(brief.Error(), part)
+			return strings.Contains(brief.String(), part)
 		}
 		if !slices.Equal(got, want) || !slices.EqualFunc(errs, c[1:], said) {
 			t.Errorf("%s\nwant %q, got\n%v", c[0], c[1:], errs)

@@ -316,7 +316,8 @@ func (p *parser) switchStatement(l *lead) *Switch {
 func (p *parser) caseClause(l *lead) *Case {
 	p.refuseAttrs(l.attrs, "a clause of a `switch`")
 	c := new(Case)
-	if p.accept(KwCase) {
+	switch {
+	case p.accept(KwCase):
 		for more := true; more; more = p.accept(comma) && p.tok.kind != colon && p.tok.kind != lBrace && p.tok.kind != at {
 			selector := CaseSelector{Span: p.tok.span}
 			if !p.accept(KwDefault) {
@@ -325,9 +326,9 @@ func (p *parser) caseClause(l *lead) *Case {
 			}
 			c.Selectors = append(c.Selectors, selector)
 		}
-	} else if p.tok.kind == KwDefault {
+	case p.tok.kind == KwDefault:
 		c.Selectors = []CaseSelector{{Span: p.next()}}
-	} else {
+	default:
 		p.failExpecting("`case`, `default` or `}`")
 	}
 	p.accept(colon)
