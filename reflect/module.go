@@ -103,7 +103,7 @@ type Value struct {
 	Int   int64   `json:"int,omitempty"`   // AbstractInt, I32, U32
 	Float float64 `json:"float,omitempty"` // AbstractFloat, F32, F16
 	// Elems holds a vector's components, a matrix's columns, an array's elements or a struct's
-	// members. It is nil for a composite that is zero throughout. Values share their Elems.
+	// members. It is nil for a composite that is zero throughout.
 	Elems []Value `json:"elems,omitempty"`
 }
 

@@ -1,5 +1,7 @@
 package reflect
 
+import "fmt"
+
 // A Kind is a kind of Type.
 type Kind string
 
@@ -56,11 +58,11 @@ type Type struct {
 	Format string
 	Access Access
 
-	name string
+	name fmt.Stringer
 }
 
 // String returns the type as WGSL writes it, such as "array<vec3<f32>, 4>".
-func (t *Type) String() string { return t.name }
+func (t *Type) String() string { return t.name.String() }
 
 // RuntimeSized reports whether t is, or ends in, an array whose length its buffer decides.
 func (t *Type) RuntimeSized() bool {

@@ -9,7 +9,7 @@ type Member struct {
 }
 
 // inherited are the flags that a composite has if any of its parts does.
-const inherited = Abstract | RuntimeSized | HasAtomic | HasWideAtomic | HasArray | Compact
+const inherited = Abstract | RuntimeSized | HasAtomic | HasWideAtomic | HasArray | HasLongArray | Compact
 
 // NewStruct lays the members out and returns a new struct type.
 // A member's Size and Align are 0 unless an attribute sets them.

@@ -59,6 +59,9 @@ func (tb *Table) Array(elem *Type, n Length) *Type {
 		if n.Override != 0 {
 			t.Flags &^= HostShareable
 		}
+		if n.N > MaxLength {
+			t.Flags |= HasLongArray
+		}
 		if t.Stride()%16 != 0 {
 			t.Flags |= Compact
 		}

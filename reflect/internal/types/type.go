@@ -83,10 +83,14 @@ const (
 	HasAtomic
 	HasWideAtomic // it holds an atomic<vec2<u32>>
 	HasArray
+	HasLongArray // it holds an array of more than MaxLength elements
 	// Compact marks a layout that the uniform address space takes only
 	// with the language feature uniform_buffer_standard_layout.
 	Compact
 )
+
+// MaxLength is the length of the longest array that browsers take outside storage buffers.
+const MaxLength = 65535
 
 // A Type is a WGSL type. References are not types here: the checker tracks them beside their store type.
 type Type struct {

@@ -1,0 +1,63 @@
+package reflect
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+)
+
+const directivePrefix = "//wgslgen:"
+
+func (d *describer) findDirectives() {
+	for _, comment := range d.file.Comments {
+		text, ok := strings.CutPrefix(d.file.Text(comment), directivePrefix)
+		if !ok {
+			continue
+		}
+		args := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
+		directive := &Directive{Name: text[:len(text)-len(args)], Args: strings.TrimSpace(args), Pos: d.file.Source.At(comment)}
+		if d.directives == nil {
+			d.directives = map[int32]*Directive{}
+		}
+		d.directives[comment.Start] = directive
+		d.Directives = append(d.Directives, directive)
+	}
+}
+
+// comments returns the doc comment and the directives of a declaration, member or parameter.
+func (d *describer) comments(node syntax.Node) (doc string, directives []*Directive) {
+	if len(d.file.Comments) == 0 {
+		return "", nil
+	}
+	above, trailing := d.file.CommentsOf(node)
+	for _, group := range [...][]syntax.Span{above, trailing} {
+		lines := make([]string, 0, 8)
+		for _, comment := range group {
+			if directive := d.directives[comment.Start]; directive != nil {
+				directives = append(directives, directive)
+			} else {
+				lines = appendLines(lines, d.file.Text(comment))
+			}
+		}
+		if doc == "" {
+			doc = strings.Trim(strings.Join(lines, "\n"), "\n")
+		}
+	}
+	return doc, directives
+}
+
+// appendLines appends the lines of a comment, without its marks.
+func appendLines(lines []string, comment string) []string {
+	if comment[1] == '/' {
+		return append(lines, trimLine(strings.TrimLeft(comment, "/")))
+	}
+	for line := range strings.Lines(strings.Trim(comment[2:len(comment)-2], "*")) {
+		lines = append(lines, trimLine(strings.TrimPrefix(strings.TrimSpace(line), "*")))
+	}
+	return lines
+}
+
+func trimLine(line string) string {
+	return strings.TrimRightFunc(strings.TrimPrefix(line, " "), unicode.IsSpace)
+}

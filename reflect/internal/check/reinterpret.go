@@ -1,0 +1,109 @@
+package check
+
+import (
+	"github.com/wgslgen/wgslgen/reflect/internal/builtin"
+	"github.com/wgslgen/wgslgen/reflect/internal/constant"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+	"github.com/wgslgen/wgslgen/reflect/internal/types"
+)
+
+// templateCall checks a call of one of the functions that take a type: they all see bits as that type.
+func (c *checker) templateCall(x *operand, e *syntax.Call, f *builtin.Func, args []operand) bool {
+	if !c.template(e.Callee, 1, 1, "u32") {
+		return false
+	}
+	t := c.typ(e.Callee.Template[0])
+	want := map[string]int{"bitcast": 1, "bufferView": 2, "bufferArrayView": 3}[f.Name]
+	switch {
+	case t == nil:
+		return false
+	case len(args) != want:
+		c.errorf(e.Span, "`%s` takes %d argument%s, but gets %d", f.Name, want, plural(want), len(args))
+		return false
+	case want == 1:
+		return c.bitcast(x, t, &args[0])
+	}
+	return c.bufferView(x, e, t, args)
+}
+
+func (c *checker) bitcast(x *operand, to *types.Type, arg *operand) bool {
+	var from *types.Type
+	if to.IsScalarOrVector(types.Numbers) && arg.Type.IsScalarOrVector(types.Numbers) {
+		targets := arg.Type.Scalar.Targets() &^ types.Abstracts
+		if arg.Type.Scalar == types.AbstractInt && to == types.Vec(types.U32, arg.Type.Rows) {
+			targets = 1 << types.U32
+		}
+		for ; targets != 0 && from == nil; targets &= targets - 1 {
+			if t := types.Vec(targets.Best(), arg.Type.Rows); t.Size == to.Size {
+				from = t
+			}
+		}
+	}
+	if from == nil {
+		c.errorf(x.span, "`%s` cannot be bitcast to `%s`", arg.Type, to).
+			Helpf("both must be numbers or vectors of numbers, with the same size in bytes")
+		return false
+	}
+	if !c.convert(arg, from) {
+		return false
+	}
+	if x.set(to, arg.Phase); c.evaluates(arg) {
+		var err error
+		if x.value, err = constant.Bitcast(arg.value, from, to); err != nil {
+			c.errorf(x.span, "%v", err)
+			return false
+		}
+	}
+	return true
+}
+
+// bufferView checks bufferView, or bufferArrayView if there is a third argument.
+func (c *checker) bufferView(x *operand, e *syntax.Call, t *types.Type, args []operand) bool {
+	p, typeAt := args[0].Type, span(e.Callee.Template[0])
+	switch {
+	case p.Kind != types.Pointer || p.Elem.Kind != types.Buffer:
+		c.errorf(args[0].span, "expected a pointer to a `buffer`, but this is `%s`", p)
+		return false
+	case !t.Is(types.HostShareable) || t.Is(types.HasAtomic) || t.Kind == types.Buffer:
+		c.errorf(typeAt, "a buffer cannot be viewed as `%s`: the type must be host-shareable, and hold no atomic or buffer", t)
+		return false
+	case len(args) == 3 && !t.Is(types.RuntimeSized):
+		c.errorf(typeAt, "`bufferArrayView` needs a runtime-sized type, but this is `%s`", t)
+		return false
+	}
+	var bytes [2]int64 // the offset and the size, where they are known
+	for i := range args[1:] {
+		arg := &args[1+i]
+		if !types.Integers.Has(arg.Type.Kind) {
+			c.errorf(arg.span, "a number of bytes must be an `i32` or a `u32`, but this is `%s`", arg.Type)
+			return false
+		}
+		if c.concretize(arg) && c.evaluates(arg) {
+			if bytes[i] = arg.value.Int(); bytes[i] < 0 {
+				c.errorf(arg.span, "a number of bytes cannot be negative, but this is %d", bytes[i])
+			}
+		}
+	}
+	if c.storable(t, p.Space, p.Access, typeAt, true) && bytes[0] >= 0 && bytes[1] >= 0 {
+		c.viewBounds(e, t, p.Elem, bytes[0], bytes[1], len(args) == 3 && c.evaluates(&args[2]))
+	}
+	x.set(c.table.Pointer(p.Space, t, p.Access), RuntimePhase)
+	x.root, x.View = args[0].root, Part
+	return true
+}
+
+func (c *checker) viewBounds(e *syntax.Call, t, buffer *types.Type, offset, size int64, sized bool) {
+	least, stride := t.Size, int64(0)
+	if t.Is(types.RuntimeSized) {
+		tail, start := t.Tail()
+		least, stride = start+tail.Stride(), tail.Stride()
+	}
+	switch {
+	case offset%t.Align != 0:
+		c.errorf(span(e.Args[1]), "the offset must be a multiple of %d, the alignment of `%s`", t.Align, t)
+	case sized && (size < least || (size-least)%stride != 0):
+		c.errorf(span(e.Args[2]), "the size of `%s` must be %d plus a multiple of %d, but is %d", t, least, stride, size)
+	case buffer.Len > 0 && offset+max(size, least) > buffer.Len:
+		c.errorf(e.Span, "this view ends at byte %d, past the end of `%s`", offset+max(size, least), buffer)
+	}
+}

@@ -1,0 +1,125 @@
+package check
+
+import (
+	"github.com/wgslgen/wgslgen/internal/suggest"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+	"github.com/wgslgen/wgslgen/reflect/internal/types"
+)
+
+// A use is a module-scope object that a declaration names.
+type use struct {
+	object *Object
+	at     syntax.Span
+	access types.Access // of the declaration's own loads and stores
+}
+
+// openScope starts a scope, and returns what closeScope needs to end it.
+func (c *checker) openScope() int {
+	c.depth++
+	return len(c.locals)
+}
+
+func (c *checker) closeScope(mark int) {
+	for i := len(c.locals) - 1; i >= mark; i-- {
+		c.scope[c.locals[i].Name.Symbol] = c.locals[i].shadows
+	}
+	c.locals = c.locals[:mark]
+	c.depth--
+}
+
+func (c *checker) newObject(kind ObjectKind, name syntax.Name, decl syntax.Node) *Object {
+	o := &take(&c.objects, 1, min(c.file.NumNodes/4, 64))[0]
+	o.Kind, o.Name, o.Decl = kind, name, decl
+	return o
+}
+
+// declare puts o in the current scope.
+func (c *checker) declare(o *Object) {
+	o.depth, o.shadows = c.depth, c.scope[o.Name.Symbol]
+	if first := o.shadows; first != nil && first.depth == c.depth {
+		c.errorf(o.Name.Span, "`%s` is declared twice", c.name(o.Name)).Notef(c.at(first.Name.Span), "the first declaration is here")
+		o = &Object{Kind: Const, Name: o.Name, depth: o.depth, shadows: first} // neither is surely the one meant
+	}
+	c.scope[o.Name.Symbol] = o
+	if c.depth > 0 {
+		c.locals = append(c.locals, o)
+	}
+}
+
+func (c *checker) lookup(s syntax.Symbol) *Object {
+	if o := c.scope[s]; o != nil || int(s) >= len(universe) {
+		return o
+	}
+	return universe[s]
+}
+
+// A role is what the place of an identifier calls for.
+type role struct {
+	name  string
+	kinds uint16 // a set of ObjectKind
+}
+
+var (
+	asValue  = role{"a value", 1<<Const | 1<<Override | 1<<Let | 1<<Param | 1<<Var}
+	asType   = role{"a type", 1<<TypeName | 1<<generator}
+	asCallee = role{"a function", 1<<Func | 1<<Builtin | asType.kinds}
+	asSpace  = role{"an address space", 1 << spaceName}
+	asAccess = role{"an access mode", 1 << accessName}
+	asFormat = role{"a texel format", 1 << formatName}
+)
+
+// resolve returns the object that id names, or nil if there is none that fits the role.
+func (c *checker) resolve(id *syntax.Ident, want *role) *Object {
+	o := c.lookup(id.Name.Symbol)
+	if o == nil || want.kinds>>o.Kind&1 == 0 {
+		c.unresolved(id, o, want)
+		return nil
+	}
+	if id.Template != nil && o.Kind != generator && o.Kind != Builtin {
+		c.errorf(id.Span, "`%s` is %s that takes no template arguments", c.name(id.Name), o.Kind)
+		return nil
+	}
+	c.Exprs[id.ID].Object = o
+	if o.Global != nil && o.stamp != c.stamp && (o.Kind == Var || o.Kind == Override || o.reach != nil) {
+		o.stamp, o.slot = c.stamp, int32(len(c.uses))
+		c.uses = append(c.uses, use{object: o, at: id.Span})
+	}
+	return o
+}
+
+func (c *checker) unresolved(id *syntax.Ident, found *Object, want *role) {
+	name := c.name(id.Name)
+	if found != nil {
+		if found.Decl == nil && found.Kind == Const { // it stands for two declarations
+			return
+		}
+		d := c.declaredHere(c.errorf(id.Name.Span, "expected %s, but `%s` is %s", want.name, name, found.Kind), found)
+		if want == &asValue && asCallee.kinds>>found.Kind&1 != 0 {
+			d.Helpf("to call it, write `%s(...)`", c.file.Text(id.Span))
+		}
+		return
+	}
+	c.errorf(id.Name.Span, "cannot find %s named `%s`", want.name, name).DidYouMean(suggest.Closest(name, func(yield func(string) bool) {
+		for s := range c.scope {
+			if o := c.lookup(syntax.Symbol(s)); o != nil && want.kinds>>o.Kind&1 != 0 && !yield(c.nameOf(o)) {
+				return
+			}
+		}
+	}))
+}
+
+// resolveExpr is resolve for a template argument, which can be any expression.
+func (c *checker) resolveExpr(e syntax.Expr, want *role) *Object {
+	id, ok := unparen(e).(*syntax.Ident)
+	if !ok {
+		c.errorf(span(e), "expected %s", want.name)
+		return nil
+	}
+	return c.resolve(id, want)
+}
+
+// beginUses starts a new list of uses.
+func (c *checker) beginUses() {
+	c.stamp++
+	c.uses = c.uses[:0]
+}
