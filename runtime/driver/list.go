@@ -123,6 +123,11 @@ type TextureRegion struct {
 	Size    [3]int
 }
 
+// RowsPerImage returns the rows of blocks in each layer of the bytes that fill the region.
+func (r *TextureRegion) RowsPerImage(bytes, bytesPerRow int) int {
+	return (bytes + bytesPerRow - 1) / max(bytesPerRow, 1) / max(r.Size[2], 1)
+}
+
 // Copy holds the two sides of a copy. The Op says which fields count.
 type Copy struct {
 	From, To             Handle // buffers

@@ -1,0 +1,7 @@
+// Package browsertest runs a package's tests under GOOS=js, in headless
+// Chromium with WebGPU. One test does it for the whole package:
+//
+//	func TestInBrowser(t *testing.T) { browsertest.Run(t) }
+//
+// There, tests can also call Screenshot and SetViewport.
+package browsertest

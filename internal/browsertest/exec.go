@@ -1,0 +1,120 @@
+//go:build !js
+
+package browsertest
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/chromedp"
+)
+
+//go:embed page.html
+var pageSource string
+
+var page = template.Must(template.New("").Parse(pageSource))
+
+// exitMark starts the console message that carries the exit status.
+const exitMark = "browsertest: exit status "
+
+// Exec runs a GOOS=js program in a new Chromium, and copies the console to out.
+// args starts with the program's path. It fails unless the program exits with 0.
+func Exec(ctx context.Context, args []string, out io.Writer) error {
+	path, err := find()
+	if err != nil {
+		return err
+	}
+	tab, stop := launch(ctx, path)
+	defer stop()
+	return execIn(tab, args, out)
+}
+
+func execIn(tab context.Context, args []string, out io.Writer) error {
+	server, err := serve(args)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if err := chromedp.Do(tab, chromedp.ExposeFunc("browsertestScreenshot", screenshot), chromedp.ExposeFunc("browsertestViewport", viewport)); err != nil {
+		return fmt.Errorf("starting Chromium: %w", err)
+	}
+	tab, stop := context.WithCancelCause(tab)
+	defer stop(nil)
+	console, crashes := chromedp.Console(tab), chromedp.Events(tab, inspector.TargetCrashed)
+	go func() {
+		for _, err := range crashes {
+			stop(errors.Join(errors.New("the page crashed"), err))
+		}
+	}()
+	if err := chromedp.Do(tab, chromedp.Navigate(server.URL)); err != nil {
+		return err
+	}
+	for message, err := range console {
+		status, exited := strings.CutPrefix(message.Text, exitMark)
+		switch {
+		case err != nil:
+			return errors.Join(err, context.Cause(tab))
+		case message.IsException():
+			return fmt.Errorf("the page failed: %s", message.Text)
+		case !exited:
+			fmt.Fprintln(out, message.Text)
+		case status == "0":
+			return nil
+		default:
+			return errors.New("exit status " + status)
+		}
+	}
+	return errors.Join(errors.New("the page closed before the program ended"), context.Cause(tab))
+}
+
+// serve serves, on loopback, a page that runs the program.
+func serve(args []string) (*httptest.Server, error) {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return nil, fmt.Errorf("go env GOROOT: %w", err)
+	}
+	mux := http.NewServeMux()
+	for name, path := range map[string]string{
+		"GET /main.wasm":    args[0],
+		"GET /wasm_exec.js": filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"),
+	} {
+		if _, err := os.Stat(path); err != nil {
+			return nil, err
+		}
+		mux.HandleFunc(name, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, path) })
+	}
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		// An isolated page gets a fine clock, which benchmarks need.
+		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+		w.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
+		_ = page.Execute(w, map[string]any{"args": args, "env": map[string]string{"CI": os.Getenv("CI")}, "exitMark": exitMark})
+	})
+	return httptest.NewServer(mux), nil
+}
+
+// screenshot returns the viewport as a PNG, and keeps it in $WGSLGEN_SCREENSHOTS if that is set.
+func screenshot(ctx context.Context, name string) ([]byte, error) {
+	png, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
+	if dir := os.Getenv("WGSLGEN_SCREENSHOTS"); dir != "" && err == nil {
+		err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(name, "/", "_")+".png"), png, 0o644)
+	}
+	return png, err
+}
+
+func viewport(ctx context.Context, v struct {
+	Width, Height int64
+	Scale         float64
+}) (chromedp.Void, error) {
+	return chromedp.Run(ctx, chromedp.EmulateViewport(v.Width, v.Height, chromedp.EmulateScale(v.Scale)))
+}

@@ -1,0 +1,184 @@
+package browser
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"syscall/js"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// dots puts each draw's triangle on one pixel of a 128 x 128 target.
+const dots = `
+struct Dot { pixel: u32, color: u32 }
+@group(0) @binding(0) var<uniform> dot: Dot;
+@vertex fn vs(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+	let at = vec2f(vec2u(dot.pixel % 128, dot.pixel / 128)) + 1.5 * vec2f(vec2u(i & 1, i >> 1));
+	return vec4f(at.x / 64 - 1, 1 - at.y / 64, 0, 1);
+}
+@fragment fn fs() -> @location(0) vec4f { return unpack4x8unorm(dot.color); }`
+
+const side, stride = 128, 256
+
+// scene is a frame of draws whose order and uniforms change each time.
+type scene struct {
+	*Device
+	draws, frame                            int
+	target, view, uniforms, group, pipeline driver.Handle
+	data                                    []byte
+	list                                    driver.List
+	staged                                  js.Value
+}
+
+func newScene(t testing.TB, draws int) *scene {
+	s := &scene{Device: open(t), draws: draws, data: make([]byte, draws*stride), staged: jsUint8Array.New(draws * stride)}
+	s.target = must(s.CreateTexture(driver.Texture{
+		Format: "rgba8unorm", Width: side, Height: side, Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,
+	}))
+	s.view = must(s.CreateView(driver.View{Texture: s.target, Mips: 1, Layers: 1}))
+	s.uniforms = must(s.CreateBuffer(driver.Buffer{Size: len(s.data), Usage: driver.BufferUniform | driver.BufferCopyDst}))
+	layout := must(s.CreateGroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{
+		{Type: desc.Uniform, Visibility: desc.Vertex | desc.Fragment, MinSize: 8, Dynamic: true},
+	}}))
+	s.group = must(s.CreateGroup(driver.Group{Layout: layout, Entries: []driver.GroupEntry{{Handle: s.uniforms, Size: 8}}}))
+	s.pipeline = pipelineOf(t, s.Device, dots, "rgba8unorm", layout)
+	s.list = driver.List{Passes: clearingPass(s.view), Writes: []driver.Write{{Buffer: s.uniforms, Data: s.data}}}
+	return s
+}
+
+func (s *scene) colorOf(pixel int) uint32 { return uint32(pixel + s.frame<<16) }
+
+// next sets the uniforms of a draw, and returns their offset.
+func (s *scene) next(draw int) int {
+	pixel := (draw + s.frame) % s.draws
+	binary.LittleEndian.PutUint64(s.data[pixel*stride:], uint64(pixel)|uint64(s.colorOf(pixel))<<32)
+	return pixel * stride
+}
+
+func (s *scene) renderAsList() {
+	s.frame++
+	commands := append(s.list.Commands[:0], driver.Command{Op: driver.BeginRenderPass}, driver.Command{Op: driver.SetPipeline, Handle: s.pipeline})
+	commands = slices.Grow(commands, 2*s.draws+1)[:2+2*s.draws]
+	for i := range s.draws {
+		group, draw := &commands[2+2*i], &commands[3+2*i]
+		group.Op, group.Handle, group.Count, group.Args[0] = driver.SetGroup, s.group, 1, uint32(s.next(i))
+		draw.Op, draw.Args[0], draw.Args[1] = driver.Draw, 3, 1
+	}
+	s.list.Commands = append(commands, driver.Command{Op: driver.EndPass})
+	check(s.Submit(&s.list))
+}
+
+// renderAsCalls makes a syscall/js call per command, with the given way to bind a draw's uniforms.
+func (s *scene) renderAsCalls(bind func(pass, group js.Value, offset int)) {
+	s.frame++
+	queue, group, encoder := s.raw.Get("queue"), s.Object(s.group), s.raw.Call("createCommandEncoder")
+	pass := encoder.Call("beginRenderPass", dict{"colorAttachments": []any{
+		dict{"view": s.Object(s.view), "loadOp": "clear", "storeOp": "store", "clearValue": []any{0, 0, 0, 1}},
+	}})
+	pass.Call("setPipeline", s.Object(s.pipeline))
+	for i := range s.draws {
+		bind(pass, group, s.next(i))
+		pass.Call("draw", 3, 1, 0, 0)
+	}
+	pass.Call("end")
+	js.CopyBytesToJS(s.staged, s.data)
+	queue.Call("writeBuffer", s.Object(s.uniforms), 0, s.staged)
+	queue.Call("submit", []any{encoder.Call("finish")})
+}
+
+// ways returns the ways to render the scene, by name.
+func (s *scene) ways() []way {
+	offsets := js.Global().Get("Uint32Array").New(s.draws)
+	for i := range s.draws {
+		offsets.SetIndex(i, i*stride)
+	}
+	return []way{
+		{"list", s.renderAsList},
+		// An array of offsets per call, as bindings of WebGPU make it.
+		{"calls", func() {
+			s.renderAsCalls(func(pass, group js.Value, offset int) { pass.Call("setBindGroup", 0, group, []any{offset}) })
+		}},
+		// The least that a call per command can cost: the offsets lie ready in JavaScript.
+		{"tuned", func() {
+			s.renderAsCalls(func(pass, group js.Value, offset int) { pass.Call("setBindGroup", 0, group, offsets, offset/stride, 1) })
+		}},
+	}
+}
+
+type way struct {
+	name   string
+	render func()
+}
+
+func (s *scene) checkPixels(t testing.TB, name string) {
+	got, want := make([]byte, side*side*4), bytes.Repeat([]byte{0, 0, 0, 255}, side*side)
+	for pixel := range s.draws {
+		binary.LittleEndian.PutUint32(want[pixel*4:], s.colorOf(pixel))
+	}
+	buffer := readable(s.Device, len(got))
+	check(s.Submit(&driver.List{
+		Commands: []driver.Command{{Op: driver.CopyTextureToBuffer}},
+		Copies: []driver.Copy{{
+			FromTexture: driver.TextureRegion{Texture: s.target, Size: [3]int{side, side, 1}}, To: buffer, BytesPerRow: side * 4, RowsPerImage: side,
+		}},
+	}))
+	if check(s.ReadBuffer(t.Context(), buffer, got)); !bytes.Equal(got, want) {
+		t.Errorf("%s: wrong pixels", name)
+	}
+}
+
+func TestEachWayDrawsTheScene(t *testing.T) {
+	s := newScene(t, 300)
+	for _, way := range s.ways() {
+		way.render()
+		s.checkPixels(t, way.name)
+	}
+}
+
+func TestSubmitDoesNotAllocate(t *testing.T) {
+	s := newScene(t, 300)
+	// One run of many frames, since AllocsPerRun rounds its mean down.
+	if n := testing.AllocsPerRun(1, func() {
+		for range submitsPerFence / 2 {
+			s.renderAsList()
+		}
+	}); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestSubmitWaitsForAGPUThatIsBehind(t *testing.T) {
+	s := newScene(t, 1)
+	first := eval("queue => { const work = { done: false }; queue.onSubmittedWorkDone().then(() => work.done = true); return work; }").Invoke(s.raw.Get("queue"))
+	for range 2 * submitsPerFence {
+		s.renderAsList()
+	}
+	if !first.Get("done").Bool() {
+		t.Error("work piles up")
+	}
+}
+
+// BenchmarkDraws reports the median time that 10,000 changing draws keep the
+// page's thread. The ways take turns, and each waits for the GPU off the clock.
+func BenchmarkDraws(b *testing.B) {
+	s := newScene(b, 10_000)
+	ways, times := s.ways(), map[string][]float64{}
+	clock := func() float64 { return js.Global().Get("performance").Call("now").Float() }
+	for b.Loop() {
+		for _, way := range ways {
+			start := clock()
+			way.render()
+			times[way.name] = append(times[way.name], clock()-start)
+			s.checkPixels(b, way.name)
+		}
+	}
+	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[b.N/2] }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median("list"), "list-ms")
+	for _, way := range ways[1:] {
+		b.ReportMetric(median(way.name)/median("list"), way.name+"/list")
+	}
+}

@@ -1,0 +1,166 @@
+({
+  // bind returns the JavaScript half of a Device.
+  bind(device) {
+    const queue = device.queue;
+    const objects = [undefined]; // by handle
+    const scopes = ["internal", "out-of-memory", "validation"];
+    const pending = new Set(); // error scopes that have not answered
+    const state = { objects, errors: [], lost: undefined };
+    device.lost.then(info => { state.lost = info.message || info.reason; });
+
+    const object = handle => {
+      const found = objects[handle];
+      if (!found) throw new Error(`handle ${handle} names no object: it was released, or is from another device`);
+      return found;
+    };
+    const optional = handle => handle ? object(handle) : undefined;
+
+    // readTables is the counterpart of tables.go.
+    function readTables(bytes) {
+      const numbers = new Float64Array(bytes.buffer);
+      let at = 0;
+      const next = () => numbers[at++];
+      const list = (read, length = next()) => {
+        const items = [];
+        while (items.length < length) items.push(read());
+        return items;
+      };
+      const ops = () => {
+        const load = next(), store = next(), loadOp = [undefined, "clear", "load"][load];
+        return { loadOp, storeOp: loadOp && (store ? "store" : "discard"), readOnly: load === 3 };
+      };
+      const color = () => {
+        const view = optional(next()), resolveTarget = optional(next()), slice = next(), { loadOp, storeOp } = ops();
+        const clearValue = list(next, 4);
+        return view ? { view, resolveTarget, depthSlice: slice < 0 ? undefined : slice, loadOp, storeOp, clearValue } : null;
+      };
+      const depth = () => {
+        const view = optional(next()), d = ops(), s = ops(), depthClearValue = next(), stencilClearValue = next();
+        return view && {
+          view, depthClearValue, depthLoadOp: d.loadOp, depthStoreOp: d.storeOp, depthReadOnly: d.readOnly,
+          stencilClearValue, stencilLoadOp: s.loadOp, stencilStoreOp: s.storeOp, stencilReadOnly: s.readOnly,
+        };
+      };
+      const timestamps = () => {
+        const querySet = optional(next()), first = next();
+        return querySet && { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+      };
+      const region = () => ({
+        texture: objects[next()], aspect: ["all", "depth-only", "stencil-only"][next()],
+        mipLevel: next(), origin: list(next, 3), size: list(next, 3),
+      });
+      const side = () => ({
+        buffer: objects[next()], offset: next(), bytesPerRow: next() || undefined, rowsPerImage: next() || undefined,
+      });
+      return {
+        passes: list(() => ({
+          label: String.fromCodePoint(...list(next)),
+          colorAttachments: list(color), depthStencilAttachment: depth(), timestampWrites: timestamps(),
+        })),
+        copies: list(() => ({ from: side(), to: side(), size: next(), fromTexture: region(), toTexture: region() })),
+      };
+    }
+
+    // replay runs driver.Commands, of ten words each. The cases are driver.Ops.
+    function replay(encoder, pass, bytes, count, { passes, copies }) {
+      const u = new Uint32Array(bytes.buffer), f = new Float32Array(bytes.buffer);
+      for (let i = 0; i < count * 10; i += 10) {
+        const head = u[i], slot = head >> 8 & 255, a = u[i + 1], handle = u[i + 8];
+        switch (head & 255) {
+          case 1: pass = encoder.beginRenderPass(passes[a]); break;
+          case 2: pass = encoder.beginComputePass(passes[a]); break;
+          case 3: { const c = copies[a]; encoder.copyBufferToBuffer(c.from.buffer, c.from.offset, c.to.buffer, c.to.offset, c.size); break; }
+          case 4: { const c = copies[a]; encoder.copyTextureToTexture(c.fromTexture, c.toTexture, c.fromTexture.size); break; }
+          case 5: { const c = copies[a]; encoder.copyBufferToTexture(c.from, c.toTexture, c.toTexture.size); break; }
+          case 6: { const c = copies[a]; encoder.copyTextureToBuffer(c.fromTexture, c.to, c.fromTexture.size); break; }
+          case 7: encoder.clearBuffer(object(handle), a, u[i + 2]); break;
+          case 8: { const c = copies[a]; encoder.resolveQuerySet(c.from.buffer, 0, c.size, c.to.buffer, c.to.offset); break; }
+          case 9: pass.end(); break;
+          case 10: pass.setPipeline(object(handle)); break;
+          case 11:
+            if (head >>> 16) pass.setBindGroup(slot, object(handle), u, i + 1, head >>> 16);
+            else pass.setBindGroup(slot, object(handle));
+            break;
+          case 12: pass.setVertexBuffer(slot, object(handle), a, u[i + 2]); break;
+          case 13: pass.setIndexBuffer(object(handle), slot === 2 ? "uint16" : "uint32", a, u[i + 2]); break;
+          case 14: pass.draw(a, u[i + 2], u[i + 3], u[i + 4]); break;
+          case 15: pass.drawIndexed(a, u[i + 2], u[i + 3], u[i + 4] | 0, u[i + 5]); break;
+          case 16: pass.drawIndirect(object(handle), a); break;
+          case 17: pass.drawIndexedIndirect(object(handle), a); break;
+          case 18: pass.setViewport(f[i + 1], f[i + 2], f[i + 3], f[i + 4], f[i + 5], f[i + 6]); break;
+          case 19: pass.setScissorRect(a, u[i + 2], u[i + 3], u[i + 4]); break;
+          case 20: pass.setBlendConstant([f[i + 1], f[i + 2], f[i + 3], f[i + 4]]); break;
+          case 21: pass.setStencilReference(a); break;
+          case 22: pass.executeBundles([object(handle)]); break;
+          case 23: pass.dispatchWorkgroups(a, u[i + 2], u[i + 3]); break;
+          case 24: pass.dispatchWorkgroupsIndirect(object(handle), a); break;
+          default: throw new Error(`command ${i / 10} has the unknown operation ${head & 255}`);
+        }
+      }
+    }
+
+    return Object.assign(state, {
+      // Errors raised between watch and unwatch arrive in state.errors.
+      watch() { for (const filter of scopes) device.pushErrorScope(filter); },
+      unwatch() {
+        const answer = Promise.all(scopes.map(() => device.popErrorScope().catch(() => null))).then(errors => {
+          for (const error of errors) if (error) state.errors.push(error.message);
+          pending.delete(answer);
+        });
+        pending.add(answer);
+      },
+      settle: () => Promise.all(pending),
+
+      write(handle, offset, bytes, size) { queue.writeBuffer(object(handle), offset, bytes, 0, size); },
+      submit(commands, count, tables) {
+        const encoder = device.createCommandEncoder();
+        replay(encoder, undefined, commands, count, readTables(tables));
+        queue.submit([encoder.finish()]);
+      },
+      bundle(descriptor, commands, count) {
+        const encoder = device.createRenderBundleEncoder(descriptor);
+        replay(undefined, encoder, commands, count, {});
+        return encoder.finish(descriptor);
+      },
+      // fence marks the work so far, and returns the previous mark if its work is unfinished.
+      fence() {
+        const previous = state.mark, done = () => { if (state.mark === mark) state.mark = undefined; };
+        const mark = state.mark = queue.onSubmittedWorkDone().then(done, done);
+        return previous;
+      },
+      async shader(label, code) {
+        device.pushErrorScope("validation"); // the fault is told once, with its place
+        const module = device.createShaderModule({ label, code });
+        const [error, info] = await Promise.all([device.popErrorScope(), module.getCompilationInfo()]);
+        const { message, lineNum = 0, linePos, offset } = info.messages.find(m => m.type === "error") ?? error ?? {};
+        const column = lineNum && [...code.slice(offset - linePos + 1, offset)].length + 1;
+        return { module, message, line: lineNum, column };
+      },
+    });
+  },
+
+  // measure returns an object whose width and height follow the size of a canvas on the display.
+  measure(canvas) {
+    if (!canvas.style) return canvas; // an OffscreenCanvas has no layout
+    // The layout must not follow the drawing buffer, which follows the layout.
+    const style = getComputedStyle(canvas);
+    if (!/size|strict/.test(style.contain)) {
+      if (/^auto|^$/.test(style.aspectRatio)) canvas.style.aspectRatio = `${canvas.width} / ${canvas.height}`;
+      canvas.style.containIntrinsicSize = `${canvas.width}px ${canvas.height}px`;
+      canvas.style.contain = "size";
+    }
+    const inside = (outer, before, after) => Math.max(0, outer - parseFloat(before) - parseFloat(after)) || 0;
+    let exact, box = {
+      width: inside(canvas.clientWidth, style.paddingLeft, style.paddingRight),
+      height: inside(canvas.clientHeight, style.paddingTop, style.paddingBottom),
+    };
+    const observer = new ResizeObserver(([entry]) => { box = entry.contentRect; exact = entry.devicePixelContentBoxSize?.[0]; });
+    try { observer.observe(canvas, { box: "device-pixel-content-box" }); } catch { observer.observe(canvas); }
+    // The exact size knows how the edges were rounded, but not every browser has it, nor under emulation.
+    const pixels = (css, whole) => Math.abs(whole - css * devicePixelRatio) <= 1 ? whole : Math.round(css * devicePixelRatio);
+    return {
+      get width() { return pixels(box.width, exact?.inlineSize); },
+      get height() { return pixels(box.height, exact?.blockSize); },
+    };
+  },
+})

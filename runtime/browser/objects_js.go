@@ -1,0 +1,123 @@
+package browser
+
+import (
+	"fmt"
+	"syscall/js"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/handles"
+)
+
+// create returns a handle for the object that build makes within call.
+func (d *Device) create(kind driver.Kind, build func() js.Value) (h driver.Handle, err error) {
+	err = d.call(func() { h = d.add(handles.Entry[js.Value]{Kind: kind, Object: build()}) })
+	return h, err
+}
+
+// CreateBuffer implements driver.Device.
+func (d *Device) CreateBuffer(b driver.Buffer) (driver.Handle, error) {
+	return d.create(driver.KindBuffer, func() js.Value {
+		return d.raw.Call("createBuffer", dict{"label": b.Label, "size": b.Size, "usage": int(b.Usage)})
+	})
+}
+
+// CreateTexture implements driver.Device.
+func (d *Device) CreateTexture(t driver.Texture) (driver.Handle, error) {
+	return d.create(driver.KindTexture, func() js.Value {
+		return d.raw.Call("createTexture", dict{
+			"label": t.Label, "format": enum(t.Format), "dimension": enum(t.Dimension), "size": []any{t.Width, t.Height, t.Layers},
+			"mipLevelCount": t.Mips, "sampleCount": t.Samples, "usage": int(t.Usage),
+		})
+	})
+}
+
+// CreateView implements driver.Device.
+func (d *Device) CreateView(v driver.View) (driver.Handle, error) {
+	return d.create(driver.KindView, func() js.Value {
+		return d.object(driver.KindTexture, v.Texture).Call("createView", dict{
+			"label": v.Label, "dimension": enum(v.Dimension), "aspect": enum(v.Aspect),
+			"baseMipLevel": v.Mip, "mipLevelCount": v.Mips, "baseArrayLayer": v.Layer, "arrayLayerCount": v.Layers,
+		})
+	})
+}
+
+// CreateSampler implements driver.Device.
+func (d *Device) CreateSampler(s driver.Sampler) (driver.Handle, error) {
+	return d.create(driver.KindSampler, func() js.Value {
+		return d.raw.Call("createSampler", dict{
+			"label": s.Label, "addressModeU": enum(s.WrapU), "addressModeV": enum(s.WrapV), "addressModeW": enum(s.WrapW),
+			"magFilter": enum(s.Mag), "minFilter": enum(s.Min), "mipmapFilter": enum(s.Mip),
+			"lodMinClamp": s.MinLOD, "lodMaxClamp": s.MaxLOD, "maxAnisotropy": max(s.Anisotropy, 1), "compare": enum(s.Compare),
+		})
+	})
+}
+
+// CreateGroupLayout implements driver.Device.
+func (d *Device) CreateGroupLayout(l *desc.GroupLayout) (driver.Handle, error) {
+	return d.create(driver.KindGroupLayout, func() js.Value {
+		return d.raw.Call("createBindGroupLayout", dict{"label": l.Name, "entries": array(l.Bindings, layoutEntry)})
+	})
+}
+
+func layoutEntry(b desc.Binding) any {
+	entry := dict{"binding": b.Number, "visibility": int(b.Visibility)}
+	switch {
+	case b.Type.IsBuffer():
+		entry["buffer"] = dict{"type": enum(b.Type), "hasDynamicOffset": b.Dynamic, "minBindingSize": b.MinSize}
+	case b.Type.IsSampler():
+		entry["sampler"] = dict{"type": enum(b.Type)}
+	case b.Type == desc.SampledTexture:
+		entry["texture"] = dict{"sampleType": enum(b.Sample), "viewDimension": enum(b.Dimension), "multisampled": b.Multisampled}
+	case b.Type == desc.StorageTexture:
+		entry["storageTexture"] = dict{"access": enum(b.Access), "format": enum(b.Format), "viewDimension": enum(b.Dimension)}
+	case b.Type == desc.ExternalTexture:
+		entry["externalTexture"] = dict{}
+	}
+	return entry
+}
+
+// CreatePipelineLayout implements driver.Device.
+func (d *Device) CreatePipelineLayout(label string, groups []driver.Handle) (driver.Handle, error) {
+	return d.create(driver.KindPipelineLayout, func() js.Value {
+		layouts := array(groups, func(h driver.Handle) any { return d.object(driver.KindGroupLayout, h) })
+		return d.raw.Call("createPipelineLayout", dict{"label": label, "bindGroupLayouts": layouts})
+	})
+}
+
+// CreateGroup implements driver.Device.
+func (d *Device) CreateGroup(g driver.Group) (driver.Handle, error) {
+	return d.create(driver.KindGroup, func() js.Value {
+		return d.raw.Call("createBindGroup", dict{
+			"label": g.Label, "layout": d.object(driver.KindGroupLayout, g.Layout), "entries": array(g.Entries, d.groupEntry),
+		})
+	})
+}
+
+func (d *Device) groupEntry(e driver.GroupEntry) any {
+	object := d.object(e.Kind, e.Handle)
+	if e.Kind == driver.KindBuffer {
+		return dict{"binding": e.Binding, "resource": dict{"buffer": object, "offset": e.Offset, "size": e.Size}}
+	}
+	return dict{"binding": e.Binding, "resource": object}
+}
+
+// CreateBundle implements driver.Device.
+func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
+	return d.create(driver.KindBundle, func() js.Value {
+		return d.glue.Call("bundle", dict{
+			"label": b.Label, "colorFormats": array(b.Colors, enum), "depthStencilFormat": enum(b.Depth), "sampleCount": b.Samples,
+			"depthReadOnly": b.DepthReadOnly, "stencilReadOnly": b.StencilReadOnly,
+		}, d.stagedCommands.fill(bytesOf(b.Commands)), len(b.Commands))
+	})
+}
+
+// CreateTimestamps implements driver.Device.
+func (d *Device) CreateTimestamps(label string, count int) (driver.Handle, error) {
+	if !d.info.Has("timestamp-query") {
+		return 0, fmt.Errorf("timestamps %q: the device lacks the feature timestamp-query", label)
+	}
+	return d.create(driver.KindQuerySet, func() js.Value {
+		return d.raw.Call("createQuerySet", dict{"label": label, "type": "timestamp", "count": count})
+	})
+}

@@ -1,0 +1,97 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall/js"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// ErrNoWebGPU is wrapped by the error of Open where the browser offers no WebGPU.
+var ErrNoWebGPU = errors.New("WebGPU is not available")
+
+// Driver opens the browser's GPU.
+type Driver struct {
+	// LowPower prefers an integrated GPU to the fastest one.
+	LowPower bool
+}
+
+// Open returns a *Device with every feature and the best limits on offer.
+func (o Driver) Open(ctx context.Context) (driver.Device, error) {
+	gpu, err := navigatorGPU()
+	if err != nil {
+		return nil, err
+	}
+	script, err := glue()
+	if err != nil {
+		return nil, err
+	}
+	preference := "high-performance"
+	if o.LowPower {
+		preference = "low-power"
+	}
+	adapter, err := await(ctx, gpu.Call("requestAdapter", dict{"powerPreference": preference}))
+	if err != nil {
+		return nil, fmt.Errorf("requesting a WebGPU adapter: %w", err)
+	}
+	if !adapter.Truthy() {
+		return nil, fmt.Errorf("%w: the browser has no adapter for this GPU; turn on hardware acceleration, or update the graphics driver", ErrNoWebGPU)
+	}
+	required := dict{}
+	for name, value := range limitsOf(adapter) {
+		required[string(name)] = value
+	}
+	raw, err := await(ctx, adapter.Call("requestDevice", dict{"requiredFeatures": adapter.Get("features"), "requiredLimits": required}))
+	if err != nil {
+		return nil, fmt.Errorf("requesting a WebGPU device: %w", err)
+	}
+	return newDevice(raw, script.Call("bind", raw), driver.Info{
+		Name:    nameOf(adapter),
+		Backend: "browser",
+		Capabilities: desc.Capabilities{
+			Features: slices.Concat(texts[desc.Feature](raw.Get("features")), texts[desc.Feature](gpu.Get("wgslLanguageFeatures"))),
+			Limits:   limitsOf(raw),
+		},
+		ScreenFormat:    desc.Format(gpu.Call("getPreferredCanvasFormat").String()),
+		TimestampPeriod: 1,
+	}), nil
+}
+
+func navigatorGPU() (js.Value, error) {
+	if navigator := js.Global().Get("navigator"); navigator.Truthy() && navigator.Get("gpu").Truthy() {
+		return navigator.Get("gpu"), nil
+	}
+	if js.Global().Get("isSecureContext").Equal(js.ValueOf(false)) {
+		return js.Undefined(), fmt.Errorf("%w on an insecure page: serve it over HTTPS or from localhost", ErrNoWebGPU)
+	}
+	return js.Undefined(), fmt.Errorf("%w in this browser: update it, or turn WebGPU on in its settings", ErrNoWebGPU)
+}
+
+// limitsOf returns the limits of an adapter or a device.
+func limitsOf(owner js.Value) desc.Limits {
+	object, supported, limits := js.Global().Get("Object"), owner.Get("limits"), desc.Limits{}
+	for _, name := range texts[desc.Limit](object.Call("keys", object.Call("getPrototypeOf", supported))) {
+		if value := supported.Get(string(name)); value.Type() == js.TypeNumber {
+			limits[name] = int64(value.Float())
+		}
+	}
+	return limits
+}
+
+func nameOf(adapter js.Value) string {
+	var words []string
+	if info := adapter.Get("info"); info.Truthy() {
+		for _, field := range []string{"vendor", "architecture", "description"} {
+			if word := info.Get(field); word.Truthy() {
+				words = append(words, word.String())
+			}
+		}
+	}
+	return cmp.Or(strings.Join(words, " "), "WebGPU")
+}
