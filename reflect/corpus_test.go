@@ -60,15 +60,18 @@ func TestCompilersCorpus(t *testing.T) {
 		}
 		for _, want := range c.Layouts {
 			i := slices.IndexFunc(m.Structs, func(s *reflect.Struct) bool { return s.Name == want.Struct })
-			if i < 0 || m.Structs[i].Size != want.Size || len(m.Structs[i].Members) != len(want.Members) {
+			if i < 0 || differs(m.Structs[i].Size, want.Size) || len(m.Structs[i].Members) != len(want.Members) {
 				t.Errorf("%s: no struct like %+v", c.Name, want)
 				continue
 			}
 			for j, member := range m.Structs[i].Members {
-				if w := want.Members[j]; member.Name != w.Name || member.Offset != w.Offset || member.Size != w.Size {
+				if w := want.Members[j]; member.Name != w.Name || member.Offset != w.Offset || differs(member.Size, w.Size) {
 					t.Errorf("%s: %s.%s has offset %d and size %d, want %+v", c.Name, want.Struct, member.Name, member.Offset, member.Size, w)
 				}
 			}
 		}
 	}
 }
+
+// differs compares a size with the corpus's, which gives none for what is runtime-sized.
+func differs(got, want int) bool { return want != 0 && got != want }

@@ -26,19 +26,24 @@ func (c *checker) templateCall(x *operand, e *syntax.Call, f *builtin.Func, args
 	return c.bufferView(x, e, t, args)
 }
 
-func (c *checker) bitcast(x *operand, to *types.Type, arg *operand) bool {
-	var from *types.Type
-	if to.IsScalarOrVector(types.Numbers) && arg.Type.IsScalarOrVector(types.Numbers) {
-		targets := arg.Type.Scalar.Targets() &^ types.Abstracts
-		if arg.Type.Scalar == types.AbstractInt && to == types.Vec(types.U32, arg.Type.Rows) {
-			targets = 1 << types.U32
-		}
-		for ; targets != 0 && from == nil; targets &= targets - 1 {
-			if t := types.Vec(targets.Best(), arg.Type.Rows); t.Size == to.Size {
-				from = t
-			}
+// bitcastSource returns the type that an argument has when it is bitcast, or nil if it cannot be.
+func bitcastSource(arg, to *types.Type) *types.Type {
+	if !to.IsScalarOrVector(types.Numbers) || !arg.IsScalarOrVector(types.Numbers) {
+		return nil
+	}
+	if arg.Scalar == types.AbstractInt && to == types.Vec(types.U32, arg.Rows) {
+		return arg // browsers take whatever fits an i32 or a u32
+	}
+	for targets := arg.Scalar.Targets() &^ types.Abstracts; targets != 0; targets &= targets - 1 {
+		if t := types.Vec(targets.Best(), arg.Rows); t.Size == to.Size {
+			return t
 		}
 	}
+	return nil
+}
+
+func (c *checker) bitcast(x *operand, to *types.Type, arg *operand) bool {
+	from := bitcastSource(arg.Type, to)
 	if from == nil {
 		c.errorf(x.span, "`%s` cannot be bitcast to `%s`", arg.Type, to).
 			Helpf("both must be numbers or vectors of numbers, with the same size in bytes")

@@ -87,7 +87,7 @@ func (c *Converter) Convert(v Value, from, to *types.Type) (Value, error) {
 	return result, err
 }
 
-// Bitcast reinterprets the bits of a concrete scalar or vector as another of the same size.
+// Bitcast reinterprets the bits of a scalar or vector as another of the same size.
 func Bitcast(v Value, from, to *types.Type) (Value, error) {
 	var halves []uint16
 	for i := range int(from.Rows) {
@@ -98,6 +98,9 @@ func Bitcast(v Value, from, to *types.Type) (Value, error) {
 			bits := math.Float32bits(float32(x.Float()))
 			halves = append(halves, uint16(bits), uint16(bits>>16))
 		default:
+			if x.Int() < math.MinInt32 || x.Int() > math.MaxUint32 {
+				return Value{}, fmt.Errorf("%d does not fit in 32 bits", x.Int())
+			}
 			halves = append(halves, uint16(x.bits), uint16(x.bits>>16))
 		}
 	}
