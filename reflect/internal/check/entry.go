@@ -145,6 +145,8 @@ func (c *checker) varying(s *side, v Varying, at syntax.Span) *diag.Diagnostic {
 		return c.errorf(at, "%s cannot be a struct within a struct", s.String())
 	case !v.IsSet():
 		return c.errorf(at, "%s needs `@location` or `@builtin`", s.String())
+	case v.Builtin == "" && v.Location < 0: // its argument has an error
+		return nil
 	case v.Builtin != "" && v.Location >= 0:
 		return c.errorf(v.at, "%s cannot have both `@location` and `@builtin`", s.String())
 	case !s.admits(&v.IO):

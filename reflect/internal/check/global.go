@@ -39,6 +39,7 @@ func (c *checker) globals() {
 		c.declare(o)
 	}
 	c.inOrder(c.Globals, c.dependencies, c.global)
+	c.beginUses()
 	for _, decl := range c.file.Decls {
 		if d, ok := decl.(*syntax.ConstAssert); ok {
 			c.constAssert(d)
