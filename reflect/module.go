@@ -11,7 +11,11 @@ import "github.com/wgslgen/wgslgen/internal/diag"
 type Module struct {
 	Name string `json:"name"`
 	// Source is the WGSL to give a driver.
-	Source      string        `json:"-"`
+	Source string `json:"-"`
+	// Lines maps the lines of Source to the files that were linked into it.
+	// It is nil if Source is one file as it was written.
+	Lines []LineRun `json:"-"`
+
 	Structs     []*Struct     `json:"structs"`
 	Constants   []*Constant   `json:"constants,omitempty"`
 	Overrides   []*Override   `json:"overrides,omitempty"`

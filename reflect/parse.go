@@ -4,6 +4,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+	"github.com/wgslgen/wgslgen/reflect/internal/uniformity"
 )
 
 // Parse checks one self-contained WGSL module, with every extension available, and describes it.
@@ -20,6 +21,9 @@ func Parse(name string, src []byte) (*Module, error) {
 // analyze checks and describes a tree that has no syntax errors.
 func analyze(file *syntax.File) (*Module, error) {
 	info, diags := check.File(file)
+	if info != nil {
+		diags = append(diags, uniformity.Check(file, info)...)
+	}
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}

@@ -172,7 +172,7 @@ var scalarSets = map[string]types.Set{
 	"T": 0, "scalar": types.Scalars, "number": types.Numbers, "signed": types.Numbers &^ (1 << types.U32),
 	"float": types.Floats, "integer": types.Integers,
 	"abstract-int": 1 << types.AbstractInt,
-	"i32": 1 << types.I32, "u32": 1 << types.U32, "f32": 1 << types.F32, "f16": 1 << types.F16, "bool": 1 << types.Bool,
+	"i32":          1 << types.I32, "u32": 1 << types.U32, "f32": 1 << types.F32, "f16": 1 << types.F16, "bool": 1 << types.Bool,
 }
 
 func parseScalars(text string) (set types.Set) {

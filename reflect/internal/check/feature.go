@@ -28,7 +28,7 @@ const (
 	pointerAccess
 	standardUniformLayout
 	subgroupID
-	subgroupUniformity
+	SubgroupUniformity // which uniformity analysis finds the need for
 	handleLet
 	tier1Formats
 	linearIndexing
@@ -64,7 +64,7 @@ var Features = [NumFeatures]struct{ Extension, Device string }{
 	pointerAccess:           {"pointer_composite_access", ""},
 	standardUniformLayout:   {"uniform_buffer_standard_layout", ""},
 	subgroupID:              {"subgroup_id", ""},
-	subgroupUniformity:      {"subgroup_uniformity", ""},
+	SubgroupUniformity:      {"subgroup_uniformity", ""},
 	handleLet:               {"texture_and_sampler_let", ""},
 	tier1Formats:            {"texture_formats_tier1", ""},
 	linearIndexing:          {"linear_indexing", ""},

@@ -89,7 +89,7 @@ func (m *module) declare(it *item) {
 	case it.name == "":
 		m.asserts = append(m.asserts, it)
 	case first != nil:
-		m.conflicts.Errorf(it.at(), "`%s` is declared twice", it.name).Notef(first.at(), "first declared here")
+		m.conflicts.Errorf(it.at(), "`%s` is declared twice", it.name).Notef(first.at(), "the first declaration is here")
 	default:
 		m.declared[it.name] = it
 	}

@@ -100,7 +100,7 @@ func (p *parser) unknownAttr(name Name) {
 		known[kind] = form.name
 	}
 	word := p.source(name.Span)
-	p.errorf(name.Span, "unknown attribute `@%s`", clip(word)).DidYouMean(suggest.Among(word, known))
+	p.errorf(name.Span, "unknown attribute `@%s`", Clip(word)).DidYouMean(suggest.Among(word, known))
 }
 
 func (p *parser) checkArity(attr *Attr, hasList bool) {

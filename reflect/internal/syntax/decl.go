@@ -143,7 +143,7 @@ func (p *parser) variable(start int32) *Var {
 // failTypeFirst fails at the name in a declaration written as in C.
 func (p *parser) failTypeFirst(typ Span, keyword string) {
 	p.errorf(typ.To(p.tok.span), "a name comes before its type").
-		Helpf("write `%s%s: %s`", keyword, clip(p.source(p.tok.span)), clip(p.source(typ)))
+		Helpf("write `%s%s: %s`", keyword, Clip(p.source(p.tok.span)), Clip(p.source(typ)))
 	panic(toStatement)
 }
 

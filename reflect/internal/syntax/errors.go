@@ -47,8 +47,8 @@ const (
 	toModule                   // carry on with the next declaration
 )
 
-// clip shortens source text for a message.
-func clip(text string) string {
+// Clip shortens source text for a message.
+func Clip(text string) string {
 	if len(text) > 60 {
 		return strings.ToValidUTF8(text[:50], "") + "..."
 	}
@@ -64,7 +64,7 @@ func (p *parser) expected(what string) *diag.Diagnostic {
 		return p.errorf(Span{Start: p.last, End: p.last}, "expected %s, found the end of the file", what)
 	}
 	found := p.source(p.tok.span)
-	d := p.errorf(p.tok.span, "expected %s, found `%s`", what, clip(found))
+	d := p.errorf(p.tok.span, "expected %s, found `%s`", what, Clip(found))
 	d.Help = habits[found]
 	kind := p.tok.kind
 	if kind == templateStart || kind == templateEnd || (kind == identifier || kind == number) && p.afterTemplate == p.pos && p.pos > 0 {

@@ -95,7 +95,7 @@ func (p *parser) checkOperand(outer *Binary, operand Expr) bool {
 		d.Message = "comparisons cannot be chained"
 		d.Helpf("join two comparisons with `&&`, or put the first in parentheses")
 	} else {
-		d.Helpf("say which comes first, as in `(%s)`", clip(p.source(inner.Span)))
+		d.Helpf("say which comes first, as in `(%s)`", Clip(p.source(inner.Span)))
 	}
 	return false
 }
@@ -209,7 +209,7 @@ func (p *parser) typ() *Ident {
 		p.errorf(p.tok.span, "this `<` has no matching `>`")
 		panic(toStatement)
 	case lBracket:
-		p.errorf(p.tok.span, "an array type is written `array<%s, N>`", clip(p.source(id.Span)))
+		p.errorf(p.tok.span, "an array type is written `array<%s, N>`", Clip(p.source(id.Span)))
 		panic(toStatement)
 	}
 	return id

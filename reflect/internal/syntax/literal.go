@@ -54,7 +54,7 @@ func (p *parser) number(lit *Literal) {
 	case n.significand == "" || n.significand == ".":
 		p.errorf(lit.Span, "the number `%s` has no digits", text)
 	case n.exponent != "" && classes[n.exponent[len(n.exponent)-1]] != digit:
-		p.errorf(lit.Span, "the exponent of `%s` has no digits", clip(text))
+		p.errorf(lit.Span, "the exponent of `%s` has no digits", Clip(text))
 	case n.suffix == "" && isFloat:
 		p.float(lit, AbstractFloat, n, text)
 	case n.suffix == "":
@@ -68,7 +68,7 @@ func (p *parser) number(lit *Literal) {
 	case n.suffix == "h" && (!n.hex || n.exponent != ""):
 		p.float(lit, F16, n, text[:len(text)-1])
 	default:
-		p.errorf(lit.Span, "this number cannot end in `%s`", clip(n.suffix)).
+		p.errorf(lit.Span, "this number cannot end in `%s`", Clip(n.suffix)).
 			Helpf("an integer may end in `i` or `u`, and a float in `f` or `h` (if it is hexadecimal, after an exponent)")
 	}
 }

@@ -64,7 +64,7 @@ var (
 func (p *parser) extensions(s Span) *Extensions {
 	if p.tree.WESL == nil {
 		if !p.mode.wesl {
-			p.errorf(s, "`%s` is WESL, not WGSL", clip(p.source(s))).
+			p.errorf(s, "`%s` is WESL, not WGSL", Clip(p.source(s))).
 				Helpf("WebGPU takes only WGSL: load the file from its folder, which links it")
 		}
 		p.tree.WESL = &Extensions{Qualifiers: map[*Ident][]Name{}, Visibility: map[Decl]Visibility{}}

@@ -1,0 +1,53 @@
+package reflect
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/wgslgen/wgslgen/reflect/internal/link"
+)
+
+// A LineRun says that from Line on, up to the next run, the lines of a linked
+// Module.Source are those of File from FileLine on. Lines count from 1, and File
+// is a path within the shader folder.
+type LineRun = link.LineRun
+
+// A Loader loads the shaders of a folder, which may import from one another and
+// have conditions in WESL. It reads each file once, and is safe for concurrent use.
+type Loader struct{ folder *link.Folder }
+
+// NewLoader returns a loader for the folder at the root of fsys, which messages
+// and positions call dir. The features are the values of the names in @if.
+//
+// To keep symbolic links from leading out of the folder, pass the FS of an [os.Root].
+func NewLoader(fsys fs.FS, dir string, features map[string]bool) *Loader {
+	return &Loader{link.NewFolder(fsys, dir, features)}
+}
+
+// Shaders returns the paths of the .wgsl and .wesl files in the folder and below
+// it, sorted. It passes over names that start with a dot.
+func (l *Loader) Shaders() ([]string, error) { return l.folder.Shaders() }
+
+// Load links the file at a path within the folder, and checks and describes the
+// result as [Parse] does. A byte-order mark, CRLF or an unended last line makes
+// no difference. Every position is in the file that the author wrote.
+//
+// The error is of the type Diagnostics, unless the file cannot be read. A fault
+// in an imported declaration is in the error of each shader that uses it:
+// Diagnostics.Sorted drops the repeats.
+func (l *Loader) Load(path string) (*Module, error) {
+	shader, err := l.folder.Link(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := analyze(shader.Tree)
+	if faults, ok := errors.AsType[Diagnostics](err); ok {
+		shader.Explain(faults)
+		return nil, append(faults, shader.Warnings...).Sorted()
+	}
+	m.Lines = shader.Lines
+	if len(shader.Warnings) > 0 {
+		m.Warnings = append(m.Warnings, shader.Warnings...).Sorted()
+	}
+	return m, nil
+}
