@@ -150,7 +150,7 @@ func (a *analysis) parameters(f *check.Function) {
 
 func (a *analysis) isUniformInput(builtin string, stage check.Stage) bool {
 	switch builtin {
-	case "workgroup_id", "workgroup_index", "num_workgroups", "num_subgroups":
+	case "workgroup_id", "num_workgroups", "num_subgroups":
 		return true
 	case "subgroup_size":
 		return stage == check.Compute
