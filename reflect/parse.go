@@ -15,6 +15,7 @@ func Parse(name string, src []byte) (*Module, error) {
 	if err := diags.Err(); err != nil {
 		return nil, err
 	}
+	defer file.Release()
 	return analyze(file)
 }
 

@@ -24,6 +24,9 @@ type File struct {
 
 	once  sync.Once
 	lines []int32 // the offset at which each line starts
+
+	countOnce sync.Once
+	counts    []int // the code points before each stride, once a long line needs them
 }
 
 // A Piece says where a part of a joined file came from. It runs from Offset to
@@ -127,7 +130,34 @@ func (f *File) LineSpan(line int) Span {
 func (f *File) position(offset int32) (line, column int) {
 	offset = min(max(offset, 0), int32(len(f.Text)))
 	line = f.Line(offset)
-	return line, 1 + utf8.RuneCountInString(f.Text[f.LineStarts()[line-1]:offset])
+	start := f.LineStarts()[line-1]
+	if offset-start > stride {
+		return line, 1 + f.codePointsBefore(offset) - f.codePointsBefore(start)
+	}
+	return line, 1 + codePoints(f.Text[start:offset])
+}
+
+// stride bounds the bytes that are read to find a column, however long its line.
+const stride = 256
+
+func (f *File) codePointsBefore(offset int32) int {
+	f.countOnce.Do(func() {
+		f.counts = make([]int, 1+len(f.Text)/stride)
+		for i := range len(f.counts) - 1 {
+			f.counts[i+1] = f.counts[i] + codePoints(f.Text[i*stride:][:stride])
+		}
+	})
+	return f.counts[offset/stride] + codePoints(f.Text[offset-offset%stride:offset])
+}
+
+// codePoints counts the code points that start in text.
+func codePoints(text string) (n int) {
+	for i := range len(text) {
+		if utf8.RuneStart(text[i]) {
+			n++
+		}
+	}
+	return n
 }
 
 // A Location is a span of a file. The zero Location is nowhere.

@@ -122,9 +122,9 @@ func (p *parser) filter() *Filter {
 	open := p.expect(lParen, "after `diagnostic`")
 	f := &Filter{Severity: p.contextName("a severity, such as `off`")}
 	p.expect(comma, "and a rule after the severity")
-	f.Rule = p.contextName("a rule, such as `derivative_uniformity`")
+	f.Rule = p.name("a rule, such as `derivative_uniformity`")
 	if p.accept(period) {
-		f.Subrule = p.contextName("the rest of the rule's name")
+		f.Subrule = p.name("the rest of the rule's name")
 	}
 	p.accept(comma)
 	p.closing(open, rParen)

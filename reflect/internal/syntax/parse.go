@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
@@ -30,7 +29,7 @@ func WESL(features map[string]bool) Mode { return Mode{true, features} }
 
 type parser struct {
 	scanner
-	arena
+	*arena
 	mode Mode
 	tree *File
 
@@ -50,31 +49,40 @@ type depths struct {
 	excluded      int // nodes that a condition leaves out
 }
 
-// scratches keeps the buffers that no tree refers to.
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
-
-type scratch struct {
-	tokens   []lexeme
-	comments []Span
-}
+var (
+	// arenas has the memory of released trees.
+	arenas = sync.Pool{New: func() any { return new(arena) }}
+	// scratches has the buffers that no tree refers to.
+	scratches = sync.Pool{New: func() any { return new(scratch) }}
+)
 
 // Parse parses a module. If there are errors, the tree is nil.
 func Parse(src *diag.File, mode Mode) (*File, diag.List) {
-	buffers := scratches.Get().(*scratch)
-	p := &parser{mode: mode, tree: &File{Source: src}}
-	p.scanner = scanner{reporter: reporter{file: src}, text: src.Text, tokens: buffers.tokens[:0], comments: buffers.comments[:0]}
+	buffers, memory := scratches.Get().(*scratch), arenas.Get().(*arena)
+	defer scratches.Put(buffers)
+	p := &parser{arena: memory, mode: mode, tree: &File{Source: src, arena: memory}}
+	p.reporter, p.text, p.scratch = reporter{file: src}, src.Text, *buffers
+	p.comments, p.names = memory.commentBuffer, &memory.nameTable
 	if p.checkText() {
 		p.scan()
-		p.tree.Comments, p.tree.names = slices.Clone(p.comments), p.names.names
+		p.tree.Comments, p.tree.names, memory.commentBuffer = p.comments, p.names.names, p.comments
 		p.tok = p.tokens[0]
 		p.module()
 	}
-	buffers.tokens, buffers.comments = p.tokens, p.comments
-	scratches.Put(buffers)
+	*buffers = scratch{p.tokens[:0], p.pending[:0]}
 	if len(p.errors) > 0 {
+		p.tree.Release()
 		return nil, p.errors.Sorted()
 	}
 	return p.tree, nil
+}
+
+// Release lets a later Parse use the memory of the tree, none of which may be
+// used again. It is optional, and saves about a third of the time to parse.
+func (f *File) Release() {
+	f.arena.reset()
+	arenas.Put(f.arena)
+	*f = File{}
 }
 
 // next consumes a token, which is not the end of the file, and returns its span.

@@ -19,13 +19,16 @@ type lexeme struct {
 // the way.
 type scanner struct {
 	reporter
-	text     string
-	tokens   []lexeme
+	text string
+	scratch
 	comments []Span
-	names    nameTable
+	names    *nameTable
+	nesting  int32 // of brackets, for template list discovery
+}
 
-	pending []candidate // the state of template list discovery
-	nesting int32
+type scratch struct {
+	tokens  []lexeme
+	pending []candidate
 }
 
 // A candidate is a < that may yet turn out to start a template list.

@@ -23,10 +23,22 @@ func (s *slab[T]) new() *T {
 	return &s.chunk[len(s.chunk)-1]
 }
 
+// reset takes back what was handed out.
+func (s *slab[T]) reset() {
+	clear(s.chunk)
+	s.chunk = s.chunk[:0]
+}
+
 // A lists builds slices that nest as they are parsed, and stores them in a slab.
 type lists[T any] struct {
 	slab[T]
 	stack []T
+}
+
+func (l *lists[T]) reset() {
+	l.slab.reset()
+	clear(l.stack) // not empty after an error
+	l.stack = l.stack[:0]
 }
 
 // begin starts a list, and returns the mark to end it with.
@@ -50,8 +62,11 @@ func (l *lists[T]) end(mark int) []T {
 	return l.chunk[start:len(l.chunk):len(l.chunk)]
 }
 
-// An arena holds the commonest nodes of a tree.
+// An arena holds the bulk of a tree: all but its rarer nodes.
 type arena struct {
+	nameTable     nameTable
+	commentBuffer []Span
+
 	idents     slab[Ident]
 	literals   slab[Literal]
 	parens     slab[Paren]
@@ -73,4 +88,16 @@ type arena struct {
 	attrLists   lists[*Attr]
 	nameLists   lists[Name]
 	clauseLists lists[IfClause]
+}
+
+func (a *arena) reset() {
+	a.commentBuffer = a.commentBuffer[:0]
+	a.nameTable.reset()
+	for _, s := range [...]interface{ reset() }{
+		&a.idents, &a.literals, &a.parens, &a.unaries, &a.binaries, &a.calls, &a.indexes, &a.selectors,
+		&a.blockNodes, &a.assigns, &a.vars, &a.fields, &a.attributes,
+		&a.exprLists, &a.stmtLists, &a.declLists, &a.fieldLists, &a.attrLists, &a.nameLists, &a.clauseLists,
+	} {
+		s.reset()
+	}
 }

@@ -45,6 +45,16 @@ func (t *nameTable) add(name string, hash uint32) int32 {
 	return int32(len(t.names))
 }
 
+// reset empties the table, in time that does not depend on earlier uses of it.
+func (t *nameTable) reset() {
+	if len(t.slots) > 512+16*len(t.names) {
+		t.slots = nil
+	}
+	clear(t.slots)
+	clear(t.names)
+	t.names = t.names[:0]
+}
+
 func (t *nameTable) place(s slot) {
 	mask := uint32(len(t.slots) - 1)
 	i := s.hash & mask

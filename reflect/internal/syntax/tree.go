@@ -27,6 +27,7 @@ type File struct {
 	Renamed map[string]string
 
 	names []string // of the symbols past the predeclared ones
+	arena *arena
 }
 
 // Text returns the source of a span.
