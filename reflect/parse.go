@@ -23,6 +23,7 @@ func Parse(name string, src []byte) (*Module, error) {
 func analyze(file *syntax.File) (*Module, error) {
 	info, diags := check.File(file)
 	if info != nil {
+		defer info.Release()
 		diags = append(diags, uniformity.Check(file, info)...)
 	}
 	if err := diags.Err(); err != nil {

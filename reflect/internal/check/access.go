@@ -142,4 +142,4 @@ func (c *checker) lanes(t *types.Type, name string, at syntax.Span) (lanes [4]ui
 }
 
 // parts returns room for the components of a constant.
-func (c *checker) parts(n int) []constant.Value { return take(&c.values, n, 32) }
+func (c *checker) parts(n int) []constant.Value { return c.arena.values.Make(n) }

@@ -37,8 +37,8 @@ func (c *checker) restrict(allowed stages, at syntax.Span, cause *Object) {
 
 // sortFuncs fills in Funcs, and reports whether there is no recursion.
 func (c *checker) sortFuncs() bool {
-	funcs := slices.DeleteFunc(slices.Clone(c.Globals), func(o *Object) bool { return o.Kind != Func })
-	c.Funcs = make([]*Object, 0, len(funcs))
+	funcs := slices.DeleteFunc(c.arena.lists.Clone(c.Globals), func(o *Object) bool { return o.Kind != Func })
+	c.Funcs = c.arena.lists.Make(len(funcs))[:0]
 	callees := func(steps []step, o *Object) []step {
 		for _, site := range o.Function.calls {
 			if site.callee.state != visited {
@@ -130,7 +130,7 @@ func (c *checker) summarize(o *Object) {
 		}
 	}
 	if len(c.list) > 0 {
-		o.reach = slices.Clone(c.list)
+		o.reach = c.arena.lists.Clone(c.list)
 	}
 }
 

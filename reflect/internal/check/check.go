@@ -61,8 +61,6 @@ type checker struct {
 	args      []operand
 	call      builtin.Call
 	converter constant.Converter
-	objects   []Object
-	values    []constant.Value
 	list      []*Object
 }
 
@@ -71,11 +69,12 @@ type stop struct{}
 
 // File checks a tree that has no syntax errors. The Info is nil if the list has errors.
 func File(file *syntax.File) (*Info, diag.List) {
-	c := &checker{file: file, scope: make([]*Object, file.NumSymbols())}
-	c.Exprs = make([]Expr, file.NumExprs)
+	c := &checker{file: file, Info: Info{arena: arenas.Get().(*arena)}}
+	c.scope, c.Exprs = c.arena.lists.Make(file.NumSymbols()), c.arena.exprs.Make(file.NumExprs)
 	c.Behaviours = make([]Behaviour, file.NumNodes)
 	c.run()
 	if c.errors > 0 {
+		c.Release()
 		return nil, c.diags
 	}
 	return &c.Info, c.diags
@@ -155,16 +154,6 @@ func unparen(e syntax.Expr) syntax.Expr {
 		}
 		e = p.X
 	}
-}
-
-// take cuts n zero elements off a pool, which it refills in chunks.
-func take[T any](pool *[]T, n, chunk int) []T {
-	if len(*pool) < n {
-		*pool = make([]T, max(n, chunk))
-	}
-	taken := (*pool)[:n:n]
-	*pool = (*pool)[n:]
-	return taken
 }
 
 func plural(n int) string {

@@ -9,8 +9,8 @@ import (
 
 // signature checks all of a function but its body.
 func (c *checker) signature(o *Object, d *syntax.Func) {
-	f := &Function{Params: make([]*Object, len(d.Params))}
-	o.Function = f
+	f := c.arena.functions.New()
+	o.Function, f.Params = f, c.arena.lists.Make(len(d.Params))
 	if len(d.Params) > maxParams {
 		c.errorf(d.Name.Span, "`%s` has too many parameters: the limit is %d", c.name(d.Name), maxParams)
 		f.invalid = true

@@ -17,9 +17,9 @@ const (
 
 // globals checks the module-scope declarations, but for the bodies of functions.
 func (c *checker) globals() {
-	objects := make([]Object, len(c.file.Decls))
-	globals := make([]Global, len(c.file.Decls))
-	c.Globals = make([]*Object, 0, len(c.file.Decls))
+	objects := c.arena.objects.Make(len(c.file.Decls))
+	globals := c.arena.globals.Make(len(c.file.Decls))
+	c.Globals = c.arena.lists.Make(len(c.file.Decls))[:0]
 	for i, decl := range c.file.Decls {
 		o := &objects[i]
 		switch d := decl.(type) {
@@ -59,7 +59,7 @@ func (c *checker) global(o *Object) {
 	case *syntax.Func:
 		c.signature(o, d)
 	}
-	o.uses = slices.Clone(c.uses)
+	o.uses = c.arena.uses.Clone(c.uses)
 	if o.Kind != Func {
 		c.summarize(o)
 	}

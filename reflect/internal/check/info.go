@@ -19,6 +19,8 @@ type Info struct {
 	Funcs []*Object
 	// Needs holds, for each feature, the first place that needs it, or the zero Span.
 	Needs [NumFeatures]syntax.Span
+
+	arena *arena
 }
 
 // An Expr holds the facts about an expression, before the load rule and automatic conversions apply.

@@ -28,7 +28,7 @@ func (c *checker) closeScope(mark int) {
 }
 
 func (c *checker) newObject(kind ObjectKind, name syntax.Name, decl syntax.Node) *Object {
-	o := &take(&c.objects, 1, min(c.file.NumNodes/4, 64))[0]
+	o := c.arena.objects.New()
 	o.Kind, o.Name, o.Decl = kind, name, decl
 	return o
 }

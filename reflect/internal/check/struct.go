@@ -58,7 +58,7 @@ func (c *checker) member(o *Object, m *types.Member, field *syntax.Field, i, n i
 	c.layout(m, attrs[syntax.AttrAlign], attrs[syntax.AttrSize])
 	if io := c.io(&attrs, m.Type); io.IsSet() {
 		if o.MemberIO == nil {
-			o.MemberIO = make([]IO, n)
+			o.MemberIO = c.arena.ios.Make(n)
 		}
 		o.MemberIO[i] = io
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/builtin"
+	"github.com/wgslgen/wgslgen/reflect/internal/slab"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
@@ -21,14 +22,14 @@ var (
 )
 
 func init() {
-	var pool []Object
+	var objects slab.Slab[Object]
 	universe = make([]*Object, 0, 1024)
 	define := func(name string, o Object) {
 		o.Name.Symbol = syntax.Predeclare(name)
 		for len(universe) <= int(o.Name.Symbol) {
 			universe = append(universe, nil)
 		}
-		universe[o.Name.Symbol] = &take(&pool, 1, 128)[0]
+		universe[o.Name.Symbol] = objects.New()
 		*universe[o.Name.Symbol] = o
 	}
 	defineTypes(define)

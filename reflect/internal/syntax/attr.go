@@ -66,7 +66,7 @@ func (p *parser) attrList(l *lead) []*Attr {
 
 // attr parses the rest of an attribute. It returns nil for an unknown one.
 func (p *parser) attr(start int32, name Name) *Attr {
-	attr := p.attributes.new()
+	attr := p.attributes.New()
 	for attr.Kind < NumAttrKinds && attrSymbols[attr.Kind] != name.Symbol {
 		attr.Kind++
 	}

@@ -120,7 +120,7 @@ func (p *parser) failDeclaration() {
 
 // variable parses a var, let, const or override, up to its semicolon.
 func (p *parser) variable(start int32) *Var {
-	v := p.vars.new()
+	v := p.vars.New()
 	v.Keyword = p.tok.kind
 	p.next()
 	if v.Keyword == KwVar && p.tok.kind == templateStart {
@@ -210,7 +210,7 @@ func (p *parser) fieldList(open Span, closing Token, what string) []*Field {
 }
 
 func (p *parser) field(l *lead, what string) *Field {
-	f := p.fields.new()
+	f := p.fields.New()
 	if p.tok.kind != identifier {
 		p.badName("a " + what)
 	}

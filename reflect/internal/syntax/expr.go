@@ -59,7 +59,7 @@ func (p *parser) binary(floor uint8) Expr {
 	start := p.tok.span.Start
 	x := p.unary()
 	for precedence[p.tok.kind] > floor {
-		b, height := p.binaries.new(), p.height
+		b, height := p.binaries.New(), p.height
 		b.X = x
 		b.Op, b.OpSpan = p.operator()
 		b.Y = p.binary(precedence[b.Op])
@@ -107,7 +107,7 @@ func (p *parser) unary() Expr {
 	var x Expr
 	switch start := p.tok.span.Start; p.tok.kind {
 	case Minus, MinusMinus, Not, Tilde, Star, And:
-		u := p.unaries.new()
+		u := p.unaries.New()
 		u.Op, _ = p.operator()
 		u.X = p.unary()
 		u.Base = p.exprNode(start, p.height)
@@ -124,13 +124,13 @@ func (p *parser) postfix(start int32, x Expr) Expr {
 		switch height := p.height; p.tok.kind {
 		case period:
 			p.next()
-			s := p.selectors.new()
+			s := p.selectors.New()
 			s.X, s.Name = x, p.name("a member or a swizzle")
 			s.Base = p.exprNode(start, height)
 			x = s
 		case lBracket:
 			open := p.next()
-			i := p.indexes.new()
+			i := p.indexes.New()
 			i.X, i.Index = x, p.expr()
 			p.closing(open, rBracket)
 			i.Base = p.exprNode(start, max(height, p.height))
@@ -152,13 +152,13 @@ func (p *parser) primary() Expr {
 			}
 			return id
 		}
-		call, height := p.calls.new(), p.height
+		call, height := p.calls.New(), p.height
 		call.Callee, call.Args = id, p.arguments()
 		call.Base = p.exprNode(start, max(height, p.height))
 		return call
 	case number, KwTrue, KwFalse:
 		p.next()
-		lit := p.literals.new()
+		lit := p.literals.New()
 		lit.Base = p.exprNode(start, 0)
 		switch kind {
 		case number:
@@ -169,7 +169,7 @@ func (p *parser) primary() Expr {
 		return lit
 	case lParen:
 		open := p.next()
-		paren := p.parens.new()
+		paren := p.parens.New()
 		paren.X = p.expr()
 		p.closing(open, rParen)
 		paren.Base = p.exprNode(start, p.height)
@@ -189,7 +189,7 @@ func (p *parser) primary() Expr {
 
 // ident parses a name with its path and its template list, if it has them.
 func (p *parser) ident(what string) *Ident {
-	id, start := p.idents.new(), p.tok.span.Start
+	id, start := p.idents.New(), p.tok.span.Start
 	if p.peek() == colonColon && p.tok.symbol != 0 {
 		p.qualifier(id)
 	}

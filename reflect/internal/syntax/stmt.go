@@ -43,7 +43,7 @@ func (p *parser) block(start int32, attrs []*Attr, state *blockState) *Block {
 		p.blockItem(open, state)
 	}
 	p.blocks--
-	b := p.blockNodes.new()
+	b := p.blockNodes.New()
 	b.Base, b.Attrs, b.Stmts = p.node(start), attrs, p.stmtLists.end(mark)
 	return b
 }
@@ -172,7 +172,7 @@ func (p *parser) simpleStatement(start int32) Stmt {
 	switch op := p.tok.kind; {
 	case op == Equal, plusEqual <= op && op <= shiftRightEqual:
 		p.checkTarget(target)
-		s := p.assigns.new()
+		s := p.assigns.New()
 		if s.Op = op; op != Equal {
 			s.Op = op - plusEqual + Plus
 		}

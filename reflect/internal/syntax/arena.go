@@ -1,0 +1,69 @@
+package syntax
+
+import "github.com/wgslgen/wgslgen/reflect/internal/slab"
+
+// A lists builds slices that nest as they are parsed, and stores them in a slab.
+type lists[T any] struct {
+	slab.Slab[T]
+	stack []T
+}
+
+func (l *lists[T]) Reset() {
+	l.Slab.Reset()
+	if l.stack = l.stack[:0]; cap(l.stack) > 128 {
+		l.stack = nil
+	}
+	clear(l.stack[:cap(l.stack)])
+}
+
+// begin starts a list, and returns the mark to end it with.
+func (l *lists[T]) begin() int { return len(l.stack) }
+
+func (l *lists[T]) add(item T) { l.stack = append(l.stack, item) }
+
+// end returns what was added since a mark, or nil if nothing was.
+func (l *lists[T]) end(mark int) []T {
+	items := l.Clone(l.stack[mark:])
+	l.stack = l.stack[:mark]
+	return items
+}
+
+// An arena holds the bulk of a tree: all but its rarer nodes.
+type arena struct {
+	nameTable     nameTable
+	commentBuffer []Span
+
+	idents     slab.Slab[Ident]
+	literals   slab.Slab[Literal]
+	parens     slab.Slab[Paren]
+	unaries    slab.Slab[Unary]
+	binaries   slab.Slab[Binary]
+	calls      slab.Slab[Call]
+	indexes    slab.Slab[Index]
+	selectors  slab.Slab[Selector]
+	blockNodes slab.Slab[Block]
+	assigns    slab.Slab[Assign]
+	vars       slab.Slab[Var]
+	fields     slab.Slab[Field]
+	attributes slab.Slab[Attr]
+
+	exprLists   lists[Expr]
+	stmtLists   lists[Stmt]
+	declLists   lists[Decl]
+	fieldLists  lists[*Field]
+	attrLists   lists[*Attr]
+	nameLists   lists[Name]
+	clauseLists lists[IfClause]
+}
+
+func (a *arena) reset() {
+	a.commentBuffer = a.commentBuffer[:0]
+	a.nameTable.reset()
+	for _, s := range [...]interface{ Reset() }{
+		&a.idents, &a.literals, &a.parens, &a.unaries, &a.binaries, &a.calls, &a.indexes, &a.selectors,
+		&a.blockNodes, &a.assigns, &a.vars, &a.fields, &a.attributes,
+		&a.exprLists, &a.stmtLists, &a.declLists, &a.fieldLists, &a.attrLists, &a.nameLists, &a.clauseLists,
+	} {
+		s.Reset()
+	}
+}
