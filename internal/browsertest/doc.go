@@ -3,5 +3,5 @@
 //
 //	func TestInBrowser(t *testing.T) { browsertest.Run(t) }
 //
-// There, tests can also call Screenshot and SetViewport.
+// There, tests can also call Canvas, Screenshot and SetViewport.
 package browsertest

@@ -16,7 +16,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 )
 
@@ -46,7 +48,11 @@ func execIn(tab context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	defer server.Close()
-	if err := chromedp.Do(tab, chromedp.ExposeFunc("browsertestScreenshot", screenshot), chromedp.ExposeFunc("browsertestViewport", viewport)); err != nil {
+	if err := chromedp.Do(tab,
+		chromedp.ExposeFunc("browsertestScreenshot", screenshot),
+		chromedp.ExposeFunc("browsertestViewport", viewport),
+		chromedp.ExposeFunc("browsertestThreadTime", threadTime),
+	); err != nil {
 		return fmt.Errorf("starting Chromium: %w", err)
 	}
 	tab, stop := context.WithCancelCause(tab)
@@ -95,9 +101,6 @@ func serve(args []string) (*httptest.Server, error) {
 		mux.HandleFunc(name, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, path) })
 	}
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		// An isolated page gets a fine clock, which benchmarks need.
-		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
-		w.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
 		_ = page.Execute(w, map[string]any{"args": args, "env": map[string]string{"CI": os.Getenv("CI")}, "exitMark": exitMark})
 	})
 	return httptest.NewServer(mux), nil
@@ -117,4 +120,18 @@ func viewport(ctx context.Context, v struct {
 	Scale         float64
 }) (chromedp.Void, error) {
 	return chromedp.Run(ctx, chromedp.EmulateViewport(v.Width, v.Height, chromedp.EmulateScale(v.Scale)))
+}
+
+// threadTime returns the CPU time of the page's main thread, in seconds.
+func threadTime(ctx context.Context, _ chromedp.Void) (float64, error) {
+	if _, err := chromedp.Call(ctx, performance.Enable, performance.EnableParams{}); err != nil {
+		return 0, err
+	}
+	result, err := chromedp.Call(ctx, performance.GetMetrics, cdp.Empty{})
+	for _, metric := range result.Metrics {
+		if metric.Name == "ThreadTime" {
+			return metric.Value, nil
+		}
+	}
+	return 0, errors.Join(errors.New("the browser reports no ThreadTime"), err)
 }

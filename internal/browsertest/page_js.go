@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall/js"
 	"testing"
+	"time"
 )
 
 // Run skips the test: it is in the browser already.
@@ -56,6 +57,13 @@ func Screenshot(t testing.TB, element js.Value) *image.RGBA {
 	shown := image.NewRGBA(area.Sub(area.Min))
 	draw.Draw(shown, shown.Rect, screen, area.Min, draw.Src)
 	return shown
+}
+
+// ThreadTime returns the CPU time that the page's main thread has used. Unlike
+// the clock, it stands still while the software GPU has the processor.
+func ThreadTime(t testing.TB) time.Duration {
+	t.Helper()
+	return time.Duration(await(t, js.Global().Call("browsertestThreadTime")).Float() * float64(time.Second))
 }
 
 func await(t testing.TB, promise js.Value) js.Value {

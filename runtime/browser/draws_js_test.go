@@ -6,7 +6,9 @@ import (
 	"slices"
 	"syscall/js"
 	"testing"
+	"time"
 
+	"github.com/wgslgen/wgslgen/internal/browsertest"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -161,24 +163,29 @@ func TestSubmitWaitsForAGPUThatIsBehind(t *testing.T) {
 	}
 }
 
-// BenchmarkDraws reports the median time that 10,000 changing draws keep the
-// page's thread. The ways take turns, and each waits for the GPU off the clock.
+// BenchmarkDraws reports the median CPU time of the page's thread for 10,000
+// changing draws, less that of reading the clock. The ways take turns.
 func BenchmarkDraws(b *testing.B) {
 	s := newScene(b, 10_000)
-	ways, times := s.ways(), map[string][]float64{}
-	clock := func() float64 { return js.Global().Get("performance").Call("now").Float() }
+	times := map[string][]time.Duration{}
+	measure := func(w way) {
+		start := browsertest.ThreadTime(b)
+		w.render()
+		times[w.name] = append(times[w.name], browsertest.ThreadTime(b)-start)
+	}
+	ways := s.ways()
 	for b.Loop() {
+		measure(way{"clock", func() {}})
 		for _, way := range ways {
-			start := clock()
-			way.render()
-			times[way.name] = append(times[way.name], clock()-start)
+			measure(way)
 			s.checkPixels(b, way.name)
 		}
 	}
-	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[b.N/2] }
+	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[b.N/2].Seconds() * 1000 }
+	cost := func(name string) float64 { return median(name) - median("clock") }
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median("list"), "list-ms")
+	b.ReportMetric(cost("list"), "list-ms")
 	for _, way := range ways[1:] {
-		b.ReportMetric(median(way.name)/median("list"), way.name+"/list")
+		b.ReportMetric(cost(way.name)/cost("list"), way.name+"/list")
 	}
 }
