@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
@@ -52,8 +53,13 @@ func appendLines(lines []string, comment string) []string {
 	if comment[1] == '/' {
 		return append(lines, trimLine(strings.TrimLeft(comment, "/")))
 	}
-	for line := range strings.Lines(strings.Trim(comment[2:len(comment)-2], "*")) {
-		lines = append(lines, trimLine(strings.TrimPrefix(strings.TrimSpace(line), "*")))
+	for text := strings.Trim(comment[2:len(comment)-2], "*"); text != ""; {
+		end := 0
+		for end < len(text) && diag.LineBreak(text[end:]) == 0 {
+			end++
+		}
+		lines = append(lines, trimLine(strings.TrimPrefix(strings.TrimSpace(text[:end]), "*")))
+		text = text[end+diag.LineBreak(text[end:]):]
 	}
 	return lines
 }

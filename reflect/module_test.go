@@ -126,9 +126,9 @@ func TestStaticUseOfMany(t *testing.T) {
 	const n = 200
 	var source strings.Builder
 	for i := range n {
-		fmt.Fprintf(&source, "@group(0) @binding(%d) var<uniform> u%[1]d: f32; fn f%[1]d() { _ = u%[1]d; f%d(); } @fragment fn e%[1]d() { f%[1]d(); }\n", i, i+1)
+		fmt.Fprintf(&source, "@group(0) @binding(%d) var<uniform> w%[1]d: f32; fn g%[1]d() { _ = w%[1]d; g%d(); } @fragment fn e%[1]d() { g%[1]d(); }\n", i, i+1)
 	}
-	m := mustParse(t, source.String()+fmt.Sprintf("fn f%d() {}", n))
+	m := mustParse(t, source.String()+fmt.Sprintf("fn g%d() {}", n))
 	for i, e := range m.EntryPoints {
 		if len(e.Bindings) != n-i || e.Bindings[0] != m.Bindings[i] {
 			t.Errorf("%s uses %d bindings, from %s on", e.Name, len(e.Bindings), e.Bindings[0].Name)

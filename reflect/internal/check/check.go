@@ -71,7 +71,6 @@ type stop struct{}
 func File(file *syntax.File) (*Info, diag.List) {
 	c := &checker{file: file, Info: Info{arena: arenas.Get().(*arena)}}
 	c.scope, c.Exprs = c.arena.lists.Make(file.NumSymbols()), c.arena.exprs.Make(file.NumExprs)
-	c.Behaviours = make([]Behaviour, file.NumNodes)
 	c.run()
 	if c.errors > 0 {
 		c.Release()

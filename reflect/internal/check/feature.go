@@ -90,7 +90,7 @@ func featureNamed(name string) Feature {
 // need notes that the code at a place needs a feature. It is an error if the feature must be enabled and is not.
 func (c *checker) need(f Feature, at syntax.Span) {
 	if f < firstLanguageExtension && !c.enabled[f] {
-		c.errorf(at, "`%s` needs the extension `%s`", c.file.Text(at), Features[f].Extension).
+		c.errorf(at, "`%s` needs the extension `%s`", syntax.Clip(c.file.Text(at)), Features[f].Extension).
 			Helpf("add `enable %s;` at the top of the file", Features[f].Extension)
 		c.enabled[f] = true // once is enough
 	}

@@ -11,8 +11,6 @@ import (
 type Info struct {
 	// Exprs is indexed by the ID of an expression.
 	Exprs []Expr
-	// Behaviours is indexed by the ID of a statement.
-	Behaviours []Behaviour
 	// Globals are the module's named declarations, in source order.
 	Globals []*Object
 	// Funcs are its functions, each after all that it calls.
@@ -122,6 +120,7 @@ type Object struct {
 	view     View         // of a Let that is a pointer
 	accessed types.Access // what its function does through a Param that is a pointer
 	skipped  bool         // a continue statement can jump over its declaration
+	blamed   bool         // an error has been laid at its declaration, which explains those at its uses
 	depth    int32        // of its scope
 	shadows  *Object
 }

@@ -60,12 +60,12 @@ func TestLongChains(t *testing.T) {
 	for name, source := range map[string]string{
 		"constants used before they are declared": repeat(n, "const c%[1]d = c%[2]d + 1;") + fmt.Sprintf("const c%d = 0; const_assert c0 == %[1]d;", n),
 		"overrides":                    repeat(n, "override o%[1]d = o%[2]d;") + fmt.Sprintf("override o%d = 0;", n) + entry + "main() { _ = o0; }",
-		"calls that double":            repeat(n, "fn f%[1]d() { f%[2]d(); f%[2]d(); }") + fmt.Sprintf("fn f%d() {}", n) + entry + "main() { f0(); }",
-		"a variable at each depth":     repeat(n, "var<private> v%[1]d: f32; fn f%[1]d() { v%[1]d = 1; f%[2]d(); }") + fmt.Sprintf("fn f%d() {}", n) + entry + "main() { f0(); }",
-		"a passed pointer at each one": repeat(n, "var<private> v%[1]d: f32; fn f%[1]d(p: ptr<private, f32>) { *p = 1; f%[2]d(&v%[1]d); }") + fmt.Sprintf("fn f%d(p: ptr<private, f32>) {}", n),
-		"entry points over one chain":  repeat(n, "fn f%[1]d() { v = 1; f%[2]d(); }"+entry+"e%[1]d() { f0(); }") + fmt.Sprintf("fn f%d() {} var<private> v: f32;", n),
-		"a texture handed down": texture + repeat(n, "fn f%[1]d(t: texture_2d<f32>, s: sampler) { f%[2]d(t, s); f%[2]d(t, s); }") +
-			fmt.Sprintf("fn f%d(t: texture_2d<f32>, s: sampler) { _ = textureSampleLevel(t, s, vec2f(), 0); }", n) + entry + "main() { f0(t, s); }",
+		"calls that double":            repeat(n, "fn g%[1]d() { g%[2]d(); g%[2]d(); }") + fmt.Sprintf("fn g%d() {}", n) + entry + "main() { g0(); }",
+		"a variable at each depth":     repeat(n, "var<private> v%[1]d: f32; fn g%[1]d() { v%[1]d = 1; g%[2]d(); }") + fmt.Sprintf("fn g%d() {}", n) + entry + "main() { g0(); }",
+		"a passed pointer at each one": repeat(n, "var<private> v%[1]d: f32; fn g%[1]d(p: ptr<private, f32>) { *p = 1; g%[2]d(&v%[1]d); }") + fmt.Sprintf("fn g%d(p: ptr<private, f32>) {}", n),
+		"entry points over one chain":  repeat(n, "fn g%[1]d() { v = 1; g%[2]d(); }"+entry+"e%[1]d() { g0(); }") + fmt.Sprintf("fn g%d() {} var<private> v: f32;", n),
+		"a texture handed down": texture + repeat(n, "fn g%[1]d(t: texture_2d<f32>, s: sampler) { g%[2]d(t, s); g%[2]d(t, s); }") +
+			fmt.Sprintf("fn g%d(t: texture_2d<f32>, s: sampler) { _ = textureSampleLevel(t, s, vec2f(), 0); }", n) + entry + "main() { g0(t, s); }",
 		"an abstract table read often": "const table = array(" + repeat(n, "%[1]d,") + "); fn f(i: i32) {" + repeat(n, "_ = table[i];") + "}",
 		"locals":                       "fn f() { let v0 = 0;" + repeat(n, "let v%[2]d = v0;") + "}",
 	} {
@@ -76,7 +76,7 @@ func TestLongChains(t *testing.T) {
 }
 
 func TestWorkIsBounded(t *testing.T) {
-	source := "struct S {" + repeat(2000, "@location(%[1]d) m%[1]d: f32,") + "}" + repeat(2000, "@fragment fn f%[1]d(s: S) {}")
+	source := "struct S {" + repeat(2000, "@location(%[1]d) m%[1]d: f32,") + "}" + repeat(2000, "@fragment fn g%[1]d(s: S) {}")
 	if diags := diagnose(t, diag.NewFile("wide", source)); len(diags) != 1 || !strings.Contains(diags[0].Message, "too complex") {
 		t.Errorf("got %.500v", diags)
 	}

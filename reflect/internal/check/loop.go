@@ -55,7 +55,6 @@ func (c *checker) continuing(s *syntax.Loop) Behaviour {
 	if s.BreakIf != nil {
 		c.condition(new(operand), s.BreakIf)
 		behaviour |= Break
-		c.Behaviours[s.Continuing.ID] = behaviour
 	}
 	c.closeScope(scope)
 	return behaviour

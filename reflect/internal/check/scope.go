@@ -38,7 +38,7 @@ func (c *checker) declare(o *Object) {
 	o.depth, o.shadows = c.depth, c.scope[o.Name.Symbol]
 	if first := o.shadows; first != nil && first.depth == c.depth {
 		c.errorf(o.Name.Span, "`%s` is declared twice", c.name(o.Name)).Notef(c.at(first.Name.Span), "the first declaration is here")
-		o = &Object{Kind: Const, Name: o.Name, depth: o.depth, shadows: first} // neither is surely the one meant
+		o = &Object{Kind: Const, Name: o.Name, depth: o.depth, shadows: first, blamed: true} // neither is surely the one meant
 	}
 	c.scope[o.Name.Symbol] = o
 	if c.depth > 0 {
@@ -59,6 +59,8 @@ type role struct {
 	kinds uint16 // a set of ObjectKind
 }
 
+func (r *role) fits(o *Object) bool { return o != nil && r.kinds>>o.Kind&1 != 0 }
+
 var (
 	asValue  = role{"a value", 1<<Const | 1<<Override | 1<<Let | 1<<Param | 1<<Var}
 	asType   = role{"a type", 1<<TypeName | 1<<generator}
@@ -71,11 +73,14 @@ var (
 // resolve returns the object that id names, or nil if there is none that fits the role.
 func (c *checker) resolve(id *syntax.Ident, want *role) *Object {
 	o := c.lookup(id.Name.Symbol)
-	if o == nil || want.kinds>>o.Kind&1 == 0 {
-		c.unresolved(id, o, want)
+	switch {
+	case o == nil:
+		c.undeclared(id, want)
 		return nil
-	}
-	if id.Template != nil && o.Kind != generator && o.Kind != Builtin {
+	case !want.fits(o):
+		c.misused(id, o, want)
+		return nil
+	case id.Template != nil && o.Kind != generator && o.Kind != Builtin:
 		c.errorf(id.Span, "`%s` is %s that takes no template arguments", c.name(id.Name), o.Kind)
 		return nil
 	}
@@ -87,21 +92,27 @@ func (c *checker) resolve(id *syntax.Ident, want *role) *Object {
 	return o
 }
 
-func (c *checker) unresolved(id *syntax.Ident, found *Object, want *role) {
-	name := c.name(id.Name)
-	if found != nil {
-		if found.Decl == nil && found.Kind == Const { // it stands for two declarations
-			return
-		}
-		d := c.declaredHere(c.errorf(id.Name.Span, "expected %s, but `%s` is %s", want.name, name, found.Kind), found)
-		if want == &asValue && asCallee.kinds>>found.Kind&1 != 0 {
-			d.Helpf("to call it, write `%s(...)`", c.file.Text(id.Span))
-		}
+// misused reports a name that denotes the wrong kind of thing.
+func (c *checker) misused(id *syntax.Ident, o *Object, want *role) {
+	if o.blamed {
 		return
 	}
+	name := c.name(id.Name)
+	d := c.declaredHere(c.errorf(id.Name.Span, "expected %s, but `%s` is %s", want.name, name, o.Kind), o)
+	switch s := id.Name.Symbol; {
+	case int(s) < len(universe) && want.fits(universe[s]):
+		d.Helpf("the declaration hides WGSL's own `%s`: rename it", name)
+		o.blamed = true
+	case want == &asValue && asCallee.fits(o):
+		d.Helpf("to call it, write `%s(...)`", syntax.Clip(c.file.Text(id.Span)))
+	}
+}
+
+func (c *checker) undeclared(id *syntax.Ident, want *role) {
+	name := c.name(id.Name)
 	c.errorf(id.Name.Span, "cannot find %s named `%s`", want.name, name).DidYouMean(suggest.Closest(name, func(yield func(string) bool) {
 		for s := range c.scope {
-			if o := c.lookup(syntax.Symbol(s)); o != nil && want.kinds>>o.Kind&1 != 0 && !yield(c.nameOf(o)) {
+			if o := c.lookup(syntax.Symbol(s)); want.fits(o) && !yield(c.nameOf(o)) {
 				return
 			}
 		}

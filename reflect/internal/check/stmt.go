@@ -21,12 +21,10 @@ func (c *checker) statements(b *syntax.Block) Behaviour {
 			behaviour = behaviour&^Next | after
 		}
 	}
-	c.Behaviours[b.ID] = behaviour
 	return behaviour
 }
 
 func (c *checker) stmt(s syntax.Stmt) Behaviour {
-	behaviour := Next
 	switch s := s.(type) {
 	case *syntax.Var:
 		o := c.newObject(kindOf(s), s.Name, s)
@@ -43,25 +41,24 @@ func (c *checker) stmt(s syntax.Stmt) Behaviour {
 	case *syntax.ConstAssert:
 		c.constAssert(s)
 	case *syntax.Block:
-		behaviour = c.block(s)
+		return c.block(s)
 	case *syntax.If:
-		behaviour = c.ifStmt(s)
+		return c.ifStmt(s)
 	case *syntax.Switch:
-		behaviour = c.switchStmt(s)
+		return c.switchStmt(s)
 	case *syntax.Loop:
-		behaviour = c.loop(s)
+		return c.loop(s)
 	case *syntax.For:
-		behaviour = c.forLoop(s)
+		return c.forLoop(s)
 	case *syntax.While:
 		c.statementAttributes(s.Attrs)
-		behaviour = c.headedLoop(s.Span, s.Cond, nil, s.Body)
+		return c.headedLoop(s.Span, s.Cond, nil, s.Body)
 	case *syntax.Jump:
-		behaviour = c.jump(s)
+		return c.jump(s)
 	case *syntax.Return:
-		behaviour = c.returnStmt(s)
+		return c.returnStmt(s)
 	}
-	c.Behaviours[s.Node().ID] = behaviour
-	return behaviour
+	return Next
 }
 
 func (c *checker) ifStmt(s *syntax.If) (behaviour Behaviour) {

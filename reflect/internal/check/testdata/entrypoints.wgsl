@@ -5,8 +5,8 @@ diagnostic(off, derivative_uniformity);
 diagnostic(info, derivative_uniformity); // ERROR already has a filter
 diagnostic(off, derivative_uniformty); // ERROR did you mean `derivative_uniformity`?
 
-struct Out { @builtin(position) position: vec4f, @location(0) id: u32 } // ERROR needs `@interpolate(flat)` ... `varying` has `Out` here
-@vertex fn varying(@location(0) id: u32) -> Out { return Out(); }
+struct Out { @builtin(position) position: vec4f, @location(0) id: u32 } // ERROR needs `@interpolate(flat)` ... `passes` has `Out` here
+@vertex fn passes(@location(0) id: u32) -> Out { return Out(); }
 @vertex fn nowhere() {} // ERROR must return a `@builtin(position)`
 @fragment fn bare(x: f32) {} // ERROR needs `@location` or `@builtin`
 @fragment fn typo(@builtin(positon) p: vec4f) {} // ERROR did you mean `position`?

@@ -35,3 +35,8 @@ fn noCascade(lights: Lihgts) -> f32 {
   return copy;
 }
 fn noCascade2(p: f32, q: f32) -> f32 { return p; }
+
+fn hides(min: f32) {
+  _ = min(1, 2); // ERROR hides WGSL's own `min`
+  _ = min(3, 4);
+}
