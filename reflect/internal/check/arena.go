@@ -9,6 +9,8 @@ import (
 
 // An arena holds the bulk of an Info. Types are not in it: a Module keeps them.
 type arena struct {
+	scratch scratch
+
 	exprs     slab.Slab[Expr]
 	objects   slab.Slab[Object]
 	globals   slab.Slab[Global]
@@ -18,6 +20,15 @@ type arena struct {
 	ios       slab.Slab[IO]
 	varyings  slab.Slab[Varying]
 	values    slab.Slab[constant.Value]
+}
+
+// A scratch has the stacks and lists that a checker fills over and over.
+type scratch struct {
+	locals   []*Object // those in scope, in order
+	args     []operand
+	list     []*Object
+	steps    []step
+	varyings []Varying
 }
 
 var arenas = sync.Pool{New: func() any { return new(arena) }}

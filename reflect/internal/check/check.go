@@ -44,9 +44,8 @@ type checker struct {
 	scalars uint64 // counts towards maxScalars
 	work    int    // counts towards maxWork
 
-	scope  []*Object // by symbol, the innermost declaration
-	locals []*Object // those in scope, in order
-	depth  int32
+	scope []*Object // by symbol, the innermost declaration
+	depth int32
 
 	// The declaration being checked.
 	fn    *Object // nil outside a function's body
@@ -58,10 +57,9 @@ type checker struct {
 	unevaluated bool
 
 	// Scratch space.
-	args      []operand
+	scratch
 	call      builtin.Call
 	converter constant.Converter
-	list      []*Object
 }
 
 // stop is the panic that ends a check early.
@@ -71,7 +69,9 @@ type stop struct{}
 func File(file *syntax.File) (*Info, diag.List) {
 	c := &checker{file: file, Info: Info{arena: arenas.Get().(*arena)}}
 	c.scope, c.Exprs = c.arena.lists.Make(file.NumSymbols()), c.arena.exprs.Make(file.NumExprs)
+	c.scratch = c.arena.scratch
 	c.run()
+	c.arena.scratch = scratch{c.locals[:0], c.args[:0], c.list[:0], c.steps[:0], c.varyings[:0]}
 	if c.errors > 0 {
 		c.Release()
 		return nil, c.diags

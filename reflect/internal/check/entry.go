@@ -85,7 +85,6 @@ type side struct {
 	stage  Stage
 	output bool
 	taken  slots
-	list   []Varying
 }
 
 func (s *side) String() string {
@@ -102,9 +101,10 @@ func (c *checker) stageInterface(o *Object, d *syntax.Func) {
 		p := o.Function.Params[i]
 		c.flatten(&in, Varying{Type: p.Type, Param: p}, field.Attrs, field.Name.Span)
 	}
+	entry.Inputs, c.varyings = c.arena.varyings.Clone(c.varyings), c.varyings[:0]
 	complete := d.Result == nil || c.flatten(&out, Varying{Type: o.Type}, d.ResultAttrs, d.Result.Span)
-	entry.Inputs, entry.Outputs = in.list, out.list
-	if entry.Stage == Vertex && complete && !slices.ContainsFunc(out.list, func(v Varying) bool { return v.Builtin == "position" }) {
+	entry.Outputs, c.varyings = c.arena.varyings.Clone(c.varyings), c.varyings[:0]
+	if entry.Stage == Vertex && complete && !slices.ContainsFunc(entry.Outputs, func(v Varying) bool { return v.Builtin == "position" }) {
 		c.errorf(d.Name.Span, "the vertex entry point `%s` must return a `@builtin(position)`", c.name(d.Name))
 	}
 }
@@ -125,7 +125,6 @@ func (c *checker) flatten(s *side, v Varying, list []*syntax.Attr, at syntax.Spa
 	}
 	members := v.Type.Members
 	c.spend(32*len(members), at)
-	s.list = slices.Grow(s.list, len(members))
 	for i, field := range v.Struct.Decl.(*syntax.Struct).Members {
 		if v.Member, v.Type = i, members[i].Type; v.Struct.MemberIO != nil {
 			v.IO = v.Struct.MemberIO[i]
@@ -159,7 +158,7 @@ func (c *checker) varying(s *side, v Varying, at syntax.Span) *diag.Diagnostic {
 	if v.BlendSrc != 1 {
 		c.claim(&s.taken, v.IO)
 	}
-	s.list = append(s.list, v)
+	c.varyings = append(c.varyings, v)
 	return nil
 }
 

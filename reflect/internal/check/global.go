@@ -79,7 +79,7 @@ func (c *checker) inOrder(objects []*Object, edges func([]step, *Object) []step,
 		o.state = unvisited
 	}
 	acyclic := true
-	stack := make([]step, 0, 16)
+	stack := c.steps[:0]
 	for _, root := range objects {
 		for stack = append(stack, step{to: root}); len(stack) > 0; {
 			top := len(stack) - 1
@@ -99,6 +99,7 @@ func (c *checker) inOrder(objects []*Object, edges func([]step, *Object) []step,
 			stack = stack[:top]
 		}
 	}
+	c.steps = stack
 	return acyclic
 }
 

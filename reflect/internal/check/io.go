@@ -151,8 +151,9 @@ func (c *checker) interpolation(a *syntax.Attr, t *types.Type) (kind, sampling s
 
 // slots records where each location and built-in value was first used.
 type slots struct {
-	low  [32]syntax.Span // the first locations
-	rest map[slot]syntax.Span
+	low      [32]syntax.Span // the first locations
+	position syntax.Span     // the commonest built-in value
+	rest     map[slot]syntax.Span
 }
 
 type slot struct {
@@ -163,9 +164,12 @@ type slot struct {
 // claim checks that io's location or built-in value is still free.
 func (c *checker) claim(s *slots, io IO) {
 	var first syntax.Span
-	if key := (slot{io.Builtin, io.Location}); io.Builtin == "" && io.Location < int64(len(s.low)) {
+	switch key := (slot{io.Builtin, io.Location}); {
+	case io.Builtin == "position":
+		first, s.position = s.position, io.at
+	case io.Builtin == "" && io.Location < int64(len(s.low)):
 		first, s.low[io.Location] = s.low[io.Location], io.at
-	} else {
+	default:
 		if s.rest == nil {
 			s.rest = map[slot]syntax.Span{}
 		}

@@ -78,7 +78,7 @@ func Parse(src *diag.File, mode Mode) (*File, diag.List) {
 }
 
 // Release lets a later Parse use the memory of the tree, none of which may be
-// used again. It is optional, and saves about a third of the time to parse.
+// used again. It is optional.
 func (f *File) Release() {
 	f.arena.reset()
 	arenas.Put(f.arena)

@@ -272,9 +272,15 @@ func wordEnd(text string, i int) int {
 }
 
 func (s *scanner) word(start int) int {
-	end := wordEnd(s.text, start)
-	name := s.text[start:end]
-	hash := hashName(name)
+	text, end, hash := s.text, start, emptyHash
+	for ; end < len(text) && classes[text[end]] >= digit; end++ {
+		hash = hashByte(hash, text[end])
+	}
+	if s.byteAt(end) >= utf8.RuneSelf {
+		end = wordEnd(text, end)
+		hash = hashName(text[start:end])
+	}
+	name := text[start:end]
 	kind, symbol := identifier, Symbol(predeclared.find(name, hash))
 	switch {
 	case symbol == 0:
@@ -301,14 +307,17 @@ func (s *scanner) word(start int) int {
 
 // number scans all that looks like part of a number. The parser judges it.
 func (s *scanner) number(start int) int {
-	exponent := byte('e')
+	end, exponent := start, byte('e')
 	if s.text[start] == '0' && s.byteAt(start+1)|0x20 == 'x' {
-		exponent = 'p'
+		end, exponent = start+2, 'p'
 	}
-	end := wordEnd(s.text, start)
-	if s.byteAt(end) == '.' && (end == start || s.text[end-1] <= '9' || exponent == 'p' && isHex(s.text[end-1]) || end == start+2 && exponent == 'p') {
-		end = wordEnd(s.text, end+1)
+	for classes[s.byteAt(end)] == digit || exponent == 'p' && isHex(s.byteAt(end)) {
+		end++
 	}
+	if s.byteAt(end) == '.' {
+		end++
+	}
+	end = wordEnd(s.text, end)
 	if c := s.byteAt(end); (c == '+' || c == '-') && s.text[end-1]|0x20 == exponent {
 		end = wordEnd(s.text, end+1)
 	}

@@ -23,7 +23,7 @@ func (t *nameTable) find(name string, hash uint32) int32 {
 		return 0
 	}
 	mask := uint32(len(t.slots) - 1)
-	for i := hash & mask; ; i = (i + 1) & mask {
+	for i := (hash ^ hash>>15) & mask; ; i = (i + 1) & mask {
 		if s := t.slots[i]; s.number == 0 || s.hash == hash && t.names[s.number-1] == name {
 			return s.number
 		}
@@ -57,19 +57,24 @@ func (t *nameTable) reset() {
 
 func (t *nameTable) place(s slot) {
 	mask := uint32(len(t.slots) - 1)
-	i := s.hash & mask
+	i := (s.hash ^ s.hash>>15) & mask
 	for t.slots[i].number != 0 {
 		i = (i + 1) & mask
 	}
 	t.slots[i] = s
 }
 
+// Names are hashed by FNV-1a.
+const emptyHash uint32 = 2166136261
+
+func hashByte(hash uint32, c byte) uint32 { return (hash ^ uint32(c)) * 16777619 }
+
 func hashName(name string) uint32 {
-	hash := uint32(2166136261)
+	hash := emptyHash
 	for i := range len(name) {
-		hash = (hash ^ uint32(name[i])) * 16777619
+		hash = hashByte(hash, name[i])
 	}
-	return hash ^ hash>>15
+	return hash
 }
 
 const reservedWords = `NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto
