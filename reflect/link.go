@@ -40,6 +40,7 @@ func (l *Loader) Load(path string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer shader.Release()
 	m, err := analyze(shader.Tree)
 	if faults, ok := errors.AsType[Diagnostics](err); ok {
 		shader.Explain(faults)

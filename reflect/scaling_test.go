@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -138,8 +139,10 @@ func TestMemoryScales(t *testing.T) {
 }
 
 // BenchmarkScaling reports what ten times the input multiplies time and memory by.
-// Each time is the best of its runs.
+// Each time is the best of its runs. The collector is off within a run, since it
+// would start only in the larger.
 func BenchmarkScaling(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, g := range growths {
 		b.Run(g.name, func(b *testing.B) {

@@ -55,6 +55,13 @@ func (f *Folder) Link(file string) (*Shader, error) {
 	return shader, nil
 }
 
+// Release gives up the tree, unless it is a file's own and so may yet be imported.
+func (s *Shader) Release() {
+	if s.Lines != nil {
+		s.Tree.Release()
+	}
+}
+
 // Explain adds to the messages of later stages what only the linker knows.
 func (s *Shader) Explain(diagnostics diag.List) {
 	for _, d := range diagnostics {

@@ -56,9 +56,16 @@ var (
 	scratches = sync.Pool{New: func() any { return new(scratch) }}
 )
 
+func (m Mode) arena() *arena {
+	if m.wesl {
+		return new(arena) // the tree will be kept for its importers, so it takes no more than it needs
+	}
+	return arenas.Get().(*arena)
+}
+
 // Parse parses a module. If there are errors, the tree is nil.
 func Parse(src *diag.File, mode Mode) (*File, diag.List) {
-	buffers, memory := scratches.Get().(*scratch), arenas.Get().(*arena)
+	buffers, memory := scratches.Get().(*scratch), mode.arena()
 	defer scratches.Put(buffers)
 	p := &parser{arena: memory, mode: mode, tree: &File{Source: src, arena: memory}}
 	p.reporter, p.text, p.scratch = reporter{file: src}, src.Text, *buffers

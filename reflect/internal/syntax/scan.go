@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -75,6 +76,7 @@ func (s *scanner) emit(kind Token, start, end int) int {
 
 func (s *scanner) scan() {
 	text := s.text
+	s.tokens = slices.Grow(s.tokens, len(text)/3) // enough for most shaders
 	for i := 0; i < len(text); {
 		switch c := text[i]; classes[c] {
 		case blank:
