@@ -9,7 +9,9 @@ func (c *checker) assignment(s *syntax.Assign) {
 	var args [2]operand
 	left, right := &args[0], &args[1]
 	if s.LHS == nil {
-		c.value(right, s.RHS)
+		if c.value(right, s.RHS); right.Type != nil {
+			c.short(right.Type, right.span)
+		}
 		return
 	}
 	c.target(left, s.LHS)

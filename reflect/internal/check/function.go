@@ -45,7 +45,7 @@ func (c *checker) signature(o *Object, d *syntax.Func) {
 
 func (c *checker) paramType(id *syntax.Ident) *types.Type {
 	switch t := c.typ(id); {
-	case t == nil:
+	case t == nil || !c.short(t, id.Span):
 		return nil
 	case t.Kind == types.Pointer:
 		if t.Space != types.Function && t.Space != types.Private {

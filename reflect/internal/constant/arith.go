@@ -9,8 +9,8 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
-// MaxF16 is the largest finite f16.
-const MaxF16 = 65504
+// maxF16 is the largest finite f16.
+const maxF16 = 65504
 
 // An Arith computes with scalars of one kind. It keeps the first error, and goes on with zeros.
 type Arith struct {
@@ -35,7 +35,7 @@ func (a *Arith) Round(f float64) (Value, bool) {
 	case types.F32:
 		f = float64(float32(f))
 	case types.F16:
-		if math.Abs(f) > MaxF16 {
+		if math.Abs(float64(float32(f))) > maxF16 {
 			return Value{}, false
 		}
 		f = float64(float16.Fromfloat32(float32(f)).Float32())
@@ -124,6 +124,9 @@ func (a *Arith) Div(x, y Value) Value {
 func (a *Arith) Rem(x, y Value) Value {
 	switch {
 	case a.IsFloat():
+		if _, finite := a.Round(x.Float() / y.Float()); !finite && a.Kind != types.F16 { // browsers go by the quotient, in f32 at least
+			return a.overflow(x, "%", y)
+		}
 		return a.float(math.Mod(x.Float(), y.Float()), x, "%", y)
 	case !a.divides(x, y):
 		return a.overflow(x, "%", y)

@@ -9,6 +9,8 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
+var largest = [...]float64{types.AbstractFloat: math.MaxFloat64, types.F32: math.MaxFloat32, types.F16: maxF16}
+
 // ConvertScalar converts v as a value constructor does. Automatic conversions are a subset of these.
 func ConvertScalar(v Value, from, to types.Kind) (Value, error) {
 	a := Arith{Kind: to}
@@ -23,7 +25,7 @@ func ConvertScalar(v Value, from, to types.Kind) (Value, error) {
 		if fromFloat {
 			f = v.Float()
 		}
-		if r, ok := a.Round(f); ok && (to != types.F32 || math.Abs(f) <= math.MaxFloat32) {
+		if r, _ := a.Round(f); math.Abs(f) <= largest[to] {
 			return r, nil
 		}
 	case fromFloat:
