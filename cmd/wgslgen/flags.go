@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/emit"
+)
+
+// flags holds a command's flags, which the constant usage describes.
+type flags struct {
+	*flag.FlagSet
+	options emit.Options
+}
+
+func newFlags() *flags {
+	f := &flags{FlagSet: flag.NewFlagSet("wgslgen", flag.ContinueOnError)}
+	f.SetOutput(io.Discard)
+	f.options.Features = map[string]bool{}
+	f.Func("feature", "", func(setting string) (err error) {
+		name, value, given := strings.Cut(setting, "=")
+		if f.options.Features[name] = true; given {
+			f.options.Features[name], err = strconv.ParseBool(value)
+		}
+		if name == "" || err != nil {
+			return errors.New("want NAME, NAME=true or NAME=false")
+		}
+		return nil
+	})
+	return f
+}
+
+// list adds a flag that can be repeated.
+func (f *flags) list(values *[]string, name string) {
+	f.Func(name, "", func(value string) error {
+		*values = append(*values, value)
+		return nil
+	})
+}
+
+// parse returns the arguments that are not flags. Flags may come after them too.
+func (f *flags) parse(args []string) ([]string, error) {
+	var paths []string
+	for len(args) > 0 {
+		if err := f.Parse(args); err != nil {
+			return nil, wrongCall{err}
+		}
+		if rest := f.Args(); len(rest) == 0 || len(rest) < len(args) && args[len(args)-len(rest)-1] == "--" {
+			paths = append(paths, rest...)
+			break
+		}
+		paths, args = append(paths, f.Arg(0)), f.Args()[1:]
+	}
+	if err := f.options.Validate(); err != nil {
+		return nil, wrongCall{err}
+	}
+	return paths, nil
+}
+
+// locate returns the shader folder for a path, and the path within it, which is
+// empty for a folder. A file is in the folder root, or by default in its own.
+func locate(path, root string) (dir, file string, err error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return "", "", wrongCallf("%s does not exist", path)
+	case err != nil || info.IsDir():
+		return path, "", err
+	case root == "":
+		return filepath.Dir(path), filepath.Base(path), nil
+	}
+	absoluteRoot, rootErr := filepath.Abs(root)
+	absolute, err := filepath.Abs(path)
+	if err = errors.Join(rootErr, err); err != nil {
+		return "", "", err
+	}
+	if file, err = filepath.Rel(absoluteRoot, absolute); err != nil || !filepath.IsLocal(file) {
+		return "", "", wrongCallf("%s is not in %s", path, root)
+	}
+	return root, filepath.ToSlash(file), nil
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+
+	"github.com/wgslgen/wgslgen/emit"
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+func vet(args []string) error {
+	f := newFlags()
+	f.list(&f.options.Exclude, "exclude")
+	root, asJSON := f.String("root", "", ""), f.Bool("json", false, "")
+	paths, err := f.parse(args)
+	if err != nil {
+		return err
+	} else if len(paths) == 0 {
+		return wrongCallf("give vet at least one folder or file")
+	}
+	var all reflect.Diagnostics
+	for _, path := range paths {
+		dir, file, err := locate(path, *root)
+		if err != nil {
+			return err
+		}
+		found, err := emit.Vet(dir, file, f.options)
+		if err != nil {
+			return err
+		}
+		all = append(all, found...)
+	}
+	if all = all.Sorted(); *asJSON {
+		err = printJSON(all)
+	} else {
+		show(all)
+	}
+	if err == nil && all.HasErrors() {
+		return errReported
+	}
+	return err
+}
+
+func describe(args []string) error {
+	f := newFlags()
+	rootDir := f.String("root", "", "")
+	paths, err := f.parse(args)
+	if err != nil {
+		return err
+	} else if len(paths) != 1 {
+		return wrongCallf("give reflect one file")
+	}
+	dir, file, err := locate(paths[0], *rootDir)
+	if err != nil {
+		return err
+	} else if file == "" {
+		return wrongCallf("%s is a folder: give reflect one file", dir)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	module, err := reflect.NewLoader(root.FS(), dir, f.options.Features).Load(file)
+	if err != nil {
+		return err
+	}
+	return printJSON(module)
+}
+
+func printJSON(value any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,107 @@
+// Command wgslgen turns a folder of WGSL shaders into a Go package.
+//
+//	//go:generate go tool wgslgen ./shaders
+//
+// Run wgslgen -help for its commands and flags.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"golang.org/x/term"
+
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+const usage = `wgslgen turns a folder of WGSL shaders into a Go package.
+
+Usage:
+  wgslgen [flags] DIR             generate the package
+  wgslgen vet [flags] PATH...     report faults in folders or files
+  wgslgen reflect [flags] FILE    describe a shader as JSON
+
+Flags for generating:
+  -o DIR          the package's folder (default: gen, beside the shader folder)
+  -pkg NAME       the package's name (default: that of its folder)
+  -type MAPPING   use your own vectors and matrices: a package with Vec2, Vec3,
+                  Vec4 and Mat4, or a pair such as vec3f=example.com/maths.Vector
+  -check          write nothing; print a diff and exit 1 if the package is stale
+  -watch          generate again whenever a shader changes
+  -skip-invalid   leave out files that are not valid WGSL, with a warning
+
+Flags for generating and vet:
+  -exclude GLOB   leave out the files and folders that match
+
+Flags for vet and reflect:
+  -root DIR       the shader folder that a file is in (default: the file's own)
+  -json           vet only: print the diagnostics as JSON
+
+Flags for all:
+  -feature NAME[=false]   give a name in WESL's @if its value
+  -help, -version
+
+-type, -exclude and -feature can be repeated.
+Exit status: 0 on success, 1 for faults in the input, 2 for a wrong call.
+`
+
+// A wrongCall is a fault in the command line.
+type wrongCall struct{ error }
+
+func (w wrongCall) Unwrap() error { return w.error }
+
+func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
+
+// errReported ends a command that has printed its faults itself.
+var errReported = errors.New("faults were reported")
+
+var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe}
+
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // a run is short, and its heap small
+	}
+	command, args := generate, os.Args[1:]
+	if len(args) > 0 && commands[args[0]] != nil {
+		command, args = commands[args[0]], args[1:]
+	}
+	os.Exit(report(command(args)))
+}
+
+// report prints an error, and returns the exit status for it.
+func report(err error) int {
+	faults, isFaults := errors.AsType[reflect.Diagnostics](err)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(usage)
+		return 0
+	case errors.As(err, new(wrongCall)):
+		fmt.Fprintf(os.Stderr, "wgslgen: %v\nRun wgslgen -help for usage.\n", err)
+		return 2
+	case isFaults:
+		show(faults)
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(os.Stderr, "wgslgen:", err)
+	}
+	return 1
+}
+
+// show prints diagnostics, in colour on a terminal.
+func show(list reflect.Diagnostics) {
+	if len(list) > 0 {
+		colour := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		fmt.Fprint(os.Stderr, list.Text(colour))
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

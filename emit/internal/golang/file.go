@@ -1,0 +1,127 @@
+// Package golang writes the Go source for a model.Package.
+package golang
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/emit/internal/output"
+)
+
+const (
+	runtimePath = "github.com/wgslgen/wgslgen/runtime"
+	descPath    = runtimePath + "/desc"
+)
+
+// GPU returns a name of package runtime.
+func GPU(name string) *jen.Statement { return jen.Qual(runtimePath, name) }
+
+// Desc returns a name of package desc.
+func Desc(name string) *jen.Statement { return jen.Qual(descPath, name) }
+
+// A File is a Go file that is yet to be written.
+type File struct {
+	Name string
+
+	source string // the path of its shader; empty for the shared file
+	pkg    string
+	vars   variables
+	parts  []func(*writer)
+}
+
+// Files divides a package into a file for each shader that declares something,
+// and one for what shaders share. They can be rendered at the same time.
+func Files(pkg *model.Package, name string) []*File {
+	vars := variablesOf(pkg)
+	files := map[string]*File{"": {Name: output.SharedFile, pkg: name, vars: vars}}
+	add := func(s *model.Symbol, part func(*writer)) {
+		source := s.File
+		if s.Shared {
+			source = ""
+		}
+		if files[source] == nil {
+			files[source] = &File{source: source, pkg: name, vars: vars}
+		}
+		files[source].parts = append(files[source].parts, part)
+	}
+	for _, c := range pkg.Constants {
+		add(&c.Symbol, func(w *writer) { w.constant(c) })
+	}
+	for _, s := range pkg.Structs {
+		add(&s.Symbol, func(w *writer) { w.structure(s) })
+	}
+	for _, o := range pkg.Overrides {
+		add(&o.Symbol, func(w *writer) { w.overrides(o) })
+	}
+	for _, g := range pkg.Groups {
+		add(&g.Symbol, func(w *writer) { w.group(g) })
+	}
+	for _, t := range pkg.Targets {
+		add(&t.Symbol, func(w *writer) { w.targets(t) })
+	}
+	for _, p := range pkg.Pipelines {
+		add(&p.Symbol, func(w *writer) { w.pipeline(p) })
+	}
+	for _, s := range pkg.Stages {
+		add(&s.Symbol, func(w *writer) { w.stage(s) })
+	}
+	for _, m := range pkg.Modules {
+		add(&m.Symbol, func(w *writer) { w.module(m) })
+	}
+	var list []*File
+	names := naming.NewScope()
+	for _, source := range slices.Sorted(maps.Keys(files)) {
+		if list = append(list, files[source]); source != "" {
+			files[source].Name = names.File(source)
+		}
+	}
+	return list
+}
+
+// A writer builds one file.
+type writer struct {
+	*jen.File
+	vars   variables
+	checks []jen.Code // of sizes and offsets
+	mapped map[*model.Type]bool
+}
+
+// Render returns the file's source, formatted.
+func (f *File) Render() ([]byte, error) {
+	w := &writer{File: jen.NewFile(f.pkg), vars: f.vars, mapped: map[*model.Type]bool{}}
+	w.ImportAlias(runtimePath, "gpu")
+	w.ImportNames(map[string]string{descPath: "desc", "structs": "structs"})
+	w.HeaderComment(output.Header)
+	if f.source == "" {
+		w.PackageComment("// Package " + f.pkg + " gives WGSL shaders Go types. This file holds what several of them share.")
+		w.declare(comment("If this line does not compile, the runtime is newer than this code: run go generate."),
+			jen.Const().Id("_").Op("=").Add(Desc("GeneratedCodeV1ElseRunGoGenerate")))
+	} else {
+		w.HeaderComment(commentLine("Source: " + f.source))
+	}
+	for _, part := range f.parts {
+		part(w)
+	}
+	if len(w.checks) > 0 {
+		w.declare(comment("An index is out of range where a size or an offset differs from WGSL's."),
+			jen.Func().Id("_").Params().Block(append([]jen.Code{jen.Var().Id("same").Index(jen.Lit(1)).Struct()}, w.checks...)...))
+	}
+	var source bytes.Buffer
+	if err := w.File.Render(&source); err != nil {
+		return nil, fmt.Errorf("writing %s: %w", f.Name, err)
+	}
+	return source.Bytes(), nil
+}
+
+// declare adds a declaration under its comment.
+func (w *writer) declare(doc jen.Code, declaration jen.Code) {
+	w.Add(doc)
+	w.Add(declaration)
+	w.Line()
+}

@@ -1,0 +1,64 @@
+package golang
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+)
+
+// resourceFields returns the fields for some resources, and the selector of each on a receiver.
+func (w *writer) resourceFields(bindings []model.Binding, receiver string) (fields, selectors []jen.Code) {
+	for _, b := range bindings {
+		fields = append(fields, documented(b.Doc, ""), jen.Id(b.Name).Add(w.resource(b.Resource)))
+		selectors = append(selectors, jen.Id(receiver).Dot(b.Name))
+	}
+	return fields, selectors
+}
+
+func resources() *jen.Statement { return jen.Index().Add(GPU("Resource")) }
+
+func (w *writer) group(g *model.Group) {
+	doc := comment("%s is the layout of a group whose values are given with each draw or dispatch.", g.LayoutName)
+	if fields, selectors := w.resourceFields(g.Fields(), "g"); len(fields) > 0 {
+		doc = comment("%s is the layout of a %s.", g.LayoutName, g.Name)
+		w.declare(comment("%s is a bind group.", g.Name), jen.Type().Id(g.Name).Struct(fields...))
+		w.declare(comment("Bindings implements [gpu.Group]."),
+			jen.Func().Params(jen.Id("g").Id(g.Name)).Id("Bindings").Params().
+				Params(jen.Op("*").Add(Desc("GroupLayout")), resources()).
+				Block(jen.Return(jen.Id(g.LayoutName), resources().Values(selectors...))))
+	}
+	w.variable(doc, g.LayoutName, g.Layout)
+}
+
+func (w *writer) targets(t *model.Targets) {
+	depth := func() *jen.Statement { return w.resource(model.Resource{Name: "Texture2D", Texel: "Depth"}) }
+	receiver := func() *jen.Statement { return jen.Func().Params(jen.Id("t").Id(t.Name)) }
+	fields, selectors := w.resourceFields(t.Fields, "t")
+	w.declare(documented(t.Doc, "%s holds the attachments of a render pass.", t.Name),
+		jen.Type().Id(t.Name).Struct(append(fields, jen.Id("Depth").Add(depth()).Comment("optional"))...))
+
+	var colors []jen.Code
+	for i, out := range t.Outputs {
+		for len(colors) < out.Location {
+			colors = append(colors, jen.Nil())
+		}
+		colors = append(colors, selectors[i])
+	}
+	w.declare(comment("Attachments implements [gpu.Targets]."),
+		receiver().Id("Attachments").Params().Params(jen.Id("colors").Add(resources()), jen.Id("depth").Add(depth())).
+			Block(jen.Return(resources().Values(colors...), jen.Id("t").Dot("Depth"))))
+
+	methods := []jen.Code{GPU("Targets")}
+	for i, out := range t.Outputs {
+		name := "Location" + strconv.Itoa(out.Location)
+		method := jen.Id(name).Params().Add(w.resource(t.Fields[i].Resource))
+		w.declare(comment("%s returns the target of @location(%d).", name, out.Location),
+			receiver().Add(method).Values(jen.Return(selectors[i])))
+		methods = append(methods, method)
+	}
+	w.declare(comment("%s is any targets struct with at least the locations of %s.", t.Constraint, t.Name),
+		jen.Type().Id(t.Constraint).Interface(methods...))
+	w.variable(comment("%s lists the colour outputs that go to %s.", t.OutputsName, t.Name), t.OutputsName, t.Outputs)
+}

@@ -1,0 +1,198 @@
+package golang
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+func inner() *jen.Statement { return jen.Id("p").Dot("pipeline") }
+
+func optionsParam() jen.Code { return jen.Id("options").Op("...").Add(GPU("Option")) }
+
+func (w *writer) pipeline(p *model.Pipeline) {
+	w.declare(pipelineDoc(p), jen.Type().Id(p.Name).Struct(jen.Id("pipeline").Op("*").Add(GPU("Pipeline"))))
+	w.constructor(p)
+	if p.Add != "" {
+		w.add(p)
+	}
+	w.run(p)
+	for _, g := range p.Groups {
+		w.declare(comment("%s replaces group %d for the calls that follow.", g.Setter, g.Number),
+			jen.Func().Params(jen.Id("p").Id(p.Name)).Id(g.Setter).Params(jen.Id("m").Add(GPU("Material")).Types(jen.Id(g.Group.Name))).
+				Block(GPU("SetMaterial").Call(inner(), jen.Lit(g.Number), jen.Id("m"))))
+	}
+	w.variable(comment("%s describes the pipeline %s.", p.DescName, p.Name), p.DescName, p.Desc)
+}
+
+func pipelineDoc(p *model.Pipeline) jen.Code {
+	switch {
+	case p.Compute != nil:
+		return documented(p.Doc, "%s is the compute pipeline of %s.", p.Name, p.Compute.Entry)
+	case p.Vertex == nil:
+		return documented(p.Doc, "%s is the full-screen pipeline of %s.", p.Name, p.Fragment.Entry)
+	case p.Fragment == nil:
+		return documented(p.Doc, "%s is the depth-only pipeline of %s.", p.Name, p.Vertex.Entry)
+	}
+	return documented(p.Doc, "%s is the render pipeline of %s and %s.", p.Name, p.Vertex.Entry, p.Fragment.Entry)
+}
+
+// groupParams returns the parameters for a signature's groups, and the list of them by number.
+func groupParams(sig *model.Signature) (params []jen.Code, list jen.Code) {
+	if len(sig.Groups) == 0 {
+		return nil, jen.Nil()
+	}
+	var groups []jen.Code
+	for _, g := range sig.Groups {
+		for len(groups) < g.Number {
+			groups = append(groups, jen.Nil())
+		}
+		groups = append(groups, jen.Id(g.Name))
+		params = append(params, jen.Id(g.Name).Id(g.Group.Name))
+	}
+	return params, jen.Index().Add(GPU("Group")).Values(groups...)
+}
+
+// requiredParams returns the parameters for a signature's required overrides, and options that set them.
+func (w *writer) requiredParams(sig *model.Signature) (params []jen.Code, options jen.Code) {
+	var structs []*model.Overrides
+	fields := map[*model.Overrides][]jen.Code{}
+	for _, r := range sig.Required {
+		of := r.Override.Of
+		if fields[of] == nil {
+			structs = append(structs, of)
+		}
+		fields[of] = append(fields[of], jen.Id(r.Override.Name).Op(":").Op("&").Id(r.Name))
+		params = append(params, jen.Id(r.Name).Add(w.typ(r.Override.Type)))
+	}
+	var literals []jen.Code
+	for _, of := range structs {
+		literals = append(literals, jen.Id(of.Name).Values(fields[of]...))
+	}
+	return params, jen.Index().Add(GPU("Option")).Values(literals...)
+}
+
+func (w *writer) constructor(p *model.Pipeline) {
+	function, pass := jen.Func().Id(p.New), jen.Id("pass")
+	switch {
+	case p.Compute != nil:
+		pass.Add(GPU("ComputePass"))
+	case p.Targets() != nil:
+		function.Types(jen.Id("T").Id(p.Targets().Constraint))
+		pass.Add(GPU("RenderPass")).Types(jen.Id("T"))
+	default:
+		function.Types(jen.Id("T").Add(GPU("Targets")))
+		pass.Add(GPU("RenderPass")).Types(jen.Id("T"))
+	}
+	groups, list := groupParams(&p.Signature)
+	required, options := w.requiredParams(&p.Signature)
+	var body []jen.Code
+	if len(required) > 0 {
+		body = append(body, jen.Id("options").Op("=").Append(options, jen.Id("options").Op("...")))
+	}
+	pipeline := GPU("NewPipeline").Call(jen.Id("pass").Dot("Pass"), jen.Id(p.DescName), list, jen.Id("options").Op("..."))
+	w.declare(comment("%s adds the pipeline to a pass.", p.New),
+		function.Params(slices.Concat([]jen.Code{pass}, groups, required, []jen.Code{optionsParam()})...).Id(p.Name).
+			Block(append(body, jen.Return(jen.Id(p.Name).Values(pipeline)))...))
+}
+
+// add writes the function that adds a whole pass for a full-screen or compute pipeline.
+func (w *writer) add(p *model.Pipeline) {
+	groups, _ := groupParams(&p.Signature)
+	required, _ := w.requiredParams(&p.Signature)
+	params := slices.Concat([]jen.Code{jen.Id("g").Op("*").Add(GPU("Graph"))}, groups, required)
+	arguments := []jen.Code{jen.Id("pass")}
+	for _, g := range p.Groups {
+		arguments = append(arguments, jen.Id(g.Name))
+	}
+	for _, r := range p.Required {
+		arguments = append(arguments, jen.Id(r.Name))
+	}
+	var binds []jen.Code
+	for i, v := range p.Values {
+		params = append(params, jen.Id(v.Name).Op("*").Add(w.typ(v.Type)))
+		binds = append(binds, GPU("BindValue").Call(inner(), jen.Lit(i), jen.Id(v.Name)))
+	}
+	param, pass, result := w.ownPass(p)
+	if p.Compute != nil {
+		binds = append(binds, inner().Dot("BindWork").Call(jen.Id("work")))
+	}
+	construct := jen.Id(p.New).Call(append(arguments, jen.Id("options").Op("..."))...)
+	if len(binds) > 0 {
+		construct = jen.Id("p").Op(":=").Add(construct)
+	}
+	doc := "%s adds a pass that runs the pipeline once a frame."
+	if len(p.Values) > 0 {
+		doc += " Each frame reads the values through their pointers."
+	}
+	w.declare(comment(doc, p.Add), jen.Func().Id(p.Add).Params(append(params, param, optionsParam())...).Add(result).
+		Block(slices.Concat([]jen.Code{jen.Id("pass").Op(":=").Add(pass), construct}, binds, []jen.Code{jen.Return(jen.Id("pass"))})...))
+}
+
+// ownPass returns the parameter that a pipeline's own pass needs, the call that makes the pass, and its type.
+func (w *writer) ownPass(p *model.Pipeline) (param, pass, result jen.Code) {
+	graph, name := jen.Id("g"), jen.Lit(p.Desc.Name)
+	if p.Compute != nil {
+		return jen.Id("work").Add(GPU("Work")), GPU("NewComputePass").Call(graph, name), GPU("ComputePass")
+	}
+	targets := GPU("DepthTargets")
+	if p.Targets() != nil {
+		targets = jen.Id(p.Targets().Name)
+	}
+	param, value := jen.Id("targets").Add(targets), jen.Id("targets")
+	if p.Output != "" {
+		field := p.Targets().Fields[0]
+		param, value = jen.Id(p.Output).Add(w.resource(field.Resource)), targets.Clone().Values(jen.Id(field.Name).Op(":").Id(p.Output))
+	}
+	return param, GPU("NewPass").Call(graph, name, value), GPU("RenderPass").Types(targets)
+}
+
+// run writes Draw or Dispatch.
+func (w *writer) run(p *model.Pipeline) {
+	var params, body []jen.Code
+	for i, v := range p.Values {
+		params = append(params, jen.Id(v.Name).Add(w.typ(v.Type)))
+		body = append(body, GPU("SetValue").Call(inner(), jen.Lit(i), jen.Op("&").Id(v.Name)))
+	}
+	mesh := jen.Id("mesh").Add(GPU("Mesh"))
+	name, doc, call := "Draw", "Draw draws a mesh.", inner().Dot("Draw").Call(jen.Id("mesh"))
+	switch {
+	case p.Compute != nil:
+		params = slices.Insert(params, 0, jen.Code(jen.Id("work").Add(GPU("Work"))))
+		name, doc, call = "Dispatch", "Dispatch runs the shader over some work.", inner().Dot("Dispatch").Call(jen.Id("work"))
+	case p.Vertex == nil:
+		doc, call = "Draw covers the pass's targets.", inner().Dot("Draw").Call(GPU("Vertices").Call(jen.Lit(3)))
+	case p.Vertex.Instance != nil:
+		params = slices.Concat([]jen.Code{mesh}, params, []jen.Code{jen.Id("instances").Op("...").Id(p.Vertex.Instance.Name)})
+		doc, call = "Draw draws instances of a mesh.", GPU("DrawInstances").Call(inner(), jen.Id("mesh"), jen.Id("instances"))
+	default:
+		params = slices.Insert(params, 0, jen.Code(mesh))
+	}
+	w.declare(comment("%s", doc), jen.Func().Params(jen.Id("p").Id(p.Name)).Id(name).Params(params...).Block(append(body, call)...))
+}
+
+func (w *writer) stage(s *model.Stage) {
+	if s.Kind != reflect.Compute {
+		result := GPU(naming.Exported(string(s.Kind)) + "Stage")
+		params, list := groupParams(&s.Signature)
+		fields := []jen.Code{jen.Id("Stage").Op(":").Id(s.DescName)}
+		if len(params) > 0 {
+			fields = append(fields, jen.Id("Groups").Op(":").Add(list))
+		}
+		required, options := w.requiredParams(&s.Signature)
+		if len(required) > 0 {
+			fields = append(fields, jen.Id("Options").Op(":").Add(options))
+		}
+		unpaired := ""
+		if s.Unpaired != "" {
+			unpaired = "It is in no pipeline yet: " + s.Unpaired + "."
+		}
+		w.declare(comment("%s returns the %s stage %s, for [gpu.Pair]. %s", s.Name, s.Kind, s.Entry, unpaired),
+			jen.Func().Id(s.Name).Params(append(params, required...)...).Add(result).Block(jen.Return(result.Clone().Values(fields...))))
+	}
+	w.variable(documented(s.Doc, "%s describes the entry point %s.", s.DescName, s.Entry), s.DescName, s.Desc)
+}

@@ -1,0 +1,105 @@
+package golang
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// commentWidth is the length at which our own comments are wrapped.
+const commentWidth = 96
+
+// comment returns a comment in our own words, wrapped.
+func comment(format string, args ...any) jen.Code { return documented("", format, args...) }
+
+// documented returns a comment in our own words, and then the author's.
+func documented(author, format string, args ...any) jen.Code {
+	var lines []string
+	var line string
+	for word := range strings.FieldsSeq(fmt.Sprintf(format, args...)) {
+		switch {
+		case line == "":
+			line = word
+		case len(line)+len(word) < commentWidth:
+			line += " " + word
+		default:
+			lines, line = append(lines, line), word
+		}
+	}
+	if line != "" {
+		lines = append(lines, line)
+	}
+	if author = strings.Trim(author, "\n"); strings.TrimSpace(author) != "" {
+		if len(lines) > 0 {
+			lines = append(lines, "")
+		}
+		lines = slices.AppendSeq(lines, strings.SplitSeq(author, "\n"))
+	}
+	if len(lines) == 0 {
+		return jen.Null()
+	}
+	for i := range lines {
+		lines[i] = commentLine(lines[i])
+	}
+	return jen.Comment(strings.Join(lines, "\n"))
+}
+
+// toolWords start the comments that Go's tools act on even after a space.
+var toolWords = []string{"+build", "go:", "lint:", "nolint"}
+
+// commentLine returns any text as a line of comment that means nothing to Go's tools.
+func commentLine(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if r == '\t' || unicode.IsGraphic(r) {
+			return r
+		}
+		return -1
+	}, text)
+	bare := strings.TrimLeftFunc(text, func(r rune) bool { return r == '/' || unicode.IsSpace(r) })
+	if slices.ContainsFunc(toolWords, func(word string) bool { return strings.HasPrefix(bare, word) }) {
+		text = "`" + text + "`"
+	}
+	return strings.TrimRightFunc("// "+text, unicode.IsSpace)
+}
+
+// maxPieces is the most strings that a text is joined from.
+const maxPieces = 200
+
+// longString returns text as a raw string, with quoted ones for what that cannot hold.
+func longString(text string) jen.Code {
+	var pieces []string
+	start := 0
+	for i := 0; i < len(text); {
+		n := unrawable(text, i)
+		if n == 0 {
+			_, size := utf8.DecodeRuneInString(text[i:])
+			i += size
+			continue
+		}
+		if i > start {
+			pieces = append(pieces, "`"+text[start:i]+"`")
+		}
+		pieces = append(pieces, strconv.Quote(text[i:i+n]))
+		if i, start = i+n, i+n; len(pieces) > maxPieces {
+			return jen.Lit(text)
+		}
+	}
+	return jen.Op(strings.Join(append(pieces, "`"+text[start:]+"`"), " + "))
+}
+
+// unrawable returns the length of what a raw string cannot hold at text[i], or 0. That includes
+// the start of a line that go generate would run, as it looks inside strings too.
+func unrawable(text string, i int) int {
+	switch r, size := utf8.DecodeRuneInString(text[i:]); {
+	case r == '/' && i > 0 && text[i-1] == '\n' && strings.HasPrefix(text[i:], "//go:"):
+		return len("//")
+	case r == '`' || r == utf8.RuneError || r != '\n' && r != '\t' && !unicode.IsGraphic(r):
+		return size
+	}
+	return 0
+}

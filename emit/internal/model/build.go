@@ -1,0 +1,112 @@
+package model
+
+import (
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// A Folder is a folder of shaders.
+type Folder struct {
+	// Shaders is sorted by path.
+	Shaders []*Shader
+	// Path returns the path in the folder of a file that a Location names.
+	Path func(filename string) string
+	// Types maps WGSL types to the user's own.
+	Types TypeMap
+}
+
+// A Shader is one file of a Folder.
+type Shader struct {
+	Path   string          // slash-separated
+	Module *reflect.Module // nil if the file has faults, which have been reported
+	Desc   *desc.Module    // from Folder.Describe; needed only if it has entry points
+	// Guest says that the file is there only to lend its stages to others' pipelines.
+	Guest bool
+
+	stages []*Stage
+}
+
+type builder struct {
+	*Folder
+	pkg    *Package
+	faults diag.List
+
+	// What each part of a Module has become.
+	types     map[typeUse]*Type
+	structs   map[*reflect.Struct]*Struct
+	resources map[*reflect.Binding]*resource
+
+	// What files share, by all that makes it the same.
+	sameType     map[Type]*Type
+	sameStruct   map[string]*Struct
+	sameVertex   map[string]*Struct
+	sameConstant map[string]*Constant
+	sameTargets  map[string]*Targets
+
+	byPath map[string]*Shader
+	values valueHasher
+}
+
+// Build returns the package for a folder, with its warnings and faults. After
+// a fault, the package is incomplete.
+func Build(folder *Folder) (*Package, diag.List) {
+	b := &builder{
+		Folder:       folder,
+		pkg:          &Package{Scope: naming.NewScope()},
+		types:        map[typeUse]*Type{},
+		structs:      map[*reflect.Struct]*Struct{},
+		resources:    map[*reflect.Binding]*resource{},
+		sameType:     map[Type]*Type{},
+		sameStruct:   map[string]*Struct{},
+		sameVertex:   map[string]*Struct{},
+		sameConstant: map[string]*Constant{},
+		sameTargets:  map[string]*Targets{},
+		byPath:       map[string]*Shader{},
+		values:       valueHasher{},
+	}
+	for _, s := range folder.Shaders {
+		b.byPath[s.Path] = s
+	}
+	// Each step needs the one before it to have seen every file.
+	for _, step := range []func(*Shader){b.checkDirectives, b.addData, b.addStages, b.addPipelines} {
+		for _, s := range folder.Shaders {
+			if s.Module != nil {
+				step(s)
+			}
+		}
+	}
+	b.addGroups()
+	b.assignNames()
+	return b.pkg, b.faults
+}
+
+// position returns a location as generated code gives it.
+func (f *Folder) position(at reflect.Location) desc.Position {
+	return desc.Position{File: f.Path(at.Filename()), Line: at.Line()}
+}
+
+// symbol returns the symbol for a declaration, with the name that it would like.
+func (b *builder) symbol(d *reflect.Decl, goName func(string) string) Symbol {
+	s := Symbol{Doc: d.Doc, File: b.Path(d.Pos.Filename()), at: d.Pos}
+	if name := find(d, "name"); name != nil && isExported(name.Args) {
+		s.Name, s.pinned = name.Args, true
+	} else {
+		s.Name = goName(d.Name)
+	}
+	return s
+}
+
+// merge records that other declares the same thing as s.
+func (s *Symbol) merge(other Symbol) {
+	s.Shared = s.Shared || other.Shared || s.File != other.File
+	s.pinned = s.pinned || other.pinned
+	if s.Doc == "" {
+		s.Doc = other.Doc
+	}
+}
+
+func (b *builder) warnf(at reflect.Location, format string, args ...any) {
+	b.faults.Errorf(at, format, args...).Severity = diag.Warning
+}

@@ -1,0 +1,151 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// addPipelines adds the pipelines that a shader declares, and infers one for
+// each entry point that they leave out.
+func (b *builder) addPipelines(s *Shader) {
+	if s.Guest {
+		return
+	}
+	inferred := b.infer(s)
+	declared := b.declaredPipelines(s, inferred)
+	taken := map[*Stage]bool{}
+	for _, p := range declared {
+		for _, stage := range p.Stages() {
+			taken[stage], stage.Unpaired = true, ""
+		}
+	}
+	inferred = slices.DeleteFunc(inferred, func(p *Pipeline) bool { return taken[p.last()] })
+	b.pkg.Pipelines = append(append(b.pkg.Pipelines, declared...), inferred...)
+}
+
+// last returns the stage that a pipeline is named after.
+func (p *Pipeline) last() *Stage {
+	stages := p.Stages()
+	return stages[len(stages)-1]
+}
+
+// newPipeline returns the pipeline of some stages, of which any may be nil.
+func newPipeline(stages ...*Stage) *Pipeline {
+	p := &Pipeline{Desc: &desc.Pipeline{}}
+	for _, s := range stages {
+		switch {
+		case s == nil:
+			continue
+		case s.Kind == reflect.Vertex:
+			p.Vertex, p.Desc.Vertex = s, s.Desc
+		case s.Kind == reflect.Fragment:
+			p.Fragment, p.Desc.Fragment = s, s.Desc
+		default:
+			p.Compute, p.Desc.Compute = s, s.Desc
+		}
+	}
+	last := p.last()
+	p.Symbol = Symbol{Name: naming.Exported(last.purpose), Doc: last.Doc, File: last.File, at: last.at}
+	p.Desc.Name = naming.Snake(last.purpose)
+	return p
+}
+
+// infer returns the pipelines that a shader's entry points suggest.
+func (b *builder) infer(s *Shader) []*Pipeline {
+	var vertices []*Stage
+	byPurpose := map[string][]*Stage{}
+	for _, stage := range s.stages {
+		if stage.Kind == reflect.Vertex {
+			vertices, byPurpose[stage.purpose] = append(vertices, stage), append(byPurpose[stage.purpose], stage)
+		}
+	}
+	feeders := map[*Stage][]*Stage{}
+	feeds := map[*Stage]bool{}
+	for _, stage := range s.stages {
+		if stage.Kind == reflect.Fragment {
+			if feeders[stage] = b.feeders(stage, byPurpose[stage.purpose]); len(feeders[stage]) == 0 {
+				feeders[stage] = b.feeders(stage, vertices)
+			}
+			for _, v := range feeders[stage] {
+				feeds[v] = true
+			}
+		}
+	}
+	var pipelines []*Pipeline
+	for _, stage := range s.stages {
+		switch from := feeders[stage]; {
+		case feeds[stage]:
+		case len(from) == 1:
+			pipelines = append(pipelines, newPipeline(from[0], stage))
+		case len(from) > 1:
+			stage.Unpaired = fmt.Sprintf("both %s and %s can feed it", from[0].Entry, from[1].Entry)
+		case stage.Kind == reflect.Fragment && beyondFullScreen(stage) != nil:
+			stage.Unpaired = "no vertex stage of its file feeds it"
+		default:
+			pipelines = append(pipelines, newPipeline(stage))
+		}
+	}
+	return pipelines
+}
+
+// feeders returns the vertex stages that fit a fragment stage. Those that
+// return a struct that it takes win over the rest.
+func (b *builder) feeders(fragment *Stage, vertices []*Stage) []*Stage {
+	var fit, sameStruct []*Stage
+	for _, v := range vertices {
+		if b.misfit(v, fragment) != nil {
+			continue
+		}
+		fit = append(fit, v)
+		if slices.ContainsFunc(fragment.entry.Params, func(p *reflect.Param) bool {
+			return p.Type.Kind == reflect.Structure && p.Type == v.entry.Result
+		}) {
+			sameStruct = append(sameStruct, v)
+		}
+	}
+	if len(sameStruct) > 0 {
+		return sameStruct
+	}
+	return fit
+}
+
+// misfit says why two stages cannot make a pipeline, or returns nil.
+func (b *builder) misfit(vertex, fragment *Stage) *diag.Diagnostic {
+	outputs := located(vertex.entry.Outputs)
+	for _, in := range located(fragment.entry.Inputs) {
+		i, ok := slices.BinarySearchFunc(outputs, in.Location, func(out *reflect.Varying, location int) int { return out.Location - location })
+		if !ok {
+			return diag.Errorf(in.Pos, "`%s` has no output at @location(%d) for the input `%s`", vertex.Entry, in.Location, in.Name).
+				Notef(vertex.at, "`%s` is declared here", vertex.Entry)
+		}
+		if got, want := describeVarying(outputs[i]), describeVarying(in); got != want {
+			return diag.Errorf(in.Pos, "the input `%s` is `%s`, but `%s` gives `%s`", in.Name, want, vertex.Entry, got).
+				Notef(outputs[i].Pos, "the output at @location(%d) is here", in.Location)
+		}
+	}
+	_, fault := b.bindingsOf(vertex, fragment)
+	return fault
+}
+
+func describeVarying(v *reflect.Varying) string {
+	if v.Interpolation == "perspective" && v.Sampling == "center" {
+		return v.Type.String()
+	}
+	return "@interpolate(" + v.Interpolation + ", " + v.Sampling + ") " + v.Type.String()
+}
+
+// beyondFullScreen returns an input of a fragment stage that the built-in
+// triangle does not give, or nil. It gives one plain vec2f.
+func beyondFullScreen(fragment *Stage) *reflect.Varying {
+	for i, in := range located(fragment.entry.Inputs) {
+		if i > 0 || describeVarying(in) != "vec2<f32>" {
+			return in
+		}
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// maxGroups is more bind groups than any device has.
+const maxGroups = 64
+
+// addStages adds a shader's overrides, its entry points and its module.
+func (b *builder) addStages(s *Shader) {
+	overrides := b.addOverrides(s)
+	for _, e := range s.Module.EntryPoints {
+		if b.canRun(e) {
+			s.stages = append(s.stages, b.newStage(s, e, overrides))
+		}
+	}
+	b.pkg.Stages = append(b.pkg.Stages, s.stages...)
+	if len(s.stages) > 0 {
+		b.pkg.Modules = append(b.pkg.Modules, &Module{Symbol: fileSymbol(s, "Module"), Desc: s.Desc})
+	}
+}
+
+func fileSymbol(s *Shader, suffix string) Symbol {
+	return Symbol{Name: naming.Exported(naming.Stem(s.Path)) + suffix, File: s.Path}
+}
+
+func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
+	if len(s.Module.Overrides) == 0 {
+		return nil
+	}
+	all := &Overrides{Symbol: fileSymbol(s, "Overrides")}
+	byDecl := map[*reflect.Override]*Override{}
+	names := naming.NewScope() // imports can bring two of one name
+	var fields []*Symbol
+	for _, wgsl := range s.Module.Overrides {
+		o := &Override{Symbol: b.symbol(&wgsl.Decl, naming.Constant), Type: b.scalar(wgsl.Type.Kind, natural), Default: wgsl.Default, Of: all}
+		if o.Type.Kind == Half {
+			o.Type = b.scalar(reflect.F32, natural)
+		}
+		o.Desc = desc.Override{
+			Name:     names.Claim(wgsl.Name),
+			Key:      wgsl.LinkedName,
+			Scalar:   desc.Scalar(wgsl.Type.Kind),
+			Required: !wgsl.HasDefault,
+			At:       b.position(wgsl.Pos),
+		}
+		if wgsl.ID >= 0 {
+			o.Desc.Key = strconv.Itoa(wgsl.ID)
+		}
+		all.Fields, fields, byDecl[wgsl] = append(all.Fields, o), append(fields, &o.Symbol), o
+	}
+	b.nameMembers(fields, "Apply")
+	b.pkg.Overrides = append(b.pkg.Overrides, all)
+	return byDecl
+}
+
+// canRun warns of an entry point that is valid WGSL but fits no device.
+func (b *builder) canRun(e *reflect.EntryPoint) bool {
+	for _, v := range e.Bindings {
+		if v.Group >= maxGroups {
+			b.warnf(v.Pos, "nothing is generated for `%s`: no device has a group %d", e.Name, v.Group)
+			return false
+		}
+	}
+	for _, out := range e.Outputs {
+		if e.Stage == reflect.Fragment && out.Location >= desc.MaxColorTargets {
+			b.warnf(out.Pos, "nothing is generated for `%s`: a pass has at most %d colour targets", e.Name, desc.MaxColorTargets)
+			return false
+		}
+	}
+	return true
+}
+
+func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[*reflect.Override]*Override) *Stage {
+	s := &Stage{Symbol: b.symbol(&e.Decl, naming.Exported), Entry: e.Name, Kind: e.Stage, entry: e, purpose: naming.Purpose(e.Name, shader.Path)}
+	if s.File = shader.Path; s.pinned {
+		s.purpose, s.pinned = s.Name, false // stages may share a purpose
+	}
+	s.Desc = &desc.Stage{
+		Module:         shader.Desc,
+		Entry:          e.LinkedName,
+		At:             b.position(e.Pos),
+		Sampled:        samplings(e),
+		Inputs:         b.varyings(e.Inputs, e.Stage == reflect.Fragment),
+		Outputs:        b.varyings(e.Outputs, e.Stage == reflect.Vertex),
+		Discards:       e.Discards,
+		WorkgroupBytes: e.WorkgroupStorage,
+	}
+	for _, o := range e.Overrides {
+		s.overrides = append(s.overrides, overrides[o])
+		s.Desc.Overrides = append(s.Desc.Overrides, overrides[o].Desc)
+	}
+	for i, side := range e.WorkgroupSize {
+		s.Desc.Workgroup[i].Size = side.Value
+		if o := side.Override; o != nil {
+			s.Desc.Workgroup[i].Override = overrides[o].Desc.Name
+			if o.Default != nil {
+				s.Desc.Workgroup[i].Size = int(o.Default.Int)
+			}
+		}
+	}
+	b.noteBuiltins(s.Desc, e)
+	switch e.Stage {
+	case reflect.Vertex:
+		b.addVertexStructs(s)
+	case reflect.Fragment:
+		s.Targets = b.targetsOf(s)
+	}
+	return s
+}
+
+func (b *builder) noteBuiltins(d *desc.Stage, e *reflect.EntryPoint) {
+	for _, in := range e.Inputs {
+		d.ReadsVertexIndex = d.ReadsVertexIndex || in.Builtin == "vertex_index"
+		d.ReadsInstanceIndex = d.ReadsInstanceIndex || in.Builtin == "instance_index"
+	}
+	for _, out := range e.Outputs {
+		switch out.Builtin {
+		case "position":
+			d.Invariant, d.PositionAt = out.Invariant, b.position(out.Pos)
+		case "frag_depth":
+			d.WritesDepth = true
+		case "sample_mask":
+			d.Discards = true
+		}
+		d.DualSource = d.DualSource || out.BlendSrc == 1
+	}
+}
+
+// samplings returns which textures meet which samplers, by slot.
+func samplings(e *reflect.EntryPoint) []desc.Sampling {
+	var list []desc.Sampling
+	for _, s := range e.Samplings {
+		list = append(list, desc.Sampling{Texture: slotOf(s.Texture), Sampler: slotOf(s.Sampler)})
+	}
+	slices.SortFunc(list, func(a, b desc.Sampling) int {
+		return cmp.Or(compareSlots(a.Texture, b.Texture), compareSlots(a.Sampler, b.Sampler))
+	})
+	return list
+}
+
+func slotOf(v *reflect.Binding) desc.Slot { return desc.Slot{Group: v.Group, Binding: v.Binding} }
+
+func compareSlots(a, b desc.Slot) int {
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Binding, b.Binding))
+}
+
+// located returns the values that have a @location, in its order. Of a
+// dual-source pair it returns the first.
+func located(all []*reflect.Varying) []*reflect.Varying {
+	list := slices.DeleteFunc(slices.Clone(all), func(v *reflect.Varying) bool { return v.Builtin != "" || v.BlendSrc == 1 })
+	slices.SortFunc(list, func(a, b *reflect.Varying) int { return cmp.Compare(a.Location, b.Location) })
+	return list
+}
+
+// shape returns the scalar and the number of components of an input or output.
+func shape(t *reflect.Type) (reflect.Kind, int) {
+	if t.Kind == reflect.Vector {
+		return t.Elem.Kind, t.Len
+	}
+	return t.Kind, 1
+}
+
+func (b *builder) varyings(all []*reflect.Varying, interpolated bool) []desc.Varying {
+	var list []desc.Varying
+	for _, v := range located(all) {
+		scalar, components := shape(v.Type)
+		d := desc.Varying{Name: v.Name, Location: v.Location, Scalar: desc.Scalar(scalar), Components: components, At: b.position(v.Pos)}
+		switch {
+		case interpolated && (v.Interpolation != "perspective" || v.Sampling != "center"):
+			d.Interpolation = v.Interpolation + ", " + v.Sampling
+		case !interpolated && v.Name == "":
+			d.Name = "color"
+		}
+		list = append(list, d)
+	}
+	return list
+}

@@ -1,0 +1,134 @@
+// Package naming turns the names in shaders, and those of their files, into
+// names that Go accepts and that do not clash.
+package naming
+
+import (
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// words splits a name at changes of case and at all that Go does not allow in
+// an identifier. Combining marks that have no composed form are dropped.
+func words(name string) []string {
+	var list []string
+	var word []rune
+	flush := func() {
+		if len(word) > 0 {
+			list, word = append(list, string(word)), word[:0]
+		}
+	}
+	runes := []rune(norm.NFC.String(name))
+	for i, r := range runes {
+		switch {
+		case unicode.IsUpper(r):
+			if i > 0 && !unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
+				flush()
+			}
+			word = append(word, r)
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			word = append(word, r)
+		case !unicode.IsMark(r):
+			flush()
+		}
+	}
+	flush()
+	return list
+}
+
+var initialisms = []string{"hdr", "id", "lod", "mvp", "rgb", "rgba", "uv"}
+
+func title(word string) string {
+	if slices.Contains(initialisms, strings.TrimRight(word, "0123456789")) {
+		return strings.ToUpper(word)
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
+func exported(words []string) string {
+	var name strings.Builder
+	for _, word := range words {
+		name.WriteString(title(word))
+	}
+	if !token.IsExported(name.String()) {
+		return "X" + name.String()
+	}
+	return name.String()
+}
+
+// Exported returns a name as an exported identifier: view_proj gives ViewProj.
+// One that cannot start with a capital letter starts with X.
+func Exported(name string) string { return exported(words(name)) }
+
+// Constant is Exported for a name that may be all in capitals: MAX_LIGHTS gives MaxLights.
+func Constant(name string) string {
+	if name == strings.ToUpper(name) {
+		name = strings.ToLower(name)
+	}
+	return Exported(name)
+}
+
+// predeclared lists the names of Go's own that a parameter should not hide.
+var predeclared = strings.Fields("any append bool byte cap clear close complex copy delete error false " +
+	"float32 float64 imag int int32 iota len make max min new nil panic print real recover rune string true uint uint32")
+
+// Local returns a name as that of a parameter: ViewProj gives viewProj.
+func Local(name string) string {
+	list := words(Exported(name))
+	local := strings.ToLower(list[0]) + strings.Join(list[1:], "")
+	if token.IsExported(local) { // some capitals have no small letter
+		return "x" + local
+	}
+	if token.IsKeyword(local) || slices.Contains(predeclared, local) {
+		return local + "Arg"
+	}
+	return local
+}
+
+// Snake returns a name in small letters, with underscores: ViewProj gives view_proj.
+func Snake(name string) string { return strings.ToLower(strings.Join(words(name), "_")) }
+
+// Stem returns the name of a file without its folder and extension.
+func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+var stageAffixes = []string{"comp", "compute", "cs", "frag", "fragment", "fs", "main", "ps", "vert", "vertex", "vs"}
+
+// Purpose returns what an entry point is for: its name without
+// the words for its stage, or else that of its file.
+func Purpose(entry, file string) string {
+	isAffix := func(word string) bool { return slices.Contains(stageAffixes, strings.ToLower(word)) }
+	for _, name := range []string{entry, Stem(file)} {
+		list := words(name)
+		for len(list) > 0 && isAffix(list[0]) {
+			list = list[1:]
+		}
+		for len(list) > 0 && isAffix(list[len(list)-1]) {
+			list = list[:len(list)-1]
+		}
+		if len(list) > 0 {
+			return strings.Join(list, "_")
+		}
+	}
+	return Stem(file)
+}
+
+// Qualified returns the names to try for something that a file declares: the
+// name itself, then with the file's name before it, then with each folder's.
+func Qualified(name, file string) []string {
+	names := []string{name}
+	if stem := Exported(Stem(file)); !strings.HasPrefix(name, stem) {
+		name = stem + name
+	}
+	names = append(names, name)
+	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		name = Exported(path.Base(dir)) + name
+		names = append(names, name)
+	}
+	return names
+}

@@ -1,0 +1,160 @@
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// Vet returns the warnings and faults that generating would find in a shader
+// folder, or in one file of it if file, a path within the folder, is not empty.
+func Vet(dir, file string, options Options) (reflect.Diagnostics, error) {
+	_, warnings, err := build(dir, file, &options)
+	if faults, ok := errors.AsType[reflect.Diagnostics](err); ok {
+		return faults, nil
+	}
+	return warnings, err
+}
+
+// Describe returns a module as generated code would give it. The module is the
+// file at a path within the shader folder, from a [reflect.Loader] that calls the folder dir.
+func Describe(dir, file string, module *reflect.Module) *desc.Module {
+	return newFolder(dir).Describe(file, module)
+}
+
+func newFolder(dir string) *model.Folder {
+	prefix := strings.TrimSuffix(filepath.Join(dir, "x"), "x")
+	return &model.Folder{Path: func(filename string) string { return filepath.ToSlash(strings.TrimPrefix(filename, prefix)) }}
+}
+
+// build returns the model of a folder, or of one file and those that its directives name.
+func build(dir, only string, options *Options) (*model.Package, reflect.Diagnostics, error) {
+	if err := options.Validate(); err != nil {
+		return nil, nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer root.Close()
+	l := &loader{Loader: reflect.NewLoader(root.FS(), dir, options.Features), folder: newFolder(dir), options: options}
+	l.folder.Types, _ = options.typeMap()
+	var faults diag.List
+	if only == "" {
+		faults, err = l.loadFolder(dir)
+	} else {
+		faults, err = l.loadFile(only)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	pkg, more := model.Build(l.folder)
+	faults = append(faults, more...)
+	return pkg, faults.Sorted(), faults.Err()
+}
+
+// A loader adds shaders to a folder.
+type loader struct {
+	*reflect.Loader
+	folder  *model.Folder
+	options *Options
+}
+
+func (l *loader) loadFolder(dir string) (diag.List, error) {
+	paths, err := l.Shaders()
+	if err != nil {
+		return nil, err
+	}
+	if paths = slices.DeleteFunc(paths, l.options.excludes); len(paths) == 0 {
+		return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from", dir)
+	}
+	return l.load(paths)
+}
+
+// loadFile loads one file, and those that its directives name.
+func (l *loader) loadFile(file string) (diag.List, error) {
+	faults, err := l.load([]string{file})
+	if err != nil || len(l.folder.Shaders) == 0 || l.folder.Shaders[0].Module == nil {
+		return faults, err
+	}
+	named := l.folder.Shaders[0].NamedFiles()
+	if len(named) == 0 {
+		return faults, nil
+	}
+	paths, err := l.Shaders()
+	if err != nil {
+		return nil, err
+	}
+	more, err := l.load(slices.DeleteFunc(paths, func(p string) bool { return p == file || !slices.Contains(named, p) }))
+	for _, s := range l.folder.Shaders[1:] {
+		s.Guest = true
+	}
+	return append(faults, more...), err
+}
+
+func (l *loader) load(paths []string) (diag.List, error) {
+	shaders := make([]*model.Shader, len(paths))
+	faults := make([]diag.List, len(paths))
+	err := inParallel(len(paths), func(i int) error {
+		module, err := l.Load(paths[i])
+		shaders[i] = &model.Shader{Path: paths[i], Module: module}
+		if list, ok := errors.AsType[diag.List](err); ok {
+			faults[i] = list
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if faults[i] = module.Warnings; len(module.EntryPoints) > 0 {
+			shaders[i].Desc = l.folder.Describe(paths[i], module)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range shaders {
+		if s.Module == nil && l.options.SkipInvalid {
+			faults[i] = skipped(s.Path, faults[i])
+		} else {
+			l.folder.Shaders = append(l.folder.Shaders, s)
+		}
+	}
+	return slices.Concat(faults...), nil
+}
+
+// skipped turns a file's first error into a warning that it is left out.
+func skipped(file string, faults diag.List) diag.List {
+	first := *faults[slices.IndexFunc(faults, func(d *diag.Diagnostic) bool { return d.Severity == diag.Error })]
+	first.Severity, first.Message = diag.Warning, file+" is left out: "+first.Message
+	return diag.List{&first}
+}
+
+func (o *Options) excludes(file string) bool {
+	return slices.ContainsFunc(o.Exclude, func(pattern string) bool {
+		match, _ := matches(pattern, file)
+		return match
+	})
+}
+
+// matches reports whether a pattern matches a file, or a folder that holds it.
+func matches(pattern, file string) (bool, error) {
+	pattern = path.Clean(pattern)
+	for file = path.Clean(file); ; file = path.Dir(file) {
+		name := file
+		if !strings.Contains(pattern, "/") {
+			name = path.Base(file)
+		}
+		if match, err := path.Match(pattern, name); match || err != nil || path.Dir(file) == "." {
+			return match, err
+		}
+	}
+}
