@@ -1,0 +1,24 @@
+package testenv
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Device opens a device that is closed when the test ends.
+func Device(t testing.TB, from driver.Driver) driver.Device {
+	t.Helper()
+	device, err := from.Open(t.Context())
+	if err != nil {
+		Missing(t, "a GPU", err)
+	}
+	t.Cleanup(func() { device.Close() })
+	// Without a Vulkan driver, wgpu-native falls back to OpenGL under the same device name.
+	if backend := device.Info().Backend; runtime.GOOS == "linux" && backend != "vulkan" {
+		Missing(t, "a Vulkan driver", fmt.Errorf("the back end is %s", backend))
+	}
+	return device
+}

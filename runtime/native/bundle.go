@@ -1,0 +1,100 @@
+//go:build (linux || darwin || windows) && (amd64 || arm64)
+
+package native
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
+)
+
+// CreateBundle records commands for many frames to run.
+func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
+	return d.create(driver.KindBundle, b.Label, func(c *checker) (driver.Handle, error) {
+		for i := range b.Commands {
+			if op := b.Commands[i].Op; bundle.calls[op] == nil {
+				c.failf("command %d has the operation %d, which cannot stand %s", i, op, bundle.name)
+			}
+		}
+		if err := c.rehearse(&b); err != nil {
+			return 0, err
+		}
+		descriptor := &wgpu.RenderBundleEncoderDescriptor{
+			DepthStencilFormat: optional(c, wgpu.TextureFormat, b.Depth),
+			SampleCount:        uint32(b.Samples),
+			DepthReadOnly:      wgpu.BoolOf(b.DepthReadOnly),
+			StencilReadOnly:    wgpu.BoolOf(b.StencilReadOnly),
+		}
+		descriptor.ColorFormatCount, descriptor.ColorFormats = array(b.Colors, func(f desc.Format) uint32 {
+			return optional(c, wgpu.TextureFormat, f)
+		})
+		e := &d.encoder
+		e.start(&driver.List{Commands: b.Commands}, &bundle)
+		e.pass = wgpu.C.DeviceCreateRenderBundleEncoder.Call(d.device, uintptr(unsafe.Pointer(descriptor)))
+		defer bundle.release.Call(e.pass)
+		e.translate(b.Commands)
+		c.err = e.run()
+		return build(c, driver.KindBundle, wgpu.C.RenderBundleEncoderFinish, e.pass, &wgpu.RenderBundleDescriptor{Label: wgpu.View(b.Label)})
+	})
+}
+
+// rehearse checks a bundle's commands, as the library aborts on an invalid
+// bundle but reports an invalid pass. They run in a pass of one texel with an
+// empty scissor, where no fragment is shaded and so nothing is written.
+func (c *checker) rehearse(b *driver.Bundle) error {
+	d := c.device
+	var scratch []driver.Handle
+	defer func() {
+		for _, h := range scratch {
+			d.release(h)
+		}
+	}()
+	keep := func(h driver.Handle, err error) driver.Handle {
+		if c.err = err; err == nil {
+			scratch = append(scratch, h)
+		}
+		return h
+	}
+	pass := rehearsalPass(b, func(format desc.Format) driver.Handle {
+		texture := keep(c.texture(driver.Texture{
+			Format: format, Dimension: desc.D2, Width: 1, Height: 1, Layers: 1, Mips: 1,
+			Samples: b.Samples, Usage: driver.TextureAttachment,
+		}))
+		return keep(c.view(driver.View{Texture: texture, Dimension: desc.D2, Mips: 1, Layers: 1}))
+	})
+	if c.err != nil {
+		return c.err
+	}
+	return d.submit(&driver.List{
+		Passes: []driver.Pass{pass},
+		Commands: slices.Concat(
+			[]driver.Command{{Op: driver.BeginRenderPass}, {Op: driver.SetScissor}}, b.Commands, []driver.Command{{Op: driver.EndPass}}),
+	})
+}
+
+func rehearsalPass(b *driver.Bundle, target func(desc.Format) driver.Handle) driver.Pass {
+	pass := driver.Pass{Label: b.Label, Colors: make([]driver.ColorAttachment, len(b.Colors))}
+	for i, format := range b.Colors {
+		if format != "" {
+			pass.Colors[i] = driver.ColorAttachment{View: target(format), Slice: driver.NoSlice, Ops: driver.Ops{Load: driver.LoadClear}}
+		}
+	}
+	load := func(present, readOnly bool) driver.Load {
+		switch {
+		case !present:
+			return driver.LoadNone
+		case readOnly:
+			return driver.LoadReadOnly
+		}
+		return driver.LoadClear
+	}
+	if b.Depth != "" {
+		pass.Depth.View = target(b.Depth)
+		pass.Depth.Depth.Load = load(hasDepth(b.Depth), b.DepthReadOnly)
+		pass.Depth.Stencil.Load = load(hasStencil(b.Depth), b.StencilReadOnly)
+	}
+	return pass
+}

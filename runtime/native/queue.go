@@ -1,0 +1,251 @@
+//go:build (linux || darwin || windows) && (amd64 || arm64)
+
+package native
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sort"
+	"unsafe"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
+)
+
+// The queue reaches a checkpoint after so many submissions or uploaded bytes,
+// and there waits for the checkpoint before. That bounds unfinished work at
+// twice as much, for one poll in several frames.
+const (
+	submitsPerCheckpoint = 4
+	bytesPerCheckpoint   = 64 << 20
+	uploadOverhead       = 16 << 10 // each upload has a staging buffer, however small it is
+)
+
+// progress tracks the work that the queue has been given.
+type progress struct {
+	last, checkpoint uintptr // submission indices
+	submits, bytes   int     // since the checkpoint
+	unsent           bool    // some uploads wait for a submission
+	waiter           *waiter // a spare one
+}
+
+func (p *progress) upload(bytes int) {
+	p.bytes += bytes + uploadOverhead
+	p.unsent = true
+}
+
+// Submit makes the list's writes, then runs its commands. If one is invalid, none of the commands runs.
+func (d *Device) Submit(list *driver.List) error {
+	if err := d.enter(); err != nil {
+		return err
+	}
+	defer d.leave()
+	err := d.submit(list)
+	if cause, ok := errors.AsType[refusal](err); ok {
+		err = d.blame(list, cause)
+	}
+	d.keepPace()
+	return err
+}
+
+func (d *Device) submit(list *driver.List) error {
+	e := &d.encoder
+	e.start(list, &betweenPasses)
+	for i := range list.Writes {
+		e.write(&list.Writes[i])
+	}
+	e.encode(list.Commands, false)
+	err := e.run()
+	if err == nil { // submitting an invalid command buffer would abort
+		d.send(1)
+	}
+	e.dropCommandBuffer()
+	return err
+}
+
+// send adds the submission of the encoder's command buffer, or of the uploads alone.
+func (d *Device) send(commandBuffers uintptr) {
+	e := &d.encoder
+	e.batch.Make(&d.progress.last, wgpu.C.QueueSubmitForIndex, &d.queue, commandBuffers, address(&e.commandBuffer))
+	d.progress.submits++
+	d.progress.unsent = false
+}
+
+func (e *encoder) dropCommandBuffer() {
+	if e.commandBuffer != 0 {
+		e.release(wgpu.C.CommandBufferRelease, &e.commandBuffer)
+	}
+	e.batch.Run()
+}
+
+// blame names the pass that a refusal is about, which the library does not do.
+// It finds the fewest commands that are refused in the same words.
+func (d *Device) blame(list *driver.List, cause refusal) error {
+	var begins, ends []int // of the passes, and of the commands between them
+	for i, c := range list.Commands {
+		if len(begins) == len(ends) {
+			begins = append(begins, i)
+		}
+		if c.Op == driver.EndPass || c.Op > driver.BeginComputePass && c.Op < driver.EndPass {
+			ends = append(ends, i+1)
+		}
+	}
+	e := &d.encoder
+	culprit := sort.Search(len(ends), func(i int) bool {
+		e.start(list, &betweenPasses)
+		e.encode(list.Commands[:ends[i]], true)
+		defer e.dropCommandBuffer()
+		return errors.Is(e.run(), cause)
+	})
+	if culprit < len(ends) {
+		if c := list.Commands[begins[culprit]]; c.Op <= driver.BeginComputePass {
+			return fmt.Errorf("pass %q: %w", list.Passes[c.Args[0]].Label, cause)
+		}
+	}
+	return cause
+}
+
+// flush submits the uploads that wait for a frame.
+func (d *Device) flush() error {
+	if !d.progress.unsent {
+		return nil
+	}
+	if err := d.probe(); err != nil {
+		return err
+	}
+	d.send(0)
+	d.encoder.batch.Run()
+	return nil
+}
+
+// probe finds out whether the device is lost, before a call that would abort if it were.
+// The library tells of a loss only when a call fails.
+func (d *Device) probe() error {
+	e := &d.encoder
+	e.start(nil, &betweenPasses)
+	e.batch.Make(&e.commandEncoder, wgpu.C.DeviceCreateCommandEncoder, &d.device, 0, 0)
+	e.release(wgpu.C.CommandEncoderRelease, &e.commandEncoder)
+	return e.run()
+}
+
+// keepPace waits for the GPU at a checkpoint.
+func (d *Device) keepPace() {
+	p := &d.progress
+	if p.submits < submitsPerCheckpoint && p.bytes < bytesPerCheckpoint || d.flush() != nil {
+		return
+	}
+	previous := p.checkpoint
+	p.checkpoint, p.submits, p.bytes = p.last, 0, 0
+	d.waitFor(previous)
+}
+
+// waiter holds the arguments of a poll, so that waiting does not allocate.
+type waiter struct {
+	index uintptr
+	args  [3]uintptr
+}
+
+// waitFor unlocks the device until a submission is finished.
+func (d *Device) waitFor(index uintptr) {
+	if index == 0 {
+		return
+	}
+	w := d.progress.waiter
+	if d.progress.waiter = nil; w == nil {
+		w = new(waiter)
+	}
+	w.index, w.args = index, [3]uintptr{d.device, 1, address(&w.index)}
+	d.unlocked(func() { wgpu.C.DevicePoll.Call(w.args[:]...) })
+	d.progress.waiter = w
+}
+
+func (e *encoder) write(w *driver.Write) {
+	buffer, offset := e.object(driver.KindBuffer, w.Buffer), e.offset(w.Offset)
+	if len(w.Data) > 0 {
+		e.call(wgpu.C.QueueWriteBuffer, &e.device.queue, buffer, offset, address(&w.Data[0]), uintptr(len(w.Data)), 0)
+		e.device.progress.upload(len(w.Data))
+	}
+}
+
+// WriteBuffer uploads to a buffer.
+func (d *Device) WriteBuffer(w driver.Write) error {
+	return d.upload(w.Data, func(e *encoder) { e.write(&w) })
+}
+
+// WriteTexture uploads to a texture, from images that follow one another with no gap.
+func (d *Device) WriteTexture(to driver.TextureRegion, data []byte, bytesPerRow int) error {
+	return d.upload(data, func(e *encoder) {
+		args := e.copies.next(&e.batch)
+		args.to, args.size = e.region(&to)
+		args.buffer.Layout = e.rows(0, bytesPerRow, to.RowsPerImage(len(data), bytesPerRow))
+		e.call(wgpu.C.QueueWriteTexture, &d.queue, address(&args.to), address(unsafe.SliceData(data)), uintptr(len(data)),
+			address(&args.buffer.Layout), address(&args.size))
+		d.progress.upload(len(data))
+	})
+}
+
+func (d *Device) upload(data []byte, translate func(*encoder)) error {
+	if err := d.enter(); err != nil {
+		return err
+	}
+	defer d.leave()
+	e := &d.encoder
+	e.start(nil, &betweenPasses)
+	e.data = data
+	translate(e)
+	err := e.run()
+	d.keepPace()
+	return err
+}
+
+// ReadBuffer waits for submitted work and fills into from the start of a buffer.
+func (d *Device) ReadBuffer(ctx context.Context, buffer driver.Handle, into []byte) error {
+	return interruptible(ctx, func(claim func() bool) error {
+		if err := d.enter(); err != nil {
+			return err
+		}
+		defer d.leave()
+		if err := d.flush(); err != nil {
+			return err
+		}
+		d.waitFor(d.progress.last)
+		if d.closed {
+			return errClosed
+		}
+		if !claim() {
+			return nil
+		}
+		return d.copyOut(buffer, into)
+	})
+}
+
+// copyOut maps, reads and unmaps a buffer without unlocking the device, since
+// submitting with a mapped buffer would abort.
+func (d *Device) copyOut(handle driver.Handle, into []byte) error {
+	c := checker{device: d}
+	buffer := c.object(driver.KindBuffer, handle)
+	if c.err != nil || len(into) == 0 {
+		return c.err
+	}
+	if err := d.flush(); err != nil { // of uploads made during the wait
+		return err
+	}
+	mapped := make(chan wgpu.Event, 1) // any thread that polls may be the one to tell
+	listener := wgpu.Listen(func(e wgpu.Event) { mapped <- e })
+	defer listener.Stop()
+	wgpu.MapAsync(buffer, wgpu.MapModeRead, 0, uint64(len(into)), listener.OnMap())
+	if err := d.faults.take(); err != nil {
+		return err
+	}
+	wgpu.C.DevicePoll.Call(d.device, 1, 0)
+	if answer := <-mapped; answer.Status != wgpu.MapAsyncStatusSuccess {
+		if err := d.probe(); err != nil {
+			return err
+		}
+		return refusal(answer.Message)
+	}
+	copy(into, wgpu.Slice[byte](wgpu.C.BufferGetConstMappedRange.Call(buffer, 0, uintptr(len(into))), len(into)))
+	wgpu.C.BufferUnmap.Call(buffer)
+	return d.faults.take()
+}
