@@ -1,6 +1,8 @@
 package reflect
 
 import (
+	"sync/atomic"
+
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/constant"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
@@ -210,12 +212,27 @@ var (
 	}
 )
 
+// numerics has the scalars, vectors and matrices, which all modules share, by scalar kind, columns and rows.
+var numerics [types.Bool + 1][5][5]atomic.Pointer[Type]
+
 func (d *describer) typ(from *types.Type) *Type {
-	if t := d.types[from]; t != nil {
-		return t
+	if from.Kind <= types.Matrix {
+		shared := &numerics[from.Scalar][from.Columns][from.Rows]
+		if shared.Load() == nil {
+			shared.CompareAndSwap(nil, d.newType(from))
+		}
+		return shared.Load()
 	}
+	t := d.types[from]
+	if t == nil {
+		t = d.newType(from)
+		d.types[from] = t
+	}
+	return t
+}
+
+func (d *describer) newType(from *types.Type) *Type {
 	t := &Type{Kind: kinds[from.Kind], name: from}
-	d.types[from] = t
 	if !from.Is(types.Abstract) {
 		t.Size, t.Align = int(from.Size), int(from.Align)
 	}

@@ -1,0 +1,87 @@
+package reflect_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+func loader(files map[string]string) *reflect.Loader {
+	folder := fstest.MapFS{}
+	for name, text := range files {
+		folder[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return reflect.NewLoader(folder, "", nil)
+}
+
+func ExampleLoader() {
+	folder := fstest.MapFS{
+		"light.wgsl": {Data: []byte(`
+// The sun.
+struct Light { direction: vec3f, @if(shadows) bias: f32 }
+@group(0) @binding(0) var<uniform> light: Light;
+fn unused() {}`)},
+		"main.wesl": {Data: []byte(`import package::light::light;
+struct Light { colour: vec4f }
+@fragment fn fs() -> @location(0) vec4f { return vec4f(light.direction, 1); }`)},
+	}
+	m, err := reflect.NewLoader(folder, "", map[string]bool{"shadows": false}).Load("main.wesl")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	imported := m.EntryPoints[0].Bindings[0].Type.Struct
+	fmt.Println(imported.Pos, imported.Name, imported.LinkedName, imported.Doc, len(imported.Members))
+	fmt.Println(strings.Contains(m.Source, "unused"), m.Lines)
+	// Output:
+	// light.wgsl:3:8 Light Light0 The sun. 1
+	// false [{1 main.wesl 1} {5 light.wgsl 4} {7 light.wgsl 2}]
+}
+
+func TestLibraryFaultsShowOnce(t *testing.T) {
+	l := loader(map[string]string{
+		"lib.wgsl": "struct S { x: u32 }\nfn used() -> u32 { return S().y; }\nfn unused() -> u32 { return 1.5; }",
+		"a.wesl":   "struct S { y: u32 } fn f() { _ = package::lib::used(); }",
+		"b.wesl":   "import package::lib::used as g; fn f() { _ = g(); }",
+	})
+	var all reflect.Diagnostics
+	for path, want := range map[string]int{"a.wesl": 1, "b.wesl": 1, "lib.wgsl": 2} {
+		_, err := l.Load(path)
+		list, _ := errors.AsType[reflect.Diagnostics](err)
+		if all = append(all, list...); len(list) != want {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+	if all = all.Sorted(); len(all) != 2 || all[0].At.String() != "lib.wgsl:2:31" || all[1].At.String() != "lib.wgsl:3:29" {
+		t.Errorf("got\n%v", all)
+	}
+}
+
+// A name that another file has brought into the linked text is not in scope by that.
+func TestMissingImport(t *testing.T) {
+	_, err := loader(map[string]string{
+		"lib.wgsl":  "fn outer() { inner(); } fn inner() {}",
+		"main.wesl": "import package::lib::outer;\nfn f() { outer(); inner(); }",
+	}).Load("main.wesl")
+	if err == nil || !strings.HasPrefix(err.Error(), "main.wesl:2:19: ") || !strings.HasSuffix(err.Error(), "add `import package::lib::inner;`") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A library's diagnostic filter goes with its functions.
+func TestImportedFilters(t *testing.T) {
+	const main = "@fragment fn fs(@location(0) x: f32) { if x > 0 { package::lib::g(x); } }"
+	const lib = "fn g(x: f32) { _ = dpdx(x); }"
+	if _, err := loader(map[string]string{"main.wesl": main, "lib.wgsl": lib}).Load("main.wesl"); err == nil ||
+		!strings.HasPrefix(err.Error(), "main.wesl:1:51: `package::lib::g` must be") || !strings.Contains(err.Error(), "lib.wgsl:1:20: note") {
+		t.Errorf("got %v", err)
+	}
+	m, err := loader(map[string]string{"main.wesl": main, "lib.wgsl": "diagnostic(warning, derivative_uniformity);" + lib}).Load("main.wesl")
+	if err != nil || len(m.Warnings) != 1 {
+		t.Errorf("got %v", err)
+	}
+}
