@@ -116,7 +116,28 @@ func (f *File) Render() ([]byte, error) {
 	if err := w.File.Render(&source); err != nil {
 		return nil, fmt.Errorf("writing %s: %w", f.Name, err)
 	}
-	return source.Bytes(), nil
+	return standardImportsFirst(source.Bytes()), nil
+}
+
+// standardImportsFirst splits the one block of imports that jennifer writes, as people do.
+func standardImportsFirst(source []byte) []byte {
+	head, rest, _ := bytes.Cut(source, []byte("\n\nimport "))
+	if !bytes.HasPrefix(rest, []byte("(\n")) {
+		return source
+	}
+	block, tail, _ := bytes.Cut(rest[len("(\n"):], []byte(")\n"))
+	var standard, other []byte
+	for line := range bytes.Lines(block) {
+		if bytes.Contains(line, []byte(".")) {
+			other = append(other, line...)
+		} else {
+			standard = append(standard, line...)
+		}
+	}
+	if len(standard) == 0 || len(other) == 0 {
+		return source
+	}
+	return slices.Concat(head, []byte("\n\nimport (\n"), standard, []byte("\n"), other, []byte(")\n"), tail)
 }
 
 // declare adds a declaration under its comment.

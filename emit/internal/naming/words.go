@@ -97,7 +97,7 @@ func Snake(name string) string { return strings.ToLower(strings.Join(words(name)
 // Stem returns the name of a file without its folder and extension.
 func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-var stageAffixes = []string{"comp", "compute", "cs", "frag", "fragment", "fs", "main", "ps", "vert", "vertex", "vs"}
+var stageAffixes = strings.Fields("cmain comp compute cs csmain fmain frag fragment fs fsmain main ps vert vertex vmain vs vsmain")
 
 // Purpose returns what an entry point is for: its name without
 // the words for its stage, or else that of its file.
@@ -111,7 +111,11 @@ func Purpose(entry, file string) string {
 		for len(list) > 0 && isAffix(list[len(list)-1]) {
 			list = list[:len(list)-1]
 		}
-		if len(list) > 0 {
+		switch {
+		case len(list) == 0:
+		case name == entry && unicode.IsDigit(rune(list[0][0])): // as in fs_2d
+			return Purpose("", file) + "_" + strings.Join(list, "_")
+		default:
 			return strings.Join(list, "_")
 		}
 	}
@@ -122,7 +126,9 @@ func Purpose(entry, file string) string {
 // name itself, then with the file's name before it, then with each folder's.
 func Qualified(name, file string) []string {
 	names := []string{name}
-	if stem := Exported(Stem(file)); !strings.HasPrefix(name, stem) {
+	if stem := Exported(Stem(file)); strings.HasSuffix(stem, name) {
+		name = stem
+	} else if !strings.HasPrefix(name, stem) {
 		name = stem + name
 	}
 	names = append(names, name)
