@@ -11,7 +11,19 @@ import (
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/driver/drivertest"
 )
+
+// inspected gives the conformance suite its optional methods.
+type inspected struct{ *Device }
+
+func (d inspected) Destroy() { d.Raw().Call("destroy") }
+
+func (d inspected) Live() int { return d.objects.Call("filter", js.Global().Get("Boolean")).Length() }
+
+func TestConformance(t *testing.T) {
+	drivertest.Run(t, func(t testing.TB) driver.Device { return inspected{open(t)} })
+}
 
 func TestOpenAsksForAllOnOffer(t *testing.T) {
 	info := open(t).Info()

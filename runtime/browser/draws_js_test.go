@@ -47,7 +47,7 @@ func newScene(t testing.TB, draws int) *scene {
 	}}))
 	s.group = must(s.CreateGroup(driver.Group{Layout: layout, Entries: []driver.GroupEntry{{Handle: s.uniforms, Size: 8}}}))
 	s.pipeline = pipelineOf(t, s.Device, dots, "rgba8unorm", layout)
-	s.list = driver.List{Passes: clearingPass(s.view), Writes: []driver.Write{{Buffer: s.uniforms, Data: s.data}}}
+	s.list = driver.List{Passes: clearingPass(s.view), Writes: []driver.Write{{Buffer: s.uniforms, Data: s.data}}, Commands: make([]driver.Command, 2*draws+3)}
 	return s
 }
 
@@ -62,14 +62,14 @@ func (s *scene) next(draw int) int {
 
 func (s *scene) renderAsList() {
 	s.frame++
-	commands := append(s.list.Commands[:0], driver.Command{Op: driver.BeginRenderPass}, driver.Command{Op: driver.SetPipeline, Handle: s.pipeline})
-	commands = slices.Grow(commands, 2*s.draws+1)[:2+2*s.draws]
+	commands := s.list.Commands
+	commands[0], commands[1] = driver.Command{Op: driver.BeginRenderPass}, driver.Command{Op: driver.SetPipeline, Handle: s.pipeline}
 	for i := range s.draws {
 		group, draw := &commands[2+2*i], &commands[3+2*i]
 		group.Op, group.Handle, group.Count, group.Args[0] = driver.SetGroup, s.group, 1, uint32(s.next(i))
 		draw.Op, draw.Args[0], draw.Args[1] = driver.Draw, 3, 1
 	}
-	s.list.Commands = append(commands, driver.Command{Op: driver.EndPass})
+	commands[len(commands)-1].Op = driver.EndPass
 	check(s.Submit(&s.list))
 }
 

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"fmt"
 	"syscall/js"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -114,9 +113,6 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 
 // CreateTimestamps implements driver.Device.
 func (d *Device) CreateTimestamps(label string, count int) (driver.Handle, error) {
-	if !d.info.Has("timestamp-query") {
-		return 0, fmt.Errorf("timestamps %q: the device lacks the feature timestamp-query", label)
-	}
 	return d.create(driver.KindQuerySet, func() js.Value {
 		return d.raw.Call("createQuerySet", dict{"label": label, "type": "timestamp", "count": count})
 	})

@@ -80,14 +80,13 @@ func await(ctx context.Context, promise js.Value) (js.Value, error) {
 		resolve, reject js.Func
 	)
 	settled := make(chan struct{})
-	settle := func() any {
+	settle := func() {
 		resolve.Release()
 		reject.Release()
 		close(settled)
-		return nil
 	}
-	resolve = js.FuncOf(func(_ js.Value, args []js.Value) any { value = args[0]; return settle() })
-	reject = js.FuncOf(func(_ js.Value, args []js.Value) any { err = scriptError(args[0]); return settle() })
+	resolve = js.FuncOf(func(_ js.Value, args []js.Value) any { value = args[0]; settle(); return nil })
+	reject = js.FuncOf(func(_ js.Value, args []js.Value) any { err = scriptError(args[0]); settle(); return nil })
 	promise.Call("then", resolve, reject)
 	select {
 	case <-settled:

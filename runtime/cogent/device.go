@@ -43,6 +43,7 @@ type Device struct {
 	closed bool
 	table  handles.Table[object]
 	pace   pacer
+	faults faults
 }
 
 // Wrap returns a driver over a device, which stays the program's to release.
@@ -52,11 +53,11 @@ func Wrap(device *wgpu.Device) *Device {
 
 // Open implements driver.Driver.
 func (d *Device) Open(ctx context.Context) (driver.Device, error) {
+	if d.raw == nil {
+		return nil, errors.New("cogent.Wrap was given a nil device")
+	}
 	err := d.call(func() {
 		check(ctx.Err())
-		if d.raw == nil {
-			check(errors.New("cogent.Wrap was given a nil device"))
-		}
 		if d.queue != nil {
 			check(errors.New("the driver is open already: call cogent.Wrap again for another"))
 		}
@@ -90,6 +91,8 @@ func (d *Device) call(calls func()) (err error) {
 		return fmt.Errorf("%w: it was closed", driver.ErrLost)
 	}
 	defer catch(&err)
+	d.faults.watch(d.raw)
+	defer d.faults.unwatch()
 	calls()
 	return nil
 }
@@ -147,5 +150,5 @@ func (d *Device) Close() error {
 		d.queue.Release()
 	}
 	d.closed, d.queue = true, nil
-	return nil
+	return d.faults.late()
 }

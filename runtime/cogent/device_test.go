@@ -10,6 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/driver/drivertest"
 )
 
 // program is what a program on the library has before it meets this package.
@@ -19,7 +20,7 @@ type program struct {
 	device   *wgpu.Device
 }
 
-func newProgram(t *testing.T) program {
+func newProgram(t testing.TB) program {
 	instance := wgpu.CreateInstance(nil)
 	if instance == nil {
 		testenv.Missing(t, "WebGPU", errors.New("no instance"))
@@ -37,11 +38,15 @@ func newProgram(t *testing.T) program {
 	return p
 }
 
-func (p program) open(t *testing.T) *Device {
+func (p program) open(t testing.TB) *Device {
 	d := Wrap(p.device)
 	must(d.Open(t.Context()))
 	t.Cleanup(func() { check(d.Close()) })
 	return d
+}
+
+func TestConformance(t *testing.T) {
+	drivertest.Run(t, func(t testing.TB) driver.Device { return newProgram(t).open(t) })
 }
 
 var (

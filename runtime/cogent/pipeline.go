@@ -11,14 +11,18 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// placeInMessage finds the place in the head of the source excerpt that wgpu prints.
-var placeInMessage = regexp.MustCompile(`┌─ .*:(\d+):(\d+)`)
+// placeInMessage finds the place in a message of wgpu or of a browser.
+var placeInMessage = regexp.MustCompile(`:(\d+):(\d+)`)
 
 // CreateShader implements driver.Device.
 func (d *Device) CreateShader(ctx context.Context, label, source string) (driver.Handle, error) {
 	return d.create(driver.KindShader, func() (object, error) {
 		check(ctx.Err())
-		module, err := d.raw.CreateShaderModule(&wgpu.ShaderModuleDescriptor{Label: label, WGSLDescriptor: &wgpu.ShaderModuleWGSLDescriptor{Code: source}})
+		var module *wgpu.ShaderModule
+		err := d.faults.await(func() (err error) {
+			module, err = d.raw.CreateShaderModule(&wgpu.ShaderModuleDescriptor{Label: label, WGSLDescriptor: &wgpu.ShaderModuleWGSLDescriptor{Code: source}})
+			return err
+		})
 		if err == nil {
 			return module, nil
 		}

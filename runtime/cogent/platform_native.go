@@ -27,6 +27,14 @@ func features(device *wgpu.Device) []desc.Feature {
 	}, func(f desc.Feature) bool { return !device.HasFeature(enum[wgpu.FeatureName](f)) })
 }
 
+// faults has nothing to do: each call of the library returns its own error.
+type faults struct{}
+
+func (faults) watch(*wgpu.Device)            {}
+func (faults) unwatch()                      {}
+func (faults) await(call func() error) error { return call() }
+func (faults) late() error                   { return nil }
+
 // pacer holds the latest submissions, oldest first.
 type pacer [3]wgpu.SubmissionIndex
 

@@ -43,6 +43,7 @@ func (d *Device) Submit(list *driver.List) error {
 		commands := must(encoder.Finish(nil))
 		defer commands.Release()
 		d.pace.submit(d.raw, d.queue, commands)
+		check(d.faults.late())
 	})
 }
 
@@ -67,5 +68,6 @@ func (d *Device) ReadBuffer(ctx context.Context, h driver.Handle, into []byte) e
 		default:
 			check(fmt.Errorf("mapping a buffer: %v", status))
 		}
+		check(d.faults.late())
 	})
 }

@@ -1,10 +1,12 @@
 package cogent
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"testing"
 
+	"github.com/cogentcore/webgpu/jsx"
 	"github.com/cogentcore/webgpu/wgpu"
 
 	"github.com/wgslgen/wgslgen/internal/browsertest"
@@ -31,6 +33,15 @@ func TestSurface(t *testing.T) {
 		shown := browsertest.Screenshot(t, canvas)
 		wantEqual(t, shown.Rect.Size(), nil, frame.size)
 		wantEqual(t, shown.RGBAAt(width-1, height-1), nil, color.RGBA{255, 0, frame.blue, 255})
+	}
+}
+
+func TestLostDevice(t *testing.T) {
+	d := newProgram(t).open(t)
+	d.faults.device.Call("destroy")
+	jsx.Await(d.faults.device.Get("lost"))
+	if err := d.Submit(&driver.List{}); !errors.Is(err, driver.ErrLost) {
+		t.Errorf("got %v, want ErrLost", err)
 	}
 }
 
