@@ -26,6 +26,8 @@ func (c *checker) signature(o *Object, d *syntax.Func) {
 		if o.Type = c.typ(d.Result); o.Type != nil && !o.Type.Is(types.Constructible) {
 			c.errorf(d.Result.Span, "a function cannot return `%s`: %s", o.Type, whyNotConstructible(o.Type))
 			o.Type = nil
+		} else if o.Type != nil {
+			c.short(o.Type, d.Result.Span)
 		}
 		f.invalid = f.invalid || o.Type == nil
 	}
