@@ -88,6 +88,24 @@ func (o *Override) MarshalJSON() ([]byte, error) {
 	}{(*fields)(o), value})
 }
 
+// MarshalJSON gives the names of the parameter and the struct, whose own entries hold the position and the comments.
+func (v *Varying) MarshalJSON() ([]byte, error) {
+	j := struct {
+		Name string `json:"name,omitempty"`
+		IO
+		Type   *Type  `json:"type"`
+		Param  string `json:"param,omitempty"`
+		Struct string `json:"struct,omitempty"`
+	}{Name: v.Name, IO: v.IO, Type: v.Type}
+	if v.Param != nil {
+		j.Param = v.Param.Name
+	}
+	if v.Struct != nil {
+		j.Struct = v.Struct.Name
+	}
+	return json.Marshal(j)
+}
+
 // MarshalJSON gives the names of what the entry point uses.
 func (e *EntryPoint) MarshalJSON() ([]byte, error) {
 	type fields EntryPoint

@@ -207,11 +207,11 @@ type Varying struct {
 	// no struct has no name, and the position of its type.
 	Decl
 	IO
-	Type *Type `json:"type"`
+	Type *Type
 	// Param is the parameter that an input came in. It is nil for an output.
-	Param *Param `json:"-"`
+	Param *Param
 	// Struct is the struct that it is a member of, or nil.
-	Struct *Struct `json:"-"`
+	Struct *Struct
 }
 
 // A Sampling is a texture that is sampled or gathered with a sampler.

@@ -95,25 +95,36 @@ func (c *checker) headedLoop(at syntax.Span, cond syntax.Expr, update syntax.Stm
 }
 
 func (c *checker) jump(s *syntax.Jump) Behaviour {
-	switch f := &c.flow; {
-	case s.Keyword == syntax.KwDiscard:
-		c.fn.Function.Discards = true
-		c.restrict(inFragment, s.Span, nil)
-		return Next
-	case s.Keyword == syntax.KwContinue:
-		if !f.inLoop {
-			c.errorf(s.Span, "`continue` must stand in a loop")
-		} else if f.inContinuing {
-			c.errorf(s.Span, "`continue` cannot stand in a `continuing` block")
-		} else if f.firstContinue.End == 0 {
-			f.firstContinue = s.Span
-		}
+	switch s.Keyword {
+	case syntax.KwBreak:
+		c.breakStmt(s.Span)
+		return Break
+	case syntax.KwContinue:
+		c.continueStmt(s.Span)
 		return Continue
-	case f.inSwitch:
-	case !f.inLoop:
-		c.errorf(s.Span, "`break` must stand in a loop or a switch")
-	case f.inContinuing:
-		c.errorf(s.Span, "`break` cannot leave a `continuing` block").Helpf("end the block with `break if condition;`")
 	}
-	return Break
+	c.fn.Function.Discards = true
+	c.restrict(inFragment, s.Span, nil)
+	return Next
+}
+
+func (c *checker) breakStmt(at syntax.Span) {
+	switch {
+	case c.flow.inSwitch:
+	case !c.flow.inLoop:
+		c.errorf(at, "`break` must stand in a loop or a switch")
+	case c.flow.inContinuing:
+		c.errorf(at, "`break` cannot leave a `continuing` block").Helpf("end the block with `break if condition;`")
+	}
+}
+
+func (c *checker) continueStmt(at syntax.Span) {
+	switch {
+	case !c.flow.inLoop:
+		c.errorf(at, "`continue` must stand in a loop")
+	case c.flow.inContinuing:
+		c.errorf(at, "`continue` cannot stand in a `continuing` block")
+	case c.flow.firstContinue.End == 0:
+		c.flow.firstContinue = at
+	}
 }

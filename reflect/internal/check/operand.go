@@ -34,9 +34,9 @@ func (c *checker) load(x *operand) {
 	if !x.Type.Is(types.Constructible) && !x.Type.IsHandle() {
 		d := c.errorf(x.span, "`%s` cannot be read as a whole: %s", x.Type, whyNotConstructible(x.Type))
 		if x.Type.Kind == types.Atomic {
-			d.Helpf("write `atomicLoad(&%s)`", c.file.Text(x.span))
+			d.Helpf("write `atomicLoad(&%s)`", syntax.Clip(c.file.Text(x.span)))
 		} else {
-			d.Helpf("`&%s` is a pointer to it", c.file.Text(x.span))
+			d.Helpf("`&%s` is a pointer to it", syntax.Clip(c.file.Text(x.span)))
 		}
 		x.fail()
 		return

@@ -108,9 +108,16 @@ func (c *checker) misused(id *syntax.Ident, o *Object, want *role) {
 	}
 }
 
+// maxSuggestionWork bounds the names that are compared in search of suggestions, past the first error.
+const maxSuggestionWork = 1 << 20
+
 func (c *checker) undeclared(id *syntax.Ident, want *role) {
 	name := c.name(id.Name)
-	c.errorf(id.Name.Span, "cannot find %s named `%s`", want.name, name).DidYouMean(suggest.Closest(name, func(yield func(string) bool) {
+	d := c.errorf(id.Name.Span, "cannot find %s named `%s`", want.name, name)
+	if (c.errors-1)*len(c.scope) > maxSuggestionWork {
+		return
+	}
+	d.DidYouMean(suggest.Closest(name, func(yield func(string) bool) {
 		for s := range c.scope {
 			if o := c.lookup(syntax.Symbol(s)); want.fits(o) && !yield(c.nameOf(o)) {
 				return

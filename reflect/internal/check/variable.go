@@ -36,7 +36,7 @@ func (c *checker) variable(o *Object, d *syntax.Var) {
 	default:
 		c.errorf(at, "`%s` needs a type or an initializer", c.name(d.Name))
 	}
-	ok := false
+	var ok bool
 	switch o.Kind {
 	case Const:
 		ok = c.constant(o, d, &init)
@@ -102,7 +102,8 @@ func (c *checker) let(o *Object, init *operand, at syntax.Span) bool {
 
 // memory checks a var declaration.
 func (c *checker) memory(o *Object, d *syntax.Var, init *operand, at syntax.Span) bool {
-	if !c.addressSpace(o, d) {
+	if !c.addressSpace(o, d) || o.Type != nil && !c.storable(o.Type, o.Space, o.Access, at, false) {
+		o.Space = 0 // it is in doubt, so nothing is held against it
 		return false
 	}
 	if o.Global != nil {
@@ -115,7 +116,7 @@ func (c *checker) memory(o *Object, d *syntax.Var, init *operand, at syntax.Span
 	case o.Space == types.Private && init.Type != nil:
 		c.knownBy(init, d.Init, OverridePhase, "the initializer of a `private` variable")
 	}
-	return o.Type != nil && c.storable(o.Type, o.Space, o.Access, at, false)
+	return true
 }
 
 // addressSpace sets a variable's address space and access mode.
