@@ -14,6 +14,7 @@ func (d *describer) findDirectives() {
 	for _, comment := range d.file.Comments {
 		text, ok := strings.CutPrefix(d.file.Text(comment), directivePrefix)
 		if !ok {
+			d.nearDirective(comment)
 			continue
 		}
 		args := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
@@ -23,6 +24,15 @@ func (d *describer) findDirectives() {
 		}
 		d.directives[comment.Start] = directive
 		d.Directives = append(d.Directives, directive)
+	}
+}
+
+// nearDirective warns of a comment that would be a directive but for a space or a slash.
+func (d *describer) nearDirective(comment syntax.Span) {
+	text := strings.TrimLeft(strings.TrimLeft(d.file.Text(comment), "/"), " \t")
+	if rest, ok := strings.CutPrefix(text, directivePrefix[2:]); ok && rest != "" && rest[0] != ' ' {
+		d.Warnings.Errorf(d.file.Source.At(comment), "this comment is no directive, and has no effect").
+			DidYouMean(directivePrefix + rest).Severity = diag.Warning
 	}
 }
 

@@ -1,6 +1,8 @@
 package reflect
 
 import (
+	"cmp"
+
 	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
@@ -109,7 +111,7 @@ func (d *describer) variable(o *check.Object, decl *syntax.Var) {
 			Space: AddressSpace(o.Space.String()), Type: d.typ(o.Type),
 		}
 		if o.Space != types.Handle {
-			g.binding.Access, g.binding.MinSize = Access(o.Access.String()), int(o.Type.Size)
+			g.binding.Access, g.binding.MinSize = Access(o.Access.String()), int(cmp.Or(o.Type.Size, o.Viewed))
 		}
 		d.Bindings = append(d.Bindings, g.binding)
 	}

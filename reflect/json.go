@@ -1,6 +1,18 @@
 package reflect
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// marshal is json.Marshal, but leaves it to the caller's encoder whether the < and > of type names are escaped.
+func marshal(v any) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	return b.Bytes(), err
+}
 
 // typeJSON is a Type that names its struct, so that the JSON grows no faster than the source.
 type typeJSON struct {
@@ -37,7 +49,7 @@ func (t *Type) json() *typeJSON {
 func (t *Type) MarshalJSON() ([]byte, error) {
 	j := t.json()
 	j.Name = t.String()
-	return json.Marshal(j)
+	return marshal(j)
 }
 
 // json returns v as a bool, a number or a list, or nil for a composite that is zero throughout.
@@ -69,7 +81,7 @@ func (v Value) json(t *Type) any {
 // MarshalJSON gives the value as a bool, a number, a list, or null for a composite that is zero throughout.
 func (c *Constant) MarshalJSON() ([]byte, error) {
 	type fields Constant
-	return json.Marshal(struct {
+	return marshal(struct {
 		*fields
 		Value any `json:"value"`
 	}{(*fields)(c), c.Value.json(c.Type)})
@@ -82,7 +94,7 @@ func (o *Override) MarshalJSON() ([]byte, error) {
 	if o.Default != nil {
 		value = o.Default.json(o.Type)
 	}
-	return json.Marshal(struct {
+	return marshal(struct {
 		*fields
 		Default any `json:"default,omitempty"`
 	}{(*fields)(o), value})
@@ -103,7 +115,7 @@ func (v *Varying) MarshalJSON() ([]byte, error) {
 	if v.Struct != nil {
 		j.Struct = v.Struct.Name
 	}
-	return json.Marshal(j)
+	return marshal(j)
 }
 
 // MarshalJSON gives the names of what the entry point uses.
@@ -132,5 +144,5 @@ func (e *EntryPoint) MarshalJSON() ([]byte, error) {
 	for _, s := range e.Samplings {
 		j.Samplings = append(j.Samplings, sampling{s.Texture.Name, s.Sampler.Name})
 	}
-	return json.Marshal(j)
+	return marshal(j)
 }

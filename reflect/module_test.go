@@ -164,6 +164,20 @@ fn f() {} //wgslgen:stray`
 	}
 }
 
+func TestNearDirective(t *testing.T) {
+	m := mustParse(t, "// wgslgen:dynamic\n///wgslgen:name X\n// wgslgen: a tool\n// //wgslgen:instance\n")
+	expectLines(t, m.Warnings, func(d *reflect.Diagnostic) string { return d.Fix }, "//wgslgen:dynamic", "//wgslgen:name X")
+}
+
+func TestMinSizeOfViewedBuffer(t *testing.T) {
+	m := mustParse(t, `
+		@group(0) @binding(0) var<storage> open: buffer;
+		@group(0) @binding(1) var<storage> fixed: buffer<128>;
+		fn matrix(p: ptr<storage, buffer>) { _ = bufferView<mat4x4f>(p, 0); }
+		fn f() { _ = bufferView<u32>(&open, 0); matrix(&open); matrix(&fixed); }`)
+	expectLines(t, m.Bindings, func(b *reflect.Binding) string { return fmt.Sprint(b.MinSize) }, "64", "128")
+}
+
 func TestFeatures(t *testing.T) {
 	const bind = "@group(0) @binding(0) "
 	for source, want := range map[string]string{

@@ -30,6 +30,6 @@ func analyze(file *syntax.File) (*Module, error) {
 		return nil, err
 	}
 	m := describe(file, info)
-	m.Warnings = diags.Sorted()
+	m.Warnings = append(diags, m.Warnings...).Sorted()
 	return m, nil
 }

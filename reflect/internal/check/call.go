@@ -219,12 +219,17 @@ func (c *checker) noOverload(f *builtin.Func, args []operand, at syntax.Span) {
 			d.Notef(c.at(args[refused].span), "this `%s` does not fit the nearest overload", list[refused])
 		}
 	}
+	legend := false
 	for i, candidate := range candidates {
 		if i == maxCandidates && len(candidates) > i+1 {
 			d.Notef(diag.Location{}, "and %d more", len(candidates)-i)
 			break
 		}
 		d.Notef(diag.Location{}, "candidate: %s", candidate)
+		legend = legend || strings.Contains(candidate, "vec?")
+	}
+	if legend {
+		d.Notef(diag.Location{}, "`vec?<T>` is a `T` or a vector of `T`, with one width throughout")
 	}
 	if mixesScalars(list) {
 		d.Helpf("WGSL never converts between `i32`, `u32`, `f32` and `f16` by itself: write `f32(x)` or the like")

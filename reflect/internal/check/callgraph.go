@@ -72,6 +72,11 @@ func (c *checker) inherit(o *Object) {
 				c.restrict(^(1 << stage), site.call.Callee.Span, site.callee)
 			}
 		}
+		for i, root := range site.roots {
+			if root != nil {
+				root.Viewed = max(root.Viewed, callee.Params[i].Viewed)
+			}
+		}
 		c.spend(16*len(callee.samplings), site.call.Span)
 		for _, s := range callee.samplings {
 			if s = (Sampling{site.rootOf(s.Texture), site.rootOf(s.Sampler)}); !seen[s] {

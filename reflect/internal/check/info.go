@@ -114,6 +114,8 @@ type Object struct {
 	// Root is the Var or Param that a Let of a pointer, texture or sampler comes from.
 	Root    *Object
 	Builtin *builtin.Func
+	// Viewed is the least size that the views of a buffer need, for the Var or Param that is their root.
+	Viewed int64
 	// Global is nil for local and predeclared objects.
 	*Global
 

@@ -93,21 +93,18 @@ func (c *checker) bufferView(x *operand, e *syntax.Call, t *types.Type, args []o
 		c.viewBounds(e, t, p.Elem, bytes[0], bytes[1], len(args) == 3 && c.evaluates(&args[2]))
 	}
 	x.set(c.table.Pointer(p.Space, t, p.Access), RuntimePhase)
-	x.root, x.View = args[0].root, Part
+	if x.root, x.View = args[0].root, Part; x.root != nil {
+		x.root.Viewed = max(x.root.Viewed, t.MinSize())
+	}
 	return true
 }
 
 func (c *checker) viewBounds(e *syntax.Call, t, buffer *types.Type, offset, size int64, sized bool) {
-	least, stride := t.Size, int64(0)
-	if t.Is(types.RuntimeSized) {
-		tail, start := t.Tail()
-		least, stride = start+tail.Stride(), tail.Stride()
-	}
-	switch {
+	switch least, tail := t.MinSize(), t.Tail(); {
 	case offset%t.Align != 0:
 		c.errorf(span(e.Args[1]), "the offset must be a multiple of %d, the alignment of `%s`", t.Align, t)
-	case sized && (size < least || (size-least)%stride != 0):
-		c.errorf(span(e.Args[2]), "the size of `%s` must be %d plus a multiple of %d, but is %d", t, least, stride, size)
+	case sized && (size < least || (size-least)%tail.Stride() != 0):
+		c.errorf(span(e.Args[2]), "the size of `%s` must be %d plus a multiple of %d, but is %d", t, least, tail.Stride(), size)
 	case buffer.Len > 0 && offset+max(size, least) > buffer.Len:
 		c.errorf(e.Span, "this view ends at byte %d, past the end of `%s`", offset+max(size, least), buffer)
 	}

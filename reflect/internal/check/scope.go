@@ -114,6 +114,10 @@ const maxSuggestionWork = 1 << 20
 func (c *checker) undeclared(id *syntax.Ident, want *role) {
 	name := c.name(id.Name)
 	d := c.errorf(id.Name.Span, "cannot find %s named `%s`", want.name, name)
+	if own := translate(name); own != "" {
+		d.DidYouMean(own)
+		return
+	}
 	if (c.errors-1)*len(c.scope) > maxSuggestionWork {
 		return
 	}

@@ -67,11 +67,18 @@ func (t *Type) MemberIndex(name string) int {
 	return -1
 }
 
-// Tail returns the runtime-sized array that t is or ends in, and its offset.
-func (t *Type) Tail() (array *Type, offset int64) {
+// Tail returns the type of a struct's last member, or else t.
+func (t *Type) Tail() *Type {
 	if t.Kind == Struct {
-		last := t.Members[len(t.Members)-1]
-		return last.Type, last.Offset
+		return t.Members[len(t.Members)-1].Type
 	}
-	return t, 0
+	return t
+}
+
+// MinSize is Size, but without any padding after the one element of a runtime-sized array.
+func (t *Type) MinSize() int64 {
+	if t.Kind == Struct && t.Is(RuntimeSized) {
+		return t.Members[len(t.Members)-1].Offset + t.Tail().Size
+	}
+	return t.Size
 }

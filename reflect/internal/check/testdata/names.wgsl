@@ -40,3 +40,9 @@ fn hides(min: f32) {
   _ = min(1, 2); // ERROR hides WGSL's own `min`
   _ = min(3, 4);
 }
+
+fn foreign() {
+  _ = lerp(1, 2, 0.5); // ERROR did you mean `mix`?
+  _ = float3(1); // ERROR did you mean `vec3f`?
+  var m: mat4; // ERROR did you mean `mat4x4f`?
+}
