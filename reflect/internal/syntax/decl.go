@@ -105,6 +105,9 @@ func (p *parser) declaration(l *lead) Decl {
 }
 
 func (p *parser) failDeclaration() {
+	if p.skipped {
+		panic(toModule)
+	}
 	switch d := p.expected("a declaration"); {
 	case d.Help != "":
 	case p.tok.kind == lBracket && p.peek() == lBracket:
@@ -187,6 +190,7 @@ func (p *parser) function(l *lead) *Func {
 		f.ResultAttrs = p.attrs()
 		f.Result = p.typ()
 	}
+	p.skipped = false
 	f.Body = p.body("the function")
 	f.Base = p.node(l.start)
 	return f

@@ -60,6 +60,8 @@ func (p *parser) expected(what string) *diag.Diagnostic {
 	switch {
 	case p.tok.kind == illegal, p.tok.kind == eof && p.pos > 0 && p.tokens[p.pos-1].kind == illegal:
 		return new(diag.Diagnostic) // the scanner has reported it
+	case len(p.errors) > 0 && p.errors[len(p.errors)-1].At.End == p.last && p.tok.kind != eof && !p.startsLine(p.pos):
+		return new(diag.Diagnostic) // it is likely the last error again
 	case p.tok.kind == eof:
 		return p.errorf(Span{Start: p.last, End: p.last}, "expected %s, found the end of the file", what)
 	}
@@ -154,7 +156,7 @@ func (p *parser) recoverStatement(first int, before depths) {
 	if failure != toStatement || p.full() {
 		panic(failure)
 	}
-	p.depths = before
+	p.depths, p.skipped = before, true
 	braces, inHeader := 0, false
 	for i := first; ; i++ {
 		kind, past := p.tokens[i].kind, i >= p.pos
@@ -217,7 +219,7 @@ func (p *parser) startsDeclaration(i, braces, parens int) bool {
 	switch p.tokens[i].kind {
 	case KwFn, KwStruct, KwAlias, KwOverride:
 		return p.tokens[i+1].kind == identifier
-	case at, KwVar, KwConst, KwConstAssert, KwEnable, KwRequires:
+	case at, KwVar, KwConst, KwConstAssert, KwEnable, KwRequires, KwDiagnostic:
 		before := p.tokens[i-1].kind
 		return braces == 0 && parens == 0 && (before == semicolon || before == rBrace || p.startsLine(i) && before != arrow)
 	}
@@ -228,6 +230,9 @@ func (p *parser) startsDeclaration(i, braces, parens int) bool {
 // braces. The brace that lacks its match is likely the first whose match is
 // indented less than itself.
 func (p *parser) failUnclosedBlock(open Span) {
+	if p.skipped {
+		panic(toModule)
+	}
 	var stack []Span
 	suspect := open
 	for _, t := range p.tokens[:p.pos] {

@@ -40,7 +40,8 @@ type parser struct {
 	depths
 	height int // of the expression parsed last
 
-	afterTemplate int // the token after the last template list that may have been two comparisons
+	skipped       bool // part of the last function, so its braces may have been miscounted
+	afterTemplate int  // the token after the last template list that may have been two comparisons
 }
 
 // depths says how far in the parser is.

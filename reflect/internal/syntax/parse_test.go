@@ -128,6 +128,7 @@ var errorCases = [][]string{
 	{"fn f() { if (a) «return»; }", "needs braces"},
 	{"fn f() { if a {} «elseif» (b) {} else {} }", "`else if`"},
 	{"fn f() {\n  if a {\n    g();\n}\n«fn» g() {}", "a.wgsl:2:8: note: this `{`"},
+	{"«@group»^(0) var a: u32; const b = f(«1x».y, 2); fn f() { g(«}»); }", "one argument", "`x`", "an expression"},
 	{"fn f() {«»", "the end of the file"},
 	{"fn f() {} «}» fn g() {}", "no `{` is open"},
 	{"fn f() { «float x» = 1; let «mut» y = 1; «retrun» x; }", "`var x: float`", "`var`", "`return`"},
@@ -147,6 +148,7 @@ var errorCases = [][]string{
 	{"fn f() { «break if» a; «continuing» {} loop { continuing {} «g»(); } }", "`continuing` block", "`loop`", "nothing can follow"},
 	{"fn f() { «switch» a {} switch a { case 1: «g»(); break; }\n }", "`default`", "needs braces"},
 	{"«import» package::a::b; const c = package::d::e;", "WESL"},
+	{"diagnostic(off, «fn»); diagnostic(off, a.«ref»);", "a rule", "reserved"},
 	{"«@if»(a) const b = 1;", "WESL"},
 }
 
