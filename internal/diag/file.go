@@ -118,12 +118,15 @@ func (f *File) Line(offset int32) int {
 // the file lacks gives the nearest one.
 func (f *File) LineSpan(line int) Span {
 	lines := f.LineStarts()
-	start := lines[min(max(line, 1), len(lines))-1]
-	end := start
-	for int(end) < len(f.Text) && LineBreak(f.Text[end:]) == 0 {
-		end++
+	line = min(max(line, 1), len(lines))
+	s := Span{lines[line-1], int32(len(f.Text))}
+	if line < len(lines) {
+		const longestBreak = 3
+		for s.End = max(s.Start, lines[line]-longestBreak); LineBreak(f.Text[s.End:]) == 0; {
+			s.End++
+		}
 	}
-	return Span{start, end}
+	return s
 }
 
 // position returns the line and the column of an offset.

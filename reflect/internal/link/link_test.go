@@ -120,7 +120,7 @@ func TestFaults(t *testing.T) {
 		"fn f() @if(true) {}":                                           "main.wesl:1:8: `@if` cannot stand here",
 		"struct S { @if(false) x: u32 }":                                "main.wesl:1:8: a struct needs at least one member",
 		"const a = 1; import package::lib::light;":                      "main.wesl:1:14: an import must come before",
-		"import " + strings.Repeat("a::{", 999) + "b" + ";":             "main.wesl:1:264: this path is past the limit",
+		"import " + strings.Repeat("a::{", 999) + "b" + ";":             "main.wesl:1:136: this path is past the limit",
 		"@if(true) const a = 1; @else const a = 2; @else const a = 3; ": "main.wesl:1:43: `@else` must follow",
 	} {
 		library["main.wesl"] = main

@@ -8,10 +8,10 @@ import (
 
 // The limits of the parser.
 const (
-	MaxFileSize   = 16 << 20 // bytes
-	MaxBlockDepth = 127      // blocks inside one another, within a function's body
-	MaxExprDepth  = 512      // levels of an expression's tree; a+b+c has three
-	maxErrors     = 50       // reported for one file
+	MaxFileSize   = 8 << 20 // bytes
+	MaxBlockDepth = 127     // blocks inside one another, within a function's body
+	MaxExprDepth  = 512     // levels of an expression's tree; a+b+c has three
+	maxErrors     = 50      // reported for one file
 )
 
 // A Mode says which language to read.

@@ -204,7 +204,7 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	mustParse(t, nest("fn f() { if a {}", " else if a {}", "", "", "}")(10_000))
-	if _, errs := parse(strings.Repeat(" ", MaxFileSize+1)); len(errs) != 1 || !strings.Contains(errs[0].Message, "16 MiB") {
+	if _, errs := parse(strings.Repeat(" ", MaxFileSize+1)); len(errs) != 1 || !strings.Contains(errs[0].Message, "8 MiB") {
 		t.Errorf("a large file gave %v", errs)
 	}
 	for _, fault := range []string{"$", "const;", "fn f() { ) }"} {

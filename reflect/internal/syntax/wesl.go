@@ -39,7 +39,7 @@ type Import struct {
 func (i *Import) IsWildcard() bool { return i.As.Symbol == 0 }
 
 // maxPathLength bounds the segments of a path, and so the nesting of an import.
-const maxPathLength = 64
+const maxPathLength = 32
 
 // The words of WESL.
 var (

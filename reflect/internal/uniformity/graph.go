@@ -46,6 +46,20 @@ type graph struct {
 	edges []edge // the first is not used
 	epoch int32
 	queue []node
+	work  int // on the module so far
+}
+
+// maxWork bounds the steps for a module. They are linear in its size, but the
+// depth of nesting or the number of pointer parameters can multiply them.
+const maxWork = 1 << 27
+
+// tooComplex is the panic of an analysis that is past maxWork.
+type tooComplex struct{}
+
+func (g *graph) spend(steps int) {
+	if g.work += steps; g.work > maxWork {
+		panic(tooComplex{})
+	}
 }
 
 type vertex struct {
@@ -81,6 +95,7 @@ func (g *graph) link(from, to node) {
 	if to == none {
 		return
 	}
+	g.spend(6) // an edge takes memory too
 	f, t, e := &g.nodes[from], &g.nodes[to], int32(len(g.edges))
 	g.edges = append(g.edges, edge{from, to, f.out, t.in})
 	f.out, t.in = e, e
@@ -131,6 +146,7 @@ func (g *graph) search(n node) []node {
 }
 
 func (g *graph) enqueue(n node) {
+	g.spend(1)
 	if v := &g.nodes[n]; v.visited != g.epoch {
 		v.visited = g.epoch
 		g.queue = append(g.queue, n)

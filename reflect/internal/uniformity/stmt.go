@@ -229,6 +229,7 @@ func (a *analysis) loop(cf node, s syntax.Stmt, l loop) (node, check.Behaviour) 
 func (a *analysis) carry(s syntax.Stmt) (carried []change) {
 	a.stamp++
 	syntax.Walk(s, func(n syntax.Node) bool {
+		a.spend(1)
 		if id, ok := n.(*syntax.Ident); ok {
 			if o := a.local(a.object(id)); o.memory == local && a.first(o.variable) {
 				a.set(o.variable, a.add(step{}, a.get(o.variable)))

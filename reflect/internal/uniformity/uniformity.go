@@ -94,18 +94,22 @@ func run(file *syntax.File, info *check.Info, s scope) []failure {
 		a.apply(d.Filter)
 	}
 	for _, f := range info.Funcs {
-		a.function(f)
+		if !a.function(f) {
+			return a.failures // and a is left half way, so it is not used again
+		}
 	}
 	failures := a.failures
 	clear(a.summaries)
 	clear(a.demands[:cap(a.demands)])
-	a.file, a.info, a.failures, a.reported = nil, nil, nil, [off]int{}
+	a.file, a.info, a.failures, a.reported, a.work = nil, nil, nil, [off]int{}, 0
 	analyses.Put(a)
 	return failures
 }
 
-func (a *analysis) function(f *check.Object) {
+// function reports whether the analysis can go on.
+func (a *analysis) function(f *check.Object) bool {
 	decl := f.Decl.(*syntax.Func)
+	defer a.recoverTooComplex(f.Name.Span)
 	defer a.setSeverity(a.filter(decl.Attrs))
 	a.reset(len(decl.Params))
 	a.values, a.log, a.pointers, a.demands = a.values[:0], a.log[:0], a.pointers[:0], a.demands[:0]
@@ -118,6 +122,18 @@ func (a *analysis) function(f *check.Object) {
 	a.report()
 	if f.Function.Entry == nil {
 		a.summarize(&a.summaries[f.Index], len(decl.Params))
+	}
+	return true
+}
+
+func (a *analysis) recoverTooComplex(function syntax.Span) {
+	switch r := recover(); r {
+	case nil:
+	case tooComplex{}:
+		d := diag.Errorf(a.file.Source.At(function), "the module is too complex: uniformity analysis passes the limit of %d steps here", maxWork)
+		a.failures = append(a.failures, failure{d, function})
+	default:
+		panic(r)
 	}
 }
 

@@ -131,6 +131,16 @@ fn twice(x: f32) -> f32 { return 2 * x; }
 	}
 }
 
+func TestWorkIsBounded(t *testing.T) {
+	file, _ := syntax.Parse(diag.NewFile("a.wgsl", "fn f() { var v = 1; v++; }"), syntax.WGSL)
+	info, _ := check.File(file)
+	a := analysis{file: file, info: info, locals: make([]operand, file.NumNodes)}
+	a.work = maxWork - 1
+	if a.function(info.Funcs[0]) || len(a.failures) != 1 || !strings.Contains(a.failures[0].String(), "a.wgsl:1:4: the module is too complex") {
+		t.Errorf("got %v", a.failures)
+	}
+}
+
 func TestSubgroupUniformityIsNeeded(t *testing.T) {
 	for condition, want := range map[string]bool{"group.x": false, "sub": true, "subgroupAdd(u)": true} {
 		list, info := analyse(t, prelude+"if "+condition+" > 0 { _ = subgroupElect(); } }")
