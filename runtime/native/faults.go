@@ -3,10 +3,8 @@
 package native
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,10 +23,15 @@ type faults struct {
 	onLoss, onError wgpu.Listener
 }
 
+// lossMessage ends the errors that the library fails to report as a loss.
+const lossMessage = "Parent device is lost"
+
 func (f *faults) listen() (wgpu.CallbackInfo, wgpu.UncapturedErrorCallbackInfo) {
 	f.onLoss = wgpu.Listen(func(wgpu.Event) { f.isLost.Store(true) })
 	f.onError = wgpu.Listen(func(e wgpu.Event) {
-		if _, known := f.byThread.LoadOrStore(wgpu.Thread(), e.Message); !known {
+		if strings.HasSuffix(strings.TrimSpace(e.Message), lossMessage) {
+			f.isLost.Store(true)
+		} else if _, known := f.byThread.LoadOrStore(wgpu.Thread(), e.Message); !known {
 			f.count.Add(1)
 		}
 	})
@@ -73,34 +76,6 @@ func (r refusal) Error() string {
 		}
 	}
 	return strings.Join(causes, ": ")
-}
-
-var (
-	shaderHeading = regexp.MustCompile(`(?m)^\s*Shader (?:'.*?' parsing|validation) error: (.*)$`)
-	shaderPlace   = regexp.MustCompile(`(?m)^\s*┌─ .*:(\d+):(\d+)$`)
-	shaderDetail  = regexp.MustCompile(`(?m)^\s*(?:= |│[ │╰─]*[\^╭╰][\^─']* )(\S.*)$`)
-)
-
-// shaderError reads the place and the causes out of the excerpt that naga draws.
-func shaderError(err error) error {
-	text, ok := errors.AsType[refusal](err)
-	if !ok {
-		return err
-	}
-	result := &driver.ShaderError{Message: text.Error()}
-	if place := shaderPlace.FindStringSubmatch(string(text)); place != nil {
-		result.Line, _ = strconv.Atoi(place[1])
-		result.Column, _ = strconv.Atoi(place[2])
-	}
-	if heading := shaderHeading.FindStringSubmatch(string(text)); heading != nil {
-		result.Message = heading[1]
-		for _, detail := range shaderDetail.FindAllStringSubmatch(string(text), -1) {
-			if !strings.HasPrefix(detail[1], "naga::") && !strings.Contains(result.Message, detail[1]) {
-				result.Message += ": " + detail[1]
-			}
-		}
-	}
-	return result
 }
 
 // about names the object that an error concerns, if there is one.

@@ -14,15 +14,6 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
-// CreateShader checks WGSL. It returns a *driver.ShaderError if that is refused.
-func (d *Device) CreateShader(ctx context.Context, label, source string) (driver.Handle, error) {
-	h, err := compile(ctx, &checker{device: d}, driver.KindShader, wgpu.C.DeviceCreateShaderModule, nil, &wgpu.ShaderModuleDescriptor{
-		Label:       wgpu.View(label),
-		NextInChain: &wgpu.ShaderSourceWGSL{Chain: wgpu.ChainedStruct{SType: wgpu.STypeShaderSourceWGSL}, Code: wgpu.View(source)},
-	})
-	return h, shaderError(err)
-}
-
 // CreateComputePipeline compiles a compute pipeline.
 func (d *Device) CreateComputePipeline(ctx context.Context, p *driver.ComputePipeline) (driver.Handle, error) {
 	c := &checker{device: d}

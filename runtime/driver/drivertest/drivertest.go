@@ -45,6 +45,7 @@ var sharedDeviceTests = []test{
 	{"DispatchIndirect", testDispatchIndirect},
 	{"Overrides", testOverrides},
 	{"DynamicOffsets", testDynamicOffsets},
+	{"WorkgroupZeroing", testWorkgroupZeroing},
 	{"StorageTexture", testStorageTexture},
 	{"Sampler", testSampler},
 	{"LoadAndClear", testLoadAndClear},

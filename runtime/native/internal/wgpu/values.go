@@ -142,7 +142,7 @@ var (
 		uint16 uint16x2 uint16x4 sint16 sint16x2 sint16x4 unorm16 unorm16x2 unorm16x4 snorm16 snorm16x2 snorm16x4
 		float16 float16x2 float16x4 float32 float32x2 float32x3 float32x4
 		uint32 uint32x2 uint32x3 uint32x4 sint32 sint32x2 sint32x3 sint32x4
-		unorm10-10-10-2 unorm8x4-bgra`)
+		unorm10-10-10-2`)  // the header has unorm8x4-bgra too, on which the library aborts
 
 	TextureFormat = enum("TextureFormat", 1, `
 		r8unorm r8snorm r8uint r8sint r16uint r16sint r16float rg8unorm rg8snorm rg8uint rg8sint

@@ -1,0 +1,13 @@
+//go:build cgo && (amd64 || arm64)
+
+package window
+
+import (
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/wgslgen/wgslgen/runtime/native"
+)
+
+func handles(w *glfw.Window) native.Window {
+	return native.Cocoa(uintptr(w.GetCocoaWindow()))
+}

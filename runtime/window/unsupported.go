@@ -1,0 +1,24 @@
+//go:build !(cgo && (linux || darwin || windows) && (amd64 || arm64))
+
+package window
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Window cannot be opened in this build.
+type Window struct{ driver.Surface }
+
+// Open fails, as this build has no GLFW.
+func Open(title string, width, height int) (*Window, error) {
+	return nil, fmt.Errorf("a window needs a build with CGO_ENABLED=1 for Linux, macOS or Windows: %w", errors.ErrUnsupported)
+}
+
+// Poll reports that the window is closed.
+func (*Window) Poll() bool { return false }
+
+// Close does nothing.
+func (*Window) Close() error { return nil }
