@@ -4,7 +4,7 @@ import "github.com/wgslgen/wgslgen/internal/diag"
 
 type (
 	// A Location is a span of the file that the author wrote. It has the methods
-	// Filename, Line, Column and String.
+	// Filename, Line, Column, Text and String.
 	Location = diag.Location
 
 	// A Diagnostic is a message about a place in a shader.

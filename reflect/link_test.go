@@ -61,6 +61,24 @@ func TestLibraryFaultsShowOnce(t *testing.T) {
 	}
 }
 
+func TestWrittenNames(t *testing.T) {
+	m, err := loader(map[string]string{
+		"lib.wgsl": "const shade = 1; public override n: u32; @compute @workgroup_size(n) public fn run() {}",
+		"main.wesl": "import package::lib::shade as colour; public import package::lib::{n as size, run as main};\n" +
+			"struct S { colour: f32 } const c = colour;",
+	}).Load("main.wesl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, d := range []reflect.Decl{m.Structs[0].Members[0].Decl, m.Constants[1].Decl, m.Overrides[0].Decl, m.EntryPoints[0].Decl} {
+		got = append(got, d.Name+"/"+d.LinkedName)
+	}
+	if want := "colour/colour shade/colour size/size main/main"; strings.Join(got, " ") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 // A name that another file has brought into the linked text is not in scope by that.
 func TestMissingImport(t *testing.T) {
 	_, err := loader(map[string]string{

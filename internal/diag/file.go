@@ -177,6 +177,14 @@ func (l Location) Filename() string {
 	return l.File.Name
 }
 
+// Text returns what is written at l.
+func (l Location) Text() string {
+	if l.File == nil {
+		return ""
+	}
+	return l.File.Text[l.Start:l.End]
+}
+
 // Line returns the line on which l starts, from 1.
 func (l Location) Line() int {
 	if l.File == nil {

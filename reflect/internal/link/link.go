@@ -22,8 +22,8 @@ type linker struct {
 	modules []*module // that give a declaration, the root first
 	items   []*item   // the root's, and then the others as they are reached
 	reached map[*module]bool
-	names   map[*item]string // first as wished for, and then as settled
-	exposed map[*item]string // by the root's public imports
+	names   map[*item]string        // first as wished for, and then as settled
+	exposed map[*item]diag.Location // the new names that the root's public imports give
 	faults  diag.List
 }
 
@@ -39,7 +39,7 @@ func (f *Folder) Link(file string) (*Shader, error) {
 	case root.tree.WESL == nil:
 		return &Shader{Tree: root.tree}, nil
 	}
-	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]string{}}
+	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]diag.Location{}}
 	l.gather()
 	if err := l.faults.Err(); err != nil {
 		return nil, err
@@ -47,11 +47,14 @@ func (f *Folder) Link(file string) (*Shader, error) {
 	shader := &Shader{Warnings: l.faults.Sorted()}
 	shader.unimported = l.settleNames()
 	source := l.write()
+	if len(source.Text) > syntax.MaxFileSize {
+		return nil, diag.List{diag.Errorf(root.at(syntax.Span{}), "with its imports, the shader is past the limit of %d MiB", syntax.MaxFileSize>>20)}
+	}
 	var faults diag.List
 	if shader.Tree, faults = syntax.Parse(source, syntax.WGSL); faults != nil {
 		return nil, faults
 	}
-	shader.Tree.Renamed, shader.Lines = l.renamed(), l.lineRuns(source)
+	shader.Lines = l.lineRuns(source)
 	return shader, nil
 }
 
@@ -81,8 +84,9 @@ func (l *linker) gather() {
 		if !imp.Public {
 			continue
 		}
-		if it := l.root.reexport(imp, 0, &l.faults); it != nil && l.include(it, l.root.text(imp.As)) {
-			l.exposed[it] = l.root.text(imp.As)
+		it, name := l.root.reexport(imp, 0, &l.faults), l.root.text(imp.As)
+		if it != nil && l.include(it, name) && name != it.name && (facesHost(it.decl) || isOverride(it.decl)) {
+			l.exposed[it] = l.root.at(imp.As.Span)
 		}
 	}
 	for i := 0; i < len(l.items); i++ {
@@ -119,10 +123,15 @@ func (l *linker) reach(m *module) {
 	}
 }
 
+func isOverride(d syntax.Decl) bool {
+	v, ok := d.(*syntax.Var)
+	return ok && v.Keyword == syntax.KwOverride
+}
+
 // checkOverride refuses an override that the program must set by a name that
 // the root does not give it.
 func (l *linker) checkOverride(it *item, usedAt diag.Location) {
-	if v, ok := it.decl.(*syntax.Var); ok && v.Keyword == syntax.KwOverride && v.Init == nil {
+	if isOverride(it.decl) && it.decl.(*syntax.Var).Init == nil {
 		l.faults.Errorf(usedAt, "the override `%s` has no default, and %s does not expose it", it.name, l.root.path).
 			Notef(it.at(), "declared here").
 			Helpf("give it a default, or declare it `public` and add `public import %s;` to %s", it.importPath(), l.root.path)
@@ -171,21 +180,4 @@ func (l *linker) settleNames() map[diag.Location]*item {
 		l.names[it], taken[name] = name, true
 	}
 	return unimported
-}
-
-// renamed returns the author's names by the linked ones, where they differ. An
-// entry point, a variable or an override that the root exposes has the name
-// that it is exposed under.
-func (l *linker) renamed() map[string]string {
-	renamed := map[string]string{}
-	for _, it := range l.items {
-		written := it.name
-		if _, isVar := it.decl.(*syntax.Var); l.exposed[it] != "" && (isVar || facesHost(it.decl)) {
-			written = l.exposed[it]
-		}
-		if linked := l.names[it]; linked != written {
-			renamed[linked] = written
-		}
-	}
-	return renamed
 }

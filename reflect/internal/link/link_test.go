@@ -133,6 +133,15 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestLinkedSizeIsBounded(t *testing.T) {
+	long := strings.Repeat("a", 1<<20)
+	main := "import package::lib::" + long + " as x; const y = package::lib::" + long + "; const z = array(" + strings.Repeat("x,", 10_000) + ");"
+	_, err := folder(files{"main.wesl": main, "lib.wgsl": "const " + long + " = 1;"}, nil).Link("main.wesl")
+	if err == nil || !strings.Contains(err.Error(), "with its imports, the shader is past the limit") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWildcardShadow(t *testing.T) {
 	for main, want := range map[string]int{
 		"import package::lib::*; const x = 1;":                                   1,
@@ -179,7 +188,7 @@ func TestPositions(t *testing.T) {
 	var got []string
 	add := func(name syntax.Name) {
 		at, line := tree.Source.At(name.Span), tree.Source.Line(name.Span.Start)
-		got = append(got, fmt.Sprintf("%s=%s@%v", tree.WrittenName(name), at.File.Text[at.Start:at.End], at))
+		got = append(got, fmt.Sprintf("%s=%s@%v", tree.Name(name.Symbol), tree.WrittenName(name), at))
 		var run LineRun
 		for _, r := range shader.Lines {
 			if r.Line <= line {
@@ -202,9 +211,9 @@ func TestPositions(t *testing.T) {
 	}
 	want := []string{
 		"f16=f16@lib.wgsl:1:8",
-		"helper=helper@main.wesl:7:4", "shade=paint@main.wesl:8:3", "Light=package::lib::Light@main.wesl:8:9",
-		"shade=shade@lib.wgsl:10:4", "Light=Light@lib.wgsl:10:13", "helper=helper@lib.wgsl:11:3",
-		"Light=Light@lib.wgsl:5:8", "u32=u32@lib.wgsl:7:6", "helper=helper@lib.wgsl:9:4",
+		"helper=helper@main.wesl:7:4", "paint=paint@main.wesl:8:3", "Light=package::lib::Light@main.wesl:8:9",
+		"paint=shade@lib.wgsl:10:4", "Light=Light@lib.wgsl:10:13", "helper0=helper@lib.wgsl:11:3",
+		"Light=Light@lib.wgsl:5:8", "u32=u32@lib.wgsl:7:6", "helper0=helper@lib.wgsl:9:4",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

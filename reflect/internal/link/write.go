@@ -13,12 +13,12 @@ import (
 type writer struct {
 	text   []byte
 	pieces []diag.Piece
-	names  map[*item]string
+	*linker
 }
 
 // write returns the linked text.
 func (l *linker) write() *diag.File {
-	w := writer{names: l.names}
+	w := writer{linker: l}
 	w.hoistExtensions(l.modules[1:])
 	var uses []use
 	for _, it := range l.root.items {
@@ -27,7 +27,9 @@ func (l *linker) write() *diag.File {
 	source := l.root.tree.Source
 	w.copy(l.root, syntax.Span{End: int32(len(source.Text))}, uses)
 	for _, it := range l.items[len(l.root.items):] {
-		w.declaration(it)
+		if !w.full() {
+			w.declaration(it)
+		}
 	}
 	return diag.JoinedFile(source.Name, string(w.text), w.pieces)
 }
@@ -113,7 +115,7 @@ func (w *writer) copy(m *module, s syntax.Span, uses []use) {
 		case len(uses) > 0 && (len(cuts) == 0 || uses[0].span.Start < cuts[0].Start):
 			if u := uses[0]; u.target != nil && w.names[u.target] != m.tree.Text(u.span) {
 				upTo(u.span.Start)
-				w.put(w.names[u.target], m.at(u.span))
+				w.put(w.names[u.target], w.origin(m, u))
 				s.Start = u.span.End
 			}
 			uses = uses[1:]
@@ -127,8 +129,22 @@ func (w *writer) copy(m *module, s syntax.Span, uses []use) {
 	}
 }
 
+// origin returns where a use was written. A declaration that the root exposes
+// under a new name has that name from the import.
+func (w *writer) origin(m *module, u use) diag.Location {
+	if at, ok := w.exposed[u.target]; ok && u.target.at() == m.at(u.span) {
+		return at
+	}
+	return m.at(u.span)
+}
+
+func (w *writer) full() bool { return len(w.text) > syntax.MaxFileSize }
+
 // put writes text that stands for a place, apart from any word before it.
 func (w *writer) put(text string, from diag.Location) {
+	if w.full() {
+		return
+	}
 	if n := len(w.text); n > 0 && inWord(w.text[n-1]) && inWord(text[0]) {
 		w.text = append(w.text, ' ')
 	}

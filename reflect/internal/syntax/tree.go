@@ -22,10 +22,6 @@ type File struct {
 	NumExprs int // every Expr has an ID below this
 	NumNodes int // and every other node has one below this
 
-	// Renamed gives the written names of the declarations that linking renamed,
-	// by their names in Source.
-	Renamed map[string]string
-
 	names []string // of the symbols past the predeclared ones
 	arena *arena
 }
@@ -33,15 +29,8 @@ type File struct {
 // Text returns the source of a span.
 func (f *File) Text(s Span) string { return f.Source.Text[s.Start:s.End] }
 
-// WrittenName returns the name of a module-scope declaration as its author
-// wrote it, which linking may have changed.
-func (f *File) WrittenName(n Name) string {
-	name := f.Name(n.Symbol)
-	if written, ok := f.Renamed[name]; ok {
-		return written
-	}
-	return name
-}
+// WrittenName returns a name as its author wrote it, which linking may have changed.
+func (f *File) WrittenName(n Name) string { return f.Source.At(n.Span).Text() }
 
 // Base is what all nodes have. The span of a declaration or a statement takes
 // in its attributes and its closing semicolon.

@@ -138,8 +138,8 @@ func (a *analysis) userCall(cf node, call *syntax.Call, args []operand, callee *
 		n, arg := here(d.node)
 		a.demands = append(a.demands, demand{d.need, n, call, arg})
 	}
-	for _, w := range callee.writes {
-		a.set(args[w.param].variable, outcome(w.outcome, step{argument, call.Args[w.param].Node().Span}))
+	for _, w := range callee.writes { // the specification does not count where the pointer points
+		a.store(args[w.param], outcome(w.outcome, step{argument, call.Args[w.param].Node().Span}))
 	}
 	return outcome(callee.result, step{returned, call.Callee.Span})
 }

@@ -68,7 +68,7 @@ func (a *analysis) expr(cf node, x syntax.Expr) operand {
 	case *syntax.Binary:
 		left := a.value(cf, x.X)
 		if x.Op == syntax.AndAnd || x.Op == syntax.OrOr {
-			return operand{node: a.value(a.add(step{condition, x.X.Node().Span}, left), x.Y)}
+			return operand{node: a.value(a.add(step{condition, x.X.Node().Span}, left, cf), x.Y)}
 		}
 		return operand{node: a.both(left, a.value(cf, x.Y))}
 	case *syntax.Selector:

@@ -101,12 +101,13 @@ func (g *graph) link(from, to node) {
 	f.out, t.in = e, e
 }
 
-// both returns a node that is uniform if a and b are.
+// both returns a node that is uniform if a and b are. It leaves out start: every
+// other node depends on that, or on an argument, which does.
 func (g *graph) both(a, b node) node {
 	switch {
-	case a == b, b == none:
+	case a == b, b == none, b == start && a != none:
 		return a
-	case a == none:
+	case a == none, a == start:
 		return b
 	}
 	return g.add(step{}, a, b)

@@ -110,8 +110,7 @@ var stepTexts = [...]string{
 
 // written returns a span as its author wrote it.
 func (a *analysis) written(s syntax.Span) string {
-	at := a.file.Source.At(s)
-	return syntax.Clip(at.File.Text[at.Start:at.End])
+	return syntax.Clip(a.file.Source.At(s).Text())
 }
 
 func remedy(asker *builtin.Func) string {

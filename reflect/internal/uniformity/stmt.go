@@ -87,10 +87,13 @@ func (a *analysis) assign(cf node, at syntax.Span, lhs syntax.Expr, compound boo
 	if rhs != nil {
 		stored = a.value(cf, rhs)
 	}
-	if target.memory != local {
-		return
+	if target.memory == local {
+		a.store(target, a.add(step{assignment, at}, stored, before, target.node, cf))
 	}
-	n := a.add(step{assignment, at}, stored, before, target.node, cf)
+}
+
+// store makes a new node the value of a view. What the view leaves out stays.
+func (a *analysis) store(target operand, n node) {
 	if !target.whole {
 		a.link(n, a.get(target.variable))
 	}
@@ -118,7 +121,7 @@ func (a *analysis) leave() {
 
 // condition returns the control flow that an expression selects.
 func (a *analysis) condition(cf node, x syntax.Expr) node {
-	return a.add(step{condition, x.Node().Span}, a.value(cf, x))
+	return a.add(step{condition, x.Node().Span}, a.value(cf, x), cf)
 }
 
 // branch analyses one of the blocks that end at a join.

@@ -74,6 +74,7 @@ var v = vec2(i); v.x = 0; syncIf(✗v.x); v.yx = vec2(0); syncIf(v.x);
 var a: array<u32, 2>; var n = i; let p = &a[n]; n = 0; *p = 1; syncIf(✗a[0]);
 var v = 0u; let p = &v; while u > 0 { syncIf(✗v); *p = i; }
 var v = i; syncIfAt(✗&v); store(&v, 0); syncIfAt(&v); store(&v, i); syncIf(✗v);
+var a = array(i, i); store(&a[0], 0); syncIf(✗a[1]);
 var v = i; storeIf(&v, 0); syncIf(✗v);
 syncIf(first(0, i)); syncIf(✗first(i, 0)); syncIf(✗read());
 syncIf(loadAt(&shared_[u])); _ = loadAt(✗&shared_[i]); syncIf(✗shared_[0]);
