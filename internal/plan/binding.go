@@ -1,0 +1,245 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// checkGroups checks and records what a pipeline binds. It returns the layouts that suit it.
+func (ps *pass) checkGroups(index int, p Pipeline) []*desc.GroupLayout {
+	layouts := ps.suitFiltering(p)
+	for group, layout := range layouts {
+		if layout == nil {
+			continue
+		}
+		var bound []Bound
+		if group < len(p.Bound) {
+			bound = p.Bound[group]
+		}
+		if bound == nil && ps.Custom {
+			continue
+		}
+		for i := range layout.Bindings {
+			var with Bound
+			if i < len(bound) {
+				with = bound[i]
+			}
+			ps.bind(index, layout, &layout.Bindings[i], with)
+		}
+	}
+	return layouts
+}
+
+func (ps *pass) bind(pipeline int, layout *desc.GroupLayout, b *desc.Binding, with Bound) {
+	s := ps.site.near(b.At).on(with.Resource)
+	if with.Resource == nil {
+		s.checkBinding(layout, b, with)
+		return
+	}
+	role, usage := Read, driver.TextureSampled
+	if b.Writes() {
+		role = Storage
+	}
+	if b.Type == desc.StorageTexture {
+		usage = driver.TextureStorage
+	}
+	if a := ps.access(with.View, role, usage); a != nil {
+		a.binding, a.pipeline = b, pipeline
+		s.checkBinding(layout, b, Bound{View: a.View})
+	}
+}
+
+// CheckBinding checks what a draw function puts in a binding. A view has no zero count.
+func CheckBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound, device *desc.Capabilities) error {
+	return check(device, func(s site) { s.near(b.At).checkBinding(layout, b, with) })
+}
+
+func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound) {
+	r := with.Resource
+	switch {
+	case b.Dynamic:
+	case b.Type.IsSampler():
+		if b.Type == desc.NonFilteringSampler && with.Filter == Linear {
+			s.fail("the sampler %q meets a texture that cannot be filtered: give it the filter Nearest", b.Name)
+		}
+	case r == nil:
+		s.fail("the binding %q of %s is not set", b.Name, layout.Name)
+	case b.Type.IsBuffer() != r.Buffer:
+		s.fail("the binding %q is a %s, which %q is not", b.Name, map[bool]string{true: "buffer", false: "texture"}[!r.Buffer], r.Name)
+	case r.Buffer:
+		if r.Life == Transient && r.Bytes < b.MinSize {
+			s.fail("the binding %q takes at least %d bytes, but %q has %d", b.Name, b.MinSize, r.Name, r.Bytes)
+		}
+	case r.Dimension == desc.D3 && with.Dimension != desc.D3:
+		s.fail("a slice of the 3d texture %q can be drawn to, but not bound: bind all of it", r.Name)
+	case with.Dimension != b.Dimension && b.Type != desc.ExternalTexture:
+		s.fail("the binding %q is %s, but %q is %s", b.Name, b.Dimension, r.Name, with.Dimension)
+	case b.Multisampled != (with.Plane == Samples):
+		s.fail("the binding %q and %q must both be multisampled, or neither", b.Name, r.Name)
+	case b.Type == desc.StorageTexture:
+		s.checkStorage(b, with.View)
+	default:
+		s.checkSampled(b, with.View)
+	}
+}
+
+func (s site) checkStorage(b *desc.Binding, v View) {
+	switch r := v.Resource; {
+	case r.Format != b.Format:
+		s.fail("the binding %q is %s, but %q is %s", b.Name, b.Format, r.Name, r.Format)
+	case v.Mips != 1:
+		s.fail("the storage binding %q takes one mip level of %q, not %d", b.Name, r.Name, v.Mips)
+	}
+}
+
+func (s site) checkSampled(b *desc.Binding, v View) {
+	r, info := v.Resource, format.Of(v.Resource.Format)
+	sample := info.Sample
+	if v.Stencil {
+		sample = desc.Uint
+	}
+	switch wanted := b.Sample; {
+	case v.Stencil && !info.Stencil:
+		s.fail("%q is %s, which has no stencil", r.Name, r.Format)
+	case sample == desc.Depth && !info.Depth:
+		s.fail("%q is %s, which has no depth", r.Name, r.Format)
+	case wanted == desc.UnfilterableFloat && (sample == desc.Float || sample == desc.Depth):
+	case b.Type == desc.ExternalTexture || wanted == desc.Float && (sample == desc.Float || sample == desc.Depth):
+		s.need(info.Filter, "filtering %q, which is %s and meets a filtering sampler in the binding %q,", r.Name, r.Format, b.Name)
+	case wanted != sample:
+		s.fail("the binding %q takes a %s texture, but %q is %s", b.Name, wanted, r.Name, r.Format)
+	}
+}
+
+// suitFiltering returns a pipeline's layouts, changed so that a format that
+// not every device can filter is bound as unfilterable, provided that only
+// Nearest samplers meet it.
+func (ps *pass) suitFiltering(p Pipeline) []*desc.GroupLayout {
+	layouts := p.Groups
+	change := func(slot desc.Slot) *desc.Binding {
+		own := *layouts[slot.Group]
+		own.Bindings = slices.Clone(own.Bindings)
+		layouts = slices.Clone(layouts)
+		layouts[slot.Group] = &own
+		return &own.Bindings[indexOf(&own, slot.Binding)]
+	}
+	for group, bound := range p.Bound {
+		for i, with := range bound {
+			b := &p.Groups[group].Bindings[i]
+			if b.Sample != desc.Float || with.Resource == nil {
+				continue
+			}
+			if info := format.Of(with.Resource.Format); info == nil || info.Filter == "" {
+				continue
+			}
+			texture := desc.Slot{Group: group, Binding: b.Number}
+			if samplers, nearest := p.samplersOf(texture); nearest {
+				change(texture).Sample = desc.UnfilterableFloat
+				for _, sampler := range samplers {
+					change(sampler).Type = desc.NonFilteringSampler
+				}
+			} else if !ps.site.has(format.Of(with.Resource.Format).Filter) {
+				ps.site.near(b.At).on(with.Resource).fail(
+					"%q is %s, which this device cannot filter, but a filtering sampler meets it in the binding %q: give the sampler the filter Nearest, or use a format such as rgba16float",
+					with.Resource.Name, with.Resource.Format, b.Name)
+				change(texture).Sample = desc.UnfilterableFloat // it is reported once
+			}
+		}
+	}
+	return layouts
+}
+
+// samplersOf returns the samplers that meet a texture, and whether all are Nearest.
+func (p Pipeline) samplersOf(texture desc.Slot) (samplers []desc.Slot, nearest bool) {
+	for _, stage := range p.Stages() {
+		for _, pair := range stage.Sampled {
+			if pair.Texture != texture {
+				continue
+			}
+			group := pair.Sampler.Group
+			if group >= len(p.Bound) || p.Bound[group] == nil || p.Bound[group][indexOf(p.Groups[group], pair.Sampler.Binding)].Filter != Nearest {
+				return nil, false
+			}
+			samplers = append(samplers, pair.Sampler)
+		}
+	}
+	return samplers, true
+}
+
+func indexOf(layout *desc.GroupLayout, number int) int {
+	return slices.IndexFunc(layout.Bindings, func(b desc.Binding) bool { return b.Number == number })
+}
+
+// stageLimits maps each type of binding to the limit on it in a stage.
+var stageLimits = map[desc.BindingType]desc.Limit{
+	desc.Uniform: "maxUniformBuffersPerShaderStage",
+	desc.Storage: "maxStorageBuffersPerShaderStage", desc.ReadOnlyStorage: "maxStorageBuffersPerShaderStage",
+	desc.FilteringSampler: "maxSamplersPerShaderStage", desc.NonFilteringSampler: "maxSamplersPerShaderStage",
+	desc.ComparisonSampler: "maxSamplersPerShaderStage",
+	desc.SampledTexture:    "maxSampledTexturesPerShaderStage", desc.ExternalTexture: "maxSampledTexturesPerShaderStage",
+	desc.StorageTexture: "maxStorageTexturesPerShaderStage",
+}
+
+// checkLayouts checks a pipeline's layout against the device's features and limits.
+func (s site) checkLayouts(p *desc.Pipeline) {
+	s.limit("maxBindGroups", len(p.Groups), "the number of groups of %q", p.Name)
+	type counter struct {
+		limit desc.Limit
+		stage desc.Visibility
+	}
+	counts, dynamic := map[counter]int{}, 0
+	for _, layout := range p.Groups {
+		if layout == nil {
+			continue
+		}
+		for _, b := range layout.Bindings {
+			s := s.near(b.At)
+			s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
+			for stage := desc.Vertex; stage <= desc.Compute; stage <<= 1 {
+				if key := (counter{stageLimits[b.Type], stage}); b.Visibility&stage != 0 {
+					counts[key]++
+					s.limit(key.limit, counts[key], "with %q, the number of such bindings in a stage", b.Name)
+				}
+			}
+			if b.Dynamic {
+				dynamic++
+				s.limit("maxDynamicUniformBuffersPerPipelineLayout", dynamic, "with %q, the number of dynamic bindings", b.Name)
+			}
+			switch {
+			case b.Type.IsBuffer():
+				s.limit(BindingLimit(b.Type), b.MinSize, "the size of the binding %q", b.Name)
+			case b.Type == desc.StorageTexture && format.Of(b.Format) != nil:
+				s.need(format.StorageAccess(b.Format, b.Access), "%s access to %s, in the binding %q,", b.Access, b.Format, b.Name)
+			}
+		}
+	}
+}
+
+// BindingLimit returns the limit on the size of a buffer binding.
+func BindingLimit(t desc.BindingType) desc.Limit {
+	if t == desc.Uniform {
+		return "maxUniformBufferBindingSize"
+	}
+	return "maxStorageBufferBindingSize"
+}
+
+// MergeBinding widens a binding to serve another stage's as well. It reports whether that is possible.
+func MergeBinding(b *desc.Binding, other desc.Binding) bool {
+	b.Visibility |= other.Visibility
+	b.MinSize = max(b.MinSize, other.MinSize)
+	switch {
+	case b.Sample == desc.UnfilterableFloat && other.Sample == desc.Float:
+		b.Sample = desc.Float
+	case b.Sample == desc.Float && other.Sample == desc.UnfilterableFloat:
+		other.Sample = desc.Float
+	case b.Type == desc.FilteringSampler && other.Type == desc.NonFilteringSampler:
+		b.Type = other.Type
+	case b.Type == desc.NonFilteringSampler && other.Type == desc.FilteringSampler:
+		other.Type = b.Type
+	}
+	other.Name, other.At, other.Visibility, other.MinSize = b.Name, b.At, b.Visibility, b.MinSize
+	return *b == other
+}

@@ -1,0 +1,86 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// drop walks the passes backwards, marking the subresources whose contents are
+// still needed. It decides which passes run and which writes are stored.
+func (p *planner) drop() {
+	for _, im := range p.order {
+		if im.life == Transient {
+			im.set(im.whole(), empty)
+		} else {
+			im.set(im.whole(), written)
+		}
+	}
+	for i, ps := range slices.Backward(p.passes) {
+		if ps.Off {
+			p.plan.Dropped = append(p.plan.Dropped, Dropped{ps.Name, "it is switched off", i})
+			continue
+		}
+		ps.runs = ps.pinned()
+		for _, a := range ps.accesses {
+			_, a.needed = a.image.find(a.Range, written)
+			ps.runs = ps.runs || a.writes && a.needed
+		}
+		if ps.runs {
+			ps.markNeeds()
+		} else {
+			p.plan.Dropped = append(p.plan.Dropped, Dropped{ps.Name, ps.whyDropped(), i})
+		}
+	}
+	slices.Reverse(p.plan.Dropped)
+}
+
+// pinned reports whether a pass runs even if nothing in the graph needs it.
+func (ps *pass) pinned() bool {
+	if ps.Keep || slices.ContainsFunc(ps.accesses, func(a *access) bool { return a.writes && a.Resource.Life == Imported }) {
+		return true
+	}
+	// A draw function can put a resource of the device in any writable binding.
+	return ps.Custom && slices.ContainsFunc(ps.Pipelines, func(p Pipeline) bool {
+		return slices.ContainsFunc(p.Groups, func(layout *desc.GroupLayout) bool {
+			return layout != nil && slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool { return b.Writes() })
+		})
+	})
+}
+
+// markNeeds marks what must hold its contents when the pass begins.
+func (ps *pass) markNeeds() {
+	ps.accesses = slices.DeleteFunc(ps.accesses, func(a *access) bool { return a.role == Resolve && !a.needed })
+	for _, a := range ps.accesses {
+		if a.role == Color && !a.needed && !ps.resolves(a.location) {
+			a.replaces = true // nothing will look
+		}
+		if a.replaces {
+			a.image.set(a.Range, empty)
+		}
+	}
+	for _, a := range ps.accesses {
+		if !a.replaces {
+			a.image.set(a.Range, written)
+		}
+	}
+}
+
+func (ps *pass) resolves(location int) bool {
+	return slices.ContainsFunc(ps.accesses, func(a *access) bool { return a.role == Resolve && a.location == location })
+}
+
+func (ps *pass) whyDropped() string {
+	var names []string
+	for _, a := range ps.accesses {
+		if name := fmt.Sprintf("%q", a.Resource.Name); a.writes && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return "it writes nothing"
+	}
+	return "nothing reads what it writes to " + strings.Join(names, " or ")
+}

@@ -1,0 +1,200 @@
+// Package plan turns a graph of passes into the steps of a frame. It is pure:
+// values in, a plan or errors out. The runtime calls it with a device's
+// capabilities, and the generator, for frame files, with none.
+//
+// Make runs these stages, a file each: check every pass and gather its accesses
+// (pass.go, pipeline.go, binding.go), check their order (order.go), drop what
+// reaches nothing (drop.go), derive the steps (schedule.go), and let targets
+// share textures (share.go).
+package plan
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Graph is all that a plan depends on.
+type Graph struct {
+	Passes []*Pass
+	Screen Size
+	// Device is what the device can do. If it is nil, nothing that some device
+	// could do is refused, and Plan.Needs says what to ask for.
+	Device *desc.Capabilities
+}
+
+// Size is a size in pixels.
+type Size struct{ Width, Height int }
+
+// Nominal is the screen size for checks that are made before the real one is
+// known. No fixed size equals it by chance.
+var Nominal = Size{1283, 727}
+
+// Scale returns the size times a factor, rounded down, and at least 1 × 1.
+func (s Size) Scale(factor float64) Size {
+	side := func(n int) int { return int(max(1, min(float64(n)*factor, 1<<30))) }
+	return Size{side(s.Width), side(s.Height)}
+}
+
+// Mip returns the size of a mip level.
+func (s Size) Mip(level int) Size { return Size{max(1, s.Width>>level), max(1, s.Height>>level)} }
+
+// Mips returns the number of levels in a full mip chain.
+func (s Size) Mips() int { return bits.Len(uint(max(s.Width, s.Height))) }
+
+// Life says who owns a resource and how long its contents last.
+type Life uint8
+
+// The lives.
+const (
+	Transient Life = iota // the graph's: cleared, shared and discarded as needed
+	Kept                  // the graph's, with a texture of its own that outlasts the frame
+	Imported              // the user's
+	Screen                // the image that the frame is rendered to
+)
+
+// AllMips as a number of levels asks for the full chain.
+const AllMips = -1
+
+// Resource is a texture or a buffer. Its address is its identity.
+type Resource struct {
+	Name string
+	Life Life
+
+	Buffer bool
+	Bytes  int // of a transient buffer
+
+	Format    desc.Format
+	Dimension desc.Dimension // of a view of all of it
+	Size      Size           // zero to follow the screen
+	Scale     float64        // of the screen; zero means 1
+	Layers    int            // or the depth of a 3D texture; zero means 1, or 6 for a cube
+	Mips      int            // zero means 1
+	// Clear is the colour, or the depth and the stencil value, that it is cleared to.
+	Clear *[4]float64
+	// Preserve starts each frame with the contents that the last one left.
+	// It needs the life Kept or Imported.
+	Preserve bool
+	// Forbidden holds the usages that a texture from other code lacks.
+	Forbidden driver.TextureUsage
+}
+
+// SizeOn returns a texture's size when the screen has the given one.
+func (r *Resource) SizeOn(screen Size) Size {
+	if r.Size != (Size{}) || r.Life == Imported {
+		return r.Size
+	}
+	size := screen.Scale(cmp.Or(r.Scale, 1))
+	if r.Mips > size.Mips() && r.Mips <= Nominal.Mips() {
+		size.Width = 1 << (r.Mips - 1) // a small window still has every level
+	}
+	return size
+}
+
+// LayersAt returns the number of layers, or of 3D slices, that a mip level of a texture has.
+func (r *Resource) LayersAt(mip int) int {
+	switch {
+	case r.Dimension == desc.D3:
+		return max(1, r.Layers>>max(mip, 0))
+	case r.Dimension == desc.Cube || r.Dimension == desc.CubeArray:
+		return cmp.Or(r.Layers, 6)
+	}
+	return cmp.Or(r.Layers, 1)
+}
+
+// Range is a box of mip levels and layers. In a View, a zero count means "the rest".
+type Range struct{ Mip, Mips, Layer, Layers int }
+
+// Contains reports whether r holds all of s.
+func (r Range) Contains(s Range) bool {
+	return r.Mip <= s.Mip && s.Mip+s.Mips <= r.Mip+r.Mips && r.Layer <= s.Layer && s.Layer+s.Layers <= r.Layer+r.Layers
+}
+
+// Overlaps reports whether r and s have a subresource in common.
+func (r Range) Overlaps(s Range) bool {
+	return r.Mip < s.Mip+s.Mips && s.Mip < r.Mip+r.Mips && r.Layer < s.Layer+s.Layers && s.Layer < r.Layer+r.Layers
+}
+
+// Plane picks one of the images that a target stands for.
+type Plane uint8
+
+// The planes.
+const (
+	Current  Plane = iota
+	Previous       // as the last frame left it
+	Samples        // what multisampled passes draw to, before it is resolved
+)
+
+// View is a part of a resource. It is unset if it has no Resource.
+type View struct {
+	Resource *Resource
+	Plane    Plane
+	Range
+	Dimension desc.Dimension // empty means the resource's
+	Stencil   bool           // it reads the stencil aspect
+}
+
+// Filter is how the sampler in a binding filters.
+type Filter uint8
+
+// The filters.
+const (
+	Auto Filter = iota // linear, unless the binding forbids it
+	Linear
+	Nearest
+)
+
+// Bound is what a binding holds: a view, or else a sampler.
+type Bound struct {
+	View
+	Filter Filter
+}
+
+// Pipeline is a pipeline in a pass.
+type Pipeline struct {
+	*desc.Pipeline // with the State that the user's options gave it
+	// Bound holds, by group number, an entry for each binding of the group's
+	// layout. A nil group is left to the draw function to set.
+	Bound [][]Bound
+}
+
+// Kind is the kind of a pass or a step.
+type Kind uint8
+
+// The kinds.
+const (
+	Render Kind = iota
+	Compute
+	Copy   // from From to To
+	Upload // from the CPU to To
+	Zero   // only a step: it fills a resource with zeros
+)
+
+// Pass is a unit of work, as the user declared it.
+type Pass struct {
+	Name string
+	Kind Kind
+	Off  bool // it is switched off, for now
+	Keep bool // it is never dropped
+
+	Colors      []View // by location; a gap is unset
+	Depth       View
+	Multisample bool
+	Clears      []Clear // attachments that it clears, whatever came before
+
+	Pipelines []Pipeline
+	// Custom says that a function makes the pass's draws or dispatches.
+	// Otherwise each pipeline runs once, a render one on the full-screen triangle.
+	Custom bool
+	Uses   []View // what the function may read besides
+
+	From, To View
+}
+
+// Clear asks for an attachment to be cleared.
+type Clear struct {
+	View
+	Value [4]float64
+}

@@ -1,0 +1,308 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/suggest"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// image is one plane of a resource: something with contents. A buffer is an
+// image with one subresource.
+type image struct {
+	imageKey
+	texture driver.Texture
+	info    *format.Info
+	life    Life
+	history bool // the resource's Previous plane is read
+	broken  bool // its declaration was refused
+
+	// By subresource, for the stage that is running.
+	marks []mark
+	store int // where its contents are now
+}
+
+// imageKey names an image. Each subresource has a Samples plane of its own.
+type imageKey struct {
+	*Resource
+	plane      Plane
+	mip, layer int
+}
+
+// mark is the state of a subresource.
+type mark uint8
+
+const (
+	empty   mark = iota // it has no contents, or none that anything needs
+	old                 // it has contents from before the frame
+	written             // it has contents from this frame, or they are needed
+)
+
+// image returns the image that a view shows, after checking its resource.
+func (s site) image(v View) *image {
+	key := imageKey{Resource: v.Resource, plane: v.Plane}
+	if v.Plane == Samples {
+		key.mip, key.layer = v.Mip, v.Layer
+	}
+	if im := s.images[key]; im != nil {
+		return im
+	}
+	im := &image{imageKey: key, life: v.Resource.Life, info: format.Of(v.Resource.Format), store: -1}
+	errors := len(s.errors)
+	switch s = s.on(v.Resource); {
+	case im.Buffer:
+		im.texture = driver.Texture{Mips: 1, Layers: 1}
+		s.limit("maxBufferSize", im.Bytes, "the size of buffer %q", im.Name)
+	case v.Plane == Current:
+		im.texture = s.texture(v.Resource)
+	default:
+		s.derive(im, s.image(View{Resource: v.Resource}))
+	}
+	if im.broken = im.broken || len(s.errors) > errors; !im.broken {
+		im.marks = make([]mark, im.texture.Mips*im.texture.Layers)
+	}
+	s.images[key] = im
+	s.order = append(s.order, im)
+	return im
+}
+
+// derive makes a Previous or a Samples plane from the Current one.
+func (s site) derive(im, current *image) {
+	if im.texture, im.broken = current.texture, current.broken; im.broken {
+		return
+	}
+	if im.plane == Samples {
+		size := current.size(im.mip)
+		im.life = Transient
+		im.texture = driver.Texture{
+			Label: im.Name + " (samples)", Format: im.Format, Dimension: desc.D2,
+			Width: size.Width, Height: size.Height, Layers: 1, Mips: 1, Samples: 4, Usage: driver.TextureAttachment,
+		}
+		s.need(im.info.Multisample, "multisampling %q, which is %s,", im.Name, im.Format)
+		return
+	}
+	if im.Life > Kept || im.Preserve {
+		s.fail("%q has no previous frame: only a graph's target that is not persistent has one", im.Name)
+	}
+	im.texture.Label += " (previous)"
+	im.life, current.life = Kept, Kept
+	im.history, current.history = true, true
+}
+
+// Texture checks a texture's declaration and returns its description, with no usage.
+func Texture(r *Resource, device *desc.Capabilities) (t driver.Texture, err error) {
+	err = check(device, func(s site) { t = s.texture(r) })
+	return t, err
+}
+
+func (s site) texture(r *Resource) driver.Texture {
+	info := format.Of(r.Format)
+	if info == nil {
+		s.fail("%q has the unknown format %q%s", r.Name, r.Format, didYouMean(r.Format, format.Names()))
+		return driver.Texture{}
+	}
+	s.need(info.Exists, "the format %s of %q", r.Format, r.Name)
+	t := driver.Texture{Label: r.Name, Format: r.Format, Dimension: desc.D2, Samples: 1, Mips: cmp.Or(r.Mips, 1), Layers: r.LayersAt(0)}
+	if r.Dimension == desc.D1 || r.Dimension == desc.D3 {
+		t.Dimension = r.Dimension
+	}
+	size := r.SizeOn(s.Screen)
+	t.Width, t.Height = size.Width, size.Height
+	chain := size.Mips()
+	if t.Dimension == desc.D3 {
+		chain = max(chain, Size{t.Layers, 1}.Mips())
+	}
+	if t.Mips == AllMips {
+		t.Mips = chain
+	}
+	switch {
+	case r.Scale < 0 || math.IsNaN(r.Scale):
+		s.fail("%q has the scale %v, which is not above zero", r.Name, r.Scale)
+	case t.Width < 1 || t.Height < 1 || r.Layers < 0:
+		s.fail("%q is %d × %d × %d: no side may be under 1", r.Name, t.Width, t.Height, t.Layers)
+	case t.Mips < 1 || t.Mips > chain:
+		s.fail("%q cannot have %d mip levels: at %d × %d it has 1 to %d", r.Name, t.Mips, t.Width, t.Height, chain)
+	default:
+		s.checkShape(r, t, info)
+	}
+	if r.Clear != nil {
+		s.checkClear(r, *r.Clear)
+		if *r.Clear != [4]float64{} && (t.Dimension == desc.D1 || !s.has(info.Render)) {
+			s.fail("%q cannot be drawn to, so it can only be cleared to zero", r.Name)
+		}
+	}
+	return t
+}
+
+// maxLayers is above any device's limit. It bounds the planner's work where no device is known.
+const maxLayers = 1 << 14
+
+func (s site) checkShape(r *Resource, t driver.Texture, info *format.Info) {
+	side, layers := desc.Limit("maxTextureDimension2D"), desc.Limit("maxTextureArrayLayers")
+	switch t.Dimension {
+	case desc.D1:
+		side = "maxTextureDimension1D"
+	case desc.D3:
+		side, layers = "maxTextureDimension3D", "maxTextureDimension3D"
+	}
+	s.limit(side, max(t.Width, t.Height), "the longest side of %q", r.Name)
+	s.limit(layers, t.Layers, "the number of layers of %q", r.Name)
+	switch {
+	case t.Layers > maxLayers && s.Device == nil:
+		s.fail("%q has %d layers, over the limit of %d", r.Name, t.Layers, maxLayers)
+	case t.Dimension != desc.D2 && (info.Sample == desc.Depth || info.Compressed()):
+		s.fail("%q cannot be %s, as it is %s", r.Name, t.Dimension, r.Format)
+	case t.Dimension == desc.D1 && (t.Height > 1 || t.Mips > 1):
+		s.fail("%q is 1d, so it needs a fixed size with a height of 1, and one mip level", r.Name)
+	case t.Width%info.BlockWidth != 0 || t.Height%info.BlockHeight != 0:
+		s.fail("%q is %d × %d, but %s needs a multiple of %d × %d", r.Name, t.Width, t.Height, r.Format, info.BlockWidth, info.BlockHeight)
+	default:
+		s.checkDimension(View{Resource: r}.Within(t), t)
+	}
+}
+
+// checkDimension checks that a view has the layers that its dimension asks for.
+func (s site) checkDimension(v View, t driver.Texture) {
+	name := v.Resource.Name
+	switch cube := v.Dimension == desc.Cube || v.Dimension == desc.CubeArray; {
+	case cube && t.Width != t.Height:
+		s.fail("%q is a cube, so it needs a fixed, square size, not %d × %d", name, t.Width, t.Height)
+	case cube && v.Layers%6 != 0, v.Dimension == desc.Cube && v.Layers != 6:
+		s.fail("%q has %d layers, but a cube has 6", name, v.Layers)
+	case (v.Dimension == desc.D1 || v.Dimension == desc.D2) && v.Layers != 1:
+		s.fail("%q is %s, so it cannot have %d layers: make it an array", name, v.Dimension, v.Layers)
+	}
+}
+
+func (s site) checkClear(r *Resource, value [4]float64) {
+	info := format.Of(r.Format)
+	for _, v := range value {
+		if !holds(format.ScalarOf(info.Sample), v) {
+			s.fail("%q is %s, so it cannot be cleared to %v", r.Name, r.Format, v)
+		}
+	}
+	if info.Sample != desc.Depth {
+		return
+	}
+	if depth := value[0]; depth < 0 || depth > 1 {
+		s.fail("%q cannot be cleared to the depth %v: a depth is within 0 to 1", r.Name, depth)
+	}
+	if stencil := value[1]; stencil != float64(uint8(stencil)) {
+		s.fail("%q cannot be cleared to the stencil value %v: that is a whole number from 0 to 255", r.Name, stencil)
+	}
+}
+
+// Within fills in a view's zero counts and its dimension, for its resource's texture.
+func (v View) Within(t driver.Texture) View {
+	v.Mips = cmp.Or(v.Mips, t.Mips-v.Mip)
+	v.Layers = cmp.Or(v.Layers, LayersAt(t, v.Mip)-v.Layer)
+	v.Dimension = cmp.Or(v.Dimension, v.Resource.Dimension, desc.D2)
+	return v
+}
+
+// LayersAt returns the number of layers, or of 3D slices, that a mip level has.
+func LayersAt(t driver.Texture, mip int) int {
+	if t.Dimension == desc.D3 {
+		return max(1, t.Layers>>max(mip, 0))
+	}
+	return t.Layers
+}
+
+// CheckRange checks that a view lies within its resource's texture.
+func CheckRange(v View, t driver.Texture) error {
+	return check(nil, func(s site) { s.checkRange(v.Within(t), t) })
+}
+
+func (s site) checkRange(v View, t driver.Texture) bool {
+	errors := len(s.errors)
+	switch layers := LayersAt(t, v.Mip); {
+	case v.Mip < 0 || v.Mips < 1 || v.Mip+v.Mips > t.Mips:
+		s.fail("%q has no mip level %d: it has %d", v.Resource.Name, outside(v.Mip, v.Mips), t.Mips)
+	case v.Layer < 0 || v.Layers < 1 || v.Layer+v.Layers > layers:
+		s.fail("%q has no layer %d: it has %d", v.Resource.Name, outside(v.Layer, v.Layers), layers)
+	default:
+		s.checkDimension(v, t)
+	}
+	return len(s.errors) == errors
+}
+
+// outside returns the end of a faulty range that is at fault.
+func outside(first, count int) int {
+	if first < 0 || count < 1 {
+		return first
+	}
+	return first + count - 1
+}
+
+func (im *image) size(mip int) Size { return Size{im.texture.Width, im.texture.Height}.Mip(mip) }
+
+func (im *image) whole() Range { return Range{Mips: im.texture.Mips, Layers: im.texture.Layers} }
+
+// each yields the subresources of a range, with their marks.
+func (im *image) each(r Range) iter.Seq2[Range, *mark] {
+	if im.plane == Samples {
+		r = im.whole()
+	}
+	return func(yield func(Range, *mark) bool) {
+		for mip := r.Mip; mip < r.Mip+r.Mips; mip++ {
+			for layer := r.Layer; layer < min(r.Layer+r.Layers, LayersAt(im.texture, mip)); layer++ {
+				if !yield(Range{mip, 1, layer, 1}, &im.marks[mip*im.texture.Layers+layer]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (im *image) set(r Range, to mark) {
+	for _, m := range im.each(r) {
+		*m = to
+	}
+}
+
+// find returns the first subresource of a range that has a mark.
+func (im *image) find(r Range, wanted mark) (Range, bool) {
+	for sub, m := range im.each(r) {
+		if *m == wanted {
+			return sub, true
+		}
+	}
+	return Range{}, false
+}
+
+// begin marks the contents that the image has when a frame begins.
+func (im *image) begin() {
+	if im.life == Imported || im.plane == Previous || im.Preserve && im.plane == Current {
+		im.set(im.whole(), old)
+	} else {
+		im.set(im.whole(), empty)
+	}
+}
+
+// describe names a subresource as a user would.
+func (im *image) describe(r Range) string {
+	name := fmt.Sprintf("%q", im.Name)
+	if im.texture.Layers > 1 && r.Layers == 1 {
+		name = fmt.Sprintf("layer %d of %s", r.Layer, name)
+	}
+	if im.texture.Mips > 1 && r.Mips == 1 {
+		name = fmt.Sprintf("mip level %d of %s", r.Mip, name)
+	}
+	return name
+}
+
+func didYouMean[S ~string](wrong S, names []S) string {
+	candidates := make([]string, len(names))
+	for i, name := range names {
+		candidates[i] = string(name)
+	}
+	if best := suggest.Among(string(wrong), candidates); best != "" {
+		return fmt.Sprintf("; did you mean %q?", best)
+	}
+	return ""
+}

@@ -1,0 +1,206 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.Attachments) Program {
+	s := ps.site
+	p := Program{Pipeline: *declared.Pipeline, Attachments: attachments}
+	stages := p.Stages()
+	if len(stages) == 0 || (p.Compute != nil) != (ps.Kind == Compute) {
+		s.fail("the pipeline %q does not suit this kind of pass", p.Name)
+		return p
+	}
+	s = s.near(stages[len(stages)-1].At)
+	for _, stage := range stages {
+		for _, need := range stage.Module.Needs {
+			s.near(need.At).need(need.Feature, "the shader of %q", p.Name)
+		}
+	}
+	s.checkOverrides(&p.Pipeline)
+	s.checkLayouts(&p.Pipeline)
+	p.Groups = ps.checkGroups(index, declared)
+	if p.Compute != nil {
+		s.checkWorkgroup(&p.Pipeline)
+		return p
+	}
+	if !ps.Custom && !p.FullScreen() {
+		s.fail("nothing draws with the pipeline %q: give the pass a draw function", p.Name)
+	}
+	s.checkVaryings(&p.Pipeline)
+	s.deriveState(&p)
+	s.checkOutputs(&p, ps.Colors)
+	return p
+}
+
+func (s site) checkOverrides(p *desc.Pipeline) {
+	var known []string
+	for _, stage := range p.Stages() {
+		for _, o := range stage.Overrides {
+			known = append(known, o.Name)
+			if value, ok := p.State.Overrides[o.Name]; !ok && o.Required {
+				s.near(o.At).fail("the override %q has no default: give it a value", o.Name)
+			} else if ok && !holds(o.Scalar, value) {
+				s.near(o.At).fail("the override %q is %s, which cannot hold %v", o.Name, o.Scalar, value)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.State.Overrides)) {
+		if !slices.Contains(known, name) {
+			s.fail("the pipeline %q uses no override %q%s", p.Name, name, didYouMean(name, known))
+		}
+	}
+}
+
+func holds(s desc.Scalar, v float64) bool {
+	switch s {
+	case desc.Bool:
+		return v == 0 || v == 1
+	case desc.I32:
+		return v == math.Trunc(v) && math.MinInt32 <= v && v <= math.MaxInt32
+	case desc.U32:
+		return v == math.Trunc(v) && 0 <= v && v <= math.MaxUint32
+	case desc.F16:
+		return math.Abs(v) <= 65504
+	}
+	return math.Abs(v) <= math.MaxFloat32
+}
+
+// Workgroup returns a compute pipeline's workgroup size. A side that is not known is zero.
+func Workgroup(p *desc.Pipeline) (size [3]int) {
+	for i, side := range p.Compute.Workgroup {
+		size[i] = side.Size
+		if value, ok := p.State.Overrides[side.Override]; ok {
+			size[i] = int(value)
+		}
+	}
+	return size
+}
+
+func (s site) checkWorkgroup(p *desc.Pipeline) {
+	invocations := 1
+	for i, side := range Workgroup(p) {
+		axis := "XYZ"[i : i+1]
+		name := p.Compute.Workgroup[i].Override
+		if _, set := p.State.Overrides[name]; set && side < 1 {
+			s.fail("the override %q is a workgroup size, so it cannot be %d", name, side)
+		}
+		s.limit(desc.Limit("maxComputeWorkgroupSize"+axis), side, "the workgroup size of %q in %s", p.Name, axis)
+		invocations *= min(max(side, 1), 1<<20)
+	}
+	s.limit("maxComputeInvocationsPerWorkgroup", invocations, "the number of invocations in a workgroup of %q", p.Name)
+	s.limit("maxComputeWorkgroupStorageSize", p.Compute.WorkgroupBytes, "the workgroup memory of %q", p.Name)
+}
+
+// CheckVaryings checks that a pipeline's vertex stage feeds its fragment stage.
+func CheckVaryings(p *desc.Pipeline) error {
+	return check(nil, func(s site) { s.checkVaryings(p) })
+}
+
+func (s site) checkVaryings(p *desc.Pipeline) {
+	if p.FullScreen() {
+		inputs := p.Fragment.Inputs
+		if len(inputs) > 1 || len(inputs) == 1 && (inputs[0].Scalar != desc.F32 || inputs[0].Components != 2) {
+			s.fail("%q needs a vertex stage: the full-screen triangle gives it only the position and one vec2f", p.Fragment.Entry)
+		}
+		return
+	}
+	for _, in := range p.Vertex.Inputs {
+		s.near(in.At).limit("maxVertexAttributes", in.Location+1, "the number of attribute slots that %q takes", in.Name)
+	}
+	for _, out := range p.Vertex.Outputs {
+		s.near(out.At).limit("maxInterStageShaderVariables", out.Location+1, "the number of slots between stages that %q takes", out.Name)
+	}
+	if p.Fragment == nil {
+		return
+	}
+	for _, in := range p.Fragment.Inputs {
+		s := s.near(in.At)
+		switch out := at(p.Vertex.Outputs, in.Location); {
+		case out == nil:
+			s.fail("%q reads %q at location %d, which the vertex stage %q (%s) does not write", p.Fragment.Entry, in.Name, in.Location, p.Vertex.Entry, p.Vertex.At)
+		case out.Scalar != in.Scalar || out.Components != in.Components:
+			s.fail("%q is %s, but the vertex stage writes %s to location %d (%s)", in.Name, typeName(in), typeName(*out), in.Location, out.At)
+		case out.Interpolation != in.Interpolation:
+			s.fail("%q is interpolated as (%s), but in the vertex stage as (%s) (%s)", in.Name,
+				cmp.Or(in.Interpolation, "perspective, center"), cmp.Or(out.Interpolation, "perspective, center"), out.At)
+		}
+	}
+}
+
+func at(varyings []desc.Varying, location int) *desc.Varying {
+	for i := range varyings {
+		if varyings[i].Location == location {
+			return &varyings[i]
+		}
+	}
+	return nil
+}
+
+func typeName(v desc.Varying) string {
+	if v.Components == 1 {
+		return string(v.Scalar)
+	}
+	return "vec" + string(rune('0'+v.Components)) + "<" + string(v.Scalar) + ">"
+}
+
+// outputs returns the outputs of a pipeline's fragment stage, if it has one.
+func (p *Program) outputs() []desc.Varying {
+	if p.Fragment == nil {
+		return nil
+	}
+	return p.Fragment.Outputs
+}
+
+// checkOutputs checks a pipeline's outputs against its pass's targets, and masks the targets that it does not write.
+func (s site) checkOutputs(p *Program, targets []View) {
+	for _, out := range p.outputs() {
+		s := s.near(out.At)
+		if out.Location >= len(targets) || targets[out.Location].Resource == nil {
+			s.fail("%q writes %q to location %d, where the pass has no target", p.Name, out.Name, out.Location)
+			continue
+		}
+		r := targets[out.Location].Resource
+		switch s, info := s.on(r), format.Of(r.Format); {
+		case format.SampleOf(out.Scalar) != info.Sample:
+			s.fail("the output %q is %s, which does not suit %q, which is %s", out.Name, typeName(out), r.Name, r.Format)
+		case out.Components < info.Channels:
+			s.fail("the output %q is %s, but %q is %s and takes %d components", out.Name, typeName(out), r.Name, r.Format, info.Channels)
+		default:
+			s.checkBlend(p, out, r)
+		}
+	}
+	for location := range p.State.Colors {
+		if at(p.outputs(), location) == nil {
+			p.State.Colors[location] = desc.ColorState{Masked: desc.AllChannels}
+		}
+	}
+	if p.Fragment != nil && p.Fragment.DualSource && len(targets) > 1 {
+		s.fail("%q has dual-source outputs, so its pass can have only one colour target", p.Name)
+	}
+	if p.State.AlphaToCoverage {
+		if out := at(p.outputs(), 0); p.Samples == 1 || out == nil || len(p.Colors) == 0 || !hasAlpha(p.Colors[0]) {
+			s.fail("%q has alpha to coverage, which takes a multisampled pass and a target with alpha at location 0", p.Name)
+		}
+	}
+}
+
+func hasAlpha(f desc.Format) bool {
+	info := format.Of(f)
+	return info != nil && info.Channels == 4 && info.Blend != format.Never
+}
+
+// covers reports whether one draw of the pipeline surely replaces every pixel of a target.
+func (p *Program) covers(location int) bool {
+	state := &p.State
+	return p.FullScreen() && !p.Fragment.Discards && !p.tests() && !state.AlphaToCoverage &&
+		state.Colors[location] == desc.ColorState{} && state.Cull == desc.CullNone && state.Topology == desc.TriangleList
+}

@@ -1,0 +1,230 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Plan is a frame, ready to be run.
+type Plan struct {
+	Screen  Size
+	Steps   []Step
+	Stores  []Store
+	Dropped []Dropped
+	// Pipelines holds the pipelines of each of the graph's passes, dropped or not.
+	Pipelines [][]Program
+	// Needs lists the features that the graph takes, and the limits that it takes above WebGPU's defaults.
+	Needs desc.Capabilities
+}
+
+// Program is a pipeline with all that is derived from its pass.
+type Program struct {
+	// Pipeline has every default of its State filled in, and Groups that suit the bound formats.
+	desc.Pipeline
+	driver.Attachments
+}
+
+// Step is a pass to run, or a clear or a copy that the planner added.
+type Step struct {
+	Name string
+	Kind Kind
+	Pass int // its index in the graph, or Derived
+	Uses []Use
+}
+
+// Derived is the Pass of a step that the planner added.
+const Derived = -1
+
+// Role is what a step does with a resource.
+type Role uint8
+
+// The roles.
+const (
+	Read    Role = iota // through a binding, or as a mesh or arguments
+	Storage             // written through a binding
+	Color
+	Resolve
+	DepthStencil
+	From
+	To
+)
+
+// Use is one thing that a step reads or writes.
+type Use struct {
+	View       // with no zero count
+	Store  int // the index in Plan.Stores
+	Role   Role
+	Writes bool
+
+	// Attachments.
+	Location        int
+	Ops, StencilOps driver.Ops // Ops is for the colour or the depth
+	Clear           [4]float64
+}
+
+// Store is a texture or a buffer that a frame works on.
+type Store struct {
+	driver.Texture // zero for a buffer
+	// Resource is the buffer, or the one target that has this texture to itself.
+	// It is nil for a transient texture, which the frame makes and targets share.
+	Resource *Resource
+	Plane    Plane
+	// History says that the resource has two textures, and Swap that they change places after this frame.
+	History, Swap bool
+	// Init clears a texture that outlasts the frame. It is run once, when the texture is new.
+	Init  []Step
+	Holds []string // the names of what lives in it, in order
+}
+
+// Bytes returns about how much memory the graph spends on the store.
+func (s *Store) Bytes() int {
+	if r := s.Resource; r != nil && (r.Buffer || r.Life > Kept) {
+		return r.Bytes
+	}
+	info, total := format.Of(s.Format), 0
+	for mip := range s.Mips {
+		size, layers := Size{s.Width, s.Height}.Mip(mip), s.Layers
+		if s.Dimension == desc.D3 {
+			layers = max(1, layers>>mip)
+		}
+		columns, rows := info.Blocks(size.Width, size.Height)
+		total += columns * rows * layers * s.Samples * info.Bytes
+	}
+	return total
+}
+
+// Dropped is a pass that does not run.
+type Dropped struct {
+	Name, Why string
+	Pass      int
+}
+
+// Error is a mistake in a graph.
+type Error struct {
+	Pass     int // its index in the graph, or Derived if no one pass is at fault
+	PassName string
+	Resource *Resource     // the one concerned, if any
+	At       desc.Position // the WGSL concerned, if any
+	Message  string
+}
+
+func (e *Error) Error() string {
+	text := e.Message
+	if e.Pass != Derived {
+		text = fmt.Sprintf("pass %q: %s", e.PassName, text)
+	}
+	if e.At.File != "" {
+		text = e.At.String() + ": " + text
+	}
+	return text
+}
+
+// Errors is all the mistakes in a graph, in the order of its passes.
+type Errors []*Error
+
+func (list Errors) Error() string {
+	lines := make([]string, len(list))
+	for i, e := range list {
+		lines[i] = e.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// planner holds the state of one call of Make.
+type planner struct {
+	*Graph
+	plan   Plan
+	errors Errors
+	passes []*pass
+	images map[imageKey]*image
+	order  []*image // by first use
+
+	writtenSet map[*Resource]bool // see writtenAnywhere
+	reversed   map[*Resource]bool // see findReversedDepth
+}
+
+// Make checks a graph and plans its frame. Its error is of type Errors.
+// Whether a graph is refused does not depend on which passes are switched off.
+func Make(g *Graph) (*Plan, error) {
+	p := &planner{Graph: g, images: map[imageKey]*image{}}
+	p.plan.Screen = g.Screen
+	for i, declared := range g.Passes {
+		p.passes = append(p.passes, p.checkPass(i, declared))
+	}
+	if p.errors == nil {
+		p.checkOrder()
+	}
+	if p.errors != nil {
+		return nil, p.errors
+	}
+	p.drop()
+	p.schedule()
+	p.share()
+	slices.Sort(p.plan.Needs.Features)
+	return &p.plan, nil
+}
+
+// site is where a check looks, for its messages.
+type site struct {
+	*planner
+	pass     int
+	resource *Resource
+	at       desc.Position
+}
+
+func (s site) on(r *Resource) site        { s.resource = r; return s }
+func (s site) near(at desc.Position) site { s.at = at; return s }
+
+func (s site) fail(message string, args ...any) {
+	e := &Error{Pass: s.pass, Resource: s.resource, At: s.at, Message: fmt.Sprintf(message, args...)}
+	if s.pass != Derived {
+		e.PassName = s.Passes[s.pass].Name
+	}
+	if n := len(s.errors); n == 0 || *s.errors[n-1] != *e {
+		s.errors = append(s.errors, e)
+	}
+}
+
+// has reports whether the device has, or could have, a feature.
+func (p *planner) has(f desc.Feature) bool {
+	return f != format.Never && (p.Device == nil || p.Device.Has(f))
+}
+
+// need records that a feature is taken, or fails with "<what> is not possible" or "<what> needs ...".
+func (s site) need(f desc.Feature, what string, args ...any) {
+	switch {
+	case f == format.Never:
+		s.fail(what+" is not possible in WebGPU", args...)
+	case !s.has(f):
+		s.fail(what+" needs the feature %q, which this device lacks", append(args, f)...)
+	case !s.plan.Needs.Has(f):
+		s.plan.Needs.Features = append(s.plan.Needs.Features, f)
+	}
+}
+
+// limit records that a limit must reach value, or fails.
+func (s site) limit(name desc.Limit, value int, what string, args ...any) {
+	if s.Device != nil && int64(value) > s.Device.Limits.Get(name) {
+		s.fail(what+" is %d, over this device's %s of %d", append(args, value, name, s.Device.Limits.Get(name))...)
+	} else if int64(value) > s.plan.Needs.Limits.Get(name) {
+		if s.plan.Needs.Limits == nil {
+			s.plan.Needs.Limits = desc.Limits{}
+		}
+		s.plan.Needs.Limits[name] = int64(value)
+	}
+}
+
+// check runs one of the planner's checks outside a plan.
+func check(device *desc.Capabilities, run func(site)) error {
+	p := &planner{Graph: &Graph{Device: device}}
+	run(site{planner: p, pass: Derived})
+	if p.errors != nil {
+		return p.errors
+	}
+	return nil
+}

@@ -1,0 +1,227 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// schedule walks the passes that run, and derives their load and store
+// operations and the clears and copies that they need. Each transient image
+// gets stores of its own, which share then merges.
+func (p *planner) schedule() {
+	for _, im := range p.order {
+		im.begin()
+	}
+	p.findReversedDepth()
+	for i, ps := range p.passes {
+		if ps.runs {
+			p.schedulePass(i, ps)
+		}
+	}
+	for _, im := range p.order {
+		if im.life != Kept && im.life != Screen {
+			continue
+		}
+		_, changed := im.find(im.whole(), written)
+		if changed || !im.history {
+			p.fill(im, im.whole())
+		}
+		store := p.storeOf(im)
+		p.plan.Stores[store].Swap = changed && im.history
+		if im.plane == Previous || im.Preserve {
+			im.set(im.whole(), empty)
+			p.plan.Stores[store].Init = p.clears(im, im.whole())
+		}
+	}
+}
+
+// findReversedDepth notes the depth targets whose first user keeps the greater depth. They are cleared to 0.
+func (p *planner) findReversedDepth() {
+	p.reversed = map[*Resource]bool{}
+	for _, ps := range p.passes {
+		for _, program := range ps.programs {
+			test := program.State.DepthTest
+			greater, less := test == desc.Greater || test == desc.GreaterEqual, test == desc.Less || test == desc.LessEqual
+			if _, known := p.reversed[ps.Depth.Resource]; !known && (greater || less) {
+				p.reversed[ps.Depth.Resource] = greater
+			}
+		}
+	}
+}
+
+func (p *planner) clearValue(r *Resource) [4]float64 {
+	switch {
+	case r.Clear != nil:
+		return *r.Clear
+	case r.Life == Screen:
+		return [4]float64{3: 1}
+	case !r.Buffer && format.Of(r.Format).Depth && !p.reversed[r]:
+		return [4]float64{1}
+	}
+	return [4]float64{}
+}
+
+// clearsFirst reports whether a frame's first draw to a resource with contents clears it.
+func clearsFirst(r *Resource) bool {
+	return !r.Preserve && (r.Clear != nil || format.Of(r.Format).Sample == desc.Depth)
+}
+
+func (p *planner) schedulePass(index int, ps *pass) {
+	for _, a := range ps.accesses {
+		if attachment := a.role == Color || a.role == DepthStencil; !a.replaces && (!a.writes || !attachment) {
+			p.fill(a.image, a.Range)
+		}
+	}
+	readFrom := p.separate(ps)
+	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index}
+	for _, a := range ps.accesses {
+		use := Use{View: a.View, Role: a.role, Writes: a.writes, Location: a.location, Store: p.storeOf(a.image)}
+		store, separated := readFrom[a.image]
+		if separated && a.role == Read {
+			use.Store = store
+		}
+		if a.role == Color || a.role == DepthStencil {
+			p.deriveOps(&use, a, separated)
+		}
+		p.plan.Stores[use.Store].Usage |= a.usage
+		step.Uses = append(step.Uses, use)
+	}
+	for _, a := range ps.accesses {
+		if a.writes {
+			a.image.set(a.Range, written)
+		}
+	}
+	p.plan.Steps = append(p.plan.Steps, step)
+}
+
+func (p *planner) deriveOps(use *Use, a *access, sampled bool) {
+	_, fresh := a.image.find(a.Range, empty)
+	_, stale := a.image.find(a.Range, old)
+	ops := driver.Ops{Load: driver.LoadKeep, Store: a.needed || a.image.life != Transient || a.image.texture.Dimension == desc.D3}
+	if a.writes && (a.replaces || fresh || stale && !sampled && clearsFirst(a.Resource)) {
+		ops.Load, use.Clear = driver.LoadClear, p.clearValue(a.Resource)
+		if a.clear != nil {
+			use.Clear = *a.clear
+		}
+	}
+	if a.role == Color {
+		use.Ops = ops
+		return
+	}
+	info := a.image.info
+	// Discarding one aspect and keeping the other costs more than storing both.
+	ops.Store = ops.Store || ops.Load == driver.LoadKeep && info.Depth && info.Stencil && a.writesDepth != a.writesStencil
+	aspect := func(exists, writes bool) driver.Ops {
+		switch {
+		case !exists:
+			return driver.Ops{}
+		case !writes && ops.Load == driver.LoadKeep:
+			return driver.Ops{Load: driver.LoadReadOnly}
+		}
+		return ops
+	}
+	use.Ops, use.StencilOps = aspect(info.Depth, a.writesDepth), aspect(info.Stencil, a.writesStencil)
+}
+
+// separate gives a second texture to each image that a pass both reads and
+// writes. It returns the stores that the pass reads those from.
+func (p *planner) separate(ps *pass) map[*image]int {
+	var readFrom map[*image]int
+	for _, w := range ps.accesses {
+		im := w.image
+		if _, done := readFrom[im]; done || !w.writes || im.Buffer || !slices.ContainsFunc(ps.accesses, func(a *access) bool {
+			return a.role == Read && conflicts(a, w) && ps.together(a, w)
+		}) {
+			continue
+		}
+		if readFrom == nil {
+			readFrom = map[*image]int{}
+		}
+		if w.replaces && im.life == Transient && len(im.marks) == 1 {
+			readFrom[im], im.store = p.storeOf(im), -1 // ping-pong: the result goes to a new texture
+		} else {
+			readFrom[im] = p.snapshot(ps, im)
+		}
+	}
+	return readFrom
+}
+
+// snapshot copies what a pass reads of an image to a new store, and returns that.
+func (p *planner) snapshot(ps *pass, im *image) int {
+	from, to := p.storeOf(im), p.newStore(im, im.Name+" (before "+ps.Name+")")
+	p.plan.Stores[from].Usage |= driver.TextureCopySrc
+	p.plan.Stores[to].Usage |= driver.TextureCopyDst
+	var copied []Range
+	for _, a := range ps.accesses {
+		if a.image == im && a.role == Read && !slices.ContainsFunc(copied, func(r Range) bool { return r.Contains(a.Range) }) {
+			copied = append(copied, a.Range)
+			p.plan.Steps = append(p.plan.Steps, Step{Name: "copy " + im.Name, Kind: Copy, Pass: Derived, Uses: []Use{
+				{View: a.View, Role: From, Store: from},
+				{View: a.View, Role: To, Store: to, Writes: true},
+			}})
+		}
+	}
+	return to
+}
+
+// fill clears the subresources of a range that have no contents.
+func (p *planner) fill(im *image, r Range) { p.plan.Steps = append(p.plan.Steps, p.clears(im, r)...) }
+
+func (p *planner) clears(im *image, r Range) (steps []Step) {
+	for sub, m := range im.each(r) {
+		if *m != empty {
+			continue
+		}
+		*m = old
+		step := Step{Name: "clear " + im.Name, Kind: Render, Pass: Derived}
+		use := Use{
+			View: View{Resource: im.Resource, Plane: im.plane, Range: sub, Dimension: desc.D2},
+			Role: Color, Store: p.storeOf(im), Writes: true, Clear: p.clearValue(im.Resource),
+		}
+		usage, ops := driver.TextureAttachment, driver.Ops{Load: driver.LoadClear, Store: true}
+		switch {
+		case im.Buffer || !p.drawable(im):
+			step.Kind, use.Role, usage = Zero, To, driver.TextureCopyDst
+		case im.info.Sample == desc.Depth:
+			use.Role = DepthStencil
+			if im.info.Depth {
+				use.Ops = ops
+			}
+			if im.info.Stencil {
+				use.StencilOps = ops
+			}
+		default:
+			use.Ops = ops
+		}
+		p.plan.Stores[use.Store].Usage |= usage
+		step.Uses = []Use{use}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// drawable reports whether a render pass can clear an image.
+func (p *planner) drawable(im *image) bool {
+	return im.texture.Dimension != desc.D1 && p.has(im.info.Render)
+}
+
+// storeOf returns the store that holds an image now.
+func (p *planner) storeOf(im *image) int {
+	if im.store < 0 {
+		im.store = p.newStore(im, im.texture.Label)
+		if store := &p.plan.Stores[im.store]; im.Buffer {
+			*store = Store{Resource: im.Resource, Holds: []string{im.Name}}
+		} else if im.life != Transient {
+			store.Resource, store.Plane, store.History = im.Resource, im.plane, im.history
+		}
+	}
+	return im.store
+}
+
+func (p *planner) newStore(im *image, name string) int {
+	p.plan.Stores = append(p.plan.Stores, Store{Texture: im.texture, Holds: []string{name}})
+	return len(p.plan.Stores) - 1
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+var (
+	topologies = []desc.Topology{desc.TriangleList, desc.TriangleStrip, desc.LineList, desc.LineStrip, desc.PointList}
+	culls      = []desc.Cull{desc.CullNone, desc.CullFront, desc.CullBack}
+	windings   = []desc.Winding{desc.CounterClockwise, desc.Clockwise}
+	writes     = []desc.DepthWrite{desc.DepthWriteOn, desc.DepthWriteOff}
+	compares   = []desc.Compare{
+		desc.Always, desc.Never, desc.Less, desc.Equal, desc.LessEqual, desc.Greater, desc.NotEqual, desc.GreaterEqual,
+	}
+	stencilOps = []desc.StencilOp{
+		desc.StencilKeep, desc.StencilZero, desc.StencilReplace, desc.StencilInvert,
+		desc.StencilIncrementClamp, desc.StencilDecrementClamp, desc.StencilIncrementWrap, desc.StencilDecrementWrap,
+	}
+	blendOps     = []desc.BlendOp{desc.Add, desc.Subtract, desc.ReverseSubtract, desc.Min, desc.Max}
+	blendFactors = []desc.BlendFactor{
+		desc.Zero, desc.One, desc.Src, desc.OneMinusSrc, desc.SrcAlpha, desc.OneMinusSrcAlpha, desc.Dst, desc.OneMinusDst,
+		desc.DstAlpha, desc.OneMinusDstAlpha, desc.SrcAlphaSaturated, desc.Constant, desc.OneMinusConstant,
+		desc.Src1, desc.OneMinusSrc1, desc.Src1Alpha, desc.OneMinusSrc1Alpha,
+	}
+)
+
+// settle gives an empty value the first of its choices, and refuses one that is not among them.
+func settle[S ~string](s site, what string, value *S, choices []S) {
+	if *value = cmp.Or(*value, choices[0]); !slices.Contains(choices, *value) {
+		s.fail("%q is no %s%s", *value, what, didYouMean(*value, choices))
+	}
+}
+
+// Builtin returns the program for a pipeline of the runtime's own, which draws to one target in the default state.
+func Builtin(pipeline desc.Pipeline, target desc.Format) Program {
+	p := Program{Pipeline: pipeline, Attachments: driver.Attachments{Colors: []desc.Format{target}, Samples: 1}}
+	site{}.deriveState(&p)
+	return p
+}
+
+// deriveState fills in the defaults of a render pipeline's state, and checks it against the pass's depth target.
+func (s site) deriveState(p *Program) {
+	state := &p.State
+	settle(s, "topology", &state.Topology, topologies)
+	settle(s, "cull mode", &state.Cull, culls)
+	settle(s, "winding", &state.Front, windings)
+	if state.DepthClamp {
+		s.need("depth-clip-control", "the depth clamp of %q", p.Name)
+	}
+	if state.DepthBias != (desc.DepthBias{}) && !strings.HasPrefix(string(state.Topology), "triangle") {
+		s.fail("%q has a depth bias, which only triangles can have", p.Name)
+	}
+	var target format.Info
+	if p.Depth != "" {
+		target = *format.Of(p.Depth)
+	}
+	s.deriveDepth(p, target.Depth)
+	if state.Stencil != (desc.Stencil{}) && !target.Stencil {
+		s.fail("%q uses the stencil, but the pass has no target with one, such as depth24plus-stencil8", p.Name)
+	}
+	state.Stencil.Back = cmp.Or(state.Stencil.Back, state.Stencil.Front)
+	for _, face := range []*desc.StencilFace{&state.Stencil.Front, &state.Stencil.Back} {
+		settle(s, "comparison", &face.Test, compares)
+		for _, op := range []*desc.StencilOp{&face.Fail, &face.DepthFail, &face.Pass} {
+			settle(s, "stencil operation", op, stencilOps)
+		}
+	}
+}
+
+func (s site) deriveDepth(p *Program, hasDepth bool) {
+	state := &p.State
+	outputsDepth := p.Fragment != nil && p.Fragment.WritesDepth
+	if !hasDepth {
+		if outputsDepth || p.Fragment == nil && p.Depth == "" {
+			s.fail("%q writes depth, but the pass has no depth target", p.Name)
+		}
+		state.DepthTest, state.DepthWrite, state.DepthBias = desc.Always, desc.DepthWriteOff, desc.DepthBias{}
+		return
+	}
+	if !p.FullScreen() {
+		state.DepthTest = cmp.Or(state.DepthTest, desc.Less)
+	}
+	if state.DepthTest == desc.Equal || p.FullScreen() && !outputsDepth {
+		state.DepthWrite = cmp.Or(state.DepthWrite, desc.DepthWriteOff)
+	}
+	settle(s, "comparison", &state.DepthTest, compares)
+	settle(s, "depth write mode", &state.DepthWrite, writes)
+}
+
+func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
+	blend := &p.State.Colors[out.Location].Blend
+	if *blend == (desc.Blend{}) {
+		return
+	}
+	s.need(format.Of(target.Format).Blend, "blending into %q, which is %s,", target.Name, target.Format)
+	for _, term := range []*desc.BlendTerm{&blend.Color, &blend.Alpha} {
+		settle(s, "blend operation", &term.Op, blendOps)
+		term.Src = cmp.Or(term.Src, desc.One)
+		if term.Op == desc.Min || term.Op == desc.Max {
+			if term.Dst = cmp.Or(term.Dst, desc.One); term.Src != desc.One || term.Dst != desc.One {
+				s.fail("%q blends by %s, which takes no factors", p.Name, term.Op)
+			}
+		}
+		for _, factor := range []*desc.BlendFactor{&term.Src, &term.Dst} {
+			settle(s, "blend factor", factor, blendFactors)
+			switch name := string(*factor); {
+			case strings.Contains(name, "src1") && !p.Fragment.DualSource:
+				s.fail("%q blends by %s, which takes an output with @blend_src(1)", p.Name, name)
+			case term == &blend.Color && strings.Contains(name, "src") && strings.Contains(name, "alpha") && out.Components < 4:
+				s.fail("%q blends by %s, but the output %q is %s and has no alpha", p.Name, name, out.Name, typeName(out))
+			}
+		}
+	}
+}
+
+// tests reports whether the depth or the stencil can reject a fragment.
+func (p *Program) tests() bool {
+	state := &p.State
+	return state.DepthTest != desc.Always || state.Stencil.Front.Test != desc.Always || state.Stencil.Back.Test != desc.Always
+}
+
+func (p *Program) writesStencil() bool {
+	keeps := func(f desc.StencilFace) bool {
+		return f.Fail == desc.StencilKeep && f.DepthFail == desc.StencilKeep && f.Pass == desc.StencilKeep
+	}
+	stencil := &p.State.Stencil
+	return stencil.NoWrite != 0xff && (!keeps(stencil.Front) || !keeps(stencil.Back))
+}
+
+// UsesStencil reports whether a render pipeline tests or writes the stencil.
+func (p *Program) UsesStencil() bool {
+	return p.writesStencil() || p.State.Stencil.Front.Test != desc.Always || p.State.Stencil.Back.Test != desc.Always
+}
+
+// UsesBlendConstant reports whether a pipeline blends by the constant.
+func (p *Program) UsesBlendConstant() bool {
+	return slices.ContainsFunc(p.State.Colors[:], func(c desc.ColorState) bool {
+		b := c.Blend
+		return slices.ContainsFunc([]desc.BlendFactor{b.Color.Src, b.Color.Dst, b.Alpha.Src, b.Alpha.Dst}, func(f desc.BlendFactor) bool {
+			return f == desc.Constant || f == desc.OneMinusConstant
+		})
+	})
+}

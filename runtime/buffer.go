@@ -1,0 +1,237 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Buffer holds one T. Like every resource it is a small handle: copies of it
+// name the same memory, and its zero value is not set.
+type Buffer[T any] struct{ span }
+
+// Array holds a run of E, as WGSL's array<E> does.
+type Array[E any] struct{ span }
+
+// Tailed holds a struct that ends in a runtime-sized array: a Head, then a run of E.
+type Tailed[Head, E any] struct{ span }
+
+// AnyBuffer is a Buffer, an Array or a Tailed.
+type AnyBuffer interface {
+	Resource
+	bytes() span
+}
+
+// NewBuffer makes a buffer that holds a zero T.
+func NewBuffer[T any](dev *Device) Buffer[T] { return Buffer[T]{newBuffer[T](dev, "", sizeOf[T]())} }
+
+// NewBufferOf makes a buffer that holds value.
+func NewBufferOf[T any](dev *Device, value T) Buffer[T] {
+	b := NewBuffer[T](dev)
+	b.fill(bytesOf(&value))
+	return b
+}
+
+// NewArray makes an array of length zero values.
+func NewArray[E any](dev *Device, length int) Array[E] {
+	return Array[E]{newBuffer[E](dev, "[]", arraySize[E](length))}
+}
+
+// NewArrayOf makes an array that holds values.
+func NewArrayOf[E any](dev *Device, values []E) Array[E] {
+	a := NewArray[E](dev, len(values))
+	a.fill(sliceBytes(values))
+	return a
+}
+
+// NewTailed makes a zero Head that is followed by length zero values.
+func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
+	size := arraySize[E](length)
+	if size >= 0 {
+		size += headSize[Head]()
+	}
+	return Tailed[Head, E]{newBuffer[struct {
+		Head Head
+		Tail E
+	}](dev, reflect.TypeFor[Head]().String(), size)}
+}
+
+// NewScratch declares an array that belongs to a graph. It holds zeros at its
+// first write in each frame, and takes part in the ordering of passes as a target does.
+func NewScratch[E any](g *Graph, name string, length int) Array[E] {
+	size := arraySize[E](length)
+	o := &object{Resource: plan.Resource{Name: name, Buffer: true, Bytes: size}, dev: g.dev, graph: g, size: size}
+	o.err = checkBuffer[E](name, size)
+	return Array[E]{span{o, 0, toEnd}}
+}
+
+// ImportBuffer makes an array of a buffer that other code owns and releases.
+func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Array[E] {
+	o := &object{Resource: plan.Resource{Name: b.Label, Buffer: true, Life: plan.Imported}, dev: dev, size: b.Size}
+	o.memory = &memory{handle: handle, capacity: b.Size, borrowed: true}
+	o.err = checkBuffer[E](b.Label, b.Size)
+	return Array[E]{span{o, 0, b.Size}}
+}
+
+const anyBufferUsage = driver.BufferCopySrc | driver.BufferCopyDst | driver.BufferIndex | driver.BufferVertex |
+	driver.BufferUniform | driver.BufferStorage | driver.BufferIndirect
+
+// newBuffer makes a buffer of Ts. The name is the type's if it is empty or "[]".
+func newBuffer[T any](dev *Device, name string, size int) span {
+	if name == "" || name == "[]" {
+		name += reflect.TypeFor[T]().String()
+	}
+	o := &object{Resource: plan.Resource{Name: name, Buffer: true, Life: plan.Imported}, dev: dev, size: size}
+	if o.err = checkBuffer[T](name, size); o.err == nil {
+		o.memory, o.err = dev.newBufferMemory(name, size, anyBufferUsage)
+	}
+	return span{o, 0, toEnd}
+}
+
+func checkBuffer[T any](name string, size int) error {
+	switch t := reflect.TypeFor[T](); {
+	case !plainData(t) || t.Size() == 0:
+		return fmt.Errorf("buffer %q cannot hold %v: it takes fixed-size numbers, and arrays and structs of them", name, t)
+	case size < 0:
+		return fmt.Errorf("buffer %q cannot have a negative length, or one of over %d bytes", name, maxBufferSize)
+	}
+	return nil
+}
+
+func plainData(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return plainData(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if !plainData(t.Field(i).Type) {
+				return false
+			}
+		}
+		return true
+	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Float32:
+		return true
+	}
+	return false
+}
+
+// Set gives the buffer a value. Inside a frame, it never changes what earlier
+// passes see, and it is an error if an earlier draw of the same pass uses the buffer.
+func (b Buffer[T]) Set(value T) { b.writeCopy(bytesOf(&value)[:headSize[T]()]) }
+
+// Read waits for the frames so far and returns the buffer's value.
+func (b Buffer[T]) Read(ctx context.Context) (value T, err error) {
+	data, err := b.read(ctx)
+	copy(bytesOf(&value), data)
+	return value, err
+}
+
+// Len returns the number of elements.
+func (a Array[E]) Len() int { return a.length() / max(1, sizeOf[E]()) }
+
+// Set replaces the array's elements, and with them its length. See also [Buffer.Set].
+func (a Array[E]) Set(values []E) { a.replace(sliceBytes(values)) }
+
+// Write replaces the elements from index first on. See also [Buffer.Set].
+func (a Array[E]) Write(first int, values []E) { a.write(arraySize[E](first), sliceBytes(values)) }
+
+// Read waits for the frames so far and returns the array's elements.
+func (a Array[E]) Read(ctx context.Context) ([]E, error) {
+	data, err := a.read(ctx)
+	return elementsOf[E](data), err
+}
+
+// At returns a view of one element.
+func (a Array[E]) At(index int) Buffer[E] { return Buffer[E]{a.part(arraySize[E](index), sizeOf[E]())} }
+
+// Slice returns a view of the elements from first up to, and without, end.
+func (a Array[E]) Slice(first, end int) Array[E] {
+	return Array[E]{a.part(arraySize[E](first), arraySize[E](end-first))}
+}
+
+// Head returns a view of the part before the array.
+func (t Tailed[Head, E]) Head() Buffer[Head] { return Buffer[Head]{t.part(0, headSize[Head]())} }
+
+// Tail returns a view of the array. Its Set changes the length.
+func (t Tailed[Head, E]) Tail() Array[E] { return Array[E]{t.from(headSize[Head]())} }
+
+// Set replaces the head and the array, and with that its length. See also [Buffer.Set].
+func (t Tailed[Head, E]) Set(head Head, tail []E) {
+	held := bounce.Get().(*[]byte)
+	defer bounce.Put(held)
+	*held = append(append((*held)[:0], bytesOf(&head)[:headSize[Head]()]...), sliceBytes(tail)...)
+	t.replace(*held)
+}
+
+// View returns a view of the start of a buffer as a T. It is an error to use one that does not fit.
+func View[T any](of AnyBuffer) Buffer[T] { return Buffer[T]{viewOf[T](of).part(0, sizeOf[T]())} }
+
+// ViewArray returns a view of a buffer as an array. It is an error to use one
+// whose size is not a whole number of elements.
+func ViewArray[E any](of AnyBuffer) Array[E] {
+	s := viewOf[E](of)
+	return Array[E]{s.wholeElements(0, sizeOf[E]())}
+}
+
+// ViewTailed is ViewArray for a struct that ends in an array.
+func ViewTailed[Head, E any](of AnyBuffer) Tailed[Head, E] {
+	s := viewOf[struct {
+		Head Head
+		Tail E
+	}](of)
+	return Tailed[Head, E]{s.wholeElements(headSize[Head](), sizeOf[E]())}
+}
+
+func viewOf[T any](of AnyBuffer) span {
+	s := of.bytes()
+	if s.usable() != nil {
+		return s
+	}
+	if err := checkBuffer[T](s.Name, 0); err != nil {
+		return s.broken(err)
+	}
+	return s
+}
+
+func (b Buffer[T]) binding() binding       { return b.bind(0, sizeOf[T]()) }
+func (a Array[E]) binding() binding        { return a.bind(0, sizeOf[E]()) }
+func (t Tailed[Head, E]) binding() binding { return t.bind(headSize[Head](), sizeOf[E]()) }
+
+// headSize returns the offset of the array after a Head. Generated code states it where Go cannot end a struct there.
+func headSize[Head any]() int {
+	type offsetter interface{ TailOffset() int }
+	if _, ok := any((*Head)(nil)).(offsetter); ok {
+		return any(new(Head)).(offsetter).TailOffset()
+	}
+	return sizeOf[Head]()
+}
+
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }
+
+// arraySize returns the size of length elements, or invalid.
+func arraySize[E any](length int) int {
+	if length < 0 || length > maxBufferSize/max(1, sizeOf[E]()) {
+		return invalid
+	}
+	return length * sizeOf[E]()
+}
+
+func bytesOf[T any](value *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(value)), sizeOf[T]())
+}
+
+func sliceBytes[E any](values []E) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[E]())
+}
+
+// elementsOf returns the elements in freshly allocated, and so aligned, bytes.
+func elementsOf[E any](data []byte) []E {
+	if len(data) == 0 {
+		return nil
+	}
+	return unsafe.Slice((*E)(unsafe.Pointer(&data[0])), len(data)/sizeOf[E]())
+}

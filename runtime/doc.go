@@ -1,0 +1,23 @@
+// Package runtime executes the passes that wgslgen generates. Import it as gpu:
+//
+//	import gpu "github.com/wgslgen/wgslgen/runtime"
+//
+// [Open] a device, make buffers, textures and meshes on it, and declare a
+// [Graph] of targets and passes. [Graph.Compile] checks the graph and makes its
+// pipelines, and [Frame.Render] runs it. Usage flags, load and store
+// operations, pipeline formats and ping-pong are all derived.
+//
+// # Errors
+//
+// Constructors, Set and Draw return no error. A resource that could not be
+// made reports why wherever it is used, and from its Err method. A failed Set
+// or Draw is returned by the frame's Render, or else by the next one. A frame
+// with an error is not submitted, and the frame after it renders as usual.
+//
+// # Goroutines
+//
+// One goroutine at a time renders on a device, changes its graphs, and sets the
+// resources that its frames use. Meanwhile any goroutine may make resources and
+// fill them before their first use, read resources back, close anything, switch
+// passes on and off, and compile a graph that is not being changed.
+package runtime

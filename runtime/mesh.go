@@ -1,0 +1,210 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Mesh is what a draw draws: vertex and index buffers, and how much of them.
+// Any pipeline can draw it whose locations it supplies. Its methods return
+// changed copies that share the buffers, and they do not allocate.
+type Mesh struct {
+	data *meshData
+	extent
+	args       *object // of an indirect draw
+	argsOffset uint32
+}
+
+// extent is the part of a mesh that a draw covers.
+type extent struct {
+	first, count             int32
+	instances, firstInstance int32
+	baseVertex               int32
+	ranged, instanced        bool // count and instances are set
+	indexedArgs              bool
+}
+
+// meshData is the buffers of a mesh.
+type meshData struct {
+	dev     *Device
+	layout  *meshLayout
+	streams []span
+	indices span
+	owned   bool // Close closes the buffers
+	err     error
+
+	// As of the scope checkedIn.
+	checkedIn                  uint64
+	commands                   []driver.Command // that bind each stream
+	indexCommand               driver.Command
+	vertices, instances, count int32 // -1 where no buffer sets a bound; count is of indices or else vertices
+}
+
+// Vertex is a generated struct of vertex or instance inputs.
+type Vertex interface{ VertexLayout() *desc.VertexLayout }
+
+// Index is the type of an index.
+type Index interface{ uint16 | uint32 }
+
+// Stream is one buffer of a mesh.
+type Stream struct {
+	buffer span
+	layout *desc.VertexLayout
+	index  driver.IndexSize
+}
+
+// VertexStream supplies an array of vertices, or of instances.
+func VertexStream[V Vertex](vertices Array[V]) Stream {
+	var v V
+	return LayoutStream(vertices, v.VertexLayout())
+}
+
+// InstanceStream supplies an array with an element for each instance, whether or not its input is marked //wgslgen:instance.
+func InstanceStream[V Vertex](instances Array[V]) Stream {
+	s := VertexStream(instances)
+	layout := *s.layout
+	layout.Instanced, s.layout = true, &layout
+	return s
+}
+
+// LayoutStream supplies any buffer as vertices or instances of a given layout.
+func LayoutStream(buffer AnyBuffer, layout *desc.VertexLayout) Stream {
+	return Stream{buffer: buffer.bytes(), layout: layout}
+}
+
+// IndexStream supplies a mesh's indices.
+func IndexStream[I Index](indices Array[I]) Stream {
+	return Stream{buffer: indices.span, index: driver.IndexSize(sizeOf[I]())}
+}
+
+// NewMesh uploads vertices as a mesh.
+func NewMesh[V Vertex](dev *Device, vertices []V) Mesh {
+	m := MeshOf(VertexStream(NewArrayOf(dev, vertices)))
+	m.data.owned = true
+	return m
+}
+
+// NewIndexedMesh uploads vertices and indices as a mesh. The largest value of I restarts a strip.
+func NewIndexedMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I) Mesh {
+	m := MeshOf(VertexStream(NewArrayOf(dev, vertices)), IndexStream(NewArrayOf(dev, indices)))
+	m.data.owned = true
+	if at := slices.IndexFunc(indices, func(i I) bool { return uint64(i) >= uint64(len(vertices)) && i != ^I(0) }); at >= 0 {
+		m.data.err = fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, indices[at], len(vertices))
+	}
+	return m
+}
+
+// MeshOf makes a mesh of buffers that it does not own, and follows their
+// contents and lengths. The first mesh of each layout makes the pipelines that
+// compiled frames need for it, so that no frame has to.
+func MeshOf(streams ...Stream) Mesh {
+	data := &meshData{}
+	var layouts []desc.VertexLayout
+	var index driver.IndexSize
+	for _, s := range streams {
+		if data.dev == nil && s.buffer.object != nil {
+			data.dev = s.buffer.dev
+		}
+		switch err := s.buffer.usableOn(data.dev); {
+		case err != nil:
+			data.err = err
+		case s.layout != nil:
+			layouts, data.streams = append(layouts, *s.layout), append(data.streams, s.buffer)
+		case s.index == 0 || index != 0:
+			data.err = errors.New("a mesh takes streams with layouts, and at most one of indices")
+		default:
+			index, data.indices = s.index, s.buffer
+		}
+	}
+	if data.dev == nil {
+		data.err = errors.New("a mesh needs a buffer: to draw without one, use Vertices")
+	} else if data.err == nil {
+		data.layout, data.err = data.dev.meshLayout(layouts, index)
+	}
+	return Mesh{data: data}
+}
+
+// noBuffers is the data of every mesh from Vertices.
+var noBuffers = &meshData{layout: &meshLayout{}, vertices: -1, instances: -1, count: -1}
+
+// Vertices returns a mesh with no buffers, for a shader that makes its vertices from their indices.
+func Vertices(count int) Mesh { return Mesh{data: noBuffers}.Range(0, count) }
+
+// Range returns the mesh with only some of its indices, or of its vertices if it has none.
+func (m Mesh) Range(first, count int) Mesh {
+	m.first, m.count, m.ranged = count32(first), count32(count), true
+	return m
+}
+
+// BaseVertex returns the mesh with a number added to each index.
+func (m Mesh) BaseVertex(base int32) Mesh {
+	m.baseVertex = base
+	return m
+}
+
+// Instanced returns the mesh drawn count times. By default a mesh is drawn once
+// for each element of its instance streams, or else once.
+func (m Mesh) Instanced(count int) Mesh { return m.InstanceRange(0, count) }
+
+// InstanceRange is Instanced, with the first instance's index.
+func (m Mesh) InstanceRange(first, count int) Mesh {
+	m.firstInstance, m.instances, m.instanced = count32(first), count32(count), true
+	return m
+}
+
+// count32 narrows a count. One that is out of range becomes negative, which a draw refuses.
+func count32(n int) int32 {
+	if n < 0 || n > math.MaxInt32 {
+		return -1
+	}
+	return int32(n)
+}
+
+// DrawArgs is the arguments of an indirect draw.
+type DrawArgs struct{ Vertices, Instances, FirstVertex, FirstInstance uint32 }
+
+// DrawIndexedArgs is the arguments of an indirect draw of a mesh with indices.
+type DrawIndexedArgs struct {
+	Indices, Instances, FirstIndex uint32
+	BaseVertex                     int32
+	FirstInstance                  uint32
+}
+
+// Indirect returns the mesh drawn as far as a buffer says. [View] gives such a buffer from any other.
+func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, false) }
+
+// IndirectIndexed is Indirect for a mesh with indices.
+func (m Mesh) IndirectIndexed(args Buffer[DrawIndexedArgs]) Mesh { return m.indirect(args.span, true) }
+
+func (m Mesh) indirect(args span, indexed bool) Mesh {
+	if args.object == nil {
+		return Mesh{}
+	}
+	m.args, m.argsOffset, m.indexedArgs = args.object, uint32(args.offset), indexed
+	return m
+}
+
+var errNoMesh = errors.New("the mesh, or its buffer of arguments, is not set")
+
+// Err returns why the mesh cannot be drawn, if so.
+func (m Mesh) Err() error {
+	if m.data == nil {
+		return errNoMesh
+	}
+	return m.data.err
+}
+
+// Close releases the buffers of a mesh from NewMesh or NewIndexedMesh. Twice is harmless.
+func (m Mesh) Close() {
+	if m.data != nil && m.data.owned {
+		m.data.indices.Close()
+		for _, s := range m.data.streams {
+			s.Close()
+		}
+	}
+}

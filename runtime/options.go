@@ -1,0 +1,85 @@
+package runtime
+
+import "github.com/wgslgen/wgslgen/runtime/desc"
+
+// Option sets a part of a pipeline's state, over what its directive says. The
+// values below are options, as are a generated struct of overrides and any
+// [desc.Blend], [desc.Stencil] or [desc.DepthBias].
+type Option = desc.Option
+
+// Options for primitives. The defaults are TriangleList, CullNone and CounterClockwise.
+const (
+	PointList     = desc.PointList
+	LineList      = desc.LineList
+	LineStrip     = desc.LineStrip
+	TriangleList  = desc.TriangleList
+	TriangleStrip = desc.TriangleStrip
+
+	CullNone  = desc.CullNone
+	CullFront = desc.CullFront
+	CullBack  = desc.CullBack
+
+	CounterClockwise = desc.CounterClockwise
+	Clockwise        = desc.Clockwise
+)
+
+// Options for depth; see [desc.State] for the defaults. A pass in which no
+// pipeline writes depth has its depth target read-only.
+const (
+	Never        = desc.Never
+	Less         = desc.Less
+	Equal        = desc.Equal
+	LessEqual    = desc.LessEqual
+	Greater      = desc.Greater
+	NotEqual     = desc.NotEqual
+	GreaterEqual = desc.GreaterEqual
+	Always       = desc.Always
+
+	DepthWriteOn  = desc.DepthWriteOn
+	DepthWriteOff = desc.DepthWriteOff
+)
+
+// Options that blend into every target.
+var (
+	BlendAlpha         = desc.BlendAlpha
+	BlendPremultiplied = desc.BlendPremultiplied
+	BlendAdd           = desc.BlendAdd
+	BlendMultiply      = desc.BlendMultiply
+	BlendMin           = desc.BlendMin
+	BlendMax           = desc.BlendMax
+	BlendConstant      = desc.BlendConstant
+)
+
+type optionFunc func(*desc.State)
+
+func (f optionFunc) Apply(s *desc.State) { f(s) }
+
+// colorOption changes the state of the target at a location. There is none outside 0 to 7.
+func colorOption(location int, change func(*desc.ColorState)) Option {
+	return optionFunc(func(s *desc.State) {
+		if 0 <= location && location < len(s.Colors) {
+			change(&s.Colors[location])
+		}
+	})
+}
+
+// BlendAt blends into the target at one location.
+func BlendAt(location int, blend desc.Blend) Option {
+	return colorOption(location, func(c *desc.ColorState) { c.Blend = blend })
+}
+
+// WriteMask writes only some channels of the target at a location.
+func WriteMask(location int, channels desc.Channels) Option {
+	return colorOption(location, func(c *desc.ColorState) { c.Masked = desc.AllChannels &^ channels })
+}
+
+// AlphaToCoverage turns the alpha at location 0 into the share of samples that a fragment covers.
+func AlphaToCoverage() Option { return optionFunc(func(s *desc.State) { s.AlphaToCoverage = true }) }
+
+// DepthClamp clamps depth to the viewport's range, rather than clipping.
+func DepthClamp() Option { return optionFunc(func(s *desc.State) { s.DepthClamp = true }) }
+
+// Override sets an override by its name.
+func Override(name string, value float64) Option {
+	return optionFunc(func(s *desc.State) { s.SetOverride(name, value) })
+}
