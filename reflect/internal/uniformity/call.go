@@ -138,8 +138,12 @@ func (a *analysis) userCall(cf node, call *syntax.Call, args []operand, callee *
 		n, arg := here(d.node)
 		a.demands = append(a.demands, demand{d.need, n, call, arg})
 	}
-	for _, w := range callee.writes { // the specification does not count where the pointer points
-		a.store(args[w.param], outcome(w.outcome, step{argument, call.Args[w.param].Node().Span}))
+	for _, w := range callee.writes {
+		target, n := args[w.param], outcome(w.outcome, step{argument, call.Args[w.param].Node().Span})
+		if !target.whole {
+			a.link(n, contents[w.param])
+		}
+		a.set(target.variable, n)
 	}
 	return outcome(callee.result, step{returned, call.Callee.Span})
 }

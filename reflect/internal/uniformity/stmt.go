@@ -81,23 +81,15 @@ func (a *analysis) assign(cf node, at syntax.Span, lhs syntax.Expr, compound boo
 	if lhs != nil {
 		target = a.expr(cf, lhs)
 	}
-	if compound && target.memory == local {
+	if target.memory == local && (compound || !target.whole) {
 		before = a.get(target.variable)
 	}
 	if rhs != nil {
 		stored = a.value(cf, rhs)
 	}
 	if target.memory == local {
-		a.store(target, a.add(step{assignment, at}, stored, before, target.node, cf))
+		a.set(target.variable, a.add(step{assignment, at}, stored, before, target.node, cf))
 	}
-}
-
-// store makes a new node the value of a view. What the view leaves out stays.
-func (a *analysis) store(target operand, n node) {
-	if !target.whole {
-		a.link(n, a.get(target.variable))
-	}
-	a.set(target.variable, n)
 }
 
 func (a *analysis) jump(keyword syntax.Token) check.Behaviour {
