@@ -17,7 +17,8 @@ type Texture[K Kind, D Dimension] struct {
 	view plan.View
 }
 
-// The textures, named as in WGSL.
+// The textures, named as in WGSL. Texture's own methods must not mention these:
+// Go 1.26's compiler deadlocks on importing such a method.
 type (
 	Texture1D[K Kind]           = Texture[K, Dim1D]
 	Texture2D[K Kind]           = Texture[K, Dim2D]
@@ -225,21 +226,21 @@ func (t Texture[K, D]) MipRange(first, count int) Texture[K, D] {
 
 // Layer returns a view of one layer of an array, one face of a cube (in the
 // order +X, -X, +Y, -Y, +Z, -Z), or one slice of a 3D texture to draw to.
-func (t Texture[K, D]) Layer(index int) Texture2D[K] {
+func (t Texture[K, D]) Layer(index int) Texture[K, Dim2D] {
 	t.view.Layer, t.view.Layers, t.view.Dimension = t.view.Layer+index, 1, desc.D2
-	return Texture2D[K](t)
+	return Texture[K, Dim2D](t)
 }
 
 // Array returns a view of some layers as an array.
-func (t Texture[K, D]) Array(first, count int) Texture2DArray[K] {
+func (t Texture[K, D]) Array(first, count int) Texture[K, Dim2DArray] {
 	t.view.Layer, t.view.Layers, t.view.Dimension = t.view.Layer+first, orInvalid(count), desc.D2Array
-	return Texture2DArray[K](t)
+	return Texture[K, Dim2DArray](t)
 }
 
 // Cube returns a view of six layers as a cube.
-func (t Texture[K, D]) Cube(first int) TextureCube[K] {
+func (t Texture[K, D]) Cube(first int) Texture[K, DimCube] {
 	t.view.Layer, t.view.Layers, t.view.Dimension = t.view.Layer+first, 6, desc.Cube
-	return TextureCube[K](t)
+	return Texture[K, DimCube](t)
 }
 
 // Previous returns a target as the last frame left it. In the first frame, and
@@ -250,9 +251,9 @@ func (t Texture[K, D]) Previous() Texture[K, D] {
 }
 
 // Samples returns what multisampled passes drew to a target, before it was resolved.
-func (t Texture[K, D]) Samples() TextureMultisampled[K] {
+func (t Texture[K, D]) Samples() Texture[K, DimMultisampled] {
 	t.view.Plane, t.view.Mips = plan.Samples, 1
-	return TextureMultisampled[K](t)
+	return Texture[K, DimMultisampled](t)
 }
 
 // AsFloat returns a view of a depth texture for a binding of floats, which must not filter it.

@@ -1,0 +1,85 @@
+package runtime_test
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/internal/testenv"
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// opened is a driver whose device is open already.
+type opened struct{ device driver.Device }
+
+func (o opened) Open(context.Context) (driver.Device, error) { return o.device, nil }
+
+// open returns a real device, which is closed when the test ends.
+func open(t testing.TB) *gpu.Device { return openOn(t, testenv.Device(t, testDriver)) }
+
+func openOn(t testing.TB, device driver.Device) *gpu.Device {
+	t.Helper()
+	dev, err := gpu.Open(t.Context(), opened{device})
+	must(t, err)
+	t.Cleanup(func() { dev.Close() })
+	return dev
+}
+
+// lesser is a device that claims less than it can do.
+type lesser struct {
+	driver.Device
+	without []desc.Feature
+}
+
+func (l *lesser) Info() driver.Info {
+	info := l.Device.Info()
+	info.Features = slices.DeleteFunc(slices.Clone(info.Features), func(f desc.Feature) bool { return slices.Contains(l.without, f) })
+	info.Limits = nil
+	return info
+}
+
+// openLesser returns a real device with WebGPU's default limits, and without some features.
+func openLesser(t testing.TB, without ...desc.Feature) *gpu.Device {
+	return openOn(t, &lesser{testenv.Device(t, testDriver), without})
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantError fails unless err says all of words.
+func wantError(t testing.TB, err error, words ...string) {
+	t.Helper()
+	if err == nil {
+		t.Fatalf("no error; want one with %q", words)
+	}
+	for _, word := range words {
+		if !strings.Contains(err.Error(), word) {
+			t.Fatalf("the error does not say %q:\n%v", word, err)
+		}
+	}
+}
+
+func compile(t testing.TB, g *gpu.Graph) *gpu.Frame {
+	t.Helper()
+	frame, err := g.Compile(t.Context())
+	must(t, err)
+	t.Cleanup(frame.Close)
+	return frame
+}
+
+// picture renders a frame and returns the screen.
+func picture(t testing.TB, frame *gpu.Frame, screen *gpu.Offscreen) *image.NRGBA {
+	t.Helper()
+	must(t, frame.Render(screen))
+	result, err := screen.Image(t.Context())
+	must(t, err)
+	return result
+}
