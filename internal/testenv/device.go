@@ -16,7 +16,7 @@ func Device(t testing.TB, from driver.Driver) driver.Device {
 		Missing(t, "a GPU", err)
 	}
 	t.Cleanup(func() { device.Close() })
-	// Without a Vulkan driver, wgpu-native falls back to OpenGL under the same device name.
+	// Mesa's OpenGL has the same device name as its Vulkan driver, so only the back end tells them apart.
 	if backend := device.Info().Backend; runtime.GOOS == "linux" && backend != "vulkan" {
 		Missing(t, "a Vulkan driver", fmt.Errorf("the back end is %s", backend))
 	}

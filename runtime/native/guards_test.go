@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -264,19 +265,32 @@ func TestReadBufferHonoursDeadline(t *testing.T) {
 	d := open(t)
 	r := dt.NewRig(t, d)
 	buffer := r.Keep(driver.KindBuffer)(d.CreateBuffer(driver.Buffer{Size: 4, Usage: driver.BufferMapRead | driver.BufferCopyDst}))
-	target := r.Target("rgba8unorm")
-	slow := dt.RenderList(dt.Cleared(target), r.Use(r.Columns()), dt.Do(driver.Draw, 0, 24, 50_000))
-	slow.Writes = []driver.Write{{Buffer: buffer, Data: []byte{1, 2, 3, 4}}}
-	r.Must(d.Submit(slow))
-	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
-	defer cancel()
+	pass, use := dt.Cleared(r.Target("rgba8unorm")), r.Use(r.Columns())
+	var err error
 	abandoned, got := make([]byte, 4), make([]byte, 4)
-	err := d.ReadBuffer(ctx, buffer, abandoned)
-	if err == nil && !strings.Contains(d.Info().Name, "llvmpipe") {
-		t.Skip("the GPU is too fast to interrupt")
+	for instances := uint32(20_000); err == nil && instances < 1e8; instances *= 4 { // until the GPU is slower than the timer
+		slow := dt.RenderList(pass, use, dt.Do(driver.Draw, 0, 24, instances))
+		slow.Writes = []driver.Write{{Buffer: buffer, Data: []byte{1, 2, 3, 4}}}
+		r.Must(d.Submit(slow))
+		clear(abandoned)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		err = d.ReadBuffer(ctx, buffer, abandoned)
+		cancel()
 	}
 	r.Must(d.ReadBuffer(t.Context(), buffer, got))
 	if !errors.Is(err, context.DeadlineExceeded) || abandoned[0] != 0 || got[3] != 4 {
 		t.Errorf("the first read gave %v and %v, and the second %v", err, abandoned, got)
 	}
+}
+
+func TestSurfaceNeedsAWindowOfThisSystem(t *testing.T) {
+	size := func() (int, int) { return 1, 1 }
+	_, err := NewSurface(Window{}, size)
+	wantError(t, err, "is zero")
+	foreign := Metal(1)
+	if runtime.GOOS == "darwin" {
+		foreign = Win32(1, 1)
+	}
+	_, err = NewSurface(foreign, size)
+	wantError(t, err, "not "+runtime.GOOS)
 }

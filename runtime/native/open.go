@@ -35,9 +35,7 @@ func (Driver) Open(ctx context.Context) (driver.Device, error) {
 	}
 	d := &Device{objects: map[driver.Handle]*object{}, surfaces: map[*Surface]bool{}}
 	d.encoder.device = d
-	// OpenGL is slow to start and does less, so it is tried only when all else fails.
-	err := d.findAdapter(wgpu.InstanceBackendPrimary)
-	if err != nil && d.findAdapter(wgpu.InstanceBackendGL) != nil {
+	if err := d.findAdapter(); err != nil {
 		return nil, fmt.Errorf("no GPU was found: install its Vulkan, Metal or Direct3D 12 driver, "+
 			"or Mesa's lavapipe (mesa-vulkan-drivers) to run without one: %w", err)
 	}
@@ -49,9 +47,10 @@ func (Driver) Open(ctx context.Context) (driver.Device, error) {
 }
 
 // findAdapter gives each device an instance of its own, so that Close frees
-// all that the library holds for it.
-func (d *Device) findAdapter(backends uint64) (err error) {
-	extras := wgpu.InstanceExtras{Chain: wgpu.ChainedStruct{SType: wgpu.STypeInstanceExtras}, Backends: backends}
+// all that the library holds for it. OpenGL is left out: there the library
+// refuses some valid frames and draws others wrongly.
+func (d *Device) findAdapter() (err error) {
+	extras := wgpu.InstanceExtras{Chain: wgpu.ChainedStruct{SType: wgpu.STypeInstanceExtras}, Backends: wgpu.InstanceBackendPrimary}
 	d.instance = wgpu.C.CreateInstance.Call(uintptr(unsafe.Pointer(&wgpu.InstanceDescriptor{NextInChain: &extras})))
 	options := wgpu.RequestAdapterOptions{FeatureLevel: wgpu.FeatureLevelCore, PowerPreference: wgpu.PowerPreferenceHighPerformance}
 	d.adapter, err = request(func(callback wgpu.CallbackInfo) { wgpu.RequestAdapter(d.instance, &options, callback) })
@@ -100,9 +99,6 @@ func (d *Device) describe() {
 	d.info.Name = adapter.Device.String()
 	d.info.Backend = wgpu.BackendType.Spelling(adapter.BackendType)
 	d.info.ScreenFormat = "bgra8unorm"
-	if d.info.Backend == "opengl" {
-		d.info.ScreenFormat = "rgba8unorm"
-	}
 	d.info.TimestampPeriod = float64(wgpu.TimestampPeriod(d.queue))
 	d.info.Features = append(d.info.Features, languageFeatures...)
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -194,15 +194,12 @@ func testContext(r *Rig) {
 func testGoroutines(r *Rig) {
 	d, p, target := r.Device, r.Columns(), r.Target(rgba8)
 	frame := RenderList(Cleared(target), r.Use(p), DrawColumns(0, 4, Green))
-	if r.discard(driver.KindShader)(d.CreateShader(r.Context(), "", "broken")) == nil {
-		r.Skip("the driver reports no shader errors")
-	}
 	var workers sync.WaitGroup
 	for worker := range 4 {
 		workers.Go(func() {
 			for range 10 {
 				line := 1 + worker
-				source := fmt.Sprintf("%sconst a = missing;", "\n\n\n\n"[:worker])
+				source := strings.Repeat("\n", worker) + "const a = missing;"
 				_, err := d.CreateShader(r.Context(), "", source)
 				if got, ok := errors.AsType[*driver.ShaderError](err); !ok || got.Line != line {
 					r.Errorf("the error of a fault on line %d is %v", line, err)

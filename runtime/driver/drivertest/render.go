@@ -178,14 +178,13 @@ func testResolve(r *Rig) {
 	t.Samples = 4
 	target, pass, p := r.Target(rgba8), Cleared(r.viewed(t)), r.Columns()
 	pass.Colors[0].Resolve, pass.Colors[0].Store, p.Samples = target.View, false, 4
-	// One triangle: from the bottom left of column 0, it widens to the texel's right edge at the top.
+	// One triangle fills the lower right half of column 0.
 	r.Render(pass, r.Use(p), Do(driver.Draw, 0, 3, 1, 0, White), DrawColumns(2, 1, White))
 	r.wantTexel(target, 2, 1, [4]int{255, 255, 255, 255})
 	r.wantTexel(target, 1, 1, [4]int{})
-	// Its edge crosses row 2 between x = 0.25 and 0.5, leaving two of the standard samples inside.
-	if got := r.texels(whole(target.Texture), 4*Side, Side)[2*4*Side]; got < 120 || got > 200 {
-		r.Errorf("a texel that is partly covered is %d", got)
-	}
+	// In row 2 its edge is x = (2 - y) / 4. Of the standard samples (3, 1), (7, 3),
+	// (1, 5) and (5, 7), in eighths, the second and the fourth lie to its right.
+	r.wantTexel(target, 0, 2, [4]int{128, 128, 128, 128})
 }
 
 func testMipAndLayerTarget(r *Rig) {

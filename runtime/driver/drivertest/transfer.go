@@ -74,9 +74,7 @@ func testCompressedTexture(r *Rig) {
 		blocks[i] = byte(i)
 	}
 	r.Must(r.Device.WriteTexture(all, blocks, 16))
-	if r.Device.Info().Backend != "opengl" { // which cannot read compressed texels back
-		r.wantBytes(r.texels(all, 16, 2), blocks)
-	}
+	r.wantBytes(r.texels(all, 16, 2), blocks)
 }
 
 func testTextureCopies(r *Rig) {

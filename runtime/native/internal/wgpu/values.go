@@ -51,7 +51,6 @@ const (
 	CallbackModeAllowSpontaneous   = 3
 	FeatureLevelCore               = 2
 	PowerPreferenceHighPerformance = 2
-	InstanceBackendGL              = 2
 	InstanceBackendPrimary         = 45
 	QueryTypeTimestamp             = 2
 	VertexStepModeVertex           = 2
@@ -106,7 +105,7 @@ func (e *Enum) Spelling(value uint32) string {
 // The enumerations.
 var (
 	AddressMode          = enum("AddressMode", 1, "clamp-to-edge repeat mirror-repeat")
-	BackendType          = enum("BackendType", 3, "d3d11 d3d12 metal vulkan opengl opengles")
+	BackendType          = enum("BackendType", 4, "d3d12 metal vulkan")
 	BlendOperation       = enum("BlendOperation", 1, "add subtract reverse-subtract min max")
 	BufferBindingType    = enum("BufferBindingType", 2, "uniform storage read-only-storage")
 	CompareFunction      = enum("CompareFunction", 1, "never less equal less-equal greater not-equal greater-equal always")
