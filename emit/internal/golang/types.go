@@ -71,8 +71,11 @@ func (w *writer) value(t *model.Type, v reflect.Value, element bool) *jen.Statem
 	case model.Half:
 		return GPU("ToFloat16").Call(float(v.Float, 32))
 	case model.Mapped: // it may be any kind of type, of the right size
-		bytes := jen.New(w.typ(t.Elem).Call(w.value(t.Elem, v, false)))
-		return jen.Op("*").Parens(jen.Op("*").Add(w.typ(t))).Call(jen.Qual("unsafe", "Pointer").Call(bytes))
+		plain := w.value(t.Elem, v, false)
+		if t.Elem.Kind == model.Basic {
+			plain = w.typ(t.Elem).Call(plain)
+		}
+		return jen.Op("*").Parens(jen.Op("*").Add(w.typ(t))).Call(jen.Qual("unsafe", "Pointer").Call(jen.New(plain)))
 	}
 	literal := jen.Null()
 	if !element {
