@@ -57,7 +57,7 @@ func (w *Watcher) Close() error { return w.events.Close() }
 func (w *Watcher) Wait(ctx context.Context) error {
 	var settled <-chan time.Time
 	for {
-		changed := false
+		var changed bool
 		select {
 		case <-ctx.Done():
 			return ctx.Err()

@@ -113,7 +113,7 @@ func (f *File) Render() ([]byte, error) {
 			jen.Func().Id("_").Params().Block(append([]jen.Code{jen.Var().Id("same").Index(jen.Lit(1)).Struct()}, w.checks...)...))
 	}
 	var source bytes.Buffer
-	if err := w.File.Render(&source); err != nil {
+	if err := w.Render(&source); err != nil {
 		return nil, fmt.Errorf("writing %s: %w", f.Name, err)
 	}
 	return standardImportsFirst(source.Bytes()), nil
