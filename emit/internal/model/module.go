@@ -21,7 +21,7 @@ func (f *Folder) Describe(path string, m *reflect.Module) *desc.Module {
 	if strings.Contains(d.Source, "\r") {
 		d.Source = lineEnds.Replace(d.Source)
 	}
-	d.Source = strings.TrimRight(d.Source, "\n") + "\n"
+	d.Source = strings.TrimRight(d.Source, " \t\n") + "\n"
 	for _, run := range m.Lines {
 		d.Lines = append(d.Lines, desc.LineRun{First: run.Line, From: desc.Position{File: run.File, Line: run.FileLine}})
 	}
