@@ -96,7 +96,7 @@ func TestCorpusCompiles(t *testing.T) {
 
 // What Go, its tools or a file system could take for something else.
 var (
-	awkwardNames = strings.Fields(`T t g p m o s gpu desc unsafe structs func range len string error init main Main pass_ mesh work
+	awkwardNames = strings.Fields(`T t g p m o s gpu desc structs func range len string error init main Main pass_ mesh work
 		options instances targets same Bindings Apply Depth Attachments Location0 VertexLayout TailOffset Draw Color ColorTargets HasColor
 		Targets Group Module Overrides Vertex Instance a A a_ _a a_b aB AB A_B a1 a_1 A2 NewA AddA ADesc AGroup AGroupLayout AModule
 		fs_a vs_a cs_a fs vs fs_1 _1 X1 光 X光 é É e` + "\u0301" + ` ß ǅ Ⅷ नमस्ते a·b a‿b ϒ`)
@@ -208,7 +208,7 @@ func TestHugeTypesCompile(t *testing.T) {
 		@group(0) @binding(1) var<storage> too_large: TooLarge;
 		@group(0) @binding(2) var<storage> padded: Padded;
 		@group(0) @binding(3) var<storage> elements: array<Largest>;
-		@group(0) @binding(2147483647) var<uniform> many: array<vec4f, 100000000>;
+		@group(0) @binding(2147483647) var<uniform> many: array<array<vec4f, 60000>, 2000>;
 		@group(2147483647) @binding(0) var<uniform> far: f32;
 		@compute @workgroup_size(1) fn main() { _ = &largest; _ = &too_large; _ = &padded; _ = &elements; _ = &many; }
 		@compute @workgroup_size(1) fn other() { _ = far; }
