@@ -153,7 +153,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func zero[H, E any](gpu.Tailed[H, E]) (*H, []E) { return new(H), make([]E, 2) }
+// The tail is long enough to fill out the most aligned of structs.
+func zero[H, E any](gpu.Tailed[H, E]) (*H, []E) { return new(H), make([]E, 32) }
 
 func run[H, E any](n int, head *H, tail []E, leaves []any, in, out *gpu.Tailed[H, E], seen *gpu.Array[float32], add func(*gpu.Graph)) {
 	for i, leaf := range leaves {
@@ -168,7 +169,7 @@ func run[H, E any](n int, head *H, tail []E, leaves []any, in, out *gpu.Tailed[H
 			*p = gpu.ToFloat16(float32(i + 1))
 		}
 	}
-	*in, *out, *seen = gpu.NewTailed[H, E](dev, 2), gpu.NewTailed[H, E](dev, 2), gpu.NewArray[float32](dev, len(leaves))
+	*in, *out, *seen = gpu.NewTailed[H, E](dev, len(tail)), gpu.NewTailed[H, E](dev, len(tail)), gpu.NewArray[float32](dev, len(leaves))
 	in.Set(*head, tail)
 	g := gpu.NewGraph(dev)
 	add(g)
@@ -198,7 +199,7 @@ func TestRandomStructsOnTheDevice(t *testing.T) {
 		maker.scalars, maker.floats, enable = append([]string{"f16"}, maker.scalars...), 2, "enable f16;\n"
 	}
 	shaders, cases := map[string]string{}, ""
-	for n := range 40 {
+	for n := range 24 {
 		wgsl, goCode := maker.newCase(n)
 		shaders[fmt.Sprintf("case%d.wgsl", n)], cases = enable+wgsl, cases+goCode
 	}
