@@ -82,7 +82,7 @@ func (m *shapeMaker) structure(depth int, last string) shape {
 	var members strings.Builder
 	for i := range 1 + m.IntN(4) {
 		member := m.any(depth)
-		if m.IntN(5) == 0 { // no less than that of any struct within
+		if m.IntN(3) == 0 { // no less than that of any struct within
 			fmt.Fprintf(&members, "@align(%d) ", 16<<depth)
 		}
 		if m.IntN(4) == 0 && !strings.Contains(member.wgsl, "S") && !strings.Contains(member.wgsl, "array") {

@@ -79,6 +79,8 @@ type Member struct {
 	Size   int   `json:"size"`         // its @size, or else its type's
 	Align  int   `json:"align"`        // its @align, or else its type's
 	IO     *IO   `json:"io,omitempty"` // nil without @location or @builtin
+	// HasAlign reports whether the member has an @align.
+	HasAlign bool `json:"-"`
 }
 
 // IO holds the attributes of an input or output of a shader stage.

@@ -225,3 +225,11 @@ func TestStructs(t *testing.T) {
 		return lines
 	})
 }
+
+func TestSourceSpellsOutRaisedAlignments(t *testing.T) {
+	const source = "struct A { @align(32) a: f32 } struct B { a: f32, %sb: array<A, 2>, @align(64) c: A } struct C { @size(256) %sb: B }"
+	got := build(t, files{"a.wgsl": fmt.Sprintf(source, "", "") + "COMPUTE fn main() {}"}).Modules[0].Desc.Source
+	if want := fmt.Sprintf(source, "@align(32) ", "@align(64) "); !strings.HasPrefix(got, want) {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
