@@ -71,7 +71,7 @@ func (c *checker) rehearse(b *driver.Bundle) error {
 	return d.submit(&driver.List{
 		Passes: []driver.Pass{pass},
 		Commands: slices.Concat(
-			[]driver.Command{{Op: driver.BeginRenderPass}, {Op: driver.SetScissor}}, b.Commands, []driver.Command{{Op: driver.EndPass}}),
+			[]driver.Command{{Op: driver.BeginRenderPass}, {Op: driver.SetScissor}, {Op: driver.SetBlendConstant}}, b.Commands, []driver.Command{{Op: driver.EndPass}}),
 	})
 }
 

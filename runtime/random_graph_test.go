@@ -1,0 +1,490 @@
+package runtime_test
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"slices"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
+)
+
+// sim is a random graph, declared once for the device and once for the model.
+type sim struct {
+	*rand.Rand
+	dev    *gpu.Device
+	graph  *gpu.Graph
+	screen *simPart
+	size   image.Point
+
+	textures       []*simTexture
+	colors, depths []*simPart
+	tints          []*simTint
+	arrays         []*simArray
+	meshes         []*simMesh
+	materials      []*simMaterial
+	fixtures       []*simMaterial // the materials that passes are declared with, which are never replaced
+	passes         []*simPass
+	failing        *simPass // the pass that spoils the next frame
+}
+
+type simPass struct {
+	*gpu.Pass
+	about string
+	off   bool
+	// Any of these may be nil.
+	vary  func() // changes the pass between frames
+	store func() // models its writes from the CPU, which even a failed frame makes
+	run   func() // models the rest
+	fails bool   // it can spoil a frame
+}
+
+type simTint struct {
+	buffer gpu.Buffer[model.Tint]
+	amount uint32
+}
+
+type simArray struct {
+	array              gpu.Array[uint32]
+	values             []uint32
+	scratch, hasWriter bool
+}
+
+const simScratchLength = 6
+
+func simPick[T any](s *sim, from []T) T { return from[s.IntN(len(from))] }
+
+func simWhere[T any](from []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(from), func(v T) bool { return !wanted(v) })
+}
+
+func (s *sim) oneIn(n int) bool { return s.IntN(n) == 0 }
+func (s *sim) byte() uint32     { return s.Uint32N(256) }
+
+func (s *sim) numbers(least, most int) []uint32 {
+	values := make([]uint32, least+s.IntN(most-least+1))
+	for i := range values {
+		values[i] = s.byte()
+	}
+	return values
+}
+
+func (s *sim) noise(size image.Point) simImage {
+	m := newSimImage(size, simTexel{})
+	for i := range m.texels {
+		m.texels[i] = simTexel(s.numbers(4, 4))
+	}
+	return m
+}
+
+func newSim(dev *gpu.Device, seed uint64) *sim {
+	s := &sim{Rand: rand.New(rand.NewPCG(seed, 0)), dev: dev, graph: gpu.NewGraph(dev)}
+	s.size = s.randomSize()
+	screen := &simTexture{name: "screen", life: simScreen, clear: simTexel{3: 255}}
+	s.screen = &simPart{simTexture: screen, color: s.graph.Screen()}
+	screen.parts, s.textures = []*simPart{s.screen}, []*simTexture{screen}
+	s.addTexture(simDevice)
+	for range 2 + s.IntN(5) {
+		s.addTexture(simPick(s, []simLife{simTransient, simTransient, simTransient, simTransient, simKept, simPersistent, simHistory, simDevice}))
+	}
+	s.addBuffers()
+	s.addScenery()
+	for range 3 + s.IntN(10) {
+		s.addPass()
+	}
+	s.addResults()
+	return s
+}
+
+func (s *sim) randomSize() image.Point { return image.Pt(4+s.IntN(20), 4+s.IntN(20)) }
+
+func (s *sim) addTexture(life simLife) {
+	t := &simTexture{name: fmt.Sprintf("texture %d (life %d)", len(s.textures), life), life: life}
+	t.scale = simScale{fixed: life == simDevice || s.oneIn(5), halved: s.IntN(4) / 3}
+	mips, layers := 1+s.IntN(4)/3, 1+s.IntN(4)/3
+	whole := s.declare(t, gpu.Mips(mips), gpu.Layers(layers))
+	for i := range mips * layers {
+		mip := i % mips
+		t.parts = append(t.parts, &simPart{simTexture: t, size: simScale{t.scale.fixed, t.scale.halved + mip}, color: whole.Layer(i / mips).Mip(mip)})
+	}
+	t.reset(s.size)
+	s.textures, s.colors = append(s.textures, t), append(s.colors, t.parts...)
+}
+
+func (s *sim) declare(t *simTexture, options ...gpu.TextureOption) gpu.Texture2DArray[gpu.Float] {
+	if t.life == simDevice {
+		size := t.scale.on(s.size)
+		return gpu.NewTextureOf[gpu.Dim2DArray](s.dev, t.name, gpu.RGBA8Unorm, size.X, size.Y, options...)
+	}
+	if s.oneIn(2) {
+		t.clear = simTexel(s.numbers(4, 4))
+		options = append(options, gpu.ClearColor(simColor(t.clear)))
+	}
+	switch t.life {
+	case simKept, simHistory:
+		options = append(options, gpu.Keep())
+	case simPersistent:
+		options = append(options, gpu.Persistent())
+	}
+	return gpu.NewTargetOf[gpu.Dim2DArray](s.graph, t.name, gpu.RGBA8Unorm, append(options, t.scale.option())...)
+}
+
+func simColor(t simTexel) (r, g, b, a float64) {
+	return float64(t[0]) / 255, float64(t[1]) / 255, float64(t[2]) / 255, float64(t[3]) / 255
+}
+
+func (s simScale) option() gpu.TextureOption {
+	if size := s.on(image.Point{}); s.fixed {
+		return gpu.Fixed(size.X, size.Y)
+	}
+	return gpu.Scale(1 / float64(int(1)<<s.halved))
+}
+
+// depthFor returns a depth target of a size, which may be new.
+func (s *sim) depthFor(size simScale) *simPart {
+	if fitting := simWhere(s.depths, func(p *simPart) bool { return p.size == size }); len(fitting) > 0 && !s.oneIn(3) {
+		return simPick(s, fitting)
+	}
+	t := &simTexture{name: fmt.Sprint("depth ", len(s.depths)), scale: size, clear: simTexel{64}}
+	p := &simPart{simTexture: t, size: size, depth: gpu.NewTarget(s.graph, t.name, gpu.Depth16Unorm, size.option())}
+	t.parts, s.textures, s.depths = []*simPart{p}, append(s.textures, t), append(s.depths, p)
+	t.reset(s.size)
+	return p
+}
+
+func (s *sim) addBuffers() {
+	for i := range 2 {
+		amount, values := s.byte(), s.numbers(simScratchLength, 12)
+		s.tints = append(s.tints, &simTint{gpu.NewBufferOf(s.dev, model.Tint{Amount: amount}), amount})
+		s.arrays = append(s.arrays,
+			&simArray{array: gpu.NewArrayOf(s.dev, values), values: values, hasWriter: true},
+			&simArray{array: gpu.NewScratch[uint32](s.graph, fmt.Sprint("scratch ", i), simScratchLength), scratch: true})
+	}
+}
+
+func (s *sim) close() {
+	for _, p := range s.colors {
+		p.color.Close()
+	}
+	for _, t := range s.tints {
+		t.buffer.Close()
+	}
+	for _, a := range s.arrays {
+		a.array.Close()
+	}
+	s.closeScenery()
+}
+
+func (p *simPart) readable() bool {
+	return p.hasWriter || p.life == simDevice || p.life == simPersistent
+}
+
+func (p *simPart) String() string { return fmt.Sprintf("%s part %d", p.name, slices.Index(p.parts, p)) }
+
+// source returns something that the next pass may read. Often that is its own target.
+func (s *sim) source(target *simPart) simRead {
+	if target != nil && target != s.screen && target.readable() && s.oneIn(3) {
+		return simRead{simPart: target}
+	}
+	p := simPick(s, simWhere(s.colors, func(p *simPart) bool { return p.readable() || p.life == simHistory }))
+	p.named = true
+	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2))}
+}
+
+func (s *sim) target(wanted func(*simPart) bool) *simPart {
+	if fitting := simWhere(s.colors, wanted); len(fitting) > 0 {
+		return simPick(s, fitting)
+	}
+	return nil
+}
+
+func (s *sim) drawTarget() *simPart {
+	if s.oneIn(8) {
+		return s.screen
+	}
+	return simPick(s, s.colors)
+}
+
+func (s *sim) state() simState {
+	state := simState{mask: desc.AllChannels}
+	if s.oneIn(2) {
+		state.blend = simBlend(s.IntN(int(simBlends)))
+	}
+	if s.oneIn(5) {
+		state.mask = desc.Red | desc.Blue
+	}
+	return state
+}
+
+// add adds a pass that writes some targets.
+func (s *sim) add(p *simPass, about string, targets ...*simPart) {
+	p.about = fmt.Sprintf("%d: %s %v", len(s.passes), about, targets)
+	p.Rename(p.about)
+	for _, t := range targets {
+		t.named, t.hasWriter = true, true
+	}
+	s.passes = append(s.passes, p)
+}
+
+func (s *sim) addPass() {
+	simPick(s, []func(){
+		s.addFill, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
+		s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
+	})()
+}
+
+// addResults gives each history target a writer and a reader, and draws to the screen.
+func (s *sim) addResults() {
+	for _, t := range s.textures {
+		if p := t.parts[0]; t.life == simHistory {
+			p.named = true
+			s.mergeInto(p, simInputs{simRead{p, true}, s.source(nil), s.tints[0]}, s.state())
+		}
+	}
+	for range 2 {
+		s.mergeInto(s.screen, s.inputs(nil), simState{simSubtract, desc.AllChannels})
+	}
+}
+
+// simInputs is what the group of a stirring shader holds.
+type simInputs struct {
+	first, second simRead
+	tint          *simTint
+}
+
+func (s *sim) inputs(target *simPart) simInputs {
+	return simInputs{s.source(target), s.source(nil), simPick(s, s.tints)}
+}
+
+func (in simInputs) group() model.FirstGroup {
+	return model.FirstGroup{First: in.first.texture(), Second: in.second.texture(), Tint: in.tint.buffer}
+}
+
+type simShader func(salt uint32, x, y int) simTexel
+
+// shader returns the stirring of what the inputs hold now.
+func (in simInputs) shader() simShader {
+	first, second := in.first.snapshot(), in.second.snapshot()
+	return func(salt uint32, x, y int) simTexel { return simStirred(first, second, salt, in.tint.amount, x, y) }
+}
+
+// stir returns a value that a pass binds, and a function that sometimes changes it.
+func (s *sim) stir() (*model.Stir, func()) {
+	stir := &model.Stir{Salt: s.byte()}
+	return stir, func() {
+		if s.oneIn(2) {
+			stir.Salt = s.byte()
+		}
+	}
+}
+
+// cover models a full-screen draw.
+func (s simState) cover(target *simPart, value func(x, y int) simTexel) {
+	to := target.writable()
+	simEach(to.bounds, func(x, y int) { s.write(to.at(x, y), value(x, y), 0) })
+}
+
+func (s *sim) addFill() {
+	target, state := s.drawTarget(), s.state()
+	stir, vary := s.stir()
+	pass := model.AddFill(s.graph, stir, target.color, state.options()...)
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		state.cover(target, func(x, y int) simTexel { return simPattern(stir.Salt, x, y) })
+	}}, fmt.Sprint("fill ", state), target)
+}
+
+func (s *sim) addMerge() {
+	target := s.drawTarget()
+	s.mergeInto(target, s.inputs(target), s.state())
+}
+
+func (s *sim) mergeInto(target *simPart, in simInputs, state simState) {
+	stir, vary := s.stir()
+	add, discards := model.AddMerge, s.oneIn(4)
+	if discards {
+		add = model.AddSieve
+	}
+	pass := add(s.graph, in.group(), stir, target.color, state.options()...)
+	clearFirst := s.maybeClear(pass, target)
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		shader, to := in.shader(), target.writable()
+		clearFirst()
+		simEach(to.bounds, func(x, y int) {
+			if !discards || (x+y+int(stir.Salt))%3 != 0 {
+				state.write(to.at(x, y), shader(stir.Salt, x, y), 0)
+			}
+		})
+	}}, fmt.Sprint("merge ", in.first, in.second, state, discards), target)
+}
+
+// maybeClear sometimes has a pass clear its target, and returns the model of that.
+func (s *sim) maybeClear(pass gpu.RenderPass[model.ColorTargets], target *simPart) func() {
+	if !s.oneIn(6) {
+		return func() {}
+	}
+	value := simTexel(s.numbers(4, 4))
+	r, g, b, a := simColor(value)
+	pass.Clear(target.color, r, g, b, a)
+	return func() { copy(target.now.texels, newSimImage(target.now.bounds.Max, value).texels) }
+}
+
+// simWindow is a rectangle in 8ths of a target.
+type simWindow image.Rectangle
+
+func (s *sim) window() simWindow {
+	return simWindow(image.Rect(s.IntN(4), s.IntN(4), 4+s.IntN(5), 4+s.IntN(5)))
+}
+
+func (w simWindow) of(size image.Point) image.Rectangle {
+	return image.Rect(w.Min.X*size.X/8, w.Min.Y*size.Y/8, w.Max.X*size.X/8, w.Max.Y*size.Y/8)
+}
+
+// addPartial adds two full-screen draws. One has a scissor, and the other a viewport too.
+func (s *sim) addPartial() {
+	target, state, scissor, viewport := s.drawTarget(), s.state(), s.window(), s.window()
+	in := s.inputs(target)
+	stir, vary := s.stir()
+	pass := gpu.NewPass(s.graph, "", model.ColorTargets{Color: target.color})
+	merge := model.NewMerge(pass, in.group(), state.options()...)
+	pass.OnDraw(func() {
+		size := image.Pt(pass.Size().Width, pass.Size().Height)
+		r := scissor.of(size)
+		pass.SetScissor(r.Min.X, r.Min.Y, r.Dx(), r.Dy())
+		merge.Draw(*stir)
+		if r = viewport.of(size); !r.Empty() {
+			pass.SetViewport(float32(r.Min.X), float32(r.Min.Y), float32(r.Dx()), float32(r.Dy()))
+			merge.Draw(model.Stir{Salt: stir.Salt + 1})
+		}
+	})
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		shader, to := in.shader(), target.writable()
+		area := scissor.of(to.bounds.Max)
+		for i, area := range []image.Rectangle{area, area.Intersect(viewport.of(to.bounds.Max))} {
+			simEach(area, func(x, y int) { state.write(to.at(x, y), shader(stir.Salt+uint32(i), x, y), 0) })
+		}
+	}}, fmt.Sprint("partial ", in.first, in.second, state), target)
+}
+
+func (s *sim) addSplit() {
+	plain := simPick(s, s.colors)
+	turned := s.target(func(p *simPart) bool { return p != plain && p.size == plain.size })
+	if turned == nil {
+		return
+	}
+	in, state := s.inputs(turned), s.state()
+	stir, vary := s.stir()
+	pass := model.AddSplit(s.graph, in.group(), stir, model.HalvesTargets{Plain: plain.color, Turned: turned.color}, state.options()...)
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		shader := in.shader()
+		state.cover(plain, func(x, y int) simTexel { return shader(stir.Salt, x, y) })
+		simState{state.blend, desc.AllChannels}.cover(turned, func(x, y int) simTexel {
+			value := shader(stir.Salt, x, y)
+			slices.Reverse(value[:])
+			return value
+		})
+	}}, fmt.Sprint("split ", in.first, in.second, state), plain, turned)
+}
+
+// addSound adds a pass that shows a depth target.
+func (s *sim) addSound() {
+	if len(s.depths) == 0 {
+		return
+	}
+	depth, target, state := simPick(s, s.depths), s.drawTarget(), s.state()
+	stir, vary := s.stir()
+	pass := model.AddSound(s.graph, model.DepthsGroup{Depths: depth.depth}, stir, target.color, state.options()...)
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		state.cover(target, func(x, y int) simTexel { return simPattern(stir.Salt, x, y).plus(depth.now.at(x, y)[0]) })
+	}}, fmt.Sprint("sound ", depth, state), target)
+}
+
+func (s *sim) addScatter() {
+	target := simPick(s, s.colors)
+	in := s.inputs(target)
+	stir, vary := s.stir()
+	pass := model.AddScatter(s.graph, in.group(), model.StoredGroup{Stored: target.color}, stir, gpu.Over(target.color))
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		shader, to := in.shader(), target.writable()
+		simEach(to.bounds, func(x, y int) {
+			if (x+y+int(stir.Salt))%3 != 0 {
+				simState{mask: desc.AllChannels}.write(to.at(x, y), shader(stir.Salt, x, y), 0)
+			}
+		})
+	}}, fmt.Sprint("scatter ", in.first, in.second), target)
+}
+
+func (s *sim) addTally() {
+	sums, in := simPick(s, s.arrays), s.inputs(nil)
+	stir, vary := s.stir()
+	pass := model.AddTally(s.graph, in.group(), model.SumsGroup{Sums: sums.array}, stir, gpu.Over(sums.array))
+	sums.hasWriter = true
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		shader := in.shader()
+		for i := range sums.values {
+			sums.values[i] = 5*sums.values[i] + shader(stir.Salt, i, i)[0]
+		}
+	}}, fmt.Sprint("tally ", in.first, in.second, " into array ", slices.Index(s.arrays, sums)))
+}
+
+func (s *sim) addSpread() {
+	totals := simPick(s, simWhere(s.arrays, func(a *simArray) bool { return a.hasWriter }))
+	target, state := s.drawTarget(), s.state()
+	stir, vary := s.stir()
+	pass := model.AddSpread(s.graph, model.TotalsGroup{Totals: totals.array}, stir, target.color, state.options()...)
+	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
+		state.cover(target, func(x, y int) simTexel {
+			return simPattern(stir.Salt, x, y).plus(totals.values[(x+y)%len(totals.values)])
+		})
+	}}, fmt.Sprint("spread array ", slices.Index(s.arrays, totals), state), target)
+}
+
+func (s *sim) addCopy() {
+	from := s.source(nil)
+	to := s.target(func(p *simPart) bool { return p != from.simPart && p.size == from.size })
+	if to != nil {
+		pass := gpu.AddCopy(s.graph, "", to.color, from.texture())
+		s.add(&simPass{Pass: pass, run: func() { copy(to.writable().texels, from.snapshot().texels) }}, fmt.Sprint("copy ", from), to)
+	}
+}
+
+func (s *sim) addArrayCopy() {
+	from, to := simPick(s, s.arrays), simPick(s, s.arrays)
+	if from != to && from.hasWriter {
+		pass := gpu.AddCopy(s.graph, "", to.array, from.array.Slice(0, simScratchLength))
+		to.hasWriter = true
+		s.add(&simPass{Pass: pass, run: func() { copy(to.values, from.values[:simScratchLength]) }},
+			fmt.Sprint("copy array ", slices.Index(s.arrays, from), " to ", slices.Index(s.arrays, to)))
+	}
+}
+
+func (s *sim) addUpload() {
+	to := simPick(s, s.colors)
+	var picture simImage
+	p := &simPass{
+		Pass: gpu.AddUpload(s.graph, "", to.color, func() { to.color.Write(picture.bytes()) }),
+		vary: func() { picture = s.noise(to.size.on(s.size)) },
+	}
+	if write := func() { copy(to.writable().texels, picture.texels) }; to.life == simDevice {
+		p.store = write
+	} else {
+		p.run = write
+	}
+	s.add(p, "upload", to)
+}
+
+// addBufferUpload adds a pass that sets an array. One of the device changes its length too.
+func (s *sim) addBufferUpload() {
+	to, longest := simPick(s, s.arrays), 40
+	if to.scratch {
+		longest = simScratchLength
+	}
+	var values []uint32
+	to.hasWriter = true
+	s.add(&simPass{
+		Pass:  gpu.AddUpload(s.graph, "", to.array, func() { to.array.Set(values) }),
+		vary:  func() { values = s.numbers(simScratchLength, longest) },
+		store: func() { to.values = slices.Clone(values) },
+	}, fmt.Sprint("upload array ", slices.Index(s.arrays, to)))
+}

@@ -1,0 +1,218 @@
+package runtime_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"slices"
+	"testing"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
+)
+
+var (
+	randomGraphs = flag.Uint64("graphs", 12, "how many random graphs to run")
+	firstGraph   = flag.Uint64("first-graph", 0, "the seed of the first random graph")
+)
+
+// TestRandomGraphs renders random graphs for some frames each, with changes in
+// between, and compares all that outlasts each frame with the CPU's model.
+func TestRandomGraphs(t *testing.T) {
+	dev, w := openWatched(t)
+	droppedEarly := 0
+	for seed := *firstGraph; seed < *firstGraph+*randomGraphs; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
+			defer r.finish()
+			r.compile()
+			for r.number = range 20 {
+				r.vary()
+				before := w.counts().dropped
+				r.render()
+				droppedEarly += w.counts().dropped - before
+			}
+		})
+	}
+	seen := w.counts()
+	t.Logf("%+v; %d bundles were dropped by frames", seen, droppedEarly)
+	if seen.dropped != seen.bundles {
+		t.Errorf("%d bundles were made, and %d released", seen.bundles, seen.dropped)
+	}
+	if *randomGraphs >= 12 && (seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
+		t.Error("the graphs did not reuse bundles, drop bundles and merge draws")
+	}
+}
+
+// simRun renders a sim.
+type simRun struct {
+	*sim
+	t       *testing.T
+	surface *gpu.Offscreen
+	frame   *gpu.Frame
+	number  int
+}
+
+func (r *simRun) finish() {
+	if r.t.Failed() {
+		for _, p := range r.passes {
+			r.t.Logf("pass %s, off: %v", p.about, p.off)
+		}
+	}
+	if r.frame != nil {
+		r.frame.Close()
+	}
+	r.surface.Close()
+	r.close()
+}
+
+func (r *simRun) compile() {
+	frame, err := r.graph.Compile(r.t.Context())
+	must(r.t, err)
+	if r.frame != nil {
+		r.frame.Close()
+	}
+	r.frame = frame
+}
+
+// vary makes the changes that come between two frames.
+func (r *simRun) vary() {
+	switch r.IntN(24) {
+	case 0, 1:
+		r.resize()
+	case 2:
+		r.surface.Resize(r.IntN(2)*r.size.X, 0)
+		must(r.t, r.frame.Render(r.surface))
+	case 3:
+		r.addPass()
+		r.compile()
+	case 4: // a graph's targets go with its last frame
+		r.frame.Close()
+		r.compile()
+		r.resetTargets(func(*simTexture) bool { return true })
+	case 5, 6, 7, 8, 9:
+		p := simPick(r.sim, r.passes)
+		p.off = !p.off
+		p.Enable(!p.off)
+	case 10, 11, 12, 13:
+		r.varyScenery()
+	case 14, 15, 16:
+		r.varyResources()
+	}
+	for _, p := range r.passes {
+		if p.vary != nil {
+			p.vary()
+		}
+	}
+}
+
+func (r *simRun) resize() {
+	old := r.size
+	r.size = r.randomSize()
+	r.resetTargets(func(t *simTexture) bool { return t.scale.on(old) != t.scale.on(r.size) })
+}
+
+func (r *simRun) resetTargets(wanted func(*simTexture) bool) {
+	for _, t := range r.textures {
+		if t.life != simDevice && wanted(t) {
+			t.reset(r.size)
+		}
+	}
+}
+
+func (r *simRun) varyResources() {
+	tint := simPick(r.sim, r.tints)
+	tint.amount = r.byte()
+	tint.buffer.Set(model.Tint{Amount: tint.amount})
+	if a := simPick(r.sim, r.arrays); !a.scratch {
+		a.values = r.numbers(simScratchLength, 40)
+		a.array.Set(a.values)
+	}
+	part := r.target(func(p *simPart) bool { return p.life == simDevice })
+	part.now = r.noise(part.now.bounds.Max)
+	part.color.Write(part.now.bytes())
+}
+
+func (r *simRun) render() {
+	r.surface.Resize(r.size.X, r.size.Y)
+	r.failing = nil
+	if able := simWhere(r.passes, func(p *simPass) bool { return p.fails && !p.off }); len(able) > 0 && r.oneIn(8) {
+		r.failing = simPick(r.sim, able)
+	}
+	err := r.frame.Render(r.surface)
+	if r.failing != nil {
+		wantError(r.t, err, r.failing.about)
+		r.modelFailure()
+		return
+	}
+	must(r.t, err)
+	r.modelFrame()
+	r.compare()
+}
+
+func (r *simRun) modelFailure() {
+	for _, p := range r.passes[:slices.Index(r.passes, r.failing)+1] {
+		if !p.off && p.store != nil {
+			p.store()
+		}
+	}
+}
+
+func (r *simRun) modelFrame() {
+	for _, t := range r.textures {
+		t.beginFrame(r.size)
+	}
+	for _, a := range r.arrays {
+		if a.scratch {
+			a.values = make([]uint32, simScratchLength)
+		}
+	}
+	for _, p := range r.passes {
+		for _, step := range []func(){p.store, p.run} {
+			if !p.off && step != nil {
+				step()
+			}
+		}
+	}
+	for _, t := range r.textures {
+		t.endFrame()
+	}
+}
+
+func (r *simRun) compare() {
+	ctx := r.t.Context()
+	shown, err := r.surface.Image(ctx)
+	must(r.t, err)
+	for i := range r.screen.now.texels {
+		r.screen.now.texels[i][3] = 255
+	}
+	r.compareImage(r.screen, shown.Pix)
+	for _, p := range r.colors {
+		if p.life == simDevice || p.life != simTransient && p.named {
+			texels, err := p.color.Read(ctx)
+			must(r.t, err)
+			r.compareImage(p, texels)
+		}
+	}
+	for i, a := range r.arrays {
+		if !a.scratch {
+			values, err := a.array.Read(ctx)
+			must(r.t, err)
+			if !slices.Equal(values, a.values) {
+				r.t.Fatalf("frame %d: array %d holds %v, want %v", r.number, i, values, a.values)
+			}
+		}
+	}
+}
+
+func (r *simRun) compareImage(p *simPart, got []byte) {
+	want := p.now.bytes()
+	if len(got) != len(want) {
+		r.t.Fatalf("frame %d: %v has %d bytes, want %d", r.number, p, len(got), len(want))
+	}
+	for i := 0; i < len(want); i += 4 {
+		if width := p.now.bounds.Dx(); !bytes.Equal(got[i:i+4], want[i:i+4]) {
+			r.t.Fatalf("frame %d: %v holds %v at (%d, %d), want %v", r.number, p, got[i:i+4], i/4%width, i/4/width, want[i:i+4])
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package runtime_test
+
+import (
+	"context"
+	"sync"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/internal/testenv"
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// watcher is a real device that counts what passes through it.
+type watcher struct {
+	driver.Device
+	t testing.TB
+	// onPipeline, if set, runs before each pipeline is made.
+	onPipeline func()
+
+	mu   sync.Mutex
+	seen watched
+}
+
+type watched struct {
+	pipelines                     int
+	bundles, replays, dropped     int
+	submits, draws, mostInstances int
+}
+
+func openWatched(t testing.TB) (*gpu.Device, *watcher) {
+	w := &watcher{Device: testenv.Device(t, testDriver), t: t}
+	return openOn(t, w), w
+}
+
+func (w *watcher) counts() watched {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.seen
+}
+
+func (w *watcher) count(counter *int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	*counter++
+}
+
+func (w *watcher) notePipeline() {
+	w.count(&w.seen.pipelines)
+	if w.onPipeline != nil {
+		w.onPipeline()
+	}
+}
+
+func (w *watcher) CreateRenderPipeline(ctx context.Context, p *driver.RenderPipeline) (driver.Handle, error) {
+	w.notePipeline()
+	return w.Device.CreateRenderPipeline(ctx, p)
+}
+
+func (w *watcher) CreateComputePipeline(ctx context.Context, p *driver.ComputePipeline) (driver.Handle, error) {
+	w.notePipeline()
+	return w.Device.CreateComputePipeline(ctx, p)
+}
+
+func (w *watcher) CreateBundle(b driver.Bundle) (driver.Handle, error) {
+	handle, err := w.Device.CreateBundle(b)
+	if err == nil {
+		w.count(&w.seen.bundles)
+	} else {
+		w.t.Errorf("the driver refused a bundle: %v", err)
+	}
+	return handle, err
+}
+
+func (w *watcher) Release(kind driver.Kind, handle driver.Handle) {
+	if kind == driver.KindBundle {
+		w.count(&w.seen.dropped)
+	}
+	w.Device.Release(kind, handle)
+}
+
+func (w *watcher) Submit(list *driver.List) error {
+	w.mu.Lock()
+	w.seen.submits++
+	for _, c := range list.Commands {
+		switch c.Op {
+		case driver.ExecuteBundle:
+			w.seen.replays++
+		case driver.Draw, driver.DrawIndexed:
+			w.seen.draws++
+			w.seen.mostInstances = max(w.seen.mostInstances, int(c.Args[1]))
+		}
+	}
+	w.mu.Unlock()
+	return w.Device.Submit(list)
+}
