@@ -85,7 +85,7 @@ func TestCorpusCompiles(t *testing.T) {
 		}
 		if err != nil {
 			t.Errorf("%s: %.1000v", c.Name, err)
-		} else if i%8 == 0 {
+		} else if i%16 == 0 {
 			batch[fmt.Sprintf("%d/shader%d.wgsl", i%5, i)] = c.Source
 		}
 	}

@@ -69,17 +69,15 @@ func (s *Struct) absorb(other *Struct) {
 // newStruct lays out a struct, or returns nil if it has no Go type.
 func (b *builder) newStruct(wgsl *reflect.Struct) *Struct {
 	s := &Struct{Symbol: b.symbol(&wgsl.Decl, naming.Exported), WGSL: wgsl.Name, Size: wgsl.Size, align: 1}
-	s.Host = wgsl.HostShareable && wgsl.Size > 0
-	if wgsl.Pos.File == nil { // the result of a built-in function
-		s.File, s.Shared = "", true
-	}
+	builtin := wgsl.Pos.File == nil // the result of a function such as modf, whose numbers may be abstract
+	s.Host, s.Shared = wgsl.HostShareable && !builtin, builtin
 	for _, m := range wgsl.Members {
 		f := Field{Symbol: b.symbol(&m.Decl, naming.Exported), Offset: m.Offset}
 		switch {
 		case m.Type.RuntimeSized():
 			f.Type = b.directed(&m.Decl, b.elementOf(m.Type, inBuffer))
 			s.Tail, s.Size = &f, m.Offset
-		case wgsl.Size == 0: // abstract numbers
+		case builtin:
 			f.Type = b.typeOf(m.Type, wide)
 		default:
 			f.Type = b.directed(&m.Decl, b.typeOf(m.Type, inBuffer))

@@ -42,7 +42,7 @@ func (b *builder) targetsOf(s *Stage) *Targets {
 		reserved = append(reserved, "Location"+strconv.Itoa(d.Location))
 	}
 	b.nameMembers(fields, reserved...)
-	if result := outputs[0].Struct; result != nil && (len(outputs) > 1 || t.Fields[0].Name != "Color") {
+	if result := outputs[0].Struct; result != nil && (len(outputs) > 1 || t.Fields[0].Name != "Color" || find(&result.Decl, "name") != nil) {
 		t.Symbol = b.symbol(&result.Decl, naming.Exported)
 	} else {
 		t.Name = colorName(t.Fields[0].Resource.Texel, outputs[0].Location)
