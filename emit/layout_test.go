@@ -208,7 +208,8 @@ func TestRandomStructsOnTheDevice(t *testing.T) {
 	if want := fmt.Sprint(strings.Count(cases, "&head")+strings.Count(cases, "&tail"), " numbers"); strings.Contains(out, "case") || !strings.HasSuffix(out, want) {
 		for name, source := range shaders {
 			if strings.Contains(out, strings.Replace(strings.TrimSuffix(name, ".wgsl"), "case", "case ", 1)+",") {
-				t.Log(name, "\n", source[:strings.Index(source, "//wgslgen")])
+				structs, _, _ := strings.Cut(source, "//wgslgen")
+				t.Log(name, "\n", structs)
 			}
 		}
 		t.Errorf("want %s, got:\n%s", want, out)
