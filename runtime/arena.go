@@ -12,35 +12,41 @@ import (
 type arena struct {
 	label  string
 	chunks []*chunk
-	next   int    // the number of chunks in use
-	top    *chunk // the last of those
-	used   int    // of top
-	spare  int    // frames in a row in which some chunks were not used
+	next   int // the number of chunks in use
+
+	top            *chunk // the last of those
+	used, capacity int    // of top
+
+	needed int // by the frames before, in bytes
+	slack  int // frames in a row that have needed far less
 }
 
 // chunk is a buffer and the CPU's copy of it.
 type chunk struct {
 	*memory
 	data  []byte
-	valid int      // the GPU has data up to here, once dirty is uploaded
-	dirty [][2]int // ascending ranges
+	valid int // the GPU has data up to here
+
+	// What this frame has changed: some ranges, and then one that can still grow.
+	dirty      [][2]int
+	start, end int
+	eagerUntil int // up to here, data is taken to have changed
 }
 
 const (
-	firstChunk, largestChunk = 16 << 10, 4 << 20
+	smallestChunk, largestChunk = 4 << 10, 16 << 20
 	// writeGap is the number of unchanged bytes that cost as much to upload as one more write does.
 	writeGap = 8 << 10
-	// spareFrames is how long chunks are kept that no frame needs.
-	spareFrames = 256
+	// eagerBytes is how much is stored with no comparison after a value that has changed.
+	eagerBytes = 2 << 10
+	// slackFrames is how long an arena stays far larger than frames need.
+	slackFrames = 256
 )
 
 // reserve returns room for size bytes at a multiple of align.
 func (a *arena) reserve(d *Device, size, align int) (*chunk, int, error) {
-	at := (a.used + align - 1) &^ (align - 1)
-	if align&(align-1) != 0 {
-		at = roundUp(a.used, align)
-	}
-	if a.top == nil || at+size > len(a.top.data) {
+	at := roundUp(a.used, align)
+	if a.top == nil || at+size > a.capacity {
 		if err := a.grow(d, size); err != nil {
 			return nil, 0, err
 		}
@@ -53,7 +59,7 @@ func (a *arena) reserve(d *Device, size, align int) (*chunk, int, error) {
 // grow moves on to a chunk of at least size bytes.
 func (a *arena) grow(d *Device, size int) error {
 	if a.next == len(a.chunks) || len(a.chunks[a.next].data) < size {
-		capacity := min(firstChunk<<min(3*a.next, 16), largestChunk)
+		capacity := min(max(smallestChunk, a.needed+a.needed/2, 4*a.capacity), largestChunk)
 		if size > capacity {
 			capacity = max(size, min(size+size/2, d.limit("maxBufferSize")))
 		}
@@ -65,6 +71,7 @@ func (a *arena) grow(d *Device, size int) error {
 		a.chunks = append(a.chunks, &chunk{memory: m, data: make([]byte, m.capacity)})
 	}
 	a.top = a.chunks[a.next]
+	a.used, a.capacity = 0, len(a.top.data)
 	a.next++
 	return nil
 }
@@ -80,23 +87,31 @@ func (a *arena) truncate(d *Device, keep int) {
 // store writes data at an offset past all that was stored in this frame.
 func (c *chunk) store(at int, data []byte) {
 	end := at + len(data)
-	if end <= c.valid && bytes.Equal(c.data[at:end], data) {
-		return
+	held := c.data[at:end]
+	if end > c.eagerUntil {
+		if end <= c.valid && bytes.Equal(held, data) {
+			return
+		}
+		if c.end == 0 || at-c.end >= writeGap {
+			c.closeRange()
+			c.start = min(at, max(c.valid, c.end))
+		}
+		c.eagerUntil = end + eagerBytes
 	}
-	copy(c.data[at:end], data)
-	if end > c.valid {
-		at, c.valid = min(at, c.valid), end
-	}
-	if n := len(c.dirty); n > 0 && at-c.dirty[n-1][1] < writeGap {
-		c.dirty[n-1][1] = end
-	} else {
-		c.dirty = append(c.dirty, [2]int{at, end})
+	c.end = end
+	copy(held, data)
+}
+
+func (c *chunk) closeRange() {
+	if c.end > 0 {
+		c.dirty = append(c.dirty, [2]int{c.start, c.end})
 	}
 }
 
 // flush adds the frame's changes to a list.
 func (a *arena) flush(list *driver.List) {
 	for _, c := range a.chunks[:a.next] {
+		c.closeRange()
 		for _, changed := range c.dirty {
 			from, to := changed[0]&^3, roundUp(changed[1], 4)
 			list.Writes = append(list.Writes, driver.Write{Buffer: c.handle, Offset: from, Data: c.data[from:to]})
@@ -106,14 +121,25 @@ func (a *arena) flush(list *driver.List) {
 
 // reset ends a frame. If its writes were not made, the next frame uploads everything.
 func (a *arena) reset(d *Device, written bool) {
-	for _, c := range a.chunks[:a.next] {
-		if c.dirty = c.dirty[:0]; !written {
-			c.valid = 0
+	needed, held := a.used-a.capacity, 0
+	for i, c := range a.chunks {
+		held += len(c.data)
+		if i >= a.next {
+			continue
 		}
+		needed += len(c.data)
+		c.valid = max(c.valid, c.end) * bit(written)
+		c.dirty, c.end, c.eagerUntil = c.dirty[:0], 0, 0
 	}
-	if a.spare++; a.next == len(a.chunks) || a.spare > spareFrames {
-		a.truncate(d, a.next)
-		a.spare = 0
+	if needed < held/8 && held > smallestChunk {
+		a.slack++
+	} else {
+		a.slack = 0
 	}
-	a.next, a.top, a.used = 0, nil, 0
+	// One chunk takes the fewest writes, so the next frame starts with one that holds it all.
+	if a.next > 1 && len(a.chunks[0].data) < largestChunk || a.slack > slackFrames {
+		a.truncate(d, 0)
+		a.needed, a.slack = needed, 0
+	}
+	a.next, a.top, a.used, a.capacity = 0, nil, 0, 0
 }

@@ -15,19 +15,23 @@ import (
 // changed copies that share the buffers, and they do not allocate.
 type Mesh struct {
 	data *meshData
-	extent
-	args       *object // of an indirect draw
-	argsOffset uint32
+	args *object // of an indirect draw
+
+	// There is no padding, so that two meshes compare at once.
+	first, count             int32
+	firstInstance, instances int32
+	baseVertex               int32
+	argsOffset               uint32
+	set                      meshFlags
 }
 
-// extent is the part of a mesh that a draw covers.
-type extent struct {
-	first, count             int32
-	instances, firstInstance int32
-	baseVertex               int32
-	ranged, instanced        bool // count and instances are set
-	indexedArgs              bool
-}
+type meshFlags uint64
+
+const (
+	ranged    meshFlags = 1 << iota // count is set
+	instanced                       // instances is set
+	indexedArgs
+)
 
 // meshData is the buffers of a mesh.
 type meshData struct {
@@ -40,8 +44,8 @@ type meshData struct {
 
 	// As of the scope checkedIn.
 	checkedIn                  uint64
-	commands                   []driver.Command // that bind each stream
-	indexCommand               driver.Command
+	ranges                     []bufferRange // of each stream
+	indexRange                 bufferRange
 	vertices, instances, count int32 // -1 where no buffer sets a bound; count is of indices or else vertices
 }
 
@@ -137,7 +141,7 @@ func Vertices(count int) Mesh { return Mesh{data: noBuffers}.Range(0, count) }
 
 // Range returns the mesh with only some of its indices, or of its vertices if it has none.
 func (m Mesh) Range(first, count int) Mesh {
-	m.first, m.count, m.ranged = count32(first), count32(count), true
+	m.first, m.count, m.set = count32(first), count32(count), m.set|ranged
 	return m
 }
 
@@ -153,7 +157,7 @@ func (m Mesh) Instanced(count int) Mesh { return m.InstanceRange(0, count) }
 
 // InstanceRange is Instanced, with the first instance's index.
 func (m Mesh) InstanceRange(first, count int) Mesh {
-	m.firstInstance, m.instances, m.instanced = count32(first), count32(count), true
+	m.firstInstance, m.instances, m.set = count32(first), count32(count), m.set|instanced
 	return m
 }
 
@@ -176,16 +180,18 @@ type DrawIndexedArgs struct {
 }
 
 // Indirect returns the mesh drawn as far as a buffer says. [View] gives such a buffer from any other.
-func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, false) }
+func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, 0) }
 
 // IndirectIndexed is Indirect for a mesh with indices.
-func (m Mesh) IndirectIndexed(args Buffer[DrawIndexedArgs]) Mesh { return m.indirect(args.span, true) }
+func (m Mesh) IndirectIndexed(args Buffer[DrawIndexedArgs]) Mesh {
+	return m.indirect(args.span, indexedArgs)
+}
 
-func (m Mesh) indirect(args span, indexed bool) Mesh {
+func (m Mesh) indirect(args span, kind meshFlags) Mesh {
 	if args.object == nil {
 		return Mesh{}
 	}
-	m.args, m.argsOffset, m.indexedArgs = args.object, uint32(args.offset), indexed
+	m.args, m.argsOffset, m.set = args.object, uint32(args.offset), m.set&^indexedArgs|kind
 	return m
 }
 

@@ -30,6 +30,7 @@ type recorder struct {
 	state    [driver.SetStencilReference - driver.SetViewport + 1]args
 	body     []driver.Command // its finished runs
 	commands []driver.Command // the current run
+	draw     driver.Command   // the latest
 	runs     int
 	plain    bool // the current run cannot be a bundle
 	bound
@@ -43,16 +44,21 @@ const maxSlots = 16
 // bound is what the commands of the current run have set.
 type bound struct {
 	pipeline      *livePipeline
-	mesh          *meshData
+	layout        *meshLayout
 	withInstances bool
-	fed           *fed // how mesh feeds pipeline
+	fed           *fed // how those feed the pipeline
 	handle        driver.Handle
-	groups        [maxSlots]driver.Command
-	buffers       [maxSlots]driver.Command
-	indices       driver.Command
-	// merge is the draw that the last command makes, if more instances can join it.
-	merge    Mesh
-	mergeEnd int // in the arena
+	groups        [maxSlots]driver.Handle
+	buffers       [maxSlots]bufferRange
+	indices       bufferRange
+	indexSize     driver.IndexSize
+
+	// The latest draw was of the mesh repeated. The pipeline repeats can draw
+	// that again as it is, and the pipeline merges can add instances to it.
+	repeats, merges *livePipeline
+	repeated        Mesh
+	mergeEnd        int // of the latest draw's instances, in the arena
+	mergeStride     uintptr
 }
 
 func (r *recorder) fail(err error) {
@@ -104,7 +110,6 @@ func (r *recorder) recordPass() {
 	r.body = r.body[:0]
 	if p := r.pass; p != nil {
 		r.commands, r.runs, r.plain, r.depth = r.commands[:0], 0, p.plain, described.Depth
-		r.pipeline, r.handle = nil, 0
 		r.beginState()
 		r.call()
 		r.endRun()
@@ -167,7 +172,7 @@ func (r *recorder) setState(op driver.Op, to args) {
 	if len(r.commands) == 0 {
 		r.body = append(r.body, command)
 	} else {
-		r.commands, r.plain, r.merge = append(r.commands, command), true, Mesh{}
+		r.commands, r.plain, r.merges = append(r.commands, command), true, nil
 	}
 }
 
