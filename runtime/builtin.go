@@ -49,7 +49,7 @@ fn triangle(@builtin(vertex_index) index: u32) -> Corner {
 func withBuiltins(p *plan.Program) []*desc.Stage {
 	switch {
 	case p.FullScreen():
-		location, interpolation, far := 0, "perspective", "1.0"
+		location, interpolation, far := 0, "perspective, center", "1.0"
 		for _, in := range p.Fragment.Inputs {
 			if location = in.Location; in.Interpolation != "" {
 				interpolation = in.Interpolation
