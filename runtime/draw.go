@@ -24,7 +24,7 @@ func (p *Pipeline) Draw(mesh Mesh) {
 		r.repeats, r.repeated = l, mesh
 	}
 	if l.dirty == 0 || r.bindGroups(l) {
-		r.commands = append(r.commands, r.draw)
+		*r.next() = r.draw
 	}
 }
 
@@ -79,8 +79,8 @@ func (r *recorder) bindVertices(slot int, to bufferRange) {
 }
 
 func (r *recorder) bind(op driver.Op, slot uint8, to bufferRange) {
-	r.commands = append(r.commands, driver.Command{})
-	c := &r.commands[len(r.commands)-1]
+	c := r.next()
+	*c = driver.Command{}
 	c.Op, c.Slot, c.Handle, c.Args[0], c.Args[1] = op, slot, to.handle, to.offset, to.size
 }
 
@@ -137,5 +137,5 @@ func (r *recorder) drawBrought(l *livePipeline, mesh *Mesh, data []byte, stride 
 		r.merges, r.repeated, r.mergeEnd, r.mergeStride = l, *mesh, at+len(data), uintptr(stride)
 	}
 	r.bindVertices(len(r.fed.streams), bound)
-	r.commands = append(r.commands, r.draw)
+	*r.next() = r.draw
 }

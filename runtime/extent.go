@@ -75,10 +75,13 @@ func (r *recorder) measure(mesh *Mesh, brought int) bool {
 		r.err = rangeError(mesh, count, instances)
 		return false
 	}
+	*command = driver.Command{}
+	a := &command.Args
+	a[0], a[1], a[2] = uint32(count), uint32(instances), uint32(mesh.first)
 	if indexed {
-		*command = driver.Command{Op: driver.DrawIndexed, Args: args{uint32(count), uint32(instances), uint32(mesh.first), uint32(mesh.baseVertex), uint32(mesh.firstInstance)}}
+		command.Op, a[3], a[4] = driver.DrawIndexed, uint32(mesh.baseVertex), uint32(mesh.firstInstance)
 	} else {
-		*command = driver.Command{Op: driver.Draw, Args: args{uint32(count), uint32(instances), uint32(mesh.first), uint32(mesh.firstInstance)}}
+		command.Op, a[3] = driver.Draw, uint32(mesh.firstInstance)
 	}
 	return count > 0 && instances > 0 && m.vertices != 0
 }

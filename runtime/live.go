@@ -148,10 +148,10 @@ func (r *recorder) bindGroups(l *livePipeline) bool {
 			continue
 		}
 		r.groups[i] = g.command.Handle
-		r.commands = append(r.commands, g.command)
-		offsets := &r.commands[len(r.commands)-1].Args
+		command := r.next()
+		*command = g.command
 		for j := range g.values {
-			offsets[j] = g.values[j].offset
+			command.Args[j] = g.values[j].offset
 		}
 	}
 	return true

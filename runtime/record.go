@@ -61,6 +61,18 @@ type bound struct {
 	mergeStride     uintptr
 }
 
+// next adds a command for the caller to overwrite. That is far quicker than
+// append, which copies its value through the stack.
+func (r *recorder) next() *driver.Command {
+	n := len(r.commands)
+	if n < cap(r.commands) {
+		r.commands = r.commands[:n+1]
+	} else {
+		r.commands = append(r.commands, driver.Command{})
+	}
+	return &r.commands[n]
+}
+
 func (r *recorder) fail(err error) {
 	if r.err == nil {
 		r.err = err
