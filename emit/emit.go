@@ -80,7 +80,7 @@ func Generate(dir string, options Options) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := golang.Files(m, cmp.Or(options.Package, output.PackageIn(pkg.Dir), naming.Package(filepath.Base(folder))))
+	files := golang.Files(m.Package, m.frames, cmp.Or(options.Package, output.PackageIn(pkg.Dir), naming.Package(filepath.Base(folder))))
 	sources := make([][]byte, len(files))
 	if err := inParallel(len(files), func(i int) (err error) {
 		sources[i], err = files[i].Render()

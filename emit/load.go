@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wgslgen/wgslgen/emit/internal/frame"
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect"
@@ -37,7 +38,7 @@ func newFolder(dir string) *model.Folder {
 }
 
 // build returns the model of a folder, or of one file and those that its directives name.
-func build(dir, only string, options *Options) (*model.Package, reflect.Diagnostics, error) {
+func build(dir, only string, options *Options) (*built, reflect.Diagnostics, error) {
 	if err := options.Validate(); err != nil {
 		return nil, nil, err
 	}
@@ -49,7 +50,7 @@ func build(dir, only string, options *Options) (*model.Package, reflect.Diagnost
 	l := &loader{Loader: reflect.NewLoader(root.FS(), dir, options.Features), folder: newFolder(dir), options: options}
 	l.folder.Types, _ = options.typeMap()
 	var faults diag.List
-	if only == "" {
+	if only == "" || IsFrameFile(only) {
 		faults, err = l.loadFolder(dir)
 	} else {
 		faults, err = l.loadFile(only)
@@ -57,9 +58,24 @@ func build(dir, only string, options *Options) (*model.Package, reflect.Diagnost
 	if err != nil {
 		return nil, nil, err
 	}
+	files, unread, err := l.loadFrames(root.FS(), dir, only)
+	if err != nil {
+		return nil, nil, err
+	}
 	pkg, more := model.Build(l.folder)
-	faults = append(faults, more...)
-	return pkg, faults.Sorted(), faults.Err()
+	result := &built{Package: pkg}
+	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
+		result.frames, more = frame.Resolve(files, l.folder, pkg)
+		faults = append(faults, more...)
+	}
+	faults = append(faults, unread...)
+	return result, faults.Sorted(), faults.Err()
+}
+
+// built is all that is generated from a folder.
+type built struct {
+	*model.Package
+	frames []*frame.Frame
 }
 
 // A loader adds shaders to a folder.

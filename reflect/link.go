@@ -28,6 +28,9 @@ func NewLoader(fsys fs.FS, dir string, features map[string]bool) *Loader {
 // it, sorted. It passes over names that start with a dot.
 func (l *Loader) Shaders() ([]string, error) { return l.folder.Shaders() }
 
+// Files is Shaders for the files whose names have another ending.
+func (l *Loader) Files(ending string) ([]string, error) { return l.folder.Files(ending) }
+
 // Load links the file at a path within the folder, and checks and describes the
 // result as [Parse] does. A byte-order mark, CRLF or an unended last line makes
 // no difference. Every position is in the file that the author wrote.

@@ -13,7 +13,7 @@ import (
 // effect at the next Compile.
 type Pass struct {
 	graph *Graph
-	off   atomic.Bool
+	off   *atomic.Bool // its own, or that of a Switch
 	decl  declaration
 }
 
@@ -46,7 +46,7 @@ type RenderPass[T Targets] struct{ *Pass }
 type ComputePass struct{ *Pass }
 
 func newPass(g *Graph, name string, kind plan.Kind) *Pass {
-	p := &Pass{graph: g}
+	p := &Pass{graph: g, off: new(atomic.Bool)}
 	p.decl.Name, p.decl.Kind = name, kind
 	g.add(p)
 	return p

@@ -23,6 +23,7 @@ Usage:
   wgslgen [flags] DIR             generate the package
   wgslgen vet [flags] PATH...     report faults in folders or files
   wgslgen reflect [flags] FILE    describe a shader as JSON
+  wgslgen graph [flags] FILE      show the plan of a frame file
 
 Flags for generating:
   -o DIR          the package's folder (default: gen, beside the shader folder)
@@ -33,12 +34,14 @@ Flags for generating:
   -watch          generate again whenever a shader changes
   -skip-invalid   leave out files that are not valid WGSL, with a warning
 
-Flags for generating and vet:
+Flags for generating, vet and graph:
   -exclude GLOB   leave out the files and folders that match
 
-Flags for vet and reflect:
+Flags for vet, reflect and graph:
   -root DIR       the shader folder that a file is in (default: the file's own)
   -json           vet only: print the diagnostics as JSON
+  -size WxH       graph only: the screen's size (default: 1920x1080)
+  -svg            graph only: print a chart as SVG, in place of text
 
 Flags for all:
   -feature NAME[=false]   give a name in WESL's @if its value
@@ -58,7 +61,7 @@ func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(
 // errReported ends a command that has printed its faults itself.
 var errReported = errors.New("faults were reported")
 
-var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe}
+var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "graph": graph}
 
 func main() {
 	if os.Getenv("GOGC") == "" {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/wgslgen/wgslgen/emit/internal/frame"
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/emit/internal/output"
@@ -35,9 +36,9 @@ type File struct {
 	parts  []func(*writer)
 }
 
-// Files divides a package into a file for each shader that declares something,
+// Files divides a package into a file for each frame and each shader that declares something,
 // and one for what shaders share. They can be rendered at the same time.
-func Files(pkg *model.Package, name string) []*File {
+func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 	vars := variablesOf(pkg)
 	files := map[string]*File{"": {Name: output.SharedFile, pkg: name, vars: vars}}
 	add := func(s *model.Symbol, part func(*writer)) {
@@ -49,6 +50,9 @@ func Files(pkg *model.Package, name string) []*File {
 			files[source] = &File{source: source, pkg: name, vars: vars}
 		}
 		files[source].parts = append(files[source].parts, part)
+	}
+	for _, f := range frames {
+		add(&model.Symbol{File: f.Path}, func(w *writer) { w.frame(f) })
 	}
 	for _, c := range pkg.Constants {
 		add(&c.Symbol, func(w *writer) { w.constant(c) })

@@ -70,12 +70,8 @@ func (w *writer) value(t *model.Type, v reflect.Value, element bool) *jen.Statem
 		return jen.Op(scalar(t, v))
 	case model.Half:
 		return GPU("ToFloat16").Call(float(v.Float, 32))
-	case model.Mapped: // it may be any kind of type, of the right size
-		plain := w.value(t.Elem, v, false)
-		if t.Elem.Kind == model.Basic {
-			plain = w.typ(t.Elem).Call(plain)
-		}
-		return jen.Op("*").Parens(jen.Op("*").Add(w.typ(t))).Call(jen.Qual("unsafe", "Pointer").Call(jen.New(plain)))
+	case model.Mapped:
+		return w.mappedValue(t, w.value(t.Elem, v, false))
 	}
 	literal := jen.Null()
 	if !element {
@@ -86,6 +82,14 @@ func (w *writer) value(t *model.Type, v reflect.Value, element bool) *jen.Statem
 		return literal.Custom(perLine, parts...)
 	}
 	return literal.Values(parts...)
+}
+
+// mappedValue returns a value as one of the user's types, which may be of any kind that has the right size.
+func (w *writer) mappedValue(t *model.Type, plain *jen.Statement) *jen.Statement {
+	if t.Elem.Kind == model.Basic {
+		plain = w.typ(t.Elem).Call(plain)
+	}
+	return jen.Op("*").Parens(jen.Op("*").Add(w.typ(t))).Call(jen.Qual("unsafe", "Pointer").Call(jen.New(plain)))
 }
 
 // parts returns what stands in the braces of a value, and whether each should have a line.

@@ -15,6 +15,8 @@ type Folder struct {
 	Path func(filename string) string
 	// Types maps WGSL types to the user's own.
 	Types TypeMap
+	// Pairs lists the stages that frame files pair.
+	Pairs []*Pair
 }
 
 // A Shader is one file of a Folder.
@@ -77,6 +79,7 @@ func Build(folder *Folder) (*Package, diag.List) {
 			}
 		}
 	}
+	b.addPairs()
 	b.addGroups()
 	b.assignNames()
 	return b.pkg, b.faults

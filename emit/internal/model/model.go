@@ -163,6 +163,8 @@ type Pipeline struct {
 	New, Add string
 	DescName string
 	Desc     *desc.Pipeline
+	// Written is its name before any clash is settled.
+	Written string
 
 	declared bool // by a directive
 }

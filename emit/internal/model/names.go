@@ -103,7 +103,7 @@ func (b *builder) namePipelines() purposes {
 	var declared, drawing, depthOnly []*Symbol
 	wanted := make([]string, len(b.pkg.Pipelines))
 	for i, p := range b.pkg.Pipelines {
-		switch wanted[i] = p.Name; {
+		switch wanted[i], p.Written = p.Name, p.Desc.Name; {
 		case p.declared:
 			declared = append(declared, &p.Symbol)
 		case p.last().Kind == reflect.Vertex:

@@ -16,7 +16,8 @@ type resource struct {
 	wgsl  *reflect.Binding
 }
 
-var textureNames = map[desc.Dimension]string{
+// TextureNames gives the runtime's type for each dimension.
+var TextureNames = map[desc.Dimension]string{
 	desc.D1: "Texture1D", desc.D2: "Texture2D", desc.D2Array: "Texture2DArray",
 	desc.Cube: "TextureCube", desc.CubeArray: "TextureCubeArray", desc.D3: "Texture3D",
 }
@@ -43,7 +44,7 @@ func (b *builder) newResource(v *reflect.Binding) *resource {
 func describeTexture(r *resource, t *reflect.Type) {
 	e := &r.entry
 	e.Type, e.Dimension, e.Multisampled = desc.SampledTexture, desc.Dimension(t.Dimension), t.Multisampled
-	if r.Resource.Name = textureNames[e.Dimension]; t.Multisampled {
+	if r.Resource.Name = TextureNames[e.Dimension]; t.Multisampled {
 		r.Resource.Name = "TextureMultisampled"
 	}
 	if r.Resource.Texel = "Depth"; t.Kind != reflect.DepthTexture {

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,9 +39,12 @@ func NewFolder(fsys fs.FS, dir string, features map[string]bool) *Folder {
 	return &Folder{fsys: fsys, dir: dir, mode: syntax.WESL(maps.Clone(features))}
 }
 
-// Shaders returns the paths of the shader files, sorted. It passes over files
-// and folders whose names start with a dot.
-func (f *Folder) Shaders() ([]string, error) {
+// Shaders returns the paths of the shader files, as Files does.
+func (f *Folder) Shaders() ([]string, error) { return f.Files(extensions...) }
+
+// Files returns the paths of the files with some endings, sorted. It passes
+// over files and folders whose names start with a dot.
+func (f *Folder) Files(endings ...string) ([]string, error) {
 	var paths []string
 	err := fs.WalkDir(f.fsys, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
@@ -52,7 +54,7 @@ func (f *Folder) Shaders() ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.Contains(extensions, path.Ext(file)):
+		case !entry.IsDir() && slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(file, end) }):
 			paths = append(paths, file)
 		}
 		return nil

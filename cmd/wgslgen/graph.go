@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/emit"
+)
+
+// maxSide is the longest side that graph takes for the screen, and twice that of any device.
+const maxSide = 1 << 16
+
+func graph(args []string) error {
+	f := newFlags()
+	f.list(&f.options.Exclude, "exclude")
+	root, asSVG := f.String("root", "", ""), f.Bool("svg", false, "")
+	width, height := 1920, 1080
+	f.Func("size", "", func(size string) error {
+		w, h, _ := strings.Cut(size, "x")
+		width, _ = strconv.Atoi(w)
+		if height, _ = strconv.Atoi(h); min(width, height) < 1 || max(width, height) > maxSide {
+			return errors.New("want WIDTHxHEIGHT, with sides from 1 to " + strconv.Itoa(maxSide))
+		}
+		return nil
+	})
+	paths, err := f.parse(args)
+	if err != nil {
+		return err
+	} else if len(paths) != 1 {
+		return wrongCallf("give graph one *.frame.toml file")
+	}
+	dir, file, err := locate(paths[0], *root)
+	if err != nil {
+		return err
+	} else if !emit.IsFrameFile(file) {
+		return wrongCallf("%s is not a *.frame.toml file", paths[0])
+	}
+	chart, err := emit.Graph(dir, file, width, height, f.options)
+	if err != nil {
+		return err
+	}
+	output := chart.Text
+	if show(chart.Warnings); *asSVG {
+		output = chart.SVG
+	}
+	_, err = fmt.Print(output)
+	return err
+}

@@ -1,0 +1,274 @@
+package frame
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// An expander writes out a frame's repeats, giving the graph that its Go would build.
+type expander struct {
+	scope
+	graph     plan.Graph
+	origins   []*Pass // of each of the graph's passes
+	resources map[*Resource]*plan.Resource
+	rounds    int
+	faults    diag.List
+	faulty    map[*Expr]bool
+}
+
+// Plan plans the frame for a screen size, with each parameter at its default. Its error is a diag.List.
+func (f *Frame) Plan(screen plan.Size) (*plan.Plan, error) {
+	planned, _, faults := f.plan(screen)
+	return planned, faults.Err()
+}
+
+func (f *Frame) plan(screen plan.Size) (*plan.Plan, []*Pass, diag.List) {
+	x := &expander{
+		scope: scope{screen: screen, indices: map[*Variable]int{}}, graph: plan.Graph{Screen: screen},
+		resources: map[*Resource]*plan.Resource{}, faulty: map[*Expr]bool{},
+	}
+	if x.steps(f.Steps); x.faults != nil {
+		return nil, nil, x.faults
+	}
+	planned, err := plan.Make(&x.graph)
+	list, _ := errors.AsType[plan.Errors](err)
+	firstRound := map[*Pass]int{}
+	for _, e := range list {
+		if e.Pass == plan.Derived {
+			x.faults.Errorf(f.start, "%s", e.Message)
+			continue
+		}
+		p := x.origins[e.Pass]
+		if round, failed := firstRound[p]; !failed || round == e.Pass {
+			firstRound[p] = e.Pass
+			f.note(x.faults.Errorf(x.blame(p, e), "in the pass `%s`: %s", e.PassName, e.Message), e.At)
+		}
+	}
+	return planned, x.origins, x.faults
+}
+
+// note adds the line of WGSL that a fault concerns, if there is one.
+func (f *Frame) note(fault *diag.Diagnostic, at desc.Position) {
+	if line := f.locate(at); line.File != nil {
+		fault.Notef(line, "the WGSL concerned is here")
+	}
+}
+
+// blame returns the place in a pass that is nearest to one of the planner's errors.
+func (x *expander) blame(p *Pass, e *plan.Error) diag.Location {
+	for _, c := range p.Clears {
+		if _, err := plan.Texture(&plan.Resource{Format: c.View.Texture.Format, Size: plan.Nominal, Clear: &c.Value}, nil); err != nil && x.resources[c.View.Resource] == e.Resource {
+			return c.at
+		}
+	}
+	views := slices.Concat(p.Colors, []*View{p.Depth, p.From, p.To}, p.Uses)
+	at := p.at
+	for _, pipeline := range slices.Backward(p.Pipelines) {
+		for i, g := range pipeline.Groups {
+			for j, v := range pipeline.Bound[i] {
+				if g.Group.Layout.Bindings[j].At == e.At && v != nil && (e.Resource == nil || x.resources[v.Resource] == e.Resource) {
+					return v.at
+				}
+			}
+			views = append(views, pipeline.Bound[i]...)
+		}
+		if pipeline.last().At == e.At {
+			at = pipeline.at
+		}
+	}
+	for _, v := range views {
+		if v != nil && e.Resource != nil && x.resources[v.Resource] == e.Resource {
+			return v.at
+		}
+	}
+	return at
+}
+
+// fail reports a fault in an expression, once however often it repeats.
+func (x *expander) fail(e *Expr, fault *diag.Diagnostic) {
+	if fault != nil && !x.faulty[e] {
+		x.faulty[e], x.faults = true, append(x.faults, fault)
+	}
+}
+
+// number evaluates an expression for a place of a Go type.
+func (x *expander) number(e *Expr, goType string) float64 {
+	value := x.eval(e)
+	if goType == "bool" && value != 0 {
+		return 1
+	}
+	if fault := misfit(e, value, goType); fault != nil {
+		x.fail(e, fault)
+		return 1
+	}
+	return value
+}
+
+// within evaluates a whole number that has bounds.
+func (x *expander) within(e *Expr, what string, low, high int) int {
+	value := int(x.number(e, "int"))
+	if value < low || value > high {
+		x.fail(e, diag.Errorf(e.at, "%s is %d, outside the limits of %d and %d", what, value, low, high))
+		return low
+	}
+	return value
+}
+
+func (x *expander) steps(steps []*Step) {
+	for _, s := range steps {
+		if s.Pass != nil {
+			x.graph.Passes, x.origins = append(x.graph.Passes, x.pass(s.Pass)), append(x.origins, s.Pass)
+			continue
+		}
+		count := x.within(s.Count, "the number of rounds", 0, maxRepeat)
+		for round := range count {
+			if x.rounds++; max(x.rounds, len(x.origins)) > maxPasses {
+				if x.faults == nil {
+					x.faults.Errorf(s.Count.at, "with this repeat the frame is past the limit of %d passes", maxPasses)
+				}
+				return
+			}
+			if x.indices[s.Index] = round; s.Reverse {
+				x.indices[s.Index] = count - 1 - round
+			}
+			x.steps(s.Steps)
+		}
+	}
+}
+
+func (x *expander) pass(p *Pass) *plan.Pass {
+	planned := &plan.Pass{
+		Name: p.Name, Kind: p.Kind, Keep: p.Keep, Multisample: p.Multisample, Custom: p.custom || p.Commands != nil,
+		Depth: x.view(p.Depth), From: x.view(p.From), To: x.view(p.To),
+	}
+	for _, index := range p.Indices {
+		planned.Name += " " + strconv.Itoa(x.indices[index])
+	}
+	for i, v := range p.Colors {
+		gap := make([]plan.View, p.Targets.Outputs[i].Location-len(planned.Colors))
+		planned.Colors = append(append(planned.Colors, gap...), x.view(v))
+	}
+	for _, c := range p.Clears {
+		planned.Clears = append(planned.Clears, plan.Clear{View: x.view(c.View), Value: c.Value})
+	}
+	for _, c := range p.Commands {
+		x.command(c, planned)
+	}
+	for _, pipeline := range p.Pipelines {
+		planned.Pipelines = append(planned.Pipelines, x.pipeline(pipeline))
+		if work := pipeline.Work; work != nil {
+			for _, count := range work.Counts {
+				x.within(count, "the count", 0, math.MaxInt32)
+			}
+			if work.Function == "Indirect" {
+				planned.Uses = append(planned.Uses, x.view(work.Of))
+			}
+		}
+	}
+	for _, v := range p.Uses {
+		planned.Uses = append(planned.Uses, x.view(v))
+	}
+	return planned
+}
+
+// command checks a command's numbers. A scissor is checked against targets of a fixed size, and a viewport's sides against zero.
+func (x *expander) command(c Command, p *plan.Pass) {
+	var values [4]float64
+	for i, arg := range c.Args {
+		values[i] = x.number(arg.Expr, arg.Type)
+		if values[i] < 0 && (c.Method == "SetScissor" || c.Method == "SetViewport" && i >= 2) {
+			x.fail(arg.Expr, diag.Errorf(arg.at, "this is %v, but cannot be negative", values[i]))
+		}
+	}
+	for _, v := range append([]plan.View{p.Depth}, p.Colors...) {
+		if c.Method != "SetScissor" || v.Resource == nil || v.Resource.Size == (plan.Size{}) {
+			continue
+		}
+		if size := v.Resource.Size.Mip(max(v.Mip, 0)); values[0]+values[2] > float64(size.Width) || values[1]+values[3] > float64(size.Height) {
+			x.fail(c.Args[0].Expr, diag.Errorf(c.Args[0].at, "the scissor rectangle does not fit `%s`, which is %d × %d", v.Resource.Name, size.Width, size.Height))
+		}
+	}
+}
+
+func (x *expander) pipeline(p *Pipeline) plan.Pipeline {
+	d := *p.Desc
+	d.State = p.State
+	d.State.Overrides = maps.Clone(d.State.Overrides)
+	for _, o := range p.Overrides {
+		if o.Input != nil {
+			d.State.SetOverride(o.Name, 1) // it suits every type, and a workgroup's size
+		} else {
+			d.State.SetOverride(o.Name, x.number(o.Number, o.Type.Name))
+		}
+	}
+	x.values(p.Fixed)
+	planned := plan.Pipeline{Pipeline: &d, Bound: make([][]plan.Bound, len(d.Groups))}
+	for number, layout := range d.Groups {
+		if layout != nil && !slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool { return !b.Dynamic && !b.Type.IsSampler() }) {
+			planned.Bound[number] = make([]plan.Bound, len(layout.Bindings))
+		}
+	}
+	for i, g := range p.Groups {
+		for j, v := range p.Bound[i] {
+			if v == nil {
+				continue
+			}
+			if planned.Bound[g.Number] == nil {
+				planned.Bound[g.Number] = make([]plan.Bound, len(p.Bound[i]))
+			}
+			planned.Bound[g.Number][j] = plan.Bound{View: x.view(v), Filter: v.filter}
+		}
+	}
+	return planned
+}
+
+// values checks that each number in some values fits its type.
+func (x *expander) values(values []Value) {
+	for _, v := range values {
+		if x.values(v.Parts); v.Number != nil {
+			x.number(v.Number, v.Scalar())
+		}
+	}
+}
+
+func (x *expander) view(v *View) plan.View {
+	if v == nil || v.Kind == Sampler {
+		return plan.View{}
+	}
+	view := plan.View{Resource: x.resource(v.Resource)}
+	for _, call := range v.Calls {
+		var args [2]int
+		for i, arg := range call.Args {
+			args[i] = int(x.number(arg, "int"))
+		}
+		call.apply(&view, args[0], args[1])
+	}
+	return view
+}
+
+func (x *expander) resource(r *Resource) *plan.Resource {
+	if known := x.resources[r]; known != nil {
+		return known
+	}
+	planned := r.Texture
+	planned.Name, planned.Buffer = r.Name, r.Kind == Buffer
+	if r.Length != nil {
+		head, stride := r.Layout()
+		planned.Bytes = head + stride*x.within(r.Length, "the length", 1, (math.MaxInt32-255-head)/stride)
+	}
+	if r.Input {
+		if r.Kind == Texture {
+			planned.Size, planned.Scale = planned.SizeOn(x.screen), 0
+		}
+		planned.Life = plan.Imported
+	}
+	x.resources[r] = &planned
+	return &planned
+}

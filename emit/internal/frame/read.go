@@ -1,0 +1,141 @@
+package frame
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/suggest"
+)
+
+// A reader takes values from nodes and reports those of the wrong kind. A nil node gives a zero value.
+type reader struct{ faults diag.List }
+
+// is reports whether a node is there and of a kind.
+func (r *reader) is(n *node, kind unstable.Kind, what string) bool {
+	if n != nil && n.kind != kind {
+		r.wrong(n, what)
+	}
+	return n != nil && n.kind == kind
+}
+
+func (r *reader) wrong(n *node, what string) { r.faults.Errorf(n.at, "`%s` takes %s", n.key, what) }
+
+// unknown reports a name that is not among others.
+func (r *reader) unknown(at diag.Location, name string, known []string, format string, args ...any) *diag.Diagnostic {
+	fault := r.faults.Errorf(at, format, args...)
+	if known = slices.Compact(slices.Sorted(slices.Values(known))); 0 < len(known) && len(known) <= 12 {
+		fault.Helpf("use one of %s", strings.Join(known, ", "))
+	}
+	return fault.DidYouMean(suggest.Among(name, known))
+}
+
+// entries returns the entries of a table that may have any keys.
+func (r *reader) entries(n *node) []*node {
+	if !r.is(n, unstable.Table, "a table") {
+		return nil
+	}
+	return n.items
+}
+
+// table checks that a node is a table with no other keys than some.
+func (r *reader) table(n *node, what string, keys ...string) {
+	for _, entry := range r.entries(n) {
+		if !slices.Contains(keys, entry.key) {
+			r.unknown(entry.keyAt, entry.key, keys, "%s has no key `%s`", what, entry.key)
+		}
+	}
+}
+
+func (r *reader) list(n *node) []*node {
+	if !r.is(n, unstable.Array, "a list") {
+		return nil
+	}
+	return n.items
+}
+
+// tuple returns a list that has one of some lengths.
+func (r *reader) tuple(n *node, form string, lengths ...int) []*node {
+	if !r.is(n, unstable.Array, form) {
+		return nil
+	}
+	if !slices.Contains(lengths, len(n.items)) {
+		r.wrong(n, form)
+		return nil
+	}
+	return n.items
+}
+
+func (r *reader) text(n *node) string {
+	if !r.is(n, unstable.String, "a string") {
+		return ""
+	}
+	return n.text
+}
+
+func (r *reader) boolean(n *node) bool {
+	return r.is(n, unstable.Bool, "true or false") && n.text == "true"
+}
+
+func (r *reader) oneOf(n *node, choices ...string) string {
+	if !r.is(n, unstable.String, "a string") {
+		return ""
+	}
+	if !slices.Contains(choices, n.text) {
+		r.unknown(n.at, n.text, choices, "`%s` cannot be `%s`", n.key, n.text)
+		return ""
+	}
+	return n.text
+}
+
+// numeric returns the value of an integer or a finite float.
+func (n *node) numeric() (float64, bool) {
+	digits := strings.ReplaceAll(n.text, "_", "")
+	switch n.kind {
+	case unstable.Integer:
+		value, err := strconv.ParseInt(digits, 0, 64)
+		return float64(value), err == nil
+	case unstable.Float:
+		value, err := strconv.ParseFloat(digits, 64)
+		return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+	}
+	return 0, false
+}
+
+func (r *reader) number(n *node) float64 {
+	if n == nil {
+		return 0
+	}
+	value, ok := n.numeric()
+	if !ok || math.Abs(value) > math.MaxFloat32 {
+		r.wrong(n, "a finite number")
+		return 0
+	}
+	return value
+}
+
+// count returns a whole number above zero.
+func (r *reader) count(n *node) int {
+	if n == nil {
+		return 0
+	}
+	value, _ := n.numeric()
+	if n.kind != unstable.Integer || value < 1 || value > math.MaxInt32 {
+		r.wrong(n, "a whole number above zero")
+		return 0
+	}
+	return int(value)
+}
+
+// refuse reports each of some keys that a table has.
+func (r *reader) refuse(n *node, why string, keys ...string) {
+	for _, key := range keys {
+		if entry := n.get(key); entry != nil {
+			r.faults.Errorf(entry.keyAt, "`%s` does not belong here: %s", key, why)
+		}
+	}
+}

@@ -1,0 +1,221 @@
+package frame
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+const screenName = "screen"
+
+func (r *resolver) declareScreen() {
+	t := plan.Resource{Name: screenName, Life: plan.Screen, Format: "bgra8unorm", Dimension: desc.D2}
+	if r.frame.SRGB {
+		t.Format += "-srgb"
+	}
+	r.declared[screenName] = &Resource{Name: screenName, Kind: Texture, Texture: t, Type: model.Resource{Name: "Texture2D", Texel: "Float"}}
+}
+
+func (r *resolver) declare(n *node, kind Kind) *Resource {
+	resource := &Resource{Name: n.key, Doc: comment(n.keyAt), Kind: kind, at: n.keyAt}
+	switch first := r.declared[n.key]; {
+	case n.key == screenName:
+		r.faults.Errorf(n.keyAt, "`screen` is the image that the frame is rendered to, and needs no declaration")
+	case first != nil:
+		r.faults.Errorf(n.keyAt, "`%s` is declared twice", n.key).Notef(first.at, "the other is here")
+	default:
+		r.declared[n.key], r.frame.Resources = resource, append(r.frame.Resources, resource)
+	}
+	return resource
+}
+
+// names returns the names of the resources of some kinds.
+func (r *resolver) names(kinds ...Kind) (names []string) {
+	for _, resource := range append([]*Resource{r.declared[screenName]}, r.frame.Resources...) {
+		if slices.Contains(kinds, resource.Kind) {
+			names = append(names, resource.Name)
+		}
+	}
+	return names
+}
+
+// shorthand returns a table's entry, or the node itself if it stands for a table of only that.
+func shorthand(n *node, key string) *node {
+	if n.kind == unstable.Table {
+		return n.get(key)
+	}
+	return n
+}
+
+func (r *resolver) target(n *node) {
+	resource, faults := r.declare(n, Texture), len(r.faults)
+	if n.kind == unstable.Table {
+		r.table(n, "a target", "format", "scale", "size", "mips", "layers", "shape", "clear", "keep", "persistent", "input")
+	}
+	t := &resource.Texture
+	*t = plan.Resource{Name: n.key, Format: r.format(n), Layers: r.count(n.get("layers")), Preserve: r.boolean(n.get("persistent"))}
+	r.measurements(n, t)
+	if r.boolean(n.get("keep")) || t.Preserve {
+		t.Life = plan.Kept
+	}
+	if resource.Input = r.boolean(n.get("input")); resource.Input {
+		r.refuse(n, "an input's is up to the code that makes it", "clear", "keep", "persistent")
+	}
+	info := format.Of(t.Format)
+	if info == nil {
+		return
+	}
+	resource.Type = model.Resource{Name: model.TextureNames[t.Dimension], Texel: naming.Exported(string(info.Sample))}
+	if value := n.get("clear"); value != nil {
+		t.Clear = new(r.clearValue(value, info.Sample == desc.Depth))
+	}
+	sized := *t
+	sized.Size = t.SizeOn(plan.Nominal)
+	_, err := plan.Texture(&sized, nil)
+	if list, ok := errors.AsType[plan.Errors](err); ok && len(r.faults) == faults {
+		for _, e := range list {
+			r.faults.Errorf(n.keyAt, "%s", e.Message)
+		}
+	}
+}
+
+func (r *resolver) format(n *node) desc.Format {
+	name := shorthand(n, "format")
+	if name == nil {
+		r.faults.Errorf(n.keyAt, "the target `%s` has no `format`", n.key)
+	} else if r.is(name, unstable.String, "a format, such as \"rgba8unorm\"") {
+		if format.Of(desc.Format(name.text)) != nil {
+			return desc.Format(name.text)
+		}
+		var known []string
+		for _, f := range format.Names() {
+			known = append(known, string(f))
+		}
+		r.unknown(name.at, name.text, known, "there is no format `%s`", name.text)
+	}
+	return ""
+}
+
+func (r *resolver) measurements(n *node, t *plan.Resource) {
+	if size := r.tuple(n.get("size"), "[width, height]", 2); size != nil {
+		t.Size = plan.Size{Width: r.count(size[0]), Height: r.count(size[1])}
+		r.refuse(n, "the target has a fixed `size`", "scale")
+	}
+	if scale := n.get("scale"); scale != nil {
+		if t.Scale, _ = scale.numeric(); !(0 < t.Scale && t.Scale <= 64) {
+			r.wrong(scale, "a number above 0, and up to 64")
+			t.Scale = 0
+		}
+	}
+	if mips := n.get("mips"); mips == nil || mips.kind != unstable.String {
+		t.Mips = r.count(mips)
+	} else if r.oneOf(mips, "all") != "" {
+		t.Mips = plan.AllMips
+	}
+	usual := desc.D2
+	if t.Layers > 0 {
+		usual = desc.D2Array
+	}
+	t.Dimension = cmp.Or(desc.Dimension(r.oneOf(n.get("shape"), "1d", "2d", "2d-array", "cube", "cube-array", "3d")), usual)
+}
+
+func (r *resolver) clearValue(n *node, depth bool) (value [4]float64) {
+	parts := []*node{n}
+	switch {
+	case !depth:
+		parts = r.tuple(n, "[red, green, blue, alpha]", 4)
+	case n.kind == unstable.Array:
+		parts = r.tuple(n, "a depth, or [depth, stencil]", 2)
+	}
+	for i, part := range parts {
+		value[i] = r.number(part)
+	}
+	if depth && value[1] != float64(uint8(value[1])) {
+		r.faults.Errorf(parts[1].at, "a stencil value is a whole number from 0 to 255")
+	}
+	return value
+}
+
+func (r *resolver) buffer(n *node) {
+	resource := r.declare(n, Buffer)
+	if n.kind == unstable.Table {
+		r.table(n, "a buffer", "length", "input")
+	}
+	resource.Input = r.boolean(n.get("input"))
+	switch length := shorthand(n, "length"); {
+	case resource.Input:
+		r.refuse(n, "an input's is up to the code that makes it", "length")
+	case length == nil:
+		r.faults.Errorf(n.keyAt, "the buffer `%s` needs a `length`, or `input = true`", n.key)
+	default:
+		resource.Length = r.expr(length, "int")
+	}
+}
+
+var (
+	filters = []string{"linear", "nearest"}
+	wraps   = []string{"clamp", "repeat", "mirror"}
+	// samplerKeys gives the choices for each key of a sampler. One with none takes a number.
+	samplerKeys = map[string][]string{
+		"filter": filters, "magnify": filters, "mip": filters, "wrap": wraps, "wrap-v": wraps, "wrap-w": wraps,
+		"min-lod": nil, "max-lod": nil, "anisotropy": nil,
+		"compare": {"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"},
+	}
+)
+
+func (r *resolver) sampler(n *node) {
+	resource := r.declare(n, Sampler)
+	if resource.Type.Name = "Sampler"; n.get("compare") != nil {
+		resource.Type.Name = "ComparisonSampler"
+		r.table(n, "a comparison sampler", "compare", "filter", "wrap")
+	} else {
+		r.table(n, "a sampler", keysOf(samplerKeys)...)
+	}
+	numbers, nearest := map[string]float64{"max-lod": 32}, false
+	for _, entry := range n.items {
+		setting := Setting{Field: naming.Exported(entry.key)}
+		switch choices, known := samplerKeys[entry.key]; {
+		case !known:
+		case choices != nil:
+			setting.Constant = naming.Exported(r.oneOf(entry, choices...))
+		case entry.key == "anisotropy":
+			setting.Number = float64(r.count(entry))
+		default:
+			setting.Number = r.number(entry)
+		}
+		numbers[entry.key], nearest = setting.Number, nearest || setting.Constant == "Nearest"
+		if setting.Constant == "Linear" || numbers["anisotropy"] > 1 {
+			resource.filter = plan.Linear
+		} else if setting == (Setting{Field: "Filter", Constant: "Nearest"}) && resource.filter == plan.Auto {
+			resource.filter = plan.Nearest
+		}
+		resource.Settings = append(resource.Settings, setting)
+	}
+	if nearest && numbers["anisotropy"] > 1 {
+		r.faults.Errorf(n.keyAt, "`%s` is anisotropic, so all its filters must be linear", n.key)
+	}
+	if low, high := numbers["min-lod"], numbers["max-lod"]; low < 0 || low > high || high == 0 {
+		r.faults.Errorf(n.keyAt, "`%s` cannot have levels of detail from %v to %v", n.key, low, high)
+	}
+}
+
+// imply returns the input for a binding or an override that the file does not wire. Those of one name and type share it.
+func (r *resolver) imply(p *Pipeline, name string, kind Kind, t model.Resource) *Resource {
+	if i := slices.IndexFunc(r.implied[name], func(input *Resource) bool { return input.Type == t }); i >= 0 {
+		return r.implied[name][i]
+	}
+	input := &Resource{Name: name, Kind: kind, Input: true, Type: t, at: p.at, used: true, first: p.Written}
+	r.implied[name], r.frame.Resources = append(r.implied[name], input), append(r.frame.Resources, input)
+	return input
+}
+
+// standIns gives the planner a format for a texture of which only the kind is known.
+var standIns = map[string]desc.Format{"Float": "rgba8unorm", "Sint": "rgba8sint", "Uint": "rgba8uint", "Depth": "depth32float"}

@@ -1,0 +1,101 @@
+package frame
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// shaders finds what frames name in the folder's shaders.
+type shaders struct {
+	pipelines map[string][]*model.Pipeline // by each of their names, in snake case
+	files     func() map[string]*diag.File // by path
+}
+
+func indexShaders(folder *model.Folder, pkg *model.Package) *shaders {
+	s := &shaders{pipelines: map[string][]*model.Pipeline{}}
+	for _, p := range pkg.Pipelines {
+		if strings.HasSuffix(p.File, Suffix) {
+			continue
+		}
+		for _, name := range slices.Compact([]string{naming.Snake(p.Written), naming.Snake(p.Desc.Name)}) {
+			s.pipelines[name] = append(s.pipelines[name], p)
+		}
+	}
+	s.files = sync.OnceValue(func() map[string]*diag.File {
+		files := map[string]*diag.File{}
+		add := func(at diag.Location) { files[folder.Path(at.Filename())] = at.File }
+		for _, shader := range folder.Shaders {
+			for _, e := range shader.Module.EntryPoints {
+				add(e.Pos)
+				for _, v := range slices.Concat(e.Inputs, e.Outputs) {
+					add(v.Pos)
+				}
+				for _, b := range e.Bindings {
+					add(b.Pos)
+				}
+				for _, o := range e.Overrides {
+					add(o.Pos)
+				}
+			}
+		}
+		return files
+	})
+	return s
+}
+
+// locate returns a line of WGSL without its indent, or nowhere.
+func (s *shaders) locate(at desc.Position) diag.Location {
+	file := s.files()[at.File]
+	if file == nil {
+		return diag.Location{}
+	}
+	line := file.At(file.LineSpan(at.Line))
+	line.Start = line.End - int32(len(strings.TrimLeft(line.Text(), " \t")))
+	return line
+}
+
+// namedPipeline resolves "name" or "file:name". Of several, it takes the one that is nearest to the frame file.
+func (r *resolver) namedPipeline(n *node) *model.Pipeline {
+	colon := strings.LastIndex(n.text, ":")
+	prefix, name, folder := n.text[:colon+1], n.text[colon+1:], path.Dir(r.file.Path)
+	found := r.pipelines[naming.Snake(name)]
+	if file := strings.TrimSuffix(prefix, ":"); colon >= 0 {
+		found = those(found, func(p *model.Pipeline) bool { return p.File == path.Join(folder, file) || p.File == path.Clean(file) })
+	}
+	for _, better := range []func(*model.Pipeline) bool{
+		func(p *model.Pipeline) bool { return strings.HasPrefix(p.File, folder+"/") },
+		func(p *model.Pipeline) bool { return path.Dir(p.File) == folder },
+		func(p *model.Pipeline) bool { return naming.Snake(p.Desc.Name) == naming.Snake(name) },
+	} {
+		if some := those(found, better); len(some) > 0 {
+			found = some
+		}
+	}
+	switch len(found) {
+	case 0:
+		known := slices.Collect(maps.Keys(r.pipelines))
+		for i := 0; colon >= 0 && i < len(known); i++ {
+			known[i] = r.pipelines[known[i]][0].File + ":" + known[i]
+		}
+		r.unknown(n.at, n.text, known, "there is no pipeline `%s`", n.text)
+		return nil
+	case 1:
+		return found[0]
+	}
+	r.faults.Errorf(n.at, "`%s` could mean the pipeline in %s or that in %s", n.text, found[0].File, found[1].File).
+		Helpf("put its file first, as in `%s:%s`", found[0].File, name)
+	return nil
+}
+
+// those returns the elements that pass a test.
+func those[T any](all []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(t T) bool { return !test(t) })
+}

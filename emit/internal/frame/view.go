@@ -1,0 +1,165 @@
+package frame
+
+import (
+	"go/ast"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// A narrowing is one of the words that can follow a texture's name.
+type narrowing struct {
+	method string
+	form   string // as it is written
+	args   int
+	result string // the Go type that it gives, if that is another
+	apply  func(v *plan.View, a, b int)
+}
+
+var narrowings = map[string]narrowing{
+	"mip":      {"Mip", "mip(level)", 1, "", func(v *plan.View, level, _ int) { v.Mip, v.Mips = v.Mip+level, 1 }},
+	"mips":     {"MipRange", "mips(first, count)", 2, "", func(v *plan.View, first, count int) { v.Mip, v.Mips = v.Mip+first, orInvalid(count) }},
+	"layer":    {"Layer", "layer(index)", 1, "Texture2D", func(v *plan.View, index, _ int) { layers(v, index, 1, desc.D2) }},
+	"layers":   {"Array", "layers(first, count)", 2, "Texture2DArray", func(v *plan.View, first, count int) { layers(v, first, count, desc.D2Array) }},
+	"cube":     {"Cube", "cube(first)", 1, "TextureCube", func(v *plan.View, first, _ int) { layers(v, first, 6, desc.Cube) }},
+	"previous": {"Previous", "previous", 0, "", func(v *plan.View, _, _ int) { v.Plane = plan.Previous }},
+	"samples":  {"Samples", "samples", 0, "TextureMultisampled", func(v *plan.View, _, _ int) { v.Plane, v.Mips = plan.Samples, 1 }},
+	"stencil":  {"StencilOf", "stencil", 0, "", func(v *plan.View, _, _ int) { v.Stencil = true }},
+}
+
+func layers(v *plan.View, first, count int, d desc.Dimension) {
+	v.Layer, v.Layers, v.Dimension = v.Layer+first, orInvalid(count), d
+}
+
+// orInvalid keeps a count of zero from meaning "the rest".
+func orInvalid(count int) int {
+	if count == 0 {
+		return -1
+	}
+	return count
+}
+
+func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
+
+// whole returns a view of all of a resource.
+func (r *resolver) whole(resource *Resource, at diag.Location) *View {
+	resource.used, r.sized = true, r.sized || resource.Length.Sized()
+	return &View{Resource: resource, Result: resource.Type, at: at}
+}
+
+// lookUp finds a resource that the file declares, or else an input that an earlier binding implied.
+func (r *resolver) lookUp(name string) *Resource {
+	if found := r.declared[name]; found != nil {
+		return found
+	}
+	if inputs := r.implied[name]; len(inputs) == 1 && inputs[0].Kind != Plain {
+		return inputs[0]
+	}
+	return nil
+}
+
+// view resolves such as "bloom.mip(i + 1)" to a resource of one of some kinds. It returns nil after a fault.
+func (r *resolver) view(n *node, kinds ...Kind) *View {
+	if !r.is(n, unstable.String, "the name of a "+string(kinds[0])) {
+		return nil
+	}
+	name, at := n.text, n.at
+	if r.lookUp(name) == nil {
+		if name, _, _ = strings.Cut(name, "."); at.Text() == n.text {
+			at.End = at.Start + int32(len(name))
+		}
+	}
+	resource := r.lookUp(name)
+	switch {
+	case resource == nil:
+		r.unknown(at, name, r.names(kinds...), "`%s` is not declared", name)
+		return nil
+	case !slices.Contains(kinds, resource.Kind):
+		r.faults.Errorf(at, "`%s` is a %s, but `%s` takes a %s", name, resource.Kind, n.key, kinds[0])
+		return nil
+	case resource.Kind == Texture && resource.Type.Name == "": // its declaration was refused
+		return nil
+	}
+	v := r.whole(resource, n.at)
+	if name == n.text {
+		return v
+	}
+	if resource.Kind != Texture || r.declared[name] == nil {
+		r.faults.Errorf(n.at, "`%s` has no parts: only what is declared in [targets] has", name)
+		return nil
+	}
+	if tree := r.syntax(n, strings.Repeat("x", len(name))+n.text[len(name):]); tree == nil || !r.narrow(v, n, tree) {
+		return nil
+	}
+	return v
+}
+
+// narrow adds the calls of a chain of selectors to a view.
+func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
+	if _, done := tree.(*ast.Ident); done {
+		return true
+	}
+	var args []ast.Expr
+	if call, ok := tree.(*ast.CallExpr); ok {
+		tree, args = call.Fun, call.Args
+	}
+	selector, ok := tree.(*ast.SelectorExpr)
+	if !ok {
+		r.faults.Errorf(n.at, "`%s` is not a view", n.text).Helpf("write such as `%s.mip(1)` or `%[1]s.previous`", v.Name)
+		return false
+	}
+	if !r.narrow(v, n, selector.X) {
+		return false
+	}
+	word, at := selector.Sel.Name, n.within(selector.Sel)
+	how, known := narrowings[word]
+	switch {
+	case !known:
+		r.unknown(at, word, keysOf(narrowings), "a texture has no view `%s`", word)
+	case len(args) != how.args:
+		r.faults.Errorf(at, "this is written as `%s`", how.form)
+	case word == "stencil" && v.Result.Texel != "Depth":
+		r.faults.Errorf(at, "`%s` is %s, which has no stencil", v.Name, v.Texture.Format)
+	default:
+		call := Call{Method: how.method, apply: how.apply}
+		for _, arg := range args {
+			call.Args = append(call.Args, r.fit(r.arithmetic(n, arg), n.within(arg), "int"))
+		}
+		if v.Calls = append(v.Calls, call); how.result != "" {
+			v.Result.Name = how.result
+		} else if word == "stencil" {
+			v.Result.Texel = "Uint"
+		}
+		return true
+	}
+	return false
+}
+
+// suits checks a view against the type that something in WGSL takes. Buffers can be viewed as any other.
+func (r *resolver) suits(v *View, want model.Resource, what string, at desc.Position) {
+	got := v.Result
+	if v.Kind == Buffer || got == want || got.Name == want.Name && got.Texel == "Depth" && want.Texel == "Float" && strings.HasPrefix(what, "the binding") {
+		return
+	}
+	fault := r.faults.Errorf(v.at, "%s takes a %s, but `%s` gives a %s", what, typeName(want), v.Name, typeName(got))
+	if want.Name == "Texture2D" && got.Name != want.Name && got.Name != "TextureMultisampled" {
+		fault.Helpf("pick a layer, as in `%s.layer(0)`", v.Name)
+	} else if want.Name == "TextureMultisampled" && got.Name != want.Name {
+		fault.Helpf("read `%s.samples`", v.Name)
+	}
+	r.frame.note(fault, at)
+}
+
+func typeName(t model.Resource) string {
+	if t.Texel == "" {
+		return t.Name
+	}
+	return t.Name + "[" + t.Texel + "]"
+}

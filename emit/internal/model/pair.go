@@ -1,0 +1,68 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/emit/internal/state"
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+// A Pair is the stages that a frame file makes a pipeline of.
+type Pair struct {
+	File   string
+	At     reflect.Location
+	Stages []state.Setting // as in a directive
+	// Pipeline is set by Build, unless it reports a fault.
+	Pipeline *Pipeline
+}
+
+// addPairs gives each pair a pipeline: one that has its stages and no state, or else a new one.
+func (b *builder) addPairs() {
+	if len(b.Pairs) == 0 {
+		return
+	}
+	plain := map[[2]*Stage]*Pipeline{}
+	for _, p := range b.pkg.Pipelines {
+		if !p.declared {
+			plain[[2]*Stage{p.Vertex, p.Fragment}] = p
+		}
+	}
+	for _, pair := range b.Pairs {
+		d, ok := b.pairStages(pair)
+		if !ok || !b.checkStages(d) {
+			continue
+		}
+		key := [2]*Stage{d.stages[reflect.Vertex], d.stages[reflect.Fragment]}
+		if plain[key] == nil {
+			plain[key] = b.addPair(pair, key[0], key[1])
+		}
+		pair.Pipeline = plain[key]
+	}
+}
+
+func (b *builder) pairStages(pair *Pair) (d *declaration, ok bool) {
+	d, ok = &declaration{at: pair.At, stages: map[reflect.Stage]*Stage{}}, true
+	for _, setting := range pair.Stages {
+		if !strings.Contains(setting.Value, ":") {
+			b.faults.Errorf(setting.ValueAt, "`%s` takes a file and an entry point, as in `mesh.wgsl:main`", setting.Key)
+			ok = false
+			continue
+		}
+		stage, found := b.findStage(&Shader{Path: pair.File}, setting)
+		d.stages[reflect.Stage(setting.Key)], ok = stage, ok && found
+	}
+	return d, ok
+}
+
+// addPair adds a pipeline under a name that is unlikely to rename another.
+func (b *builder) addPair(pair *Pair, vertex, fragment *Stage) *Pipeline {
+	p := newPipeline(vertex, fragment)
+	name := p.last().purpose + "_alone"
+	if vertex != nil && fragment != nil {
+		name = vertex.purpose + "_" + fragment.purpose
+	}
+	p.Name, p.Desc.Name, p.File, p.at = naming.Exported(name), naming.Snake(name), pair.File, pair.At
+	b.pkg.Pipelines = append(b.pkg.Pipelines, p)
+	return p
+}
