@@ -1,0 +1,84 @@
+//go:build !js
+
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"time"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/native"
+	"github.com/wgslgen/wgslgen/runtime/window"
+)
+
+// Driver is the WebGPU that examples use on this platform.
+var Driver = native.Driver{}
+
+// Run shows an example in a window or, given the flag -o, writes a picture of it. It exits on an error.
+func Run(e Example) {
+	e.Size = cmp.Or(e.Size, image.Pt(1280, 720))
+	output := flag.String("o", "", "write a PNG `file` and open no window")
+	flag.IntVar(&e.Size.X, "width", e.Size.X, "of the window or the picture")
+	flag.IntVar(&e.Size.Y, "height", e.Size.Y, "of the window or the picture")
+	flag.Parse()
+	if flag.NArg() > 0 || e.Size.X <= 0 || e.Size.Y <= 0 {
+		fmt.Fprintf(os.Stderr, "%s takes only flags, and a size above zero.\n", e.Name)
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(context.Background(), e, *output); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", e.Name, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, e Example, output string) error {
+	dev, err := gpu.Open(ctx, Driver)
+	if err != nil {
+		return err
+	}
+	defer dev.Close()
+	player, err := NewPlayer(ctx, dev, e.Build)
+	if err != nil {
+		return err
+	}
+	if output != "" {
+		return photograph(ctx, e, player, gpu.NewOffscreen(dev, e.Size.X, e.Size.Y), output)
+	}
+	return animate(ctx, e, player)
+}
+
+func animate(ctx context.Context, e Example, player *Player) error {
+	w, err := window.Open(e.Name, e.Size.X, e.Size.Y)
+	if err != nil {
+		return fmt.Errorf("%w\nTo write a picture instead, pass -o %s.png", err, e.Name)
+	}
+	defer w.Close()
+	start := time.Now()
+	return w.Loop(ctx, func() error { return player.Show(w, float32(time.Since(start).Seconds())) })
+}
+
+func photograph(ctx context.Context, e Example, player *Player, screen *gpu.Offscreen, output string) error {
+	const rate = 30
+	for frame := range int(e.Lead*rate) + 1 {
+		if err := player.Show(screen, float32(frame)/rate); err != nil {
+			return err
+		}
+	}
+	picture, err := screen.Image(ctx)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := png.Encode(&file, picture); err != nil {
+		return err
+	}
+	return os.WriteFile(output, file.Bytes(), 0o666)
+}

@@ -1,0 +1,49 @@
+import super::camera::{Camera, camera};
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+}
+
+// Where an object stands, and what it is made of.
+struct Model {
+    // A rotation and a translation.
+    transform: mat4x4f,
+    color: vec3f,
+    // From 0 for chalk to 1 for polish.
+    gloss: f32,
+    // The light that it gives off.
+    glow: vec3f,
+    // How much darker every other square of a chequered floor is.
+    tiles: f32,
+}
+
+//wgslgen:dynamic
+@group(1) @binding(0) var<uniform> model: Model;
+
+// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+struct Surface {
+    // Invariant, so that two pipelines agree on its depth to the last bit.
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) @interpolate(perspective, sample) position: vec3f,
+    @location(1) @interpolate(perspective, sample) normal: vec3f,
+}
+
+fn place(vertex: Vertex, view: Camera) -> Surface {
+    let position = model.transform * vec4f(vertex.position, 1);
+    let normal = model.transform * vec4f(vertex.normal, 0);
+    return Surface(view.view_projection * position, position.xyz, normal.xyz);
+}
+
+// The object's colour at a point.
+fn paint(position: vec3f) -> vec3f {
+    let square = vec2i(floor(position.xz));
+    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
+}
+
+// Alone, it writes only depth.
+//wgslgen:pipeline depth_only vertex=vs cull=back
+@vertex
+fn vs(vertex: Vertex) -> Surface {
+    return place(vertex, camera);
+}
