@@ -46,6 +46,8 @@ type Device struct {
 	idle       []func() // run when pins falls to zero
 	pipelineCache
 
+	pool meshPool
+
 	// What follows belongs to the goroutine that renders, and between frames to whenIdle.
 	recorder recorder
 	groupCache

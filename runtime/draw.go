@@ -55,14 +55,29 @@ func (r *recorder) prepare(l *livePipeline, mesh *Mesh, brought int) bool {
 		r.layout, r.withInstances = m.layout, withInstances
 		r.bindPipeline(l, r.fed.variant)
 	}
-	for slot, stream := range r.fed.streams {
-		r.bindVertices(slot, m.ranges[stream])
+	place := &m.exact
+	if m.lease != nil && mesh.args == nil && r.fed.rebases && mesh.baseVertex == 0 {
+		place = &m.pooled
 	}
-	if size := m.layout.index; size != 0 && (r.indices != m.indexRange || r.indexSize != size) {
-		r.indices, r.indexSize = m.indexRange, size
-		r.bind(driver.SetIndexBuffer, uint8(size), m.indexRange)
-	}
+	r.bindMesh(place, m.layout.index)
 	return true
+}
+
+// bindMesh sets a mesh's buffers, and moves r.draw to where the mesh starts in them.
+func (r *recorder) bindMesh(place *placement, index driver.IndexSize) {
+	for slot, stream := range r.fed.streams {
+		r.bindVertices(slot, place.streams[stream])
+	}
+	if index == 0 {
+		r.draw.Args[2] += place.firstVertex
+		return
+	}
+	r.draw.Args[2] += place.firstIndex
+	r.draw.Args[3] += place.firstVertex
+	if r.indices != place.indices || r.indexSize != index {
+		r.indices, r.indexSize = place.indices, index
+		r.bind(driver.SetIndexBuffer, uint8(index), place.indices)
+	}
 }
 
 // bufferRange is what a vertex or index buffer is set to.

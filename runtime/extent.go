@@ -9,10 +9,10 @@ import (
 
 // checkMesh checks a mesh's buffers for this pass, and notes their sizes.
 func (r *recorder) checkMesh(m *meshData) error {
-	if m.err != nil {
-		return m.err
+	if err := (Mesh{data: m}).Err(); err != nil {
+		return err
 	}
-	m.ranges, m.vertices, m.instances = m.ranges[:0], -1, -1
+	m.exact.streams, m.vertices, m.instances = m.exact.streams[:0], -1, -1
 	for i, s := range m.streams {
 		layout, least := &m.layout.streams[i], &m.vertices
 		if layout.Instanced {
@@ -22,7 +22,7 @@ func (r *recorder) checkMesh(m *meshData) error {
 		if err != nil {
 			return err
 		}
-		m.ranges = append(m.ranges, bound)
+		m.exact.streams = append(m.exact.streams, bound)
 		if *least < 0 || count < *least {
 			*least = count
 		}
@@ -30,12 +30,25 @@ func (r *recorder) checkMesh(m *meshData) error {
 	m.count = m.vertices
 	if m.layout.index != 0 {
 		var err error
-		if m.indexRange, m.count, err = r.useStream(m.indices, int(m.layout.index)); err != nil {
+		if m.exact.indices, m.count, err = r.useStream(m.indices, int(m.layout.index)); err != nil {
 			return err
 		}
 	}
+	if m.lease != nil && m.pooled.streams == nil {
+		m.pooled = m.inPage()
+	}
 	m.checkedIn = r.scope
 	return nil
+}
+
+// inPage returns the placement of a pooled mesh that binds all of its page.
+func (m *meshData) inPage() placement {
+	page := bufferRange{m.exact.streams[0].handle, 0, uint32(m.lease.page.size)}
+	return placement{
+		streams: []bufferRange{page}, indices: page,
+		firstVertex: uint32(m.lease.start / m.layout.streams[0].Stride),
+		firstIndex:  uint32(m.indices.offset / max(1, int(m.layout.index))),
+	}
 }
 
 // useStream checks one buffer of a mesh, and returns its range and its number of elements.

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"fmt"
 	"math/bits"
 
@@ -46,6 +47,8 @@ type fed struct {
 	variant *variant
 	// merges says that draws may take their instances by first instance, and so become one.
 	merges bool
+	// rebases says that the shader cannot tell where in its buffer a mesh starts.
+	rebases bool
 }
 
 func newLivePipeline(declared *Pipeline, p *program, layouts []*desc.GroupLayout) *livePipeline {
@@ -116,6 +119,10 @@ func (p *Pipeline) setValue(n int, data []byte) {
 		r.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
 		return
 	}
+	v := &l.values[n]
+	if r.merges == l && bytes.Equal(v.chunk.data[v.offset:][:v.size], data) {
+		return // so that this draw can join the one before
+	}
 	mask := r.dev.uniformLimits.alignment - 1 // WebGPU's alignments are powers of two
 	at := (a.used + mask) &^ mask
 	if at+len(data) > a.capacity {
@@ -127,7 +134,6 @@ func (p *Pipeline) setValue(n int, data []byte) {
 	}
 	a.used = at + len(data)
 	a.top.store(at, data)
-	v := &l.values[n]
 	if v.chunk != a.top {
 		v.chunk, l.groups[v.group].command.Handle = a.top, 0
 		r.stamp++
@@ -203,6 +209,10 @@ func (l *livePipeline) feedFor(mesh *meshLayout, withInstances bool) (*fed, erro
 		return nil, v.err
 	}
 	l.feeds = append(l.feeds, make([]*fed, max(0, index+1-len(l.feeds)))...)
-	l.feeds[index] = &fed{f, v, withInstances && !f.ownInstances && !p.Vertex.ReadsInstanceIndex}
+	l.feeds[index] = &fed{
+		feed: f, variant: v,
+		merges:  withInstances && !f.ownInstances && !p.Vertex.ReadsInstanceIndex,
+		rebases: p.Vertex != nil && !p.Vertex.ReadsVertexIndex,
+	}
 	return l.feeds[index], nil
 }

@@ -39,14 +39,22 @@ type meshData struct {
 	layout  *meshLayout
 	streams []span
 	indices span
-	owned   bool // Close closes the buffers
+	owned   bool   // Close closes the buffers
+	lease   *lease // if they are a part of the device's pool
 	err     error
 
 	// As of the scope checkedIn.
 	checkedIn                  uint64
-	ranges                     []bufferRange // of each stream
-	indexRange                 bufferRange
+	exact, pooled              placement
 	vertices, instances, count int32 // -1 where no buffer sets a bound; count is of indices or else vertices
+}
+
+// placement is a way to bind a mesh's buffers: each just as far as the mesh
+// goes, or all of a page of the pool, in which the mesh starts at some element.
+type placement struct {
+	streams                 []bufferRange
+	indices                 bufferRange
+	firstVertex, firstIndex uint32
 }
 
 // Vertex is a generated struct of vertex or instance inputs.
@@ -88,17 +96,43 @@ func IndexStream[I Index](indices Array[I]) Stream {
 
 // NewMesh uploads vertices as a mesh.
 func NewMesh[V Vertex](dev *Device, vertices []V) Mesh {
-	m := MeshOf(VertexStream(NewArrayOf(dev, vertices)))
-	m.data.owned = true
-	return m
+	return ownMesh[V, uint32](dev, vertices, nil, false)
 }
 
 // NewIndexedMesh uploads vertices and indices as a mesh. The largest value of I restarts a strip.
 func NewIndexedMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I) Mesh {
-	m := MeshOf(VertexStream(NewArrayOf(dev, vertices)), IndexStream(NewArrayOf(dev, indices)))
-	m.data.owned = true
 	if at := slices.IndexFunc(indices, func(i I) bool { return uint64(i) >= uint64(len(vertices)) && i != ^I(0) }); at >= 0 {
-		m.data.err = fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, indices[at], len(vertices))
+		return brokenMesh(fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, indices[at], len(vertices)))
+	}
+	return ownMesh(dev, vertices, indices, true)
+}
+
+func brokenMesh(err error) Mesh { return Mesh{data: &meshData{err: err}} }
+
+// ownMesh makes a mesh with buffers of its own or, if it is small, with a part of the pool.
+func ownMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I, indexed bool) Mesh {
+	var v V
+	layout, vertexBytes, indexBytes := v.VertexLayout(), sliceBytes(vertices), sliceBytes(indices)
+	size := len(vertexBytes) + roundUp(len(indexBytes), 4)
+	var streams [2]Stream
+	var leased *lease
+	if dev == nil || size == 0 || size > largestPooled || layout.Instanced || layout.Stride != sizeOf[V]() || layout.Stride%4 != 0 {
+		streams[0] = VertexStream(NewArrayOf(dev, vertices))
+		if indexed {
+			streams[1] = IndexStream(NewArrayOf(dev, indices))
+		}
+	} else {
+		var err error
+		if leased, err = dev.lease(slices.Concat(vertexBytes, indexBytes, []byte{0, 0})[:size], layout.Stride); err != nil {
+			return brokenMesh(err)
+		}
+		streams[0] = VertexStream(Array[V]{leased.page.part(leased.start, len(vertexBytes))})
+		streams[1] = IndexStream(Array[I]{leased.page.part(leased.start+len(vertexBytes), len(indexBytes))})
+	}
+	m := MeshOf(streams[:1+bit(indexed)]...)
+	m.data.owned, m.data.lease = true, leased
+	if m.data.err != nil {
+		m.Close()
 	}
 	return m
 }
@@ -199,15 +233,22 @@ var errNoMesh = errors.New("the mesh, or its buffer of arguments, is not set")
 
 // Err returns why the mesh cannot be drawn, if so.
 func (m Mesh) Err() error {
-	if m.data == nil {
+	switch {
+	case m.data == nil:
 		return errNoMesh
+	case m.data.err == nil && m.data.lease != nil && m.data.lease.returned.Load():
+		return fmt.Errorf("cannot use the mesh: %w", ErrClosed)
 	}
 	return m.data.err
 }
 
 // Close releases the buffers of a mesh from NewMesh or NewIndexedMesh. Twice is harmless.
 func (m Mesh) Close() {
-	if m.data != nil && m.data.owned {
+	switch {
+	case m.data == nil || !m.data.owned:
+	case m.data.lease != nil:
+		m.data.lease.close()
+	default:
 		m.data.indices.Close()
 		for _, s := range m.data.streams {
 			s.Close()

@@ -41,9 +41,10 @@ type object struct {
 var scenes = []scene{
 	{name: "static"},
 	{name: "moving", moves: true},
-	{name: "crowd", moves: true, crowd: true},
+	{name: "crowd", crowd: true},
 	{name: "churn", moves: true, churns: true},
 	{name: "post", post: true},
+	{name: "crowd-moving", crowd: true, moves: true},
 	{name: "static-unsorted", unsorted: true},
 	{name: "moving-unsorted", moves: true, unsorted: true},
 }
