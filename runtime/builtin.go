@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -51,11 +52,9 @@ func withBuiltins(p *plan.Program) []*desc.Stage {
 	case p.FullScreen():
 		location, interpolation, far := 0, "perspective, center", "1.0"
 		for _, in := range p.Fragment.Inputs {
-			if location = in.Location; in.Interpolation != "" {
-				interpolation = in.Interpolation
-			}
+			location, interpolation = in.Location, cmp.Or(in.Interpolation, interpolation)
 		}
-		if p.State.DepthTest == desc.GreaterEqual { // depth is reversed
+		if p.Reversed {
 			far = "0.0"
 		}
 		return []*desc.Stage{builtinStage("triangle", fmt.Sprintf(triangleSource, location, interpolation, far)), p.Fragment}

@@ -3,7 +3,9 @@ package runtime
 import (
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
@@ -65,25 +67,57 @@ func (r *recorder) copyTexels(op driver.Op, buffer span, texture *memory, v plan
 	if err := r.checkCopied(buffer, row*rows*region.Size[2]); err != nil {
 		return err
 	}
-	add := func(part driver.TextureRegion, offset, rows int) {
-		handle := buffer.memory.handle
-		r.copy(op, driver.Copy{
-			From: handle, To: handle, FromOffset: offset, ToOffset: offset, FromTexture: part, ToTexture: part,
-			BytesPerRow: roundUp(row, rowAlignment), RowsPerImage: rows,
-		})
+	info := format.Of(v.Resource.Format)
+	switch {
+	case info.Sample != desc.Depth && buffer.offset%info.Bytes != 0:
+		return fmt.Errorf("the texels of %q cannot start at byte %d of %q: they take a multiple of %d", v.Resource.Name, buffer.offset, buffer.Name, info.Bytes)
+	case row%rowAlignment == 0:
+		r.copy(op, texelCopy(buffer.memory.handle, buffer.offset, region, row, rows))
+	case info.Sample == desc.Depth:
+		return r.copyPadded(op, buffer, region, row)
+	default:
+		for i := range rows * region.Size[2] {
+			part := region
+			part.Origin = [3]int{0, i % rows * info.BlockHeight, region.Origin[2] + i/rows}
+			part.Size = [3]int{region.Size[0], info.BlockHeight, 1}
+			r.copy(op, texelCopy(buffer.memory.handle, buffer.offset+i*row, part, row, 1))
+		}
 	}
-	if row%rowAlignment == 0 {
-		add(region, buffer.offset, rows)
-		return nil
+	return nil
+}
+
+// texelCopy describes a copy in either direction between a region and padded rows in a buffer.
+func texelCopy(buffer driver.Handle, offset int, region driver.TextureRegion, row, rows int) driver.Copy {
+	return driver.Copy{
+		From: buffer, FromOffset: offset, ToTexture: region,
+		FromTexture: region, To: buffer, ToOffset: offset,
+		BytesPerRow: roundUp(row, rowAlignment), RowsPerImage: rows,
 	}
-	if isDepth(v) {
-		return fmt.Errorf("the rows of %q have %d bytes, but WebGPU copies depth and stencil only in rows of a multiple of %d", v.Resource.Name, row, rowAlignment)
+}
+
+// copyPadded copies depth or stencil, which WebGPU takes only whole, by way of a buffer of padded rows.
+func (r *recorder) copyPadded(op driver.Op, buffer span, region driver.TextureRegion, row int) error {
+	if row%4 != 0 {
+		return fmt.Errorf("a row of the texture has %d bytes, but WebGPU copies depth and stencil in whole groups of 4: change its width", row)
 	}
-	height := region.Size[1] / rows
-	for i := range rows * region.Size[2] {
-		part := region
-		part.Origin, part.Size = [3]int{0, i % rows * height, region.Origin[2] + i/rows}, [3]int{region.Size[0], height, 1}
-		add(part, buffer.offset+i*row, 1)
+	pitch, rows := roundUp(row, rowAlignment), region.Size[1]*region.Size[2]
+	padded, err := r.spareBuffer(pitch * rows)
+	if err != nil {
+		return err
+	}
+	whole := texelCopy(padded, 0, region, row, region.Size[1])
+	if op == driver.CopyTextureToBuffer {
+		r.copy(op, whole)
+	}
+	for i := range rows {
+		c := driver.Copy{From: padded, FromOffset: i * pitch, To: buffer.memory.handle, ToOffset: buffer.offset + i*row, Size: row}
+		if op == driver.CopyBufferToTexture {
+			c.From, c.FromOffset, c.To, c.ToOffset = c.To, c.ToOffset, c.From, c.FromOffset
+		}
+		r.copy(driver.CopyBuffer, c)
+	}
+	if op == driver.CopyBufferToTexture {
+		r.copy(op, whole)
 	}
 	return nil
 }
@@ -93,20 +127,35 @@ func (r *recorder) recordZero() error {
 	use := &r.step.Uses[0]
 	m := r.frame.stores[use.Store]
 	if use.Resource.Buffer {
-		r.list.Commands = append(r.list.Commands, driver.Command{Op: driver.ClearBuffer, Handle: m.handle, Args: args{0, uint32(m.capacity)}})
+		r.clearBuffer(m.handle, m.capacity)
 		return nil
 	}
 	region := m.region(use.Range, use.Mip)
 	row, rows := m.rows(region)
-	pitch := roundUp(row, rowAlignment)
-	if zeros := r.frame.zeros; zeros == nil || zeros.capacity < pitch*rows {
-		larger, err := r.dev.newBufferMemory("zeros", pitch*rows, driver.BufferCopySrc)
-		if err != nil {
-			return err
-		}
-		r.dev.freeLater(zeros)
-		r.frame.zeros = larger
+	size := roundUp(row, rowAlignment) * rows
+	zeros, err := r.spareBuffer(size)
+	if err != nil {
+		return err
 	}
-	r.copy(driver.CopyBufferToTexture, driver.Copy{From: r.frame.zeros.handle, ToTexture: region, BytesPerRow: pitch, RowsPerImage: rows})
+	r.clearBuffer(zeros, size)
+	r.copy(driver.CopyBufferToTexture, texelCopy(zeros, 0, region, row, rows))
 	return nil
+}
+
+func (r *recorder) clearBuffer(buffer driver.Handle, size int) {
+	r.list.Commands = append(r.list.Commands, driver.Command{Op: driver.ClearBuffer, Handle: buffer, Args: args{0, uint32(size)}})
+}
+
+// spareBuffer returns a buffer of at least a size, for one step to copy through.
+func (r *recorder) spareBuffer(size int) (driver.Handle, error) {
+	f := r.frame
+	if f.spare == nil || f.spare.capacity < size {
+		larger, err := r.dev.newBufferMemory("copied rows", size, driver.BufferCopySrc|driver.BufferCopyDst)
+		if err != nil {
+			return 0, err
+		}
+		r.dev.freeLater(f.spare)
+		f.spare = larger
+	}
+	return f.spare.handle, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -15,33 +16,20 @@ var errSkipped = errors.New("the surface has no image, so no frame was rendered"
 
 // Capture renders a frame as Render does, and returns what any target of the
 // graph holds at its end, as an opaque picture. See [Texture.Image] for the colours.
+// Of samples that cannot be resolved it shows the first.
 func (f *Frame) Capture(ctx context.Context, surface Surface, target Resource) (*image.NRGBA, error) {
 	b := bindingOf(target)
-	if err := b.usableOn(f.dev); err != nil {
+	switch err := b.usableOn(f.dev); {
+	case err != nil:
 		return nil, err
-	}
-	if b.Buffer {
+	case b.Buffer:
 		return nil, fmt.Errorf("%q is a buffer: Read it instead", b.Name)
+	case b.Life == plan.Screen && b.view.Plane == plan.Current:
+		return nil, errors.New("the screen cannot be captured: render to an Offscreen, and take its Image")
 	}
 	var pending *download
-	err := f.whileRendering(surface, func(*schedule) error {
-		if f.objects[b.view.Resource] == nil {
-			return fmt.Errorf("no pass of the frame uses %q", b.Name)
-		}
-		defer f.trim()
-		view := firstImage(b.view)
-		s, err := f.plan(f.passes, f.size, &plan.Pass{Name: "capture", Kind: plan.Compute, Keep: true, Uses: []plan.View{view}})
-		if err != nil {
-			return err
-		}
-		if submitted, err := f.run(s, surface); !submitted || err != nil {
-			return err
-		}
-		for _, step := range s.plan.Steps {
-			if step.Pass == len(f.passes) {
-				pending, err = f.dev.startPixels(ctx, f.stores[step.Uses[0].Store], view)
-			}
-		}
+	err := f.whileRendering(surface, func(*schedule) (err error) {
+		pending, err = f.capture(ctx, surface, firstImage(b.view))
 		return err
 	})
 	if err != nil {
@@ -52,6 +40,30 @@ func (f *Frame) Capture(ctx context.Context, surface Surface, target Resource) (
 	}
 	picture, err := pending.image(ctx)
 	return opaque(picture), err
+}
+
+// capture renders a frame with a last pass that reads a view, and starts to read that back.
+func (f *Frame) capture(ctx context.Context, surface Surface, view plan.View) (*download, error) {
+	if f.objects[view.Resource] == nil {
+		return nil, fmt.Errorf("no pass of the frame uses %q", view.Resource.Name)
+	}
+	defer f.trim()
+	reading := func(v plan.View) (*schedule, error) {
+		return f.plan(f.passes, f.size, &plan.Pass{Name: "capture", Kind: plan.Compute, Keep: true, Uses: []plan.View{v}})
+	}
+	s, err := reading(view)
+	if err != nil && view.Plane == plan.Current { // it may have only samples
+		view.Plane = plan.Samples
+		s, _ = reading(view)
+	}
+	if s == nil {
+		return nil, err
+	}
+	if submitted, err := f.run(s, surface); !submitted || err != nil {
+		return nil, err
+	}
+	last := slices.IndexFunc(s.plan.Steps, func(step plan.Step) bool { return step.Pass == len(f.passes) })
+	return f.dev.startPixels(ctx, f.stores[s.plan.Steps[last].Uses[0].Store], view)
 }
 
 // Timing is the time that the GPU spent on a pass.
@@ -103,10 +115,13 @@ func (f *Frame) Time(ctx context.Context, surface Surface) ([]Timing, error) {
 		return nil, errSkipped
 	}
 	data, err := pending.wait(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for i, ticks := range elementsOf[[2]uint64](data) {
 		t.timings[i].Time = time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * d.info.TimestampPeriod)
 	}
-	return t.timings, err
+	return t.timings, nil
 }
 
 func (t *timer) attach(pass *driver.Pass) {

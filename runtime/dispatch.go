@@ -31,6 +31,8 @@ func Workgroups(counts ...int) Work { return counted(workgroupWork, counts) }
 // three axes. The shader must skip the invocations that rounding up adds.
 func Elements(counts ...int) Work { return counted(elementWork, counts) }
 
+var errNoWork = errors.New("a dispatch takes one to three counts")
+
 func counted(kind workKind, counts []int) Work {
 	if len(counts) < 1 || len(counts) > 3 {
 		return Work{}
@@ -72,7 +74,8 @@ func (r *recorder) dispatch(l *livePipeline, work *Work) error {
 	if err != nil {
 		return err
 	}
-	if r.bindPipeline(l, f.variant); !r.bindGroups(l) {
+	r.bindPipeline(l, f.variant)
+	if !r.bindGroups(l) {
 		return r.err
 	}
 	command := driver.Command{Op: driver.Dispatch}
@@ -91,7 +94,7 @@ func (r *recorder) workgroups(p *program, work *Work) (counts args, err error) {
 	elements := work.counts
 	switch work.kind {
 	case noWork:
-		return counts, errors.New("a dispatch takes one to three counts")
+		return counts, errNoWork
 	case resourceWork:
 		if elements, err = r.elementsOf(&work.of); err != nil {
 			return counts, err
@@ -121,7 +124,7 @@ func (r *recorder) elementsOf(b *binding) ([3]int, error) {
 	}
 	size, layers := b.SizeOn(r.frame.size).Mip(max(b.view.Mip, 0)), b.view.Layers
 	if layers == 0 {
-		layers = b.LayersAt(b.view.Mip)
+		layers = b.LayersAt(b.view.Mip) - b.view.Layer
 	}
 	return [3]int{size.Width, size.Height, layers}, nil
 }

@@ -30,7 +30,7 @@ type Frame struct {
 	stores    []*memory // of the latest schedule, for the frame being recorded
 
 	values, staging arena
-	zeros           *memory
+	spare           *memory // see spareBuffer
 }
 
 // livePass is a pass in a frame.
@@ -269,7 +269,7 @@ func (f *Frame) Close() {
 		f.holdObjects(nil)
 		f.values.truncate(f.dev, 0)
 		f.staging.truncate(f.dev, 0)
-		for _, m := range append(f.textures, f.zeros) {
+		for _, m := range append(f.textures, f.spare) {
 			f.dev.freeLater(m)
 		}
 	})

@@ -4,24 +4,31 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	"math"
-	"strings"
 	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 // NewTextureFrom makes a texture of a picture, in RGBA8Unorm or, for colours that
 // shaders should get as linear, RGBA8UnormSRGB. With the option Mips, it fills every level.
 func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Image, options ...TextureOption) Texture2D[Float] {
-	size := picture.Bounds().Size()
+	var size image.Point
+	if picture != nil {
+		size = picture.Bounds().Size()
+	}
 	t := NewTexture(dev, name, f, size.X, size.Y, options...)
-	if t.o.err == nil {
-		if t.o.err = t.writeImage(picture); t.o.err != nil {
-			t.Close()
-		}
+	if t.o.err != nil {
+		return t
+	}
+	if err := t.writeImage(picture); err != nil {
+		t.Close()
+		t.o.err = err
 	}
 	return t
 }
@@ -35,19 +42,28 @@ func (t Texture[K, D]) writeImage(picture image.Image) error {
 		return err
 	}
 	o := t.o
-	if o.Format != desc.Format(RGBA8Unorm) && o.Format != desc.Format(RGBA8UnormSRGB) {
+	switch {
+	case picture == nil:
+		return fmt.Errorf("the picture for %q is nil", o.Name)
+	case format.Linear(o.Format) != desc.Format(RGBA8Unorm):
 		return fmt.Errorf("%q is %s, but a picture is written as rgba8unorm or rgba8unorm-srgb", o.Name, o.Format)
 	}
-	level, mips := packed(picture), 1
-	if o.graph == nil {
-		if size, has := o.Size.Mip(max(t.view.Mip, 0)), level.Rect.Size(); has != image.Pt(size.Width, size.Height) {
-			return fmt.Errorf("the picture is %d × %d, but %q is %d × %d", has.X, has.Y, o.Name, size.Width, size.Height)
-		}
-		if mips = t.view.Within(o.memory.texture).Mips; o.Dimension == desc.D3 {
-			mips = 1
-		}
+	texture, err := o.writtenTexture()
+	if err != nil {
+		return err
 	}
-	for mip := range max(mips, 1) {
+	if err := plan.CheckRange(t.view, texture); err != nil {
+		return err
+	}
+	size := plan.Size{Width: texture.Width, Height: texture.Height}.Mip(t.view.Mip)
+	if has := picture.Bounds().Size(); has != image.Pt(size.Width, size.Height) {
+		return fmt.Errorf("the picture is %d × %d, but %q is %d × %d", has.X, has.Y, o.Name, size.Width, size.Height)
+	}
+	level, mips := packed(picture), t.view.Within(texture).Mips
+	if texture.Dimension == desc.D3 { // a slice of a smaller level stands for several
+		mips = 1
+	}
+	for mip := range mips {
 		if mip > 0 {
 			level = halve(level, format.IsSRGB(o.Format))
 		}
@@ -58,17 +74,27 @@ func (t Texture[K, D]) writeImage(picture image.Image) error {
 	return nil
 }
 
+// writtenTexture describes the texture that a write to the object goes to.
+func (o *object) writtenTexture() (driver.Texture, error) {
+	if o.graph == nil {
+		return o.memory.texture, nil
+	}
+	r, err := o.recorderForWrite()
+	if err != nil {
+		return driver.Texture{}, err
+	}
+	return r.frame.stores[r.step.Uses[0].Store].texture, nil
+}
+
 // packed returns a picture with straight alpha and no gaps between its rows.
 func packed(picture image.Image) *image.NRGBA {
 	bounds := picture.Bounds()
 	switch p := picture.(type) {
 	case *image.NRGBA:
-		if len(p.Pix) == 4*bounds.Dx()*bounds.Dy() {
-			return p
-		}
+		return packedRows(p)
 	case *image.RGBA:
-		if len(p.Pix) == 4*bounds.Dx()*bounds.Dy() && p.Opaque() {
-			return (*image.NRGBA)(p)
+		if p.Opaque() {
+			return packedRows((*image.NRGBA)(p))
 		}
 	case *image.YCbCr, *image.Gray, *image.CMYK: // always opaque, and package draw is quick to RGBA
 		to := image.NewRGBA(bounds)
@@ -76,8 +102,37 @@ func packed(picture image.Image) *image.NRGBA {
 		return (*image.NRGBA)(to)
 	}
 	to := image.NewNRGBA(bounds)
-	draw.Draw(to, bounds, picture, bounds.Min, draw.Src)
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for x := bounds.Min.X; x < bounds.Max.X; x++ {
+			to.SetNRGBA(x, y, straight(picture.At(x, y)))
+		}
+	}
 	return to
+}
+
+func packedRows(picture *image.NRGBA) *image.NRGBA {
+	row, rows := 4*picture.Rect.Dx(), picture.Rect.Dy()
+	if picture.Stride == row {
+		return &image.NRGBA{Pix: picture.Pix[:row*rows], Stride: row, Rect: picture.Rect}
+	}
+	to := image.NewNRGBA(picture.Rect)
+	for y := range rows {
+		copy(to.Pix[y*row:][:row], picture.Pix[y*picture.Stride:])
+	}
+	return to
+}
+
+// straight returns a colour with straight alpha. One that has it already is not
+// multiplied on the way, as package color would, which loses what is transparent.
+func straight(c color.Color) color.NRGBA {
+	switch c := c.(type) {
+	case color.NRGBA64:
+		return color.NRGBA{R: uint8(c.R >> 8), G: uint8(c.G >> 8), B: uint8(c.B >> 8), A: uint8(c.A >> 8)}
+	case color.NYCbCrA:
+		r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
+		return color.NRGBA{R: r, G: g, B: b, A: c.A}
+	}
+	return color.NRGBAModel.Convert(c).(color.NRGBA)
 }
 
 // halve returns the next mip level. Each texel is the mean of the two or three on each side that it covers.
@@ -112,7 +167,8 @@ var decodings = sync.OnceValue(func() *[2][256]float32 {
 	var table [2][256]float32
 	for i := range 256 {
 		v := float64(i) / 255
-		if table[0][i], table[1][i] = float32(v), float32(v/12.92); v > 0.04045 {
+		table[0][i], table[1][i] = float32(v), float32(v/12.92)
+		if v > 0.04045 {
 			table[1][i] = float32(math.Pow((v+0.055)/1.055, 2.4))
 		}
 	}
@@ -148,19 +204,32 @@ func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) {
 	if err != nil {
 		return Pixels{}, err
 	}
-	if dl.format == decodedFormat {
-		data, err := dl.wait(ctx)
-		return Pixels{dl.width, dl.height, elementsOf[[4]float32](data)}, err
-	}
-	picture, err := dl.image(ctx)
+	data, err := dl.pixelBytes(ctx)
 	if err != nil {
 		return Pixels{}, err
 	}
-	p, decode, srgb := Pixels{dl.width, dl.height, make([][4]float32, dl.width*dl.height)}, decodings(), format.IsSRGB(dl.source)
-	for i, b := range picture.Pix {
+	p := Pixels{Width: dl.width, Height: dl.height}
+	if dl.format == decodedFormat {
+		p.Values = elementsOf[[4]float32](data)
+		return p, nil
+	}
+	p.Values = make([][4]float32, p.Width*p.Height)
+	decode, srgb := decodings(), format.IsSRGB(dl.source)
+	for i, b := range data {
 		p.Values[i/4][i%4] = decode[bit(srgb && i%4 < 3)][b]
 	}
 	return p, nil
+}
+
+// pixelBytes is wait for a download from startPixels. Red comes first.
+func (dl *download) pixelBytes(ctx context.Context) ([]byte, error) {
+	data, err := dl.wait(ctx)
+	if format.Linear(dl.format) == desc.Format(BGRA8Unorm) {
+		for i := 0; i < len(data); i += 4 {
+			data[i], data[i+2] = data[i+2], data[i]
+		}
+	}
+	return data, err
 }
 
 // Image is Pixels as a picture. Floats are clamped to 0 to 1 and integers to 0
@@ -174,15 +243,12 @@ func (t Texture[K, D]) Image(ctx context.Context) (*image.NRGBA, error) {
 }
 
 func (dl *download) image(ctx context.Context) (*image.NRGBA, error) {
-	data, err := dl.wait(ctx)
+	data, err := dl.pixelBytes(ctx)
 	if err != nil {
 		return nil, err
 	}
 	bounds := image.Rect(0, 0, dl.width, dl.height)
 	if dl.format != decodedFormat {
-		for i := 0; i < len(data) && strings.HasPrefix(string(dl.format), "bgra"); i += 4 {
-			data[i], data[i+2] = data[i+2], data[i]
-		}
 		return &image.NRGBA{Pix: data, Stride: 4 * dl.width, Rect: bounds}, nil
 	}
 	picture, info, srgb := image.NewNRGBA(bounds), format.Of(dl.source), format.IsSRGB(dl.source)

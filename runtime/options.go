@@ -1,6 +1,10 @@
 package runtime
 
-import "github.com/wgslgen/wgslgen/runtime/desc"
+import (
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
 
 // Option sets a part of a pipeline's state, over what its directive says. The
 // values below are options, as are a generated struct of overrides and any
@@ -54,13 +58,17 @@ type optionFunc func(*desc.State)
 
 func (f optionFunc) Apply(s *desc.State) { f(s) }
 
-// colorOption changes the state of the target at a location. There is none outside 0 to 7.
+// refusedOption is an option that Compile reports.
+type refusedOption struct{ err error }
+
+func (refusedOption) Apply(*desc.State) {}
+
+// colorOption changes the state of the target at a location.
 func colorOption(location int, change func(*desc.ColorState)) Option {
-	return optionFunc(func(s *desc.State) {
-		if 0 <= location && location < len(s.Colors) {
-			change(&s.Colors[location])
-		}
-	})
+	if location < 0 || location >= desc.MaxColorTargets {
+		return refusedOption{fmt.Errorf("an option names location %d, but targets are at 0 to %d", location, desc.MaxColorTargets-1)}
+	}
+	return optionFunc(func(s *desc.State) { change(&s.Colors[location]) })
 }
 
 // BlendAt blends into the target at one location.

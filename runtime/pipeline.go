@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -38,37 +39,49 @@ func NewPipeline(pass *Pass, d *desc.Pipeline, groups []Group, options ...Option
 }
 
 func newPipeline(pass *Pass, d desc.Pipeline, groups []*material, options []Option) *Pipeline {
-	d.State.Overrides = maps.Clone(d.State.Overrides)
-	for _, option := range options {
-		if option != nil {
-			option.Apply(&d.State)
-		}
-	}
 	p := &Pipeline{pass: pass, desc: d, groups: make([]*material, len(d.Groups))}
+	p.apply(options)
 	planned := plan.Pipeline{Pipeline: &p.desc, Bound: make([][]plan.Bound, len(d.Groups))}
 	for i, layout := range d.Groups {
 		m := blankMaterial(layout)
 		if i < len(groups) && groups[i] != nil {
-			if m = groups[i]; m.layout != layout {
-				pass.refuse(fmt.Errorf("group %d of the pipeline %q is not a %s", i, d.Name, m.layout.Name))
-				continue
-			}
+			m = groups[i]
 		}
-		if m.isBlank() {
-			continue
-		}
-		p.groups[i], planned.Bound[i] = m, []plan.Bound{}
-		for j, b := range m.bindings {
-			planned.Bound[i] = append(planned.Bound[i], plan.Bound{View: pass.name(b), Filter: b.sampler.filter()})
-			if b.sampler != nil {
-				_, err := b.sampler.describe(&layout.Bindings[j])
-				pass.refuse(err)
-			}
+		switch {
+		case m.layout != cmp.Or(layout, emptyLayout):
+			pass.refuse(fmt.Errorf("group %d of the pipeline %q is not a %s", i, d.Name, m.layout.Name))
+		case !m.isBlank():
+			p.groups[i], planned.Bound[i] = m, pass.bound(m)
 		}
 	}
 	pass.decl.pipelines = append(pass.decl.pipelines, p)
 	pass.decl.Pipelines = append(pass.decl.Pipelines, planned)
 	return p
+}
+
+func (p *Pipeline) apply(options []Option) {
+	state := &p.desc.State
+	state.Overrides = maps.Clone(state.Overrides)
+	for _, option := range options {
+		if refused, ok := option.(refusedOption); ok {
+			p.pass.refuse(fmt.Errorf("the pipeline %q: %w", p.desc.Name, refused.err))
+		} else if option != nil {
+			option.Apply(state)
+		}
+	}
+}
+
+// bound notes that the pass names what a group holds, and returns that for the planner.
+func (p *Pass) bound(m *material) []plan.Bound {
+	bound := make([]plan.Bound, len(m.bindings))
+	for i, b := range m.bindings {
+		bound[i] = plan.Bound{View: p.name(b), Filter: b.sampler.filter()}
+		if b.sampler != nil {
+			_, err := b.sampler.describe(&m.layout.Bindings[i])
+			p.refuse(err)
+		}
+	}
+	return bound
 }
 
 // BindValue gives a pipeline's nth dynamic binding the value that value points
@@ -87,7 +100,13 @@ func BindValue[T any](p *Pipeline, n int, value *T) {
 // BindWork gives a compute pipeline its work, for a pass with no dispatch function.
 func (p *Pipeline) BindWork(work Work) {
 	p.work = &work
-	if view := p.pass.name(work.of); work.kind == indirectWork {
+	view := p.pass.name(work.of)
+	switch {
+	case work.kind == noWork:
+		p.pass.refuse(errNoWork)
+	case work.kind >= resourceWork && view.Resource == nil:
+		p.pass.refuse(fmt.Errorf("the work of the pipeline %q comes from a resource that is not set", p.desc.Name))
+	case work.kind == indirectWork:
 		p.pass.decl.Uses = append(p.pass.decl.Uses, view)
 	}
 }
@@ -110,43 +129,49 @@ type FragmentStage struct {
 // draws take their dynamic values from [SetValue].
 func Pair[T Targets](pass RenderPass[T], vertex VertexStage, fragment FragmentStage, options ...Option) *Pipeline {
 	d := desc.Pipeline{Vertex: vertex.Stage, Fragment: fragment.Stage}
-	options = slices.Concat(vertex.Options, fragment.Options, options)
-	var groups []*material
-	for _, side := range [...]VertexStage{vertex, VertexStage(fragment)} {
-		if side.Stage == nil {
-			continue
-		}
-		d.Name = side.Stage.Entry
-		for i, layout := range side.Stage.Groups {
-			if i == len(groups) {
-				groups = append(groups, nil)
-			}
-			if layout == nil {
-				continue
-			}
-			m := blankMaterial(layout)
-			if i < len(side.Groups) && side.Groups[i] != nil {
-				m = newMaterial(side.Groups[i])
-			}
-			var err error
-			groups[i], err = mergeMaterials(groups[i], m, i)
-			pass.refuse(err)
-		}
+	if named := cmp.Or(fragment.Stage, vertex.Stage); named != nil {
+		d.Name = named.Entry
 	}
-	for _, m := range groups {
-		var layout *desc.GroupLayout
+	groups := stageMaterials(vertex.Stage, vertex.Groups)
+	for i, m := range stageMaterials(fragment.Stage, fragment.Groups) {
+		if i == len(groups) {
+			groups = append(groups, nil)
+		}
+		merged, err := mergeMaterials(groups[i], m, i)
+		groups[i] = merged
+		pass.refuse(err)
+	}
+	d.Groups = make([]*desc.GroupLayout, len(groups))
+	for i, m := range groups {
 		if m != nil {
-			layout = m.layout
+			d.Groups[i] = m.layout
 		}
-		d.Groups = append(d.Groups, layout)
 	}
-	return newPipeline(pass.Pass, d, groups, options)
+	return newPipeline(pass.Pass, d, groups, slices.Concat(vertex.Options, fragment.Options, options))
+}
+
+// stageMaterials returns what a stage binds, by group number. A gap is nil.
+func stageMaterials(stage *desc.Stage, given []Group) []*material {
+	if stage == nil {
+		return nil
+	}
+	materials := make([]*material, len(stage.Groups))
+	for i, layout := range stage.Groups {
+		switch {
+		case layout == nil:
+		case i < len(given) && given[i] != nil:
+			materials[i] = newMaterial(given[i])
+		default:
+			materials[i] = blankMaterial(layout)
+		}
+	}
+	return materials
 }
 
 // mergeMaterials joins what a vertex stage and a fragment stage bind in one group.
 func mergeMaterials(a, b *material, group int) (*material, error) {
-	if a == nil {
-		return b, nil
+	if a == nil || b == nil {
+		return cmp.Or(a, b), nil
 	}
 	layout := &desc.GroupLayout{Name: a.layout.Name + " and " + b.layout.Name, Bindings: slices.Clone(a.layout.Bindings)}
 	merged := &material{layout: layout, bindings: slices.Clone(a.bindings)}
@@ -158,13 +183,13 @@ func mergeMaterials(a, b *material, group int) (*material, error) {
 			continue
 		}
 		held, mine, theirs := &layout.Bindings[at], &merged.bindings[at], b.bindings[i]
-		if mine.object == nil && (mine.sampler == nil || *mine.sampler == samplerKey{}) {
+		if mine.isDefault() {
 			*mine = theirs
 		}
 		if !plan.MergeBinding(held, added) {
-			return a, fmt.Errorf("%v: %q and %q (%v) are both binding %d of group %d, but of different types", added.At, added.Name, held.Name, held.At, added.Number, group)
+			return a, fmt.Errorf("%v: %q and %q (%v) are both binding %d of group %d, but of different types: give one another number", added.At, added.Name, held.Name, held.At, added.Number, group)
 		}
-		if theirs.object != nil && (theirs.span != mine.span || theirs.view != mine.view) {
+		if !theirs.isDefault() && !theirs.same(mine) {
 			return a, fmt.Errorf("%v: the two stages were given different resources for binding %d of group %d", added.At, added.Number, group)
 		}
 	}
@@ -172,4 +197,19 @@ func mergeMaterials(a, b *material, group int) (*material, error) {
 		merged.layout = a.layout
 	}
 	return merged, nil
+}
+
+// isDefault reports whether a binding holds nothing, or the zero value of a sampler.
+func (b *binding) isDefault() bool {
+	if b.sampler != nil {
+		return b.sampler.Sampler == Sampler{} && cmp.Or(b.sampler.compare, desc.LessEqual) == desc.LessEqual
+	}
+	return b.object == nil
+}
+
+func (b *binding) same(other *binding) bool {
+	if b.sampler != nil && other.sampler != nil {
+		return *b.sampler == *other.sampler
+	}
+	return b.span == other.span && b.view == other.view
 }

@@ -133,7 +133,7 @@ type programKey struct {
 
 func keyOf(p *plan.Program, layout driver.Handle) programKey {
 	s := &p.State
-	rest := fmt.Sprint(s.Topology, " ", s.Cull, " ", s.Front, s.AlphaToCoverage, s.DepthTest, " ", s.DepthWrite, s.DepthClamp, s.Overrides, p.Attachments)
+	rest := fmt.Sprint(s.Topology, " ", s.Cull, " ", s.Front, s.AlphaToCoverage, s.DepthTest, " ", s.DepthWrite, s.DepthClamp, s.Overrides, p.Attachments, p.Reversed)
 	return programKey{p.Vertex, p.Fragment, p.Compute, layout, s.Colors, s.Stencil, s.DepthBias, rest}
 }
 

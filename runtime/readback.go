@@ -3,9 +3,7 @@ package runtime
 import (
 	"context"
 	"fmt"
-	"strings"
 
-	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -89,124 +87,6 @@ func firstImage(v plan.View) plan.View {
 	v.Mips, v.Layers, v.Dimension = 1, 1, desc.D2
 	v.Stencil = v.Stencil || v.Resource.Format == "stencil8"
 	return v
-}
-
-// decodeSource draws a texture as floats. The instance picks a 3D texture's slice.
-const decodeSource = `
-@group(0) @binding(0) var source: %s<%s>;
-
-struct Corner {
-	@builtin(position) position: vec4f,
-	@location(0) @interpolate(flat) slice: u32,
-}
-
-@vertex
-fn triangle(@builtin(vertex_index) index: u32, @builtin(instance_index) slice: u32) -> Corner {
-	return Corner(vec4f(f32(index >> 1u) * 4.0 - 1.0, f32(index & 1u) * 4.0 - 1.0, 0.0, 1.0), slice);
-}
-
-@fragment
-fn decode(corner: Corner) -> @location(0) vec4f {
-	return vec4f(textureLoad(source, vec3u(vec2u(corner.position.xy), corner.slice).%s, 0));
-}`
-
-// decoder returns the pipeline that draws a view as floats. The device keeps it.
-func (d *Device) decoder(ctx context.Context, t driver.Texture, v plan.View) (*program, driver.Handle, error) {
-	b := desc.Binding{
-		Type: desc.SampledTexture, Visibility: desc.Fragment, Dimension: t.Dimension,
-		Sample: format.Of(t.Format).Sample, Multisampled: t.Samples > 1,
-	}
-	if v.Stencil {
-		b.Sample = desc.Uint
-	} else if b.Sample == desc.Float || b.Sample == desc.Depth {
-		b.Sample = desc.UnfilterableFloat
-	}
-	kind := "texture_" + string(t.Dimension)
-	if b.Multisampled {
-		kind = "texture_multisampled_2d"
-	}
-	source := fmt.Sprintf(decodeSource, kind, format.ScalarOf(b.Sample), "xyz"[:t.Dimension[0]-'0'])
-	described := plan.Builtin(desc.Pipeline{
-		Name: "readback", Vertex: builtinStage("triangle", source), Fragment: builtinStage("decode", source),
-		Groups: []*desc.GroupLayout{{Name: "readback", Bindings: []desc.Binding{b}}},
-	}, decodedFormat)
-	p, variants, err := d.holdProgram(&described)
-	if err == nil {
-		err = variants[0].wait(ctx)
-	}
-	if err != nil {
-		return nil, 0, err
-	}
-	return p, variants[0].handle, nil
-}
-
-const decodedFormat = desc.Format(RGBA32Float)
-
-// startPixels reads a view of one layer: as it is if it has four channels of 8 bits, and else as floats.
-func (d *Device) startPixels(ctx context.Context, m *memory, v plan.View) (*download, error) {
-	if f := strings.TrimSuffix(string(m.texture.Format), "-srgb"); (f == "rgba8unorm" || f == "bgra8unorm") && m.copiable(v, false) {
-		return d.startTexels(m, v, driver.List{})
-	}
-	t := m.texture
-	if t.Samples > 1 {
-		v.Range = plan.Range{Mips: 1, Layers: 1}
-	}
-	if err := plan.CheckRange(v, t); err != nil {
-		return nil, err
-	}
-	p, pipeline, err := d.decoder(ctx, t, v)
-	if err != nil {
-		return nil, err
-	}
-	// Each object is made only if all before it were, and released on return.
-	var made []func()
-	defer func() {
-		for _, release := range made {
-			release()
-		}
-	}()
-	keep := func(kind driver.Kind, create func() (driver.Handle, error)) (handle driver.Handle) {
-		if err == nil {
-			if handle, err = create(); err == nil {
-				made = append(made, func() { d.driver.Release(kind, handle) })
-			}
-		}
-		return handle
-	}
-	size, whole := plan.Size{Width: t.Width, Height: t.Height}.Mip(v.Mip), plan.Range{Mips: 1, Layers: 1}
-	decoded := &memory{texture: driver.Texture{
-		Label: "readback of " + t.Label, Format: decodedFormat, Dimension: desc.D2, Width: size.Width, Height: size.Height,
-		Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,
-	}}
-	decoded.handle = keep(driver.KindTexture, func() (driver.Handle, error) { return d.driver.CreateTexture(decoded.texture) })
-	to := keep(driver.KindView, func() (driver.Handle, error) {
-		return d.driver.CreateView(decoded.describeView(whole, desc.D2, driver.AllAspects))
-	})
-	from := m.handle
-	if !m.onlyView {
-		from = keep(driver.KindView, func() (driver.Handle, error) {
-			return d.driver.CreateView(m.describeView(v.Range, t.Dimension, aspectOf(v)))
-		})
-	}
-	group := keep(driver.KindGroup, func() (driver.Handle, error) {
-		return d.driver.CreateGroup(driver.Group{Label: "readback", Layout: p.layouts[0].handle, Entries: []driver.GroupEntry{{Kind: driver.KindView, Handle: from}}})
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading %q: %w", v.Resource.Name, err)
-	}
-	dl, err := d.startTexels(decoded, plan.View{Resource: &plan.Resource{Name: v.Resource.Name, Format: decodedFormat}}, driver.List{
-		Passes: []driver.Pass{{Label: "readback", Colors: []driver.ColorAttachment{{View: to, Slice: driver.NoSlice, Ops: driver.Ops{Load: driver.LoadClear, Store: true}}}}},
-		Commands: []driver.Command{
-			{Op: driver.BeginRenderPass}, {Op: driver.SetPipeline, Handle: pipeline}, {Op: driver.SetGroup, Handle: group},
-			{Op: driver.Draw, Args: args{3, 1, 0, uint32(v.Layer)}}, {Op: driver.EndPass},
-		},
-	})
-	if err == nil {
-		if dl.source = t.Format; v.Stencil {
-			dl.source = desc.Format(R8Uint)
-		}
-	}
-	return dl, err
 }
 
 // download starts a read of the texture with the device pinned.

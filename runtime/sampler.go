@@ -10,7 +10,8 @@ import (
 )
 
 // Sampler describes a sampler; the device makes each once. The zero value
-// clamps, and filters linearly unless the shader's texture cannot be filtered.
+// clamps, and filters linearly unless it meets a depth or an integer texture.
+// A format that the device cannot filter, such as r32float, needs Nearest.
 type Sampler struct {
 	Filter         Filter
 	Magnify, Mip   Filter // the same as Filter if empty
@@ -56,7 +57,7 @@ type samplerKey struct {
 func (s Sampler) binding() binding { return binding{sampler: &samplerKey{Sampler: s}} }
 
 func (s ComparisonSampler) binding() binding {
-	return binding{sampler: &samplerKey{Sampler{Filter: s.Filter, Wrap: s.Wrap}, cmp.Or(s.Compare, desc.LessEqual)}}
+	return binding{sampler: &samplerKey{Sampler: Sampler{Filter: s.Filter, Wrap: s.Wrap}, compare: cmp.Or(s.Compare, desc.LessEqual)}}
 }
 
 // filter sums up the sampler's three filters for the planner.
@@ -81,9 +82,11 @@ func (k samplerKey) describe(b *desc.Binding) (driver.Sampler, error) {
 	s := driver.Sampler{
 		Min: string(filter), Mag: string(cmp.Or(k.Magnify, filter)), Mip: string(cmp.Or(k.Mip, filter)),
 		WrapU: string(wrap), WrapV: string(cmp.Or(k.WrapV, wrap)), WrapW: string(cmp.Or(k.WrapW, wrap)),
-		MinLOD: k.MinLOD, MaxLOD: cmp.Or(k.MaxLOD, 32), Anisotropy: min(max(k.Anisotropy, 1), 16), Compare: k.compare,
+		MinLOD: k.MinLOD, MaxLOD: min(cmp.Or(k.MaxLOD, 32), 32), Anisotropy: min(max(k.Anisotropy, 1), 16), Compare: k.compare,
 	}
-	switch linear := string(Linear); {
+	switch linear, unknown := string(Linear), k.unknown(); {
+	case unknown != "":
+		return s, fmt.Errorf("%v: the sampler %q has %s, which WebGPU does not know: use one of the constants", b.At, b.Name, unknown)
 	case (k.compare != "") != (b.Type == desc.ComparisonSampler):
 		return s, fmt.Errorf("%v: the binding %q takes a %s sampler", b.At, b.Name, b.Type)
 	case s.Anisotropy > 1 && (s.Min != linear || s.Mag != linear || s.Mip != linear):
@@ -92,6 +95,24 @@ func (k samplerKey) describe(b *desc.Binding) (driver.Sampler, error) {
 		return s, fmt.Errorf("%v: the sampler %q cannot have levels of detail from %v to %v", b.At, b.Name, s.MinLOD, s.MaxLOD)
 	}
 	return s, nil
+}
+
+// unknown names a setting that is none of its type's constants, if there is one.
+func (k samplerKey) unknown() string {
+	for _, f := range [...]Filter{k.Filter, k.Magnify, k.Mip} {
+		if f != "" && f != Linear && f != Nearest {
+			return fmt.Sprintf("the filter %q", f)
+		}
+	}
+	for _, w := range [...]Wrap{k.Wrap, k.WrapV, k.WrapW} {
+		if w != "" && w != Clamp && w != Repeat && w != Mirror {
+			return fmt.Sprintf("the wrap mode %q", w)
+		}
+	}
+	if k.compare != "" && !plan.IsCompare(k.compare) {
+		return fmt.Sprintf("the comparison %q", k.compare)
+	}
+	return ""
 }
 
 // sampler returns the device's sampler for a binding.

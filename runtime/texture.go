@@ -66,68 +66,6 @@ func dimensionOf[D Shape]() desc.Dimension {
 	return desc.D2
 }
 
-// TextureOption sets something of a texture or a target.
-type TextureOption struct{ apply func(*plan.Resource) }
-
-// Fixed gives a target a size that does not follow the screen's.
-func Fixed(width, height int) TextureOption {
-	return TextureOption{func(r *plan.Resource) {
-		if r.Size = (plan.Size{Width: width, Height: height}); r.Size == (plan.Size{}) {
-			r.Layers = -1 // refused, rather than taken to follow the screen
-		}
-	}}
-}
-
-// Scale gives a target the screen's size times a factor, rounded down.
-func Scale(factor float64) TextureOption {
-	return TextureOption{func(r *plan.Resource) { r.Scale = orInvalid(factor) }}
-}
-
-// AllMips as the number of mip levels asks for the full chain.
-const AllMips = plan.AllMips
-
-// Mips gives a texture mip levels.
-func Mips(count int) TextureOption {
-	return TextureOption{func(r *plan.Resource) { r.Mips = orInvalid(count) }}
-}
-
-// Layers gives the number of an array's layers, six for each cube, or the depth of a 3D texture.
-func Layers(count int) TextureOption {
-	return TextureOption{func(r *plan.Resource) { r.Layers = orInvalid(count) }}
-}
-
-// orInvalid keeps a zero that the user gave from meaning "the default".
-func orInvalid[N int | float64](n N) N {
-	if n == 0 {
-		return invalid
-	}
-	return n
-}
-
-// ClearColor sets what a colour target is cleared to, in place of transparent
-// black. A texture of the device keeps its contents unless it has this option.
-func ClearColor(r, g, b, a float64) TextureOption {
-	return TextureOption{func(to *plan.Resource) { to.Clear = &[4]float64{r, g, b, a} }}
-}
-
-// ClearDepth sets what a depth target is cleared to. The default depth is 1,
-// or 0 if the first pipeline to test it keeps the greater depth.
-func ClearDepth(depth float64, stencil uint8) TextureOption {
-	return ClearColor(depth, float64(stencil), 0, 0)
-}
-
-// Keep gives a target a texture of its own that outlasts the frame, so that it
-// can be read back. The passes that write it are not dropped.
-func Keep() TextureOption { return TextureOption{keep} }
-
-func keep(r *plan.Resource) { r.Life = max(r.Life, plan.Kept) }
-
-// Persistent is Keep, and no frame clears the texture: it starts each as the
-// last one left it. A target is cleared when it is made, and on a resize.
-func Persistent() TextureOption {
-	return TextureOption{func(r *plan.Resource) { keep(r); r.Preserve = true }}
-}
-
 // NewTarget declares a 2D texture of a graph. By default it has the screen's
 // size, its first write in a frame clears it, and it shares its memory.
 func NewTarget[K Kind](g *Graph, name string, f Format[K], options ...TextureOption) Texture2D[K] {
@@ -148,33 +86,49 @@ func NewTexture[K Kind](dev *Device, name string, f Format[K], width, height int
 
 // NewTextureOf is NewTexture for any shape.
 func NewTextureOf[D Shape, K Kind](dev *Device, name string, f Format[K], width, height int, options ...TextureOption) Texture[K, D] {
-	t := declareTexture[D](dev, plan.Resource{Name: name, Life: plan.Imported, Size: plan.Size{Width: width, Height: height}}, f, options)
-	if o := t.o; o.err == nil {
-		var described driver.Texture
-		if described, o.err = plan.Texture(&o.Resource, &dev.info.Capabilities); o.err == nil {
-			o.memory, o.err = dev.newTextureMemory(dev.withEveryUsage(described))
-		}
+	r := plan.Resource{Name: name, Life: plan.Imported, Size: plan.Size{Width: width, Height: height}}
+	t := declareTexture[D](dev, r, f, options)
+	if t.o.err == nil {
+		t.o.err = t.o.makeTexture()
 	}
 	return t
 }
 
-// ImportTexture wraps a 2D texture that other code owns and releases. Array and Cube give its other views.
+func (o *object) makeTexture() error {
+	described, err := plan.Texture(&o.Resource, &o.dev.info.Capabilities)
+	if err == nil {
+		o.memory, err = o.dev.newTextureMemory(o.dev.withEveryUsage(described))
+	}
+	return err
+}
+
+// ImportTexture wraps a 2D texture that other code owns and releases. No frame
+// clears it unless a pass says so. Array and Cube give its other views.
 func ImportTexture[K Kind](dev *Device, handle driver.Handle, t driver.Texture) Texture2D[K] {
 	r := plan.Resource{
 		Name: t.Label, Life: plan.Imported, Size: plan.Size{Width: t.Width, Height: t.Height},
-		Layers: t.Layers, Mips: t.Mips, Forbidden: ^t.Usage,
+		Layers: t.Layers, Mips: t.Mips, Preserve: true, Forbidden: ^t.Usage,
 	}
 	imported := declareTexture[Dim2DArray](dev, r, Format[K](t.Format), nil)
-	if o := imported.o; o.err == nil {
-		usage := t.Usage
-		if t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3 {
-			o.err = fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", t.Label)
-		} else if t, o.err = plan.Texture(&o.Resource, &dev.info.Capabilities); o.err == nil {
-			t.Usage = usage
-			o.memory = &memory{handle: handle, texture: t, borrowed: true}
-		}
+	if imported.o.err == nil {
+		imported.o.err = imported.o.borrowTexture(handle, t)
 	}
 	return imported.Layer(0)
+}
+
+func (o *object) borrowTexture(handle driver.Handle, t driver.Texture) error {
+	switch {
+	case handle == 0:
+		return fmt.Errorf("%q cannot be imported: its handle is zero", o.Name)
+	case t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3:
+		return fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
+	}
+	described, err := plan.Texture(&o.Resource, &o.dev.info.Capabilities)
+	if err == nil {
+		described.Usage = t.Usage
+		o.memory = &memory{handle: handle, texture: described, borrowed: true}
+	}
+	return err
 }
 
 // ImportView is ImportTexture for a 2D view, which can be bound and drawn to but not copied.
@@ -190,17 +144,19 @@ func ImportView[K Kind](dev *Device, view driver.Handle, t driver.Texture) Textu
 
 func declareTexture[D Shape, K Kind](dev *Device, r plan.Resource, f Format[K], options []TextureOption) Texture[K, D] {
 	r.Format, r.Dimension = desc.Format(f), dimensionOf[D]()
+	o := &object{Resource: r, dev: dev}
 	for _, option := range options {
-		if option.apply != nil {
-			option.apply(&r)
+		if option.fault != "" {
+			o.err = fmt.Errorf("%q cannot have %s", r.Name, option.fault)
+		} else if option.apply != nil {
+			option.apply(&o.Resource)
 		}
 	}
-	o := &object{Resource: r, dev: dev}
 	var kind K
 	if info := format.Of(r.Format); info != nil && info.Sample != kind.sample() {
 		o.err = fmt.Errorf("%q is declared as a %s texture, but %s is a %s format", r.Name, kind.sample(), f, info.Sample)
 	}
-	return Texture[K, D]{o, plan.View{Resource: &o.Resource}}
+	return Texture[K, D]{o: o, view: plan.View{Resource: &o.Resource}}
 }
 
 func (d *Device) withEveryUsage(t driver.Texture) driver.Texture {
@@ -215,13 +171,21 @@ func (d *Device) withEveryUsage(t driver.Texture) driver.Texture {
 	return t
 }
 
-// Mip returns a view of one mip level. A pass that is given several draws to the first.
+// Mip returns a view of one mip level. A pass that is given a whole texture writes level 0.
 func (t Texture[K, D]) Mip(level int) Texture[K, D] { return t.MipRange(level, 1) }
 
 // MipRange returns a view of some mip levels.
 func (t Texture[K, D]) MipRange(first, count int) Texture[K, D] {
 	t.view.Mip, t.view.Mips = t.view.Mip+first, orInvalid(count)
 	return t
+}
+
+// orInvalid keeps a count of zero from meaning "the rest".
+func orInvalid(count int) int {
+	if count == 0 {
+		return invalid
+	}
+	return count
 }
 
 // Layer returns a view of one layer of an array, one face of a cube (in the
@@ -252,7 +216,9 @@ func (t Texture[K, D]) Previous() Texture[K, D] {
 
 // Samples returns what multisampled passes drew to a target, before it was resolved.
 func (t Texture[K, D]) Samples() Texture[K, DimMultisampled] {
-	t.view.Plane, t.view.Mips = plan.Samples, 1
+	if t.view.Plane == plan.Current { // the previous frame has none, so a binding refuses it
+		t.view.Plane, t.view.Mips = plan.Samples, 1
+	}
 	return Texture[K, DimMultisampled](t)
 }
 
@@ -303,7 +269,7 @@ func (m *memory) copyRegion(v plan.View, write bool) (driver.TextureRegion, erro
 		return driver.TextureRegion{}, err
 	}
 	if !m.copiable(v, write) {
-		return driver.TextureRegion{}, fmt.Errorf("the bytes of %q (%s) cannot be copied: its format or its usage forbids it", v.Resource.Name, m.texture.Format)
+		return driver.TextureRegion{}, notCopiable(v, write)
 	}
 	region := m.region(v.Within(m.texture).Range, v.Mip)
 	region.Aspect = aspectOf(v)
@@ -318,6 +284,17 @@ func (m *memory) copiable(v plan.View, write bool) bool {
 	return m.texture.Usage&usage != 0 && m.texture.Samples == 1 && format.Copiable(m.texture.Format, v.Stencil, write)
 }
 
+func notCopiable(v plan.View, write bool) error {
+	switch r := v.Resource; {
+	case format.Copiable(r.Format, v.Stencil, write):
+		return fmt.Errorf("the bytes of %q cannot be copied: it was imported without the usage for that", r.Name)
+	case write:
+		return fmt.Errorf("%q is %s, whose depth WebGPU cannot write as bytes: use depth16unorm", r.Name, r.Format)
+	default:
+		return fmt.Errorf("%q is %s, whose depth WebGPU cannot read as bytes: use Pixels, or depth32float", r.Name, r.Format)
+	}
+}
+
 // rows returns the size in bytes of a region's rows of blocks, and their number in a layer.
 func (m *memory) rows(region driver.TextureRegion) (size, count int) {
 	info := format.Of(m.texture.Format)
@@ -330,5 +307,3 @@ func (m *memory) rows(region driver.TextureRegion) (size, count int) {
 	}
 	return columns * info.Bytes, count
 }
-
-func isDepth(v plan.View) bool { return format.Of(v.Resource.Format).Sample == desc.Depth }

@@ -31,6 +31,7 @@ type Info struct {
 	Exists, Filter                      desc.Feature
 	Render, Blend, Multisample, Resolve desc.Feature
 	Storage, ReadWrite                  desc.Feature
+	Volume                              desc.Feature // as a 3D texture
 }
 
 // Of returns what is known of a format, or nil.
@@ -61,14 +62,20 @@ func StorageAccess(f desc.Format, access desc.Access) desc.Feature {
 // Copiable reports whether a format, or else its stencil, can be copied to a
 // buffer or, if write is set, from one.
 func Copiable(f desc.Format, stencil, write bool) bool {
-	if info := Of(f); stencil || !info.Depth {
-		return info.Stencil || !stencil
+	switch info := Of(f); {
+	case stencil:
+		return info.Stencil
+	case !info.Depth || f == "depth16unorm":
+		return true
 	}
-	return f == "depth16unorm" || !write && strings.HasPrefix(string(f), "depth32float")
+	return !write && strings.HasPrefix(string(f), "depth32float")
 }
 
 // IsSRGB reports whether a format stores its colours sRGB-encoded.
 func IsSRGB(f desc.Format) bool { return strings.HasSuffix(string(f), "-srgb") }
+
+// Linear returns a format without its sRGB encoding.
+func Linear(f desc.Format) desc.Format { return desc.Format(strings.TrimSuffix(string(f), "-srgb")) }
 
 // In the rows below, the capabilities are: exists, filter, render, blend,
 // multisample, resolve, storage and read-write storage, by these letters.
@@ -183,6 +190,12 @@ func named(name string, info Info) *Info {
 		info.Sample = desc.Sint
 	default:
 		info.Sample = desc.Float
+	}
+	switch {
+	case info.Sample == desc.Depth || info.Exists == "texture-compression-etc2":
+		info.Volume = Never
+	case info.Compressed():
+		info.Volume = info.Exists + "-sliced-3d"
 	}
 	return &info
 }

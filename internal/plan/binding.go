@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/format"
@@ -39,16 +40,48 @@ func (ps *pass) bind(pipeline int, layout *desc.GroupLayout, b *desc.Binding, wi
 		s.checkBinding(layout, b, with)
 		return
 	}
-	role, usage := Read, driver.TextureSampled
+	role := Read
 	if b.Writes() {
 		role = Storage
 	}
-	if b.Type == desc.StorageTexture {
-		usage = driver.TextureStorage
-	}
-	if a := ps.access(with.View, role, usage); a != nil {
+	if a := ps.access(s, with.View, role, usageOf(b)); a != nil {
 		a.binding, a.pipeline = b, pipeline
 		s.checkBinding(layout, b, Bound{View: a.View})
+	}
+}
+
+func usageOf(b *desc.Binding) driver.TextureUsage {
+	if b.Type == desc.StorageTexture {
+		return driver.TextureStorage
+	}
+	return driver.TextureSampled
+}
+
+// use records a view that the pass's function may read, through any binding that suits it.
+func (ps *pass) use(v View) {
+	a := ps.access(ps.site, v, Read, driver.TextureSampled)
+	if a == nil || v.Plane == Samples {
+		return
+	}
+	for b := range ps.bindings() {
+		if b.Access == desc.ReadOnly && b.Format == v.Resource.Format {
+			a.usage |= usageOf(b)
+		}
+	}
+}
+
+// bindings yields the bindings of all the pass's pipelines.
+func (ps *pass) bindings() iter.Seq[*desc.Binding] {
+	return func(yield func(*desc.Binding) bool) {
+		for _, p := range ps.Pipelines {
+			for _, layout := range p.Groups {
+				for i := 0; layout != nil && i < len(layout.Bindings); i++ {
+					if !yield(&layout.Bindings[i]) {
+						return
+					}
+				}
+			}
+		}
 	}
 }
 
@@ -67,16 +100,22 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 		}
 	case r == nil:
 		s.fail("the binding %q of %s is not set", b.Name, layout.Name)
-	case b.Type.IsBuffer() != r.Buffer:
-		s.fail("the binding %q is a %s, which %q is not", b.Name, map[bool]string{true: "buffer", false: "texture"}[!r.Buffer], r.Name)
+	case b.Type.IsBuffer() && !r.Buffer:
+		s.fail("the binding %q takes a buffer, but %q is a texture", b.Name, r.Name)
+	case !b.Type.IsBuffer() && r.Buffer:
+		s.fail("the binding %q takes a texture, but %q is a buffer", b.Name, r.Name)
 	case r.Buffer:
 		if r.Life == Transient && r.Bytes < b.MinSize {
 			s.fail("the binding %q takes at least %d bytes, but %q has %d", b.Name, b.MinSize, r.Name, r.Bytes)
 		}
 	case r.Dimension == desc.D3 && with.Dimension != desc.D3:
 		s.fail("a slice of the 3d texture %q can be drawn to, but not bound: bind all of it", r.Name)
+	case r.Dimension == desc.D1 && with.Dimension != desc.D1:
+		s.fail("%q is 1d, so it cannot be bound as %s", r.Name, with.Dimension)
 	case with.Dimension != b.Dimension && b.Type != desc.ExternalTexture:
 		s.fail("the binding %q is %s, but %q is %s", b.Name, b.Dimension, r.Name, with.Dimension)
+	case r.Forbidden&usageOf(b) != 0 && with.Plane != Samples:
+		s.forbid(usageOf(b), r)
 	case b.Multisampled != (with.Plane == Samples):
 		s.fail("the binding %q and %q must both be multisampled, or neither", b.Name, r.Name)
 	case b.Type == desc.StorageTexture:
@@ -89,7 +128,7 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 func (s site) checkStorage(b *desc.Binding, v View) {
 	switch r := v.Resource; {
 	case r.Format != b.Format:
-		s.fail("the binding %q is %s, but %q is %s", b.Name, b.Format, r.Name, r.Format)
+		s.fail("the binding %q is %s, but %q is %s: a storage texture has the format that its shader names", b.Name, b.Format, r.Name, r.Format)
 	case v.Mips != 1:
 		s.fail("the storage binding %q takes one mip level of %q, not %d", b.Name, r.Name, v.Mips)
 	}
@@ -103,12 +142,13 @@ func (s site) checkSampled(b *desc.Binding, v View) {
 	}
 	switch wanted := b.Sample; {
 	case v.Stencil && !info.Stencil:
-		s.fail("%q is %s, which has no stencil", r.Name, r.Format)
+		s.fail("%q is %s, which has no stencil: use a format such as depth24plus-stencil8", r.Name, r.Format)
 	case sample == desc.Depth && !info.Depth:
 		s.fail("%q is %s, which has no depth", r.Name, r.Format)
 	case wanted == desc.UnfilterableFloat && (sample == desc.Float || sample == desc.Depth):
 	case b.Type == desc.ExternalTexture || wanted == desc.Float && (sample == desc.Float || sample == desc.Depth):
-		s.need(info.Filter, "filtering %q, which is %s and meets a filtering sampler in the binding %q,", r.Name, r.Format, b.Name)
+		s.need(info.Filter, "filtering %q, which is %s and meets a filtering sampler in the binding %q,: "+
+			"make the pipeline with such a texture and the filter Nearest in this group", r.Name, r.Format, b.Name)
 	case wanted != sample:
 		s.fail("the binding %q takes a %s texture, but %q is %s", b.Name, wanted, r.Name, r.Format)
 	}
@@ -128,24 +168,23 @@ func (ps *pass) suitFiltering(p Pipeline) []*desc.GroupLayout {
 	}
 	for group, bound := range p.Bound {
 		for i, with := range bound {
-			b := &p.Groups[group].Bindings[i]
-			if b.Sample != desc.Float || with.Resource == nil {
-				continue
-			}
-			if info := format.Of(with.Resource.Format); info == nil || info.Filter == "" {
+			b, r := &p.Groups[group].Bindings[i], with.Resource
+			if b.Sample != desc.Float || r == nil || format.Of(r.Format) == nil || format.Of(r.Format).Filter == "" {
 				continue
 			}
 			texture := desc.Slot{Group: group, Binding: b.Number}
-			if samplers, nearest := p.samplersOf(texture); nearest {
-				change(texture).Sample = desc.UnfilterableFloat
-				for _, sampler := range samplers {
-					change(sampler).Type = desc.NonFilteringSampler
-				}
-			} else if !ps.site.has(format.Of(with.Resource.Format).Filter) {
-				ps.site.near(b.At).on(with.Resource).fail(
-					"%q is %s, which this device cannot filter, but a filtering sampler meets it in the binding %q: give the sampler the filter Nearest, or use a format such as rgba16float",
-					with.Resource.Name, with.Resource.Format, b.Name)
-				change(texture).Sample = desc.UnfilterableFloat // it is reported once
+			samplers, nearest := p.samplersOf(texture)
+			if !nearest && ps.site.has(format.Of(r.Format).Filter) {
+				continue
+			}
+			if !nearest {
+				ps.site.near(b.At).on(r).need(format.Of(r.Format).Filter,
+					"filtering %q, which is %s and meets a filtering sampler in the binding %q,: give the sampler the filter Nearest, or use a format such as rgba16float",
+					r.Name, r.Format, b.Name)
+			}
+			change(texture).Sample = desc.UnfilterableFloat
+			for _, sampler := range samplers {
+				change(sampler).Type = desc.NonFilteringSampler
 			}
 		}
 	}
@@ -190,30 +229,47 @@ func (s site) checkLayouts(p *desc.Pipeline) {
 		limit desc.Limit
 		stage desc.Visibility
 	}
-	counts, dynamic := map[counter]int{}, 0
+	counts, over := map[counter]int{}, map[desc.Limit]bool{}
+	count := func(b *desc.Binding, key counter, what string) {
+		counts[key]++
+		if !over[key.limit] { // only the first binding too many is reported
+			over[key.limit] = !s.near(b.At).limit(key.limit, counts[key], "with %q, the number of %s", b.Name, what)
+		}
+	}
 	for _, layout := range p.Groups {
 		if layout == nil {
 			continue
 		}
-		for _, b := range layout.Bindings {
-			s := s.near(b.At)
-			s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
+		s.checkLayout(layout)
+		for i := range layout.Bindings {
+			b := &layout.Bindings[i]
 			for stage := desc.Vertex; stage <= desc.Compute; stage <<= 1 {
-				if key := (counter{stageLimits[b.Type], stage}); b.Visibility&stage != 0 {
-					counts[key]++
-					s.limit(key.limit, counts[key], "with %q, the number of such bindings in a stage", b.Name)
+				if b.Visibility&stage != 0 {
+					count(b, counter{limit: stageLimits[b.Type], stage: stage}, "such bindings in a stage")
 				}
 			}
 			if b.Dynamic {
-				dynamic++
-				s.limit("maxDynamicUniformBuffersPerPipelineLayout", dynamic, "with %q, the number of dynamic bindings", b.Name)
+				count(b, counter{limit: "maxDynamicUniformBuffersPerPipelineLayout"}, "dynamic bindings")
 			}
-			switch {
-			case b.Type.IsBuffer():
-				s.limit(BindingLimit(b.Type), b.MinSize, "the size of the binding %q", b.Name)
-			case b.Type == desc.StorageTexture && format.Of(b.Format) != nil:
-				s.need(format.StorageAccess(b.Format, b.Access), "%s access to %s, in the binding %q,", b.Access, b.Format, b.Name)
-			}
+		}
+	}
+}
+
+func (s site) checkLayout(layout *desc.GroupLayout) {
+	dynamic := 0
+	for _, b := range layout.Bindings {
+		s := s.near(b.At)
+		s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
+		if b.Dynamic {
+			dynamic++
+		}
+		switch {
+		case b.Dynamic && dynamic == driver.MaxOffsets+1:
+			s.fail("a group can have %d dynamic bindings: move %q to another", driver.MaxOffsets, b.Name)
+		case b.Type.IsBuffer():
+			s.limit(BindingLimit(b.Type), b.MinSize, "the size of the binding %q", b.Name)
+		case b.Type == desc.StorageTexture && format.Of(b.Format) != nil:
+			s.need(format.StorageAccess(b.Format, b.Access), "%s access to %s, in the binding %q,", b.Access, b.Format, b.Name)
 		}
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // drop walks the passes backwards, marking the subresources whose contents are
@@ -20,7 +18,7 @@ func (p *planner) drop() {
 	}
 	for i, ps := range slices.Backward(p.passes) {
 		if ps.Off {
-			p.plan.Dropped = append(p.plan.Dropped, Dropped{ps.Name, "it is switched off", i})
+			p.plan.Dropped = append(p.plan.Dropped, Dropped{Name: ps.Name, Why: "it is switched off", Pass: i})
 			continue
 		}
 		ps.runs = ps.pinned()
@@ -31,7 +29,7 @@ func (p *planner) drop() {
 		if ps.runs {
 			ps.markNeeds()
 		} else {
-			p.plan.Dropped = append(p.plan.Dropped, Dropped{ps.Name, ps.whyDropped(), i})
+			p.plan.Dropped = append(p.plan.Dropped, Dropped{Name: ps.Name, Why: ps.whyDropped(), Pass: i})
 		}
 	}
 	slices.Reverse(p.plan.Dropped)
@@ -43,11 +41,12 @@ func (ps *pass) pinned() bool {
 		return true
 	}
 	// A draw function can put a resource of the device in any writable binding.
-	return ps.Custom && slices.ContainsFunc(ps.Pipelines, func(p Pipeline) bool {
-		return slices.ContainsFunc(p.Groups, func(layout *desc.GroupLayout) bool {
-			return layout != nil && slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool { return b.Writes() })
-		})
-	})
+	for b := range ps.bindings() {
+		if ps.Custom && b.Writes() {
+			return true
+		}
+	}
+	return false
 }
 
 // markNeeds marks what must hold its contents when the pass begins.

@@ -3,9 +3,9 @@
 // capabilities, and the generator, for frame files, with none.
 //
 // Make runs these stages, a file each: check every pass and gather its accesses
-// (pass.go, pipeline.go, binding.go), check their order (order.go), drop what
-// reaches nothing (drop.go), derive the steps (schedule.go), and let targets
-// share textures (share.go).
+// (pass.go, attachment.go, copy.go, pipeline.go, binding.go), check their order
+// (order.go), drop what reaches nothing (drop.go), derive the steps
+// (schedule.go), and let targets share textures (share.go).
 package plan
 
 import (

@@ -19,6 +19,7 @@ type image struct {
 	texture driver.Texture
 	info    *format.Info
 	life    Life
+	changes bool // some pass writes it
 	history bool // the resource's Previous plane is read
 	broken  bool // its declaration was refused
 
@@ -40,6 +41,7 @@ type mark uint8
 const (
 	empty   mark = iota // it has no contents, or none that anything needs
 	old                 // it has contents from before the frame
+	cleared             // it has its clear value, for want of a write
 	written             // it has contents from this frame, or they are needed
 )
 
@@ -53,8 +55,9 @@ func (s site) image(v View) *image {
 		return im
 	}
 	im := &image{imageKey: key, life: v.Resource.Life, info: format.Of(v.Resource.Format), store: -1}
-	errors := len(s.errors)
-	switch s = s.on(v.Resource); {
+	failed := s.failed
+	s = s.on(v.Resource)
+	switch {
 	case im.Buffer:
 		im.texture = driver.Texture{Mips: 1, Layers: 1}
 		s.limit("maxBufferSize", im.Bytes, "the size of buffer %q", im.Name)
@@ -63,7 +66,8 @@ func (s site) image(v View) *image {
 	default:
 		s.derive(im, s.image(View{Resource: v.Resource}))
 	}
-	if im.broken = im.broken || len(s.errors) > errors; !im.broken {
+	im.broken = im.broken || s.failed > failed
+	if !im.broken {
 		im.marks = make([]mark, im.texture.Mips*im.texture.Layers)
 	}
 	s.images[key] = im
@@ -73,7 +77,8 @@ func (s site) image(v View) *image {
 
 // derive makes a Previous or a Samples plane from the Current one.
 func (s site) derive(im, current *image) {
-	if im.texture, im.broken = current.texture, current.broken; im.broken {
+	im.texture, im.broken = current.texture, current.broken
+	if im.broken {
 		return
 	}
 	if im.plane == Samples {
@@ -83,7 +88,7 @@ func (s site) derive(im, current *image) {
 			Label: im.Name + " (samples)", Format: im.Format, Dimension: desc.D2,
 			Width: size.Width, Height: size.Height, Layers: 1, Mips: 1, Samples: 4, Usage: driver.TextureAttachment,
 		}
-		s.need(im.info.Multisample, "multisampling %q, which is %s,", im.Name, im.Format)
+		s.need(im.info.Multisample, "multisampling %q, which is %s,: use a format such as rgba16float", im.Name, im.Format)
 		return
 	}
 	if im.Life > Kept || im.Preserve {
@@ -123,6 +128,8 @@ func (s site) texture(r *Resource) driver.Texture {
 	switch {
 	case r.Scale < 0 || math.IsNaN(r.Scale):
 		s.fail("%q has the scale %v, which is not above zero", r.Name, r.Scale)
+	case r.Size != (Size{}) && cmp.Or(r.Scale, 1) != 1:
+		s.fail("%q has both a fixed size and a scale: give it one of them", r.Name)
 	case t.Width < 1 || t.Height < 1 || r.Layers < 0:
 		s.fail("%q is %d × %d × %d: no side may be under 1", r.Name, t.Width, t.Height, t.Layers)
 	case t.Mips < 1 || t.Mips > chain:
@@ -132,9 +139,13 @@ func (s site) texture(r *Resource) driver.Texture {
 	}
 	if r.Clear != nil {
 		s.checkClear(r, *r.Clear)
-		if *r.Clear != [4]float64{} && (t.Dimension == desc.D1 || !s.has(info.Render)) {
-			s.fail("%q cannot be drawn to, so it can only be cleared to zero", r.Name)
+	}
+	if r.Clear != nil && *r.Clear != [4]float64{} {
+		drawing := info.Render
+		if t.Dimension == desc.D1 {
+			drawing = format.Never
 		}
+		s.need(drawing, "clearing %q, which is %s %s, to anything but zero", r.Name, t.Dimension, r.Format)
 	}
 	return t
 }
@@ -149,13 +160,14 @@ func (s site) checkShape(r *Resource, t driver.Texture, info *format.Info) {
 		side = "maxTextureDimension1D"
 	case desc.D3:
 		side, layers = "maxTextureDimension3D", "maxTextureDimension3D"
+		s.need(info.Volume, "making %q, which is %s, 3d", r.Name, r.Format)
 	}
 	s.limit(side, max(t.Width, t.Height), "the longest side of %q", r.Name)
 	s.limit(layers, t.Layers, "the number of layers of %q", r.Name)
 	switch {
 	case t.Layers > maxLayers && s.Device == nil:
 		s.fail("%q has %d layers, over the limit of %d", r.Name, t.Layers, maxLayers)
-	case t.Dimension != desc.D2 && (info.Sample == desc.Depth || info.Compressed()):
+	case t.Dimension == desc.D1 && (info.Sample == desc.Depth || info.Compressed()):
 		s.fail("%q cannot be %s, as it is %s", r.Name, t.Dimension, r.Format)
 	case t.Dimension == desc.D1 && (t.Height > 1 || t.Mips > 1):
 		s.fail("%q is 1d, so it needs a fixed size with a height of 1, and one mip level", r.Name)
@@ -184,6 +196,7 @@ func (s site) checkClear(r *Resource, value [4]float64) {
 	for _, v := range value {
 		if !holds(format.ScalarOf(info.Sample), v) {
 			s.fail("%q is %s, so it cannot be cleared to %v", r.Name, r.Format, v)
+			return
 		}
 	}
 	if info.Sample != desc.Depth {
@@ -192,7 +205,7 @@ func (s site) checkClear(r *Resource, value [4]float64) {
 	if depth := value[0]; depth < 0 || depth > 1 {
 		s.fail("%q cannot be cleared to the depth %v: a depth is within 0 to 1", r.Name, depth)
 	}
-	if stencil := value[1]; stencil != float64(uint8(stencil)) {
+	if stencil := value[1]; stencil != math.Trunc(stencil) || stencil < 0 || stencil > 255 {
 		s.fail("%q cannot be cleared to the stencil value %v: that is a whole number from 0 to 255", r.Name, stencil)
 	}
 }
@@ -219,25 +232,28 @@ func CheckRange(v View, t driver.Texture) error {
 }
 
 func (s site) checkRange(v View, t driver.Texture) bool {
-	errors := len(s.errors)
+	failed, name := s.failed, v.Resource.Name
 	switch layers := LayersAt(t, v.Mip); {
-	case v.Mip < 0 || v.Mips < 1 || v.Mip+v.Mips > t.Mips:
-		s.fail("%q has no mip level %d: it has %d", v.Resource.Name, outside(v.Mip, v.Mips), t.Mips)
-	case v.Layer < 0 || v.Layers < 1 || v.Layer+v.Layers > layers:
-		s.fail("%q has no layer %d: it has %d", v.Resource.Name, outside(v.Layer, v.Layers), layers)
+	case v.Mip < 0 || v.Mip >= t.Mips:
+		s.fail("%q has no mip level %d: it has %d", name, v.Mip, t.Mips)
+	case v.Layer < 0 || v.Layer >= layers:
+		s.fail("%q has no layer %d: it has %d", name, v.Layer, layers)
+	case v.Mips < 1 || v.Layers < 1:
+		s.fail("a view of %q has no mip levels or no layers: it takes at least one of each", name)
+	case v.Mips > t.Mips-v.Mip:
+		s.fail("%q has no mip level %d: it has %d", name, t.Mips, t.Mips)
+	case v.Layers > layers-v.Layer:
+		s.fail("%q has no layer %d: it has %d", name, layers, layers)
+	case v.Stencil && !format.Of(t.Format).Stencil:
+		s.fail("%q is %s, which has no stencil: use a format such as depth24plus-stencil8", name, t.Format)
 	default:
 		s.checkDimension(v, t)
 	}
-	return len(s.errors) == errors
+	return s.failed == failed
 }
 
-// outside returns the end of a faulty range that is at fault.
-func outside(first, count int) int {
-	if first < 0 || count < 1 {
-		return first
-	}
-	return first + count - 1
-}
+// current returns the image of a resource's Current plane.
+func (p *planner) current(r *Resource) *image { return p.images[imageKey{Resource: r}] }
 
 func (im *image) size(mip int) Size { return Size{im.texture.Width, im.texture.Height}.Mip(mip) }
 
@@ -262,6 +278,15 @@ func (im *image) each(r Range) iter.Seq2[Range, *mark] {
 func (im *image) set(r Range, to mark) {
 	for _, m := range im.each(r) {
 		*m = to
+	}
+}
+
+// forget lets go of what a range holds from before the frame.
+func (im *image) forget(r Range) {
+	for _, m := range im.each(r) {
+		if *m == old {
+			*m = empty
+		}
 	}
 }
 

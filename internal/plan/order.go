@@ -24,51 +24,81 @@ type depthWriter struct {
 	program *Program
 }
 
+type histories map[subresource]*history
+
+// of returns the history of the first subresource of a range.
+func (all histories) of(r *Resource, sub Range) *history {
+	key := subresource{Resource: r, mip: sub.Mip, layer: sub.Layer}
+	if all[key] == nil {
+		all[key] = &history{}
+	}
+	return all[key]
+}
+
 // checkOrder checks, with every pass switched on, that each finds what it needs.
 func (p *planner) checkOrder() {
 	for _, im := range p.order {
 		im.begin()
 	}
-	histories := map[subresource]*history{}
-	results := false
 	for _, ps := range p.passes {
 		for _, a := range ps.accesses {
-			if !a.writes && !a.optional {
-				ps.checkRead(a, histories)
-			}
+			a.image.changes = a.image.changes || a.writes
 		}
-		for _, a := range ps.accesses {
-			if a.role == Resolve || a.image.Buffer || a.role == Read || a.role == From {
-				continue
-			}
-			for sub := range p.images[imageKey{Resource: a.Resource}].each(a.Range) {
-				key := subresource{a.Resource, sub.Mip, sub.Layer}
-				if histories[key] == nil {
-					histories[key] = &history{}
-				}
-				ps.checkHistory(a, histories[key])
-			}
-		}
-		for _, a := range ps.accesses {
-			if a.writes {
-				a.image.set(a.Range, written)
-				results = results || a.image.life != Transient
-			}
-		}
-		results = results || ps.pinned()
 	}
-	if !results {
+	all := histories{}
+	for _, ps := range p.passes {
+		ps.checkOrder(all)
+	}
+	outlasts := func(im *image) bool { return im.changes && im.life != Transient }
+	if p.errors == nil && !slices.ContainsFunc(p.order, outlasts) && !slices.ContainsFunc(p.passes, (*pass).pinned) {
 		site{planner: p, pass: Derived}.fail("the graph has no result: no pass writes the screen, a kept target or a resource of the device")
 	}
 }
 
-func (ps *pass) checkRead(a *access, histories map[subresource]*history) {
+func (ps *pass) checkOrder(all histories) {
+	for _, a := range ps.accesses {
+		if !a.writes && !a.optional {
+			ps.checkRead(a, all)
+		}
+	}
+	for _, a := range ps.accesses {
+		if a.image.Buffer || a.role == Resolve || a.role == Read || a.role == From {
+			continue
+		}
+		for sub := range ps.site.current(a.Resource).each(a.Range) {
+			ps.checkHistory(a, all.of(a.Resource, sub))
+			if a.writes {
+				ps.site.outdateOtherPlane(a, sub)
+			}
+		}
+	}
+	for _, a := range ps.accesses {
+		if a.writes {
+			a.image.set(a.Range, written)
+		}
+	}
+}
+
+// outdateOtherPlane keeps a read of a subresource from finding what its other
+// plane, plain or multisampled, held before a write. A resolve renews the plain one.
+func (p *planner) outdateOtherPlane(a *access, sub Range) {
+	other := p.current(a.Resource)
+	if a.Plane == Current {
+		other = p.images[imageKey{Resource: a.Resource, plane: Samples, mip: sub.Mip, layer: sub.Layer}]
+	}
+	if other != nil {
+		other.set(sub, empty)
+	}
+}
+
+func (ps *pass) checkRead(a *access, all histories) {
 	if ps.Kind == Compute && slices.ContainsFunc(ps.accesses, func(b *access) bool { return conflicts(a, b) && !ps.together(a, b) }) {
 		return // another of its dispatches writes it
 	}
+	s, current := ps.site.on(a.Resource).near(a.at()), ps.site.current(a.Resource)
 	if a.Plane == Previous {
-		if !ps.site.writtenAnywhere(a.Resource) {
-			ps.site.on(a.Resource).near(a.at()).fail("it reads the previous frame of %q, which no pass writes", a.Resource.Name)
+		if !current.changes {
+			s.fail("it reads the previous frame of %q, which no pass writes or resolves to", a.Resource.Name)
 		}
 		return
 	}
@@ -76,58 +106,51 @@ func (ps *pass) checkRead(a *access, histories map[subresource]*history) {
 	if !missing || a.image.texture.Dimension == desc.D3 && a.image.partlyWritten(a.Range) {
 		return
 	}
-	s, name := ps.site.on(a.Resource).near(a.at()), a.image.describe(sub)
-	switch h := histories[subresource{a.Resource, max(a.Mip, sub.Mip), max(a.Layer, sub.Layer)}]; {
-	case h != nil && h.multisampled != nil:
+	if a.Plane == Samples {
+		sub = a.Range
+	}
+	switch h, name := all.of(a.Resource, sub), current.describe(sub); {
+	case h.multisampled != nil:
 		s.fail("it reads %s as %s, but the multisampled pass %q wrote it, and %s cannot be resolved: read its Samples, or make both passes multisampled",
 			name, a, h.multisampled.Name, a.Resource.Format)
-	case h != nil && h.plain != nil:
-		s.fail("it reads the samples of %s, but the pass %q that wrote it is not multisampled", name, h.plain.Name)
-	case s.writtenAnywhere(a.Resource) && !a.image.Buffer && len(a.image.marks) == 1:
+	case h.plain != nil:
+		s.fail("it reads the samples of %s, but the pass %q that wrote it is not multisampled: make both passes multisampled, or neither", name, h.plain.Name)
+	case a.image.changes && !a.image.Buffer && len(a.image.marks) == 1:
 		s.fail("it reads %s as %s before any pass has written it: add the writer first, or read its previous frame", name, a)
 	default:
-		s.fail("it reads %s as %s, but no earlier pass writes it", name, a)
+		s.fail("it reads %s as %s, but no earlier pass writes it: add one, or read something else", name, a)
 	}
+	a.image.set(a.Range, written) // later readers make the same mistake
 }
 
 // partlyWritten reports whether each mip level of a range has a slice with contents.
 func (im *image) partlyWritten(r Range) bool {
 	for mip := r.Mip; mip < r.Mip+r.Mips; mip++ {
-		if _, ok := im.find(Range{mip, 1, r.Layer, r.Layers}, written); !ok {
+		if _, ok := im.find(Range{Mip: mip, Mips: 1, Layer: r.Layer, Layers: r.Layers}, written); !ok {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *planner) writtenAnywhere(r *Resource) bool {
-	if p.writtenSet == nil {
-		p.writtenSet = map[*Resource]bool{}
-		for _, ps := range p.passes {
-			for _, a := range ps.accesses {
-				p.writtenSet[a.Resource] = p.writtenSet[a.Resource] || a.writes
-			}
-		}
-	}
-	return p.writtenSet[r]
-}
-
 // checkHistory checks a write, or the use of a depth target, against what came before.
 func (ps *pass) checkHistory(a *access, h *history) {
 	s, r := ps.site.on(a.Resource), a.Resource
-	switch multisampled := a.Plane == Samples; {
-	case a.clear != nil || !a.writes:
+	multisampled := a.Plane == Samples
+	switch {
+	case a.replaces || !a.writes:
 	case multisampled && h.plain != nil:
 		s.fail("it is multisampled and would lose what the pass %q wrote to %q: make both multisampled, or have it clear the target", h.plain.Name, r.Name)
 	case multisampled && h.multisampled == nil && (r.Preserve || r.Life == Imported && !clearsFirst(r)):
 		s.fail("it is multisampled and would lose the contents of %q: have it clear the target", r.Name)
-	case !multisampled && h.multisampled != nil && !a.replaces && !s.has(a.image.info.Resolve):
+	case !multisampled && h.multisampled != nil && !s.resolvable(r):
 		s.fail("the multisampled pass %q wrote %q, and %s cannot be resolved: make both multisampled, or have it clear the target", h.multisampled.Name, r.Name, r.Format)
 	}
-	if a.writes {
-		if h.plain, h.multisampled = ps, nil; a.Plane == Samples {
-			h.plain, h.multisampled = nil, ps
-		}
+	switch {
+	case a.writes && multisampled:
+		h.plain, h.multisampled = nil, ps
+	case a.writes:
+		h.plain, h.multisampled = ps, nil
 	}
 	if a.replaces {
 		h.depthWriters = nil
@@ -158,7 +181,7 @@ func (ps *pass) checkInvariance(a *access, h *history) {
 			h.depthWriters = nil
 		}
 		if p.State.DepthWrite == desc.DepthWriteOn && !p.Vertex.Invariant {
-			h.depthWriters = append(h.depthWriters, depthWriter{ps, p})
+			h.depthWriters = append(h.depthWriters, depthWriter{pass: ps, program: p})
 		}
 	}
 }

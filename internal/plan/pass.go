@@ -2,9 +2,7 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -40,7 +38,7 @@ type access struct {
 
 func (p *planner) checkPass(index int, declared *Pass) *pass {
 	ps := &pass{Pass: declared, site: site{planner: p, pass: index}}
-	errors := len(p.errors)
+	failed := p.failed
 	var attachments driver.Attachments
 	switch ps.Kind {
 	case Render:
@@ -48,15 +46,17 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 	case Copy:
 		ps.checkCopy()
 	case Upload:
-		ps.access(ps.To, To, driver.TextureCopyDst)
+		ps.checkUpload()
 	}
-	if len(p.errors) == errors && !ps.broken {
+	if p.failed == failed && !ps.broken {
 		for i, pipeline := range ps.Pipelines {
 			ps.programs = append(ps.programs, ps.checkPipeline(i, pipeline, attachments))
 		}
 		for _, v := range ps.Uses {
-			ps.access(v, Read, driver.TextureSampled)
+			ps.use(v)
 		}
+	}
+	if p.failed == failed && !ps.broken {
 		ps.deriveWrites()
 		ps.checkHazards()
 	}
@@ -65,13 +65,14 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 }
 
 // access checks a view and records its use. It returns nil if that fails.
-func (ps *pass) access(v View, role Role, usage driver.TextureUsage) *access {
-	s := ps.site.on(v.Resource)
+func (ps *pass) access(s site, v View, role Role, usage driver.TextureUsage) *access {
+	s = s.on(v.Resource)
 	if v.Resource == nil {
-		s.fail("one of its resources is not set")
+		s.fail("%s is not set", roleNames[role])
 		return nil
 	}
-	current := s.image(View{Resource: v.Resource})
+	declaration := ps.site.on(v.Resource) // its faults are not those of a line of WGSL
+	current := declaration.image(View{Resource: v.Resource})
 	if current.broken {
 		ps.broken = true
 		return nil
@@ -79,143 +80,46 @@ func (ps *pass) access(v View, role Role, usage driver.TextureUsage) *access {
 	if usage&(driver.TextureAttachment|driver.TextureStorage) != 0 && v.Mips == 0 {
 		v.Mips = 1
 	}
-	if v = v.Within(current.texture); !s.checkRange(v, current.texture) {
+	v = v.Within(current.texture)
+	if !s.checkRange(v, current.texture) {
 		return nil
 	}
-	a := &access{View: v, image: s.image(v), role: role, usage: usage, writes: role != Read && role != From}
-	switch name := v.Resource.Name; {
-	case a.image.broken:
+	a := &access{View: v, image: declaration.image(v), role: role, usage: usage, writes: role != Read && role != From}
+	if a.image.broken {
 		ps.broken = true
 		return nil
-	case a.writes && v.Plane == Previous:
-		s.fail("the previous frame of %q can only be read", name)
-	case v.Resource.Life == Screen && usage != driver.TextureAttachment && v.Plane != Samples:
-		s.fail("the screen can only be drawn to: use a target here, and draw that to the screen in a last pass")
-	case v.Resource.Forbidden&usage != 0 && v.Plane != Samples:
-		s.fail("%q was imported without the usage that this takes", name)
+	}
+	if !s.checkAllowed(a) {
+		return nil
 	}
 	ps.accesses = append(ps.accesses, a)
 	return a
 }
 
-func (ps *pass) checkAttachments() driver.Attachments {
-	s := ps.site
-	shape := driver.Attachments{Samples: 1, Colors: make([]desc.Format, len(ps.Colors))}
-	if ps.Multisample {
-		shape.Samples = 4
+// checkAllowed reports whether the owner of a resource allows an access.
+func (s site) checkAllowed(a *access) bool {
+	switch r := a.Resource; {
+	case a.Plane == Samples:
+		return true // they are the graph's own
+	case a.writes && a.Plane == Previous:
+		s.fail("the previous frame of %q can only be read", r.Name)
+	case r.Life == Screen && a.usage != driver.TextureAttachment:
+		s.fail("the screen can only be drawn to: use a target here, and draw that to the screen in a last pass")
+	case r.Forbidden&a.usage != 0:
+		s.forbid(a.usage, r)
+	default:
+		return true
 	}
-	if len(ps.Colors) > desc.MaxColorTargets {
-		s.fail("it has %d colour targets, but WebGPU allows %d", len(ps.Colors), desc.MaxColorTargets)
-		return shape
-	}
-	s.limit("maxColorAttachments", len(ps.Colors), "the number of its colour targets")
-	cost := 0
-	for location, v := range ps.Colors {
-		if a := ps.attach(v, Color, location); a != nil {
-			shape.Colors[location] = v.Resource.Format
-			align := max(1, a.image.info.Align)
-			cost = (cost+align-1)/align*align + a.image.info.Cost
-		}
-	}
-	s.limit("maxColorAttachmentBytesPerSample", cost, "the number of bytes in a sample of its colour targets")
-	if ps.attach(ps.Depth, DepthStencil, 0) != nil {
-		shape.Depth = ps.Depth.Resource.Format
-	}
-	if ps.Depth.Resource == nil && !slices.ContainsFunc(ps.Colors, func(v View) bool { return v.Resource != nil }) {
-		s.fail("it has no target to draw to")
-	}
-	ps.checkSizes()
-	for _, c := range ps.Clears {
-		ps.forceClear(c)
-	}
-	return shape
+	return false
 }
 
-// attach records an attachment, and in a multisampled pass its resolve.
-func (ps *pass) attach(v View, role Role, location int) *access {
-	if v.Resource == nil {
-		return nil
-	}
-	s, target := ps.site.on(v.Resource), v
-	if ps.Multisample && v.Plane == Current {
-		v.Plane = Samples
-	}
-	a := ps.access(v, role, driver.TextureAttachment)
-	if a == nil {
-		return nil
-	}
-	a.location = location
-	switch r := v.Resource; {
-	case r.Buffer || a.Mips != 1 || a.Layers != 1 || r.Dimension == desc.D1:
-		s.fail("%q cannot be drawn to: a target is one mip level of one 2d layer", r.Name)
-		return nil
-	case (role == DepthStencil) != (a.image.info.Sample == desc.Depth):
-		s.fail("%q is %s, which does not suit a %s target", r.Name, r.Format, map[Role]string{Color: "colour", DepthStencil: "depth"}[role])
-		return nil
-	}
-	s.need(a.image.info.Render, "drawing to %q, which is %s,", v.Resource.Name, v.Resource.Format)
-	if ps.Multisample && ps.site.has(a.image.info.Resolve) && v.Resource.Dimension != desc.D3 {
-		if resolve := ps.access(target, Resolve, driver.TextureAttachment); resolve != nil {
-			resolve.location, resolve.replaces = location, true
-		}
-	} else if ps.Multisample && v.Resource.Life != Transient {
-		s.fail("%q outlasts the pass, but its samples cannot be resolved: draw to a plain target, and read its Samples in a later pass", v.Resource.Name)
-	}
-	return a
+var usageNames = map[driver.TextureUsage]string{
+	driver.TextureCopySrc: "COPY_SRC", driver.TextureCopyDst: "COPY_DST", driver.TextureSampled: "TEXTURE_BINDING",
+	driver.TextureStorage: "STORAGE_BINDING", driver.TextureAttachment: "RENDER_ATTACHMENT",
 }
 
-func (ps *pass) checkSizes() {
-	var first *access
-	size := func(a *access) Size { return ps.site.images[imageKey{Resource: a.Resource}].size(a.Mip) }
-	describe := func(a *access) string {
-		s := size(a)
-		if a.Resource.Size == (Size{}) {
-			return fmt.Sprintf("%q follows the screen (%d × %d at %d × %d)", a.Resource.Name, s.Width, s.Height, ps.site.Screen.Width, ps.site.Screen.Height)
-		}
-		return fmt.Sprintf("%q is %d × %d", a.Resource.Name, s.Width, s.Height)
-	}
-	for _, a := range ps.accesses {
-		if first == nil {
-			first = a
-		} else if a.role != Resolve && size(a) != size(first) {
-			ps.site.on(a.Resource).fail("its targets must have one size, but %s and %s", describe(first), describe(a))
-		}
-	}
-}
-
-func (ps *pass) forceClear(c Clear) {
-	if c.Resource == nil {
-		ps.site.fail("the target that it clears is not set")
-		return
-	}
-	s := ps.site.on(c.Resource)
-	for _, a := range ps.accesses {
-		if a.Resource == c.Resource && a.Mip == c.Mip && a.Layer == c.Layer {
-			s.checkClear(c.Resource, c.Value)
-			a.clear, a.replaces = &c.Value, true
-			return
-		}
-	}
-	s.fail("it has a clear value for %q, which is not one of its targets", c.Resource.Name)
-}
-
-// deriveWrites finds which attachments are surely covered, and which aspects of the depth target are written.
-func (ps *pass) deriveWrites() {
-	for _, a := range ps.accesses {
-		switch a.role {
-		case Color:
-			a.replaces = a.replaces || !ps.Custom && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
-		case DepthStencil:
-			all := a.clear != nil || len(ps.programs) == 0
-			a.writesDepth, a.writesStencil, a.optional = all, all, true
-			for _, p := range ps.programs {
-				a.writesDepth = a.writesDepth || p.State.DepthWrite == desc.DepthWriteOn
-				a.writesStencil = a.writesStencil || p.writesStencil()
-				a.optional = a.optional && !p.tests()
-			}
-			a.writes = a.writesDepth || a.writesStencil
-		}
-	}
+func (s site) forbid(usage driver.TextureUsage, r *Resource) {
+	s.fail("%q was imported without the usage %s, which this takes", r.Name, usageNames[usage])
 }
 
 // conflicts reports whether two accesses cannot be to one texture at once.
@@ -249,11 +153,11 @@ func (ps *pass) checkHazards() {
 			case a.role == Storage && b.role == Storage && a.pipeline != b.pipeline:
 			case b.writes:
 				s.fail("it writes %s twice, as %s and as %s", name, a, b)
-			case a.image.Buffer && ps.Kind == Compute && b.binding == nil: // arguments for another of its dispatches
+			case a.image.Buffer && ps.Kind == Compute && b.binding == nil && (ps.Custom || len(ps.Pipelines) > 1): // arguments for another of its dispatches
 			case a.image.Buffer || b.role != Read || ps.Kind == Compute && len(ps.Pipelines) > 1:
 				s.fail("it writes %s as %s and reads it as %s: use two, or two passes", name, a, b)
 			case a.Resource.Forbidden&driver.TextureCopySrc != 0:
-				s.fail("it reads and writes %s, which takes a copy, but that was imported without the usage for one", name)
+				s.fail("it reads and writes %s, which takes a copy, but that was imported without the usage COPY_SRC", name)
 			}
 		}
 	}
@@ -273,38 +177,11 @@ func (a *access) String() string {
 	case a.role == Color || a.role == Resolve:
 		return fmt.Sprintf("the target at location %d", a.location)
 	}
-	return map[Role]string{DepthStencil: "its depth target", From: "the source", To: "the destination", Read: "one that it uses"}[a.role]
+	return roleNames[a.role]
 }
 
-func (ps *pass) checkCopy() {
-	from, to := ps.access(ps.From, From, driver.TextureCopySrc), ps.access(ps.To, To, driver.TextureCopyDst)
-	if from == nil || to == nil {
-		return
-	}
-	s := ps.site.on(to.Resource)
-	to.replaces = !to.image.Buffer
-	for _, a := range []*access{from, to} {
-		if a.Plane == Samples {
-			s.fail("the samples of %q cannot be copied", a.Resource.Name)
-		} else if from.image.Buffer != to.image.Buffer && !a.image.Buffer && (a.Mips != 1 || !format.Copiable(a.Resource.Format, a.Stencil, a.writes)) {
-			s.fail("%q cannot be copied to or from a buffer: that takes one mip level of a colour format, or of a depth format that WebGPU can copy", a.Resource.Name)
-		}
-	}
-	if from.image.Buffer || to.image.Buffer {
-		return
-	}
-	a, b := from.image.size(from.Mip), to.image.size(to.Mip)
-	if a != b || from.Mips != to.Mips || from.Layers != to.Layers || linear(from.Resource.Format) != linear(to.Resource.Format) {
-		const shape = "%q (%s, %d × %d × %d, %d mip levels)"
-		s.fail("it copies "+shape+" to "+shape+": to convert or scale, draw a full-screen pass",
-			from.Resource.Name, from.Resource.Format, a.Width, a.Height, from.Layers, from.Mips,
-			to.Resource.Name, to.Resource.Format, b.Width, b.Height, to.Layers, to.Mips)
-	}
+var roleNames = map[Role]string{
+	DepthStencil: "its depth target", From: "the source", To: "the destination", Read: "a resource that it uses",
 }
 
-func linear(f desc.Format) desc.Format {
-	if format.IsSRGB(f) {
-		return f[:len(f)-len("-srgb")]
-	}
-	return f
-}
+func (a *access) isAttachment() bool { return a.role == Color || a.role == DepthStencil }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -15,7 +16,11 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 	s := ps.site
 	p := Program{Pipeline: *declared.Pipeline, Attachments: attachments}
 	stages := p.Stages()
-	if len(stages) == 0 || (p.Compute != nil) != (ps.Kind == Compute) {
+	if len(stages) == 0 {
+		s.fail("one of its pipelines has no stage: give it a vertex stage, a fragment stage or both")
+		return p
+	}
+	if (p.Compute != nil) != (ps.Kind == Compute) {
 		s.fail("the pipeline %q does not suit this kind of pass", p.Name)
 		return p
 	}
@@ -25,11 +30,13 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 			s.near(need.At).need(need.Feature, "the shader of %q", p.Name)
 		}
 	}
-	s.checkOverrides(&p.Pipeline)
+	overridden := s.checkOverrides(&p.Pipeline)
 	s.checkLayouts(&p.Pipeline)
 	p.Groups = ps.checkGroups(index, declared)
 	if p.Compute != nil {
-		s.checkWorkgroup(&p.Pipeline)
+		if overridden {
+			s.checkWorkgroup(&p.Pipeline)
+		}
 		return p
 	}
 	if !ps.Custom && !p.FullScreen() {
@@ -41,7 +48,9 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 	return p
 }
 
-func (s site) checkOverrides(p *desc.Pipeline) {
+// checkOverrides reports whether a pipeline's overrides have the values that they need.
+func (s site) checkOverrides(p *desc.Pipeline) bool {
+	failed := s.failed
 	var known []string
 	for _, stage := range p.Stages() {
 		for _, o := range stage.Overrides {
@@ -58,6 +67,7 @@ func (s site) checkOverrides(p *desc.Pipeline) {
 			s.fail("the pipeline %q uses no override %q%s", p.Name, name, didYouMean(name, known))
 		}
 	}
+	return s.failed == failed
 }
 
 func holds(s desc.Scalar, v float64) bool {
@@ -93,7 +103,9 @@ func (s site) checkWorkgroup(p *desc.Pipeline) {
 		if _, set := p.State.Overrides[name]; set && side < 1 {
 			s.fail("the override %q is a workgroup size, so it cannot be %d", name, side)
 		}
-		s.limit(desc.Limit("maxComputeWorkgroupSize"+axis), side, "the workgroup size of %q in %s", p.Name, axis)
+		if !s.limit(desc.Limit("maxComputeWorkgroupSize"+axis), side, "the workgroup size of %q in %s", p.Name, axis) {
+			return
+		}
 		invocations *= min(max(side, 1), 1<<20)
 	}
 	s.limit("maxComputeInvocationsPerWorkgroup", invocations, "the number of invocations in a workgroup of %q", p.Name)
@@ -106,18 +118,13 @@ func CheckVaryings(p *desc.Pipeline) error {
 }
 
 func (s site) checkVaryings(p *desc.Pipeline) {
+	s.checkSlots(p)
 	if p.FullScreen() {
 		inputs := p.Fragment.Inputs
 		if len(inputs) > 1 || len(inputs) == 1 && (inputs[0].Scalar != desc.F32 || inputs[0].Components != 2) {
 			s.fail("%q needs a vertex stage: the full-screen triangle gives it only the position and one vec2f", p.Fragment.Entry)
 		}
 		return
-	}
-	for _, in := range p.Vertex.Inputs {
-		s.near(in.At).limit("maxVertexAttributes", in.Location+1, "the number of attribute slots that %q takes", in.Name)
-	}
-	for _, out := range p.Vertex.Outputs {
-		s.near(out.At).limit("maxInterStageShaderVariables", out.Location+1, "the number of slots between stages that %q takes", out.Name)
 	}
 	if p.Fragment == nil {
 		return
@@ -136,6 +143,26 @@ func (s site) checkVaryings(p *desc.Pipeline) {
 	}
 }
 
+// checkSlots checks the highest locations of a render pipeline against the device's limits.
+func (s site) checkSlots(p *desc.Pipeline) {
+	const between = "maxInterStageShaderVariables"
+	highest := func(varyings []desc.Varying, limit desc.Limit, slots string) {
+		if n := len(varyings); n > 0 {
+			v := varyings[n-1]
+			s.near(v.At).limit(limit, v.Location+1, "the number of %s that %q takes", slots, v.Name)
+		}
+	}
+	if p.FullScreen() {
+		highest(p.Fragment.Inputs, between, "slots between stages")
+		return
+	}
+	highest(p.Vertex.Inputs, "maxVertexAttributes", "attribute slots")
+	highest(p.Vertex.Outputs, between, "slots between stages")
+	if p.State.Topology == desc.PointList {
+		s.limit(between, len(p.Vertex.Outputs)+1, "with one for the size of a point, the number of outputs of %q", p.Vertex.Entry)
+	}
+}
+
 func at(varyings []desc.Varying, location int) *desc.Varying {
 	for i := range varyings {
 		if varyings[i].Location == location {
@@ -149,7 +176,7 @@ func typeName(v desc.Varying) string {
 	if v.Components == 1 {
 		return string(v.Scalar)
 	}
-	return "vec" + string(rune('0'+v.Components)) + "<" + string(v.Scalar) + ">"
+	return fmt.Sprintf("vec%d<%s>", v.Components, v.Scalar)
 }
 
 // outputs returns the outputs of a pipeline's fragment stage, if it has one.
@@ -165,15 +192,16 @@ func (s site) checkOutputs(p *Program, targets []View) {
 	for _, out := range p.outputs() {
 		s := s.near(out.At)
 		if out.Location >= len(targets) || targets[out.Location].Resource == nil {
-			s.fail("%q writes %q to location %d, where the pass has no target", p.Name, out.Name, out.Location)
+			s.fail("%q writes %q to location %d, where the pass has no target: give the pass the pipeline's own targets struct", p.Name, out.Name, out.Location)
 			continue
 		}
 		r := targets[out.Location].Resource
-		switch s, info := s.on(r), format.Of(r.Format); {
+		s = s.on(r)
+		switch info := format.Of(r.Format); {
 		case format.SampleOf(out.Scalar) != info.Sample:
 			s.fail("the output %q is %s, which does not suit %q, which is %s", out.Name, typeName(out), r.Name, r.Format)
 		case out.Components < info.Channels:
-			s.fail("the output %q is %s, but %q is %s and takes %d components", out.Name, typeName(out), r.Name, r.Format, info.Channels)
+			s.fail("the output %q is %s, but %q is %s and takes %d components: widen the output, or use a format with fewer channels", out.Name, typeName(out), r.Name, r.Format, info.Channels)
 		default:
 			s.checkBlend(p, out, r)
 		}
@@ -187,9 +215,16 @@ func (s site) checkOutputs(p *Program, targets []View) {
 		s.fail("%q has dual-source outputs, so its pass can have only one colour target", p.Name)
 	}
 	if p.State.AlphaToCoverage {
-		if out := at(p.outputs(), 0); p.Samples == 1 || out == nil || len(p.Colors) == 0 || !hasAlpha(p.Colors[0]) {
-			s.fail("%q has alpha to coverage, which takes a multisampled pass and a target with alpha at location 0", p.Name)
-		}
+		s.checkCoverage(p)
+	}
+}
+
+func (s site) checkCoverage(p *Program) {
+	switch {
+	case p.Samples == 1 || at(p.outputs(), 0) == nil || len(p.Colors) == 0 || !hasAlpha(p.Colors[0]):
+		s.fail("%q has alpha to coverage, which takes a multisampled pass and a target with alpha at location 0", p.Name)
+	case p.Fragment.WritesMask:
+		s.fail("%q has alpha to coverage and writes the sample mask: WebGPU allows only one of them", p.Name)
 	}
 }
 

@@ -27,6 +27,8 @@ type Program struct {
 	// Pipeline has every default of its State filled in, and Groups that suit the bound formats.
 	desc.Pipeline
 	driver.Attachments
+	// Reversed says that the far plane of its depth target is at 0, not 1.
+	Reversed bool
 }
 
 // Step is a pass to run, or a clear or a copy that the planner added.
@@ -140,12 +142,13 @@ type planner struct {
 	*Graph
 	plan   Plan
 	errors Errors
+	failed int // calls of fail, repeats included
 	passes []*pass
 	images map[imageKey]*image
 	order  []*image // by first use
 
-	writtenSet map[*Resource]bool // see writtenAnywhere
-	reversed   map[*Resource]bool // see findReversedDepth
+	reported map[Error]bool
+	reversed map[*Resource]bool // see findReversedDepth
 }
 
 // Make checks a graph and plans its frame. Its error is of type Errors.
@@ -177,15 +180,27 @@ type site struct {
 	at       desc.Position
 }
 
-func (s site) on(r *Resource) site        { s.resource = r; return s }
-func (s site) near(at desc.Position) site { s.at = at; return s }
+func (s site) on(r *Resource) site {
+	s.resource = r
+	return s
+}
+
+func (s site) near(at desc.Position) site {
+	s.at = at
+	return s
+}
 
 func (s site) fail(message string, args ...any) {
 	e := &Error{Pass: s.pass, Resource: s.resource, At: s.at, Message: fmt.Sprintf(message, args...)}
 	if s.pass != Derived {
 		e.PassName = s.Passes[s.pass].Name
 	}
-	if n := len(s.errors); n == 0 || *s.errors[n-1] != *e {
+	s.failed++
+	if s.reported == nil {
+		s.reported = map[Error]bool{}
+	}
+	if !s.reported[*e] {
+		s.reported[*e] = true
 		s.errors = append(s.errors, e)
 	}
 }
@@ -195,28 +210,39 @@ func (p *planner) has(f desc.Feature) bool {
 	return f != format.Never && (p.Device == nil || p.Device.Has(f))
 }
 
-// need records that a feature is taken, or fails with "<what> is not possible" or "<what> needs ...".
+// need records that a feature is taken, or fails with "<what> is not possible"
+// or "<what> needs ...". Advice may follow what, after a colon.
 func (s site) need(f desc.Feature, what string, args ...any) {
-	switch {
-	case f == format.Never:
-		s.fail(what+" is not possible in WebGPU", args...)
-	case !s.has(f):
-		s.fail(what+" needs the feature %q, which this device lacks", append(args, f)...)
-	case !s.plan.Needs.Has(f):
-		s.plan.Needs.Features = append(s.plan.Needs.Features, f)
+	if s.has(f) {
+		if !s.plan.Needs.Has(f) {
+			s.plan.Needs.Features = append(s.plan.Needs.Features, f)
+		}
+		return
 	}
+	verdict := fmt.Sprintf("needs the feature %q, which this device lacks", f)
+	if f == format.Never {
+		verdict = "is not possible in WebGPU"
+	}
+	what, advice, advised := strings.Cut(what, ": ")
+	if advised {
+		verdict += ": " + advice
+	}
+	s.fail("%s %s", fmt.Sprintf(what, args...), verdict)
 }
 
-// limit records that a limit must reach value, or fails.
-func (s site) limit(name desc.Limit, value int, what string, args ...any) {
+// limit records that a limit must reach value, or fails. It reports whether the value fits.
+func (s site) limit(name desc.Limit, value int, what string, args ...any) bool {
 	if s.Device != nil && int64(value) > s.Device.Limits.Get(name) {
 		s.fail(what+" is %d, over this device's %s of %d", append(args, value, name, s.Device.Limits.Get(name))...)
-	} else if int64(value) > s.plan.Needs.Limits.Get(name) {
-		if s.plan.Needs.Limits == nil {
-			s.plan.Needs.Limits = desc.Limits{}
-		}
-		s.plan.Needs.Limits[name] = int64(value)
+		return false
 	}
+	if needs := &s.plan.Needs; int64(value) > needs.Limits.Get(name) {
+		if needs.Limits == nil {
+			needs.Limits = desc.Limits{}
+		}
+		needs.Limits[name] = int64(value)
+	}
+	return true
 }
 
 // check runs one of the planner's checks outside a plan.

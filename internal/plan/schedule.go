@@ -22,34 +22,60 @@ func (p *planner) schedule() {
 		}
 	}
 	for _, im := range p.order {
-		if im.life != Kept && im.life != Screen {
-			continue
-		}
-		_, changed := im.find(im.whole(), written)
-		if changed || !im.history {
-			p.fill(im, im.whole())
-		}
-		store := p.storeOf(im)
-		p.plan.Stores[store].Swap = changed && im.history
-		if im.plane == Previous || im.Preserve {
-			im.set(im.whole(), empty)
-			p.plan.Stores[store].Init = p.clears(im, im.whole())
+		if im.life == Kept || im.life == Screen {
+			p.finish(im)
 		}
 	}
 }
 
-// findReversedDepth notes the depth targets whose first user keeps the greater depth. They are cleared to 0.
+// finish gives an image that outlasts the frame all its contents, for this frame and for the first.
+func (p *planner) finish(im *image) {
+	_, changed := im.find(im.whole(), written)
+	if changed || !im.history {
+		p.fill(im, im.whole())
+	}
+	store := p.storeOf(im)
+	p.plan.Stores[store].Swap = changed && im.history
+	if im.plane == Previous || im.Preserve {
+		im.set(im.whole(), empty)
+		p.plan.Stores[store].Init = p.clears(im, im.whole())
+	}
+}
+
+// findReversedDepth finds the depth targets whose far plane is at 0, from the
+// first test that tells. They are cleared to 0, and full-screen passes lie there.
 func (p *planner) findReversedDepth() {
 	p.reversed = map[*Resource]bool{}
 	for _, ps := range p.passes {
 		for _, program := range ps.programs {
-			test := program.State.DepthTest
-			greater, less := test == desc.Greater || test == desc.GreaterEqual, test == desc.Less || test == desc.LessEqual
-			if _, known := p.reversed[ps.Depth.Resource]; !known && (greater || less) {
-				p.reversed[ps.Depth.Resource] = greater
+			_, known := p.reversed[ps.Depth.Resource]
+			if reversed, tells := program.impliesReversed(); tells && !known {
+				p.reversed[ps.Depth.Resource] = reversed
 			}
 		}
 	}
+	for _, ps := range p.passes {
+		for i := range ps.programs {
+			ps.programs[i].Reversed = p.reversed[ps.Depth.Resource]
+		}
+	}
+}
+
+// impliesReversed returns whether a pipeline's depth test is one for reversed depth, if it tells.
+func (p *Program) impliesReversed() (reversed, tells bool) {
+	// At the far plane, a strict test picks what was drawn, and any other the background.
+	far := p.FullScreen() && !p.Fragment.WritesDepth
+	switch p.State.DepthTest {
+	case desc.Less:
+		return far, true
+	case desc.Greater:
+		return !far, true
+	case desc.LessEqual:
+		return false, true
+	case desc.GreaterEqual:
+		return true, true
+	}
+	return false, false
 }
 
 func (p *planner) clearValue(r *Resource) [4]float64 {
@@ -64,14 +90,17 @@ func (p *planner) clearValue(r *Resource) [4]float64 {
 	return [4]float64{}
 }
 
-// clearsFirst reports whether a frame's first draw to a resource with contents clears it.
+// clearsFirst reports whether a frame's first draw or storage write to a resource with contents clears it.
 func clearsFirst(r *Resource) bool {
-	return !r.Preserve && (r.Clear != nil || format.Of(r.Format).Sample == desc.Depth)
+	return !r.Buffer && !r.Preserve && (r.Clear != nil || format.Of(r.Format).Sample == desc.Depth)
 }
 
 func (p *planner) schedulePass(index int, ps *pass) {
 	for _, a := range ps.accesses {
-		if attachment := a.role == Color || a.role == DepthStencil; !a.replaces && (!a.writes || !attachment) {
+		if a.role == Storage && clearsFirst(a.Resource) && !ps.readsWhatItWrites(a) {
+			a.image.forget(a.Range)
+		}
+		if clearsItself := a.writes && a.isAttachment(); !a.replaces && !clearsItself {
 			p.fill(a.image, a.Range)
 		}
 	}
@@ -83,7 +112,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 		if separated && a.role == Read {
 			use.Store = store
 		}
-		if a.role == Color || a.role == DepthStencil {
+		if a.isAttachment() {
 			p.deriveOps(&use, a, separated)
 		}
 		p.plan.Stores[use.Store].Usage |= a.usage
@@ -132,21 +161,27 @@ func (p *planner) separate(ps *pass) map[*image]int {
 	var readFrom map[*image]int
 	for _, w := range ps.accesses {
 		im := w.image
-		if _, done := readFrom[im]; done || !w.writes || im.Buffer || !slices.ContainsFunc(ps.accesses, func(a *access) bool {
-			return a.role == Read && conflicts(a, w) && ps.together(a, w)
-		}) {
+		if _, done := readFrom[im]; done || im.Buffer || !ps.readsWhatItWrites(w) {
 			continue
 		}
 		if readFrom == nil {
 			readFrom = map[*image]int{}
 		}
 		if w.replaces && im.life == Transient && len(im.marks) == 1 {
-			readFrom[im], im.store = p.storeOf(im), -1 // ping-pong: the result goes to a new texture
+			readFrom[im] = p.storeOf(im)
+			im.store = -1 // ping-pong: the result goes to a new texture
 		} else {
 			readFrom[im] = p.snapshot(ps, im)
 		}
 	}
 	return readFrom
+}
+
+// readsWhatItWrites reports whether an access writes something that the pass reads at the same time.
+func (ps *pass) readsWhatItWrites(w *access) bool {
+	return w.writes && slices.ContainsFunc(ps.accesses, func(a *access) bool {
+		return a.role == Read && conflicts(a, w) && ps.together(a, w)
+	})
 }
 
 // snapshot copies what a pass reads of an image to a new store, and returns that.
@@ -175,7 +210,7 @@ func (p *planner) clears(im *image, r Range) (steps []Step) {
 		if *m != empty {
 			continue
 		}
-		*m = old
+		*m = cleared
 		step := Step{Name: "clear " + im.Name, Kind: Render, Pass: Derived}
 		use := Use{
 			View: View{Resource: im.Resource, Plane: im.plane, Range: sub, Dimension: desc.D2},

@@ -20,7 +20,8 @@ func (p *planner) share() {
 	moved := slices.Repeat([]int{-1}, len(stores))
 	for i, store := range stores {
 		if store.Resource != nil {
-			moved[i], merged = len(merged), append(merged, store)
+			moved[i] = len(merged)
+			merged = append(merged, store)
 		}
 	}
 	free := map[driver.Texture][]int{}

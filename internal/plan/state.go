@@ -30,9 +30,13 @@ var (
 	}
 )
 
+// IsCompare reports whether c is one of WebGPU's comparisons.
+func IsCompare(c desc.Compare) bool { return slices.Contains(compares, c) }
+
 // settle gives an empty value the first of its choices, and refuses one that is not among them.
 func settle[S ~string](s site, what string, value *S, choices []S) {
-	if *value = cmp.Or(*value, choices[0]); !slices.Contains(choices, *value) {
+	*value = cmp.Or(*value, choices[0])
+	if !slices.Contains(choices, *value) {
 		s.fail("%q is no %s%s", *value, what, didYouMean(*value, choices))
 	}
 }
@@ -53,15 +57,15 @@ func (s site) deriveState(p *Program) {
 	if state.DepthClamp {
 		s.need("depth-clip-control", "the depth clamp of %q", p.Name)
 	}
-	if state.DepthBias != (desc.DepthBias{}) && !strings.HasPrefix(string(state.Topology), "triangle") {
-		s.fail("%q has a depth bias, which only triangles can have", p.Name)
-	}
-	var target format.Info
-	if p.Depth != "" {
-		target = *format.Of(p.Depth)
-	}
-	s.deriveDepth(p, target.Depth)
-	if state.Stencil != (desc.Stencil{}) && !target.Stencil {
+	s.checkBias(p)
+	target := format.Of(p.Depth)
+	s.deriveDepth(p, target != nil && target.Depth)
+	s.deriveStencil(p, target != nil && target.Stencil)
+}
+
+func (s site) deriveStencil(p *Program, hasStencil bool) {
+	state := &p.State
+	if state.Stencil != (desc.Stencil{}) && !hasStencil {
 		s.fail("%q uses the stencil, but the pass has no target with one, such as depth24plus-stencil8", p.Name)
 	}
 	state.Stencil.Back = cmp.Or(state.Stencil.Back, state.Stencil.Front)
@@ -70,6 +74,16 @@ func (s site) deriveState(p *Program) {
 		for _, op := range []*desc.StencilOp{&face.Fail, &face.DepthFail, &face.Pass} {
 			settle(s, "stencil operation", op, stencilOps)
 		}
+	}
+}
+
+func (s site) checkBias(p *Program) {
+	switch bias := p.State.DepthBias; {
+	case bias == desc.DepthBias{}:
+	case !strings.HasPrefix(string(p.State.Topology), "triangle"):
+		s.fail("%q has a depth bias, which only triangles can have", p.Name)
+	case !holds(desc.F32, float64(bias.Slope)) || !holds(desc.F32, float64(bias.Clamp)):
+		s.fail("the depth bias of %q has the slope %v and the clamp %v: both must be finite", p.Name, bias.Slope, bias.Clamp)
 	}
 }
 
@@ -98,12 +112,13 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 	if *blend == (desc.Blend{}) {
 		return
 	}
-	s.need(format.Of(target.Format).Blend, "blending into %q, which is %s,", target.Name, target.Format)
+	s.need(format.Of(target.Format).Blend, "blending into %q, which is %s,: use a format such as rgba16float, or blend only the other targets", target.Name, target.Format)
 	for _, term := range []*desc.BlendTerm{&blend.Color, &blend.Alpha} {
 		settle(s, "blend operation", &term.Op, blendOps)
 		term.Src = cmp.Or(term.Src, desc.One)
 		if term.Op == desc.Min || term.Op == desc.Max {
-			if term.Dst = cmp.Or(term.Dst, desc.One); term.Src != desc.One || term.Dst != desc.One {
+			term.Dst = cmp.Or(term.Dst, desc.One)
+			if term.Src != desc.One || term.Dst != desc.One {
 				s.fail("%q blends by %s, which takes no factors", p.Name, term.Op)
 			}
 		}

@@ -88,6 +88,7 @@ type Stage struct {
 	// Fragment stages.
 	Discards    bool // it can discard, or it writes the sample mask
 	WritesDepth bool
+	WritesMask  bool // it writes the sample mask
 	DualSource  bool
 
 	// Compute stages.

@@ -128,7 +128,7 @@ func (b *builder) noteBuiltins(d *desc.Stage, e *reflect.EntryPoint) {
 		case "frag_depth":
 			d.WritesDepth = true
 		case "sample_mask":
-			d.Discards = true
+			d.Discards, d.WritesMask = true, true
 		}
 		d.DualSource = d.DualSource || out.BlendSrc == 1
 	}

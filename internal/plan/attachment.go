@@ -1,0 +1,148 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+func (ps *pass) checkAttachments() driver.Attachments {
+	s, failed := ps.site, ps.site.failed
+	shape := driver.Attachments{Samples: 1, Colors: make([]desc.Format, len(ps.Colors))}
+	if ps.Multisample {
+		shape.Samples = 4
+	}
+	if len(ps.Colors) > desc.MaxColorTargets {
+		s.fail("it has %d colour targets, but WebGPU allows %d", len(ps.Colors), desc.MaxColorTargets)
+		return shape
+	}
+	s.limit("maxColorAttachments", len(ps.Colors), "the number of its colour targets")
+	cost := 0
+	for location, v := range ps.Colors {
+		if a := ps.attach(v, Color, location); a != nil {
+			shape.Colors[location] = v.Resource.Format
+			align := max(1, a.image.info.Align)
+			cost = (cost+align-1)/align*align + a.image.info.Cost
+		}
+	}
+	s.limit("maxColorAttachmentBytesPerSample", cost, "the number of bytes in a sample of its colour targets")
+	if ps.attach(ps.Depth, DepthStencil, 0) != nil {
+		shape.Depth = ps.Depth.Resource.Format
+	}
+	if ps.Depth.Resource == nil && !slices.ContainsFunc(ps.Colors, func(v View) bool { return v.Resource != nil }) {
+		s.fail("it has no target to draw to")
+	}
+	ps.checkSizes()
+	for _, c := range ps.Clears {
+		if s.failed == failed && !ps.broken {
+			ps.forceClear(c)
+		}
+	}
+	return shape
+}
+
+// attach records an attachment, and in a multisampled pass its resolve.
+func (ps *pass) attach(v View, role Role, location int) *access {
+	if v.Resource == nil {
+		return nil
+	}
+	s, target := ps.site.on(v.Resource), v
+	if ps.Multisample && v.Plane == Current {
+		v.Plane = Samples
+	}
+	a := ps.access(s, v, role, driver.TextureAttachment)
+	if a == nil {
+		return nil
+	}
+	a.location = location
+	switch r := v.Resource; {
+	case r.Buffer || a.Mips != 1 || a.Layers != 1 || r.Dimension == desc.D1:
+		s.fail("%q cannot be drawn to: a target is one mip level of one 2d layer, as Mip and Layer give", r.Name)
+		return nil
+	case role == Color && a.image.info.Sample == desc.Depth:
+		s.fail("%q is %s, which does not suit a colour target", r.Name, r.Format)
+		return nil
+	case role == DepthStencil && a.image.info.Sample != desc.Depth:
+		s.fail("%q is %s, which does not suit a depth target", r.Name, r.Format)
+		return nil
+	}
+	s.need(a.image.info.Render, "drawing to %q, which is %s,", v.Resource.Name, v.Resource.Format)
+	if ps.Multisample {
+		ps.resolve(target, location)
+	}
+	return a
+}
+
+// resolve records that a multisampled pass resolves to a target, where WebGPU can.
+func (ps *pass) resolve(target View, location int) {
+	s, r := ps.site.on(target.Resource), target.Resource
+	if !s.resolvable(r) {
+		if r.Life != Transient {
+			s.fail("%q outlasts the pass, but its samples cannot be resolved: draw to a plain target, and read its Samples in a later pass", r.Name)
+		}
+		return
+	}
+	if a := ps.access(s, target, Resolve, driver.TextureAttachment); a != nil {
+		a.location, a.replaces = location, true
+	}
+}
+
+func (p *planner) resolvable(r *Resource) bool {
+	return p.has(p.current(r).info.Resolve) && r.Dimension != desc.D3
+}
+
+func (ps *pass) checkSizes() {
+	var first *access
+	size := func(a *access) Size { return ps.site.current(a.Resource).size(a.Mip) }
+	describe := func(a *access) string {
+		s := size(a)
+		if a.Resource.Size == (Size{}) {
+			return fmt.Sprintf("%q follows the screen (%d × %d at %d × %d)", a.Resource.Name, s.Width, s.Height, ps.site.Screen.Width, ps.site.Screen.Height)
+		}
+		return fmt.Sprintf("%q is %d × %d", a.Resource.Name, s.Width, s.Height)
+	}
+	for _, a := range ps.accesses {
+		if first == nil {
+			first = a
+		} else if a.role != Resolve && size(a) != size(first) {
+			ps.site.on(a.Resource).fail("its targets must have one size, but %s and %s: give them the same size or scale", describe(first), describe(a))
+		}
+	}
+}
+
+func (ps *pass) forceClear(c Clear) {
+	if c.Resource == nil {
+		ps.site.fail("it has a clear value for a target that is not set")
+		return
+	}
+	s := ps.site.on(c.Resource)
+	for _, a := range ps.accesses {
+		if a.Resource == c.Resource && a.Mip == c.Mip && a.Layer == c.Layer {
+			s.checkClear(c.Resource, c.Value)
+			a.clear, a.replaces = &c.Value, true
+			return
+		}
+	}
+	s.fail("it has a clear value for %q, which is not one of its targets", c.Resource.Name)
+}
+
+// deriveWrites finds which attachments are surely covered, and which aspects of the depth target are written.
+func (ps *pass) deriveWrites() {
+	for _, a := range ps.accesses {
+		switch a.role {
+		case Color:
+			a.replaces = a.replaces || !ps.Custom && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
+		case DepthStencil:
+			all := a.clear != nil || len(ps.programs) == 0
+			a.writesDepth, a.writesStencil, a.optional = all, all, true
+			for _, p := range ps.programs {
+				a.writesDepth = a.writesDepth || p.State.DepthWrite == desc.DepthWriteOn
+				a.writesStencil = a.writesStencil || p.writesStencil()
+				a.optional = a.optional && !p.tests()
+			}
+			a.writes = a.writesDepth || a.writesStencil
+		}
+	}
+}

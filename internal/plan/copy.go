@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+func (ps *pass) checkCopy() {
+	from := ps.access(ps.site, ps.From, From, driver.TextureCopySrc)
+	to := ps.access(ps.site, ps.To, To, driver.TextureCopyDst)
+	if from == nil || to == nil {
+		return
+	}
+	switch {
+	case from.Plane == Samples || to.Plane == Samples:
+		ps.site.on(to.Resource).fail("samples cannot be copied: copy the target itself, which resolves it")
+	case from.image.Buffer && to.image.Buffer:
+	case to.image.Buffer:
+		ps.checkTexels(from)
+	case from.image.Buffer:
+		ps.checkTexels(to)
+		to.replaces = !to.image.hasTwoAspects() // the other aspect stays
+	default:
+		ps.checkAlike(from, to)
+		to.replaces = true
+	}
+}
+
+func (ps *pass) checkUpload() {
+	to := ps.access(ps.site, ps.To, To, driver.TextureCopyDst)
+	if to == nil || to.image.Buffer {
+		return
+	}
+	s, r := ps.site.on(to.Resource), to.Resource
+	switch {
+	case to.Plane == Samples:
+		s.fail("the samples of %q cannot be uploaded to", r.Name)
+	case !format.Copiable(r.Format, to.image.info.Stencil, true):
+		s.fail("%q is %s, which WebGPU cannot upload to: use depth16unorm, or write the depth in a shader", r.Name, r.Format)
+	}
+}
+
+// checkTexels checks the texture of a copy from or to a buffer.
+func (ps *pass) checkTexels(a *access) {
+	s, r := ps.site.on(a.Resource), a.Resource
+	switch copiable := format.Copiable(r.Format, a.Stencil, a.writes); {
+	case a.Mips != 1:
+		s.fail("a copy between %q and a buffer takes one mip level, not %d: pick one with Mip", r.Name, a.Mips)
+	case !copiable && a.writes:
+		s.fail("%q is %s, whose depth WebGPU cannot copy from a buffer: use depth16unorm", r.Name, r.Format)
+	case !copiable:
+		s.fail("%q is %s, whose depth WebGPU cannot copy to a buffer: use depth32float", r.Name, r.Format)
+	}
+}
+
+// checkAlike checks a copy between two textures.
+func (ps *pass) checkAlike(from, to *access) {
+	s := ps.site.on(to.Resource)
+	a, b := from.image.texture.Dimension, to.image.texture.Dimension
+	switch {
+	case from.image.size(from.Mip) != to.image.size(to.Mip), from.Mips != to.Mips, from.Layers != to.Layers,
+		format.Linear(from.Resource.Format) != format.Linear(to.Resource.Format):
+		s.fail("it copies %s to %s: to convert or scale, draw a full-screen pass", from.shape(), to.shape())
+	case a != b && (from.Mips > 1 || a == desc.D1 || b == desc.D1):
+		s.fail("it copies the %s texture %q to the %s texture %q: only one mip level can go between 2d and 3d", a, from.Resource.Name, b, to.Resource.Name)
+	case to.image.hasTwoAspects() && (from.Stencil || to.Stencil):
+		s.fail("WebGPU copies the stencil of %q only together with its depth: copy both, or go through a buffer", from.Resource.Name)
+	}
+}
+
+func (a *access) shape() string {
+	size := a.image.size(a.Mip)
+	return fmt.Sprintf("%q (%s, %d × %d × %d, %d mip levels)", a.Resource.Name, a.Resource.Format, size.Width, size.Height, a.Layers, a.Mips)
+}
+
+func (im *image) hasTwoAspects() bool { return im.info.Depth && im.info.Stencil }
