@@ -64,8 +64,9 @@ var errReported = errors.New("faults were reported")
 var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "graph": graph}
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400) // a run is short, and its heap small
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" { // a run is short: collect seldom, unless the heap is large
+		debug.SetGCPercent(800)
+		debug.SetMemoryLimit(1 << 30)
 	}
 	command, args := generate, os.Args[1:]
 	if len(args) > 0 && commands[args[0]] != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 func (w *frameWriter) descValue(value any) jen.Code {
-	return w.vars.literal(reflect.ValueOf(value), false)
+	return w.literal(reflect.ValueOf(value), false)
 }
 
 // variable returns the name of a parameter or an index. Indices of one name share it, as they never nest.

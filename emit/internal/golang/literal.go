@@ -48,7 +48,7 @@ func (w *writer) variable(doc jen.Code, name string, value any) {
 		v = v.Elem()
 		declaration.Op("&")
 	}
-	w.declare(doc, declaration.Add(descType(v.Type()), w.vars.composite(v, true)))
+	w.declare(doc, declaration.Add(descType(v.Type()), w.composite(v, true)))
 }
 
 func descType(t reflect.Type) *jen.Statement {
@@ -65,7 +65,7 @@ func descType(t reflect.Type) *jen.Statement {
 
 // literal returns the Go for a desc value. Enumerations are written as strings,
 // which spells them as WebGPU does.
-func (vars variables) literal(v reflect.Value, tall bool) jen.Code {
+func (w *writer) literal(v reflect.Value, tall bool) jen.Code {
 	switch value := v.Interface().(type) {
 	case desc.Visibility:
 		return flags(uint8(value), stageNames)
@@ -83,9 +83,9 @@ func (vars variables) literal(v reflect.Value, tall bool) jen.Code {
 		if v.IsNil() {
 			return jen.Nil()
 		}
-		return jen.Id(vars[v.Interface()])
+		return jen.Id(w.vars[v.Interface()])
 	case reflect.Struct, reflect.Slice, reflect.Array:
-		return descType(v.Type()).Add(vars.composite(v, tall))
+		return descType(v.Type()).Add(w.composite(v, tall))
 	case reflect.String:
 		return jen.Op(strconv.Quote(v.String()))
 	case reflect.Bool:
@@ -99,20 +99,20 @@ func (vars variables) literal(v reflect.Value, tall bool) jen.Code {
 }
 
 // composite returns the braces of a literal. If it is tall, it has a line for each part.
-func (vars variables) composite(v reflect.Value, tall bool) jen.Code {
+func (w *writer) composite(v reflect.Value, tall bool) jen.Code {
 	var parts []jen.Code
 	if v.Kind() == reflect.Struct {
 		for i := range v.NumField() {
 			field, name := v.Field(i), v.Type().Field(i).Name
 			switch {
 			case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source":
-				parts = append(parts, jen.Id(name).Op(":").Add(longString(field.String())))
+				parts = append(parts, jen.Id(name).Op(":").Add(w.longString(field.String())))
 			case writtenIfZero[name] || !isEmpty(field):
-				parts = append(parts, jen.Id(name).Op(":").Add(vars.literal(field, tall && isLong(field))))
+				parts = append(parts, jen.Id(name).Op(":").Add(w.literal(field, tall && isLong(field))))
 			}
 		}
 	} else {
-		parts = vars.elements(v)
+		parts = w.elements(v)
 	}
 	if tall {
 		return jen.Custom(perLine, parts...)
@@ -120,7 +120,7 @@ func (vars variables) composite(v reflect.Value, tall bool) jen.Code {
 	return jen.Values(parts...)
 }
 
-func (vars variables) elements(v reflect.Value) []jen.Code {
+func (w *writer) elements(v reflect.Value) []jen.Code {
 	n := v.Len()
 	for v.Kind() == reflect.Array && n > 0 && v.Index(n-1).IsZero() {
 		n--
@@ -128,9 +128,9 @@ func (vars variables) elements(v reflect.Value) []jen.Code {
 	parts := make([]jen.Code, n)
 	for i := range parts {
 		if e := v.Index(i); e.Kind() == reflect.Struct {
-			parts[i] = vars.composite(e, false)
+			parts[i] = w.composite(e, false)
 		} else {
-			parts[i] = vars.literal(e, false)
+			parts[i] = w.literal(e, false)
 		}
 	}
 	return parts

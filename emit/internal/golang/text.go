@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -70,11 +71,28 @@ func commentLine(text string) string {
 // maxPieces is the most strings that a text is joined from.
 const maxPieces = 200
 
+// placeholder stands for a raw string of several lines while a file is formatted,
+// which is slow for each byte. No other text in a file has a control character.
+const placeholder = "\x01\n"
+
+// fillPlaceholders puts the raw strings into a formatted file.
+func (w *writer) fillPlaceholders(source []byte) []byte {
+	for _, text := range w.raw {
+		before, after, _ := bytes.Cut(source, []byte(placeholder))
+		source = slices.Concat(before, []byte(text), after)
+	}
+	return source
+}
+
 // longString returns text as a raw string, with quoted ones for what that cannot hold.
-func longString(text string) jen.Code {
+func (w *writer) longString(text string) jen.Code {
 	var pieces []string
 	start := 0
 	for i := 0; i < len(text); {
+		if c := text[i]; ' ' <= c && c <= '~' && c != '/' && c != '`' {
+			i++
+			continue
+		}
 		n := unrawable(text, i)
 		if n == 0 {
 			_, size := utf8.DecodeRuneInString(text[i:])
@@ -88,6 +106,10 @@ func longString(text string) jen.Code {
 		if i, start = i+n, i+n; len(pieces) > maxPieces {
 			return jen.Lit(text)
 		}
+	}
+	if len(pieces) == 0 && strings.Contains(text, "\n") {
+		w.raw = append(w.raw, text)
+		return jen.Op("`" + placeholder + "`")
 	}
 	return jen.Op(strings.Join(append(pieces, "`"+text[start:]+"`"), " + "))
 }

@@ -4,6 +4,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -98,13 +100,11 @@ type Group struct {
 
 // Fields returns the bindings that are not dynamic.
 func (g *Group) Fields() []Binding {
-	var fields []Binding
-	for _, b := range g.Bindings {
-		if b.Value == nil {
-			fields = append(fields, b)
-		}
+	isDynamic := func(b Binding) bool { return b.Value != nil }
+	if !slices.ContainsFunc(g.Bindings, isDynamic) {
+		return g.Bindings
 	}
-	return fields
+	return slices.DeleteFunc(slices.Clone(g.Bindings), isDynamic)
 }
 
 // A Binding is one resource of a Group, or one value per draw.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -34,8 +35,8 @@ func (f *Folder) Describe(path string, m *reflect.Module) *desc.Module {
 // digest sums up all of a module that generated code depends on, apart from
 // its source, its comments and where things are.
 func digest(m *reflect.Module) string {
-	hash := sha256.New()
-	d := digester{hash, valueHasher{}}
+	text := new(bytes.Buffer)
+	d := digester{text, valueHasher{}}
 	for _, s := range m.Structs {
 		d.decl("struct", &s.Decl, s.Size)
 		for _, member := range s.Members {
@@ -58,9 +59,10 @@ func digest(m *reflect.Module) string {
 		d.entryPoint(e)
 	}
 	for _, directive := range m.Directives {
-		fmt.Fprintln(hash, directive.Name, directive.Args)
+		fmt.Fprintln(text, directive.Name, directive.Args)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:12])
+	sum := sha256.Sum256(text.Bytes())
+	return hex.EncodeToString(sum[:12])
 }
 
 type digester struct {

@@ -16,55 +16,56 @@ import (
 // words splits a name at changes of case and at all that Go does not allow in
 // an identifier. Combining marks that have no composed form are dropped.
 func words(name string) []string {
-	var list []string
-	var word []rune
-	flush := func() {
-		if len(word) > 0 {
-			list, word = append(list, string(word)), word[:0]
+	name = strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.IsMark(r) {
+			return -1
 		}
+		return r
+	}, norm.NFC.String(name))
+	list := make([]string, 0, 4)
+	start, afterUpper := 0, false
+	cut := func(end, next int) {
+		if end > start {
+			list = append(list, name[start:end])
+		}
+		start = next
 	}
-	runes := []rune(norm.NFC.String(name))
-	for i, r := range runes {
-		switch {
-		case unicode.IsUpper(r):
-			if i > 0 && !unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
-				flush()
+	for i := 0; i < len(name); {
+		r, size := utf8.DecodeRuneInString(name[i:])
+		upper := unicode.IsUpper(r)
+		if upper {
+			if next, _ := utf8.DecodeRuneInString(name[i+size:]); !afterUpper || unicode.IsLower(next) {
+				cut(i, i)
 			}
-			word = append(word, r)
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			word = append(word, r)
-		case !unicode.IsMark(r):
-			flush()
+		} else if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			cut(i, i+size)
 		}
+		i, afterUpper = i+size, upper
 	}
-	flush()
+	cut(len(name), 0)
 	return list
 }
 
 var initialisms = []string{"hdr", "id", "lod", "mvp", "rgb", "rgba", "uv"}
 
-func title(word string) string {
-	if slices.Contains(initialisms, strings.TrimRight(word, "0123456789")) {
-		return strings.ToUpper(word)
-	}
-	first, size := utf8.DecodeRuneInString(word)
-	return string(unicode.ToUpper(first)) + word[size:]
-}
-
-func exported(words []string) string {
-	var name strings.Builder
-	for _, word := range words {
-		name.WriteString(title(word))
-	}
-	if !token.IsExported(name.String()) {
-		return "X" + name.String()
-	}
-	return name.String()
-}
-
 // Exported returns a name as an exported identifier: view_proj gives ViewProj.
 // One that cannot start with a capital letter starts with X.
-func Exported(name string) string { return exported(words(name)) }
+func Exported(name string) string {
+	var result strings.Builder
+	result.Grow(len(name))
+	for _, word := range words(name) {
+		if slices.Contains(initialisms, strings.TrimRightFunc(word, unicode.IsDigit)) {
+			word = strings.ToUpper(word)
+		}
+		first, size := utf8.DecodeRuneInString(word)
+		result.WriteRune(unicode.ToUpper(first))
+		result.WriteString(word[size:])
+	}
+	if !token.IsExported(result.String()) {
+		return "X" + result.String()
+	}
+	return result.String()
+}
 
 // Constant is Exported for a name that may be all in capitals: MAX_LIGHTS gives MaxLights.
 func Constant(name string) string {
