@@ -17,7 +17,7 @@ func (p *Pipeline) Draw(mesh Mesh) {
 		return
 	}
 	r := l.rec
-	if r.repeats != l || r.repeated != mesh || len(r.commands) >= maxRun {
+	if r.repeats != l || !r.repeated.same(&mesh) || len(r.commands) >= maxRun {
 		if !r.prepare(l, &mesh, 0) {
 			return
 		}
@@ -112,7 +112,7 @@ func (p *Pipeline) drawInstances(mesh *Mesh, first unsafe.Pointer, count int, st
 		return
 	}
 	r, a, data := l.rec, l.arena, unsafe.Slice((*byte)(first), count*int(stride))
-	if r.merges == l && l.dirty == 0 && r.mergeStride == stride && r.repeated == *mesh && a.used == r.mergeEnd && a.used+len(data) <= a.capacity {
+	if r.merges == l && l.dirty == 0 && r.mergeStride == stride && r.repeated.same(mesh) && a.used == r.mergeEnd && a.used+len(data) <= a.capacity {
 		a.top.store(a.used, data)
 		a.used += len(data)
 		r.mergeEnd = a.used

@@ -17,7 +17,6 @@ type Mesh struct {
 	data *meshData
 	args *object // of an indirect draw
 
-	// There is no padding, so that two meshes compare at once.
 	first, count             int32
 	firstInstance, instances int32
 	baseVertex               int32
@@ -25,12 +24,19 @@ type Mesh struct {
 	set                      meshFlags
 }
 
-type meshFlags uint64
+// same is ==, in a form that the compiler inlines.
+func (m *Mesh) same(other *Mesh) bool {
+	return m.data == other.data && m.set == other.set && m.baseVertex == other.baseVertex && (m.set == 0 || *m == *other)
+}
+
+// meshFlags says which of a Mesh's optional fields are set.
+type meshFlags uint32
 
 const (
-	ranged    meshFlags = 1 << iota // count is set
-	instanced                       // instances is set
-	indexedArgs
+	ranged      meshFlags = 1 << iota // count is set
+	instanced                         // instances is set
+	plainArgs                         // args is set, to DrawArgs
+	indexedArgs                       // args is set, to DrawIndexedArgs
 )
 
 // meshData is the buffers of a mesh.
@@ -214,7 +220,7 @@ type DrawIndexedArgs struct {
 }
 
 // Indirect returns the mesh drawn as far as a buffer says. [View] gives such a buffer from any other.
-func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, 0) }
+func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, plainArgs) }
 
 // IndirectIndexed is Indirect for a mesh with indices.
 func (m Mesh) IndirectIndexed(args Buffer[DrawIndexedArgs]) Mesh {
@@ -225,7 +231,7 @@ func (m Mesh) indirect(args span, kind meshFlags) Mesh {
 	if args.object == nil {
 		return Mesh{}
 	}
-	m.args, m.argsOffset, m.set = args.object, uint32(args.offset), m.set&^indexedArgs|kind
+	m.args, m.argsOffset, m.set = args.object, uint32(args.offset), m.set&^(plainArgs|indexedArgs)|kind
 	return m
 }
 

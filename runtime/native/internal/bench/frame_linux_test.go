@@ -43,6 +43,8 @@ func (s *scene) ways() []way {
 
 // cost renders a frame and returns the thread's CPU time for it. It then waits for the GPU, which does not count.
 func (r renderer) cost() time.Duration {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	start := CPUTime()
 	r.render()
 	spent := CPUTime() - start
@@ -56,8 +58,6 @@ func BenchmarkFrame(b *testing.B) {
 	for _, described := range scenes {
 		for _, w := range described.ways() {
 			b.Run(described.name+"/"+w.name, func(b *testing.B) {
-				runtime.LockOSThread()
-				defer runtime.UnlockOSThread()
 				s := described.populate(draws)
 				measured, beside := w.make(b, s), baseline.make(b, s)
 				var cost, baselineCost time.Duration

@@ -3,10 +3,12 @@
 package bench
 
 import (
+	"context"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/native"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/bench/gen"
 )
@@ -18,11 +20,16 @@ type renderer struct {
 	pixels func() []byte // RGBA, of the latest frame
 }
 
-func open(t testing.TB) *gpu.Device {
-	testenv.Device(t, native.Driver{}).Close() // it skips or fails where there is no GPU
-	dev, err := gpu.Open(t.Context(), native.Driver{})
+// opened is a driver whose device is open already.
+type opened struct{ driver.Device }
+
+func (o opened) Open(context.Context) (driver.Device, error) { return o.Device, nil }
+
+func open(t testing.TB) *gpu.Device { return openOn(t, testenv.Device(t, native.Driver{})) }
+
+func openOn(t testing.TB, device driver.Device) *gpu.Device {
+	dev, err := gpu.Open(t.Context(), opened{device})
 	must(t, err)
-	t.Cleanup(func() { dev.Close() })
 	return dev
 }
 
@@ -46,7 +53,7 @@ func withWgslgen(t testing.TB, s *scene) renderer {
 	var update func()
 	if s.post {
 		shift := gpu.NewBuffer[[4]float32](dev)
-		addPost(g, shift, postPasses, 1)
+		addPost(g, shift, postPasses, onePipeline)
 		update = func() { shift.Set(s.shift) }
 	} else {
 		camera := gpu.NewBuffer[gen.Camera](dev)
@@ -68,15 +75,17 @@ func withWgslgen(t testing.TB, s *scene) renderer {
 	}
 }
 
-// addPost adds a chain of full-screen passes, which has a number of different pipelines besides the first and the last.
-func addPost(g *gpu.Graph, shift gpu.Buffer[[4]float32], passes, pipelines int) {
+// addPost adds a chain of full-screen passes. Those between the first and the last have the pipeline that seed gives them.
+func addPost(g *gpu.Graph, shift gpu.Buffer[[4]float32], passes int, seed func(pass int) int) {
 	image := gpu.NewTarget(g, "image", gpu.RGBA8Unorm)
 	gen.AddStart(g, gen.ShiftGroup{Shift: shift}, image)
 	for i := range passes - 2 {
-		gen.AddStir(g, gen.StirGroup{Source: image, Shift: shift}, image, gen.PostOverrides{Seed: new(float32(i % pipelines))})
+		gen.AddStir(g, gen.StirGroup{Source: image, Shift: shift}, image, gen.PostOverrides{Seed: new(float32(seed(i)))})
 	}
 	gen.AddStir(g, gen.StirGroup{Source: image, Shift: shift}, g.Screen())
 }
+
+func onePipeline(int) int { return 0 }
 
 func addObjects(dev *gpu.Device, g *gpu.Graph, camera gpu.Buffer[gen.Camera], s *scene) {
 	var shapes [meshes]gpu.Mesh
