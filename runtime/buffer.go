@@ -27,7 +27,9 @@ type AnyBuffer interface {
 }
 
 // NewBuffer makes a buffer that holds a zero T.
-func NewBuffer[T any](dev *Device) Buffer[T] { return Buffer[T]{newBuffer[T](dev, "", sizeOf[T]())} }
+func NewBuffer[T any](dev *Device) Buffer[T] {
+	return Buffer[T]{newBuffer(dev, contentsOf[struct{}, T](), reflect.TypeFor[T]().String(), sizeOf[T]())}
+}
 
 // NewBufferOf makes a buffer that holds value.
 func NewBufferOf[T any](dev *Device, value T) Buffer[T] {
@@ -38,7 +40,7 @@ func NewBufferOf[T any](dev *Device, value T) Buffer[T] {
 
 // NewArray makes an array of length zero values.
 func NewArray[E any](dev *Device, length int) Array[E] {
-	return Array[E]{newBuffer[E](dev, "[]", arraySize[E](length))}
+	return Array[E]{newBuffer(dev, contentsOf[struct{}, E](), reflect.TypeFor[[]E]().String(), arraySize[E](length))}
 }
 
 // NewArrayOf makes an array that holds values.
@@ -54,49 +56,60 @@ func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 	if size >= 0 {
 		size += headSize[Head]()
 	}
-	return Tailed[Head, E]{newBuffer[struct {
-		Head Head
-		Tail E
-	}](dev, reflect.TypeFor[Head]().String(), size)}
+	return Tailed[Head, E]{newBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)}
 }
 
 // NewScratch declares an array that belongs to a graph. It holds zeros at its
 // first write in each frame, and takes part in the ordering of passes as a target does.
 func NewScratch[E any](g *Graph, name string, length int) Array[E] {
+	g = g.orNone()
 	size := arraySize[E](length)
 	o := &object{Resource: plan.Resource{Name: name, Buffer: true, Bytes: size}, dev: g.dev, graph: g, size: size}
-	o.err = checkBuffer[E](name, size)
+	o.err = contentsOf[struct{}, E]().check(name, size)
 	return Array[E]{span{o, 0, toEnd}}
 }
 
 // ImportBuffer makes an array of a buffer that other code owns and releases.
 func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Array[E] {
-	o := &object{Resource: plan.Resource{Name: b.Label, Buffer: true, Life: plan.Imported}, dev: dev, size: b.Size}
-	o.memory = &memory{handle: handle, capacity: b.Size, borrowed: true}
-	o.err = checkBuffer[E](b.Label, b.Size)
+	o := newBufferObject(dev, b.Label, b.Size)
+	o.err = contentsOf[struct{}, E]().check(b.Label, b.Size)
+	if o.err == nil {
+		o.err = o.start(&memory{handle: handle, capacity: b.Size, borrowed: true}, o.dev.usable())
+	}
 	return Array[E]{span{o, 0, b.Size}}
 }
 
 const anyBufferUsage = driver.BufferCopySrc | driver.BufferCopyDst | driver.BufferIndex | driver.BufferVertex |
 	driver.BufferUniform | driver.BufferStorage | driver.BufferIndirect
 
-// newBuffer makes a buffer of Ts. The name is the type's if it is empty or "[]".
-func newBuffer[T any](dev *Device, name string, size int) span {
-	if name == "" || name == "[]" {
-		name += reflect.TypeFor[T]().String()
-	}
-	o := &object{Resource: plan.Resource{Name: name, Buffer: true, Life: plan.Imported}, dev: dev, size: size}
-	if o.err = checkBuffer[T](name, size); o.err == nil {
-		o.memory, o.err = dev.newBufferMemory(name, size, anyBufferUsage)
+func newBufferObject(dev *Device, name string, size int) *object {
+	return &object{Resource: plan.Resource{Name: name, Buffer: true, Life: plan.Imported}, dev: dev.orNone(), size: size}
+}
+
+func newBuffer(dev *Device, holds contents, name string, size int) span {
+	o := newBufferObject(dev, name, size)
+	o.err = holds.check(name, size)
+	if o.err == nil {
+		o.err = o.start(o.dev.newBufferMemory(name, size, anyBufferUsage))
 	}
 	return span{o, 0, toEnd}
 }
 
-func checkBuffer[T any](name string, size int) error {
-	switch t := reflect.TypeFor[T](); {
-	case !plainData(t) || t.Size() == 0:
-		return fmt.Errorf("buffer %q cannot hold %v: it takes fixed-size numbers, and arrays and structs of them", name, t)
-	case size < 0:
+// contents is the types that a buffer holds: a head, which may be empty, and then elements.
+type contents struct{ head, element reflect.Type }
+
+func contentsOf[Head, E any]() contents {
+	return contents{reflect.TypeFor[Head](), reflect.TypeFor[E]()}
+}
+
+func (c contents) check(name string, size int) error {
+	const cannotHold = "buffer %q cannot hold %v: it takes fixed-size numbers, and arrays and structs of them"
+	switch {
+	case !plainData(c.head):
+		return fmt.Errorf(cannotHold, name, c.head)
+	case !plainData(c.element) || c.element.Size() == 0:
+		return fmt.Errorf(cannotHold, name, c.element)
+	case size < 0 || size > maxBufferSize:
 		return fmt.Errorf("buffer %q cannot have a negative length, or one of over %d bytes", name, maxBufferSize)
 	}
 	return nil
@@ -168,30 +181,27 @@ func (t Tailed[Head, E]) Set(head Head, tail []E) {
 }
 
 // View returns a view of the start of a buffer as a T. It is an error to use one that does not fit.
-func View[T any](of AnyBuffer) Buffer[T] { return Buffer[T]{viewOf[T](of).part(0, sizeOf[T]())} }
+func View[T any](of AnyBuffer) Buffer[T] {
+	return Buffer[T]{viewOf(of, contentsOf[struct{}, T]()).part(0, sizeOf[T]())}
+}
 
 // ViewArray returns a view of a buffer as an array. It is an error to use one
 // whose size is not a whole number of elements.
 func ViewArray[E any](of AnyBuffer) Array[E] {
-	s := viewOf[E](of)
-	return Array[E]{s.wholeElements(0, sizeOf[E]())}
+	return Array[E]{viewOf(of, contentsOf[struct{}, E]()).wholeElements(0, sizeOf[E]())}
 }
 
 // ViewTailed is ViewArray for a struct that ends in an array.
 func ViewTailed[Head, E any](of AnyBuffer) Tailed[Head, E] {
-	s := viewOf[struct {
-		Head Head
-		Tail E
-	}](of)
-	return Tailed[Head, E]{s.wholeElements(headSize[Head](), sizeOf[E]())}
+	return Tailed[Head, E]{viewOf(of, contentsOf[Head, E]()).wholeElements(headSize[Head](), sizeOf[E]())}
 }
 
-func viewOf[T any](of AnyBuffer) span {
-	s := of.bytes()
+func viewOf(of AnyBuffer, holds contents) span {
+	s := bindingOf(of).span
 	if s.usable() != nil {
 		return s
 	}
-	if err := checkBuffer[T](s.Name, 0); err != nil {
+	if err := holds.check(s.Name, 0); err != nil {
 		return s.broken(err)
 	}
 	return s

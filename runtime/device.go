@@ -27,23 +27,21 @@ type Device struct {
 	// The limits that frames check often.
 	uniformLimits, storageLimits bindingLimits
 	maxWorkgroups                int
+
 	// alive ends with Close, and bounds the making of pipelines.
-	alive   context.Context
-	kill    context.CancelFunc
-	workers chan struct{}
+	alive     context.Context
+	kill      context.CancelCauseFunc
+	workers   chan struct{} // holds a token for each shader or pipeline that is being made
+	replacing chan struct{} // holds a token during Replace
+	edited    atomic.Bool   // a shader has been replaced
 
 	// frameStart is the first scope of the frame that is being recorded, or zero.
 	frameStart atomic.Uint64
-	failed     atomic.Bool // failure is set
+	failure    atomic.Pointer[error] // from a call that returns no error
 
-	replacing sync.Mutex // held by Replace
-
-	mu         sync.Mutex
-	failure    error // from a call that returns no error
-	rendering  bool
-	afterFrame []func() // run when rendering ends
-	pins       int
-	idle       []func() // run when pins falls to zero
+	mu sync.Mutex
+	activity
+	pacer
 	pipelineCache
 
 	pool meshPool
@@ -59,144 +57,77 @@ type bindingLimits struct{ size, alignment int }
 
 // Open opens a device, with every feature and the best limits that it offers.
 func Open(ctx context.Context, d driver.Driver) (*Device, error) {
+	if d == nil {
+		return nil, errors.New("the driver is nil: pass one such as native.Driver{}")
+	}
 	opened, err := d.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	dev := &Device{
-		driver: opened, info: opened.Info(),
+	return newDevice(opened, opened.Info()), nil
+}
+
+// devices counts the devices so far. Each numbers its scopes from a start of
+// its own, so that what one has checked does not pass as checked on another.
+var devices atomic.Uint64
+
+func newDevice(opened driver.Device, info driver.Info) *Device {
+	d := &Device{
+		driver: opened, info: info,
 		workers:       make(chan struct{}, max(4, goruntime.GOMAXPROCS(0))),
+		replacing:     make(chan struct{}, 1),
 		pipelineCache: newPipelineCache(),
 		groupCache:    newGroupCache(),
 		bundles:       map[*bundle]struct{}{},
 	}
-	dev.recorder.dev = dev
-	dev.uniformLimits = bindingLimits{dev.limit("maxUniformBufferBindingSize"), dev.limit("minUniformBufferOffsetAlignment")}
-	dev.storageLimits = bindingLimits{dev.limit("maxStorageBufferBindingSize"), dev.limit("minStorageBufferOffsetAlignment")}
-	dev.maxWorkgroups = dev.limit("maxComputeWorkgroupsPerDimension")
-	dev.alive, dev.kill = context.WithCancel(context.Background())
-	return dev, nil
+	d.recorder.dev, d.recorder.scope = d, devices.Add(1)<<44
+	d.uniformLimits = bindingLimits{d.limit("maxUniformBufferBindingSize"), d.limit("minUniformBufferOffsetAlignment")}
+	d.storageLimits = bindingLimits{d.limit("maxStorageBufferBindingSize"), d.limit("minStorageBufferOffsetAlignment")}
+	d.maxWorkgroups = d.limit("maxComputeWorkgroupsPerDimension")
+	d.alive, d.kill = context.WithCancelCause(context.Background())
+	return d
+}
+
+// orNone returns the device, or for a nil or zero one a device that refuses everything.
+func (d *Device) orNone() *Device {
+	if d != nil && d.alive != nil {
+		return d
+	}
+	return noDevice(errors.New("the device is not set: make it with Open"))
+}
+
+// noDevice returns a device that has no driver, and refuses everything with an error.
+func noDevice(err error) *Device {
+	d := newDevice(nil, driver.Info{ScreenFormat: desc.Format(RGBA8Unorm)})
+	d.kill(err)
+	return d
 }
 
 // Info describes the device.
-func (d *Device) Info() driver.Info { return d.info }
+func (d *Device) Info() driver.Info { return d.orNone().info }
 
 // Driver returns the driver's device, to mix with code of one's own.
-func (d *Device) Driver() driver.Device { return d.driver }
+func (d *Device) Driver() driver.Device { return d.orNone().driver }
 
 // Close releases the device and all that was made on it. Twice is harmless.
 func (d *Device) Close() error {
-	d.kill()
+	if d.Driver() == nil {
+		return nil
+	}
+	d.kill(fmt.Errorf("%w: it was closed", ErrLost))
 	return d.driver.Close()
 }
 
-var errDeviceClosed = fmt.Errorf("%w: it was closed", ErrLost)
-
 // usable returns why nothing can be done on the device, if so.
 func (d *Device) usable() error {
-	select {
-	case <-d.alive.Done():
-		return errDeviceClosed
-	default:
+	if d.alive.Err() == nil {
 		return nil
 	}
+	return context.Cause(d.alive)
 }
 
 func (d *Device) limit(name desc.Limit) int {
 	return int(min(d.info.Limits.Get(name), maxBufferSize))
-}
-
-// fail keeps the first error of calls that return none, for Render to return.
-func (d *Device) fail(err error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.failure == nil && err != nil {
-		d.failure = err
-		d.failed.Store(true)
-	}
-}
-
-// strayFailure holds the error of a call on a zero value, which has no device to tell. Any device's Render returns it.
-var strayFailure atomic.Pointer[error]
-
-var errStraySet = errors.New("a buffer, texture or pipeline was used that is not set: make it with its constructor first")
-
-func (d *Device) takeFailure() error {
-	if strayFailure.Load() != nil {
-		if err := strayFailure.Swap(nil); err != nil {
-			return *err
-		}
-	}
-	if !d.failed.Load() {
-		return nil
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	err := d.failure
-	d.failure = nil
-	d.failed.Store(false)
-	return err
-}
-
-// beginFrame makes the calling goroutine the one that renders, and pins the device, until endFrame.
-func (d *Device) beginFrame() error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.rendering {
-		return errors.New("the device is already rendering a frame: it renders one at a time, and not from a draw function")
-	}
-	d.rendering = true
-	d.pins++
-	return nil
-}
-
-func (d *Device) endFrame() {
-	d.mu.Lock()
-	after := d.afterFrame
-	d.rendering, d.afterFrame = false, nil
-	d.mu.Unlock()
-	d.unpin()
-	for _, f := range after {
-		f()
-	}
-}
-
-// betweenFrames runs f now, or else when the frame that is being rendered ends.
-func (d *Device) betweenFrames(f func()) {
-	d.mu.Lock()
-	if d.rendering {
-		d.afterFrame = append(d.afterFrame, f)
-		f = func() {}
-	}
-	d.mu.Unlock()
-	f()
-}
-
-// unpin ends a beginFrame or an object.pinned, which keep every handle valid.
-func (d *Device) unpin() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.pins--
-	d.runIdle()
-}
-
-// whenIdle runs f, with mu held, as soon as nothing is pinned.
-func (d *Device) whenIdle(f func()) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.idle = append(d.idle, f)
-	d.runIdle()
-}
-
-func (d *Device) runIdle() {
-	if d.pins > 0 || len(d.idle) == 0 {
-		return
-	}
-	for _, f := range d.idle {
-		f()
-	}
-	clear(d.idle)
-	d.idle = d.idle[:0]
 }
 
 // release frees an object that commands can name, and the bundles that name it.

@@ -46,7 +46,8 @@ func (d *Device) dropGroup(g *group) {
 }
 
 func (d *Device) ageGroups() {
-	if d.frames++; d.frames%groupAge != 0 {
+	d.frames++
+	if d.frames%groupAge != 0 {
 		return
 	}
 	for _, g := range d.groups {
@@ -77,33 +78,45 @@ func (r *recorder) resolveGroup(g *liveGroup) (driver.Handle, error) {
 	if m.resolvedFor == wanted {
 		return m.handle, nil
 	}
-	d := r.dev
-	d.entries, d.memories = d.entries[:0], d.memories[:0]
-	values := g.values
-	for i := range m.bindings {
-		b := &g.described.Bindings[i]
-		var entry driver.GroupEntry
-		var held *memory
-		var err error
-		if b.Dynamic {
-			if values[0].chunk == nil {
-				return 0, fmt.Errorf("%v: the dynamic binding %q has no value", b.At, b.Name)
-			}
-			held = values[0].chunk.memory
-			entry, values = driver.GroupEntry{Kind: driver.KindBuffer, Handle: held.handle, Size: b.MinSize}, values[1:]
-		} else if entry, held, err = r.resolveBinding(g, b, &m.bindings[i], m != g.declared && m.checked != g.layout); err != nil {
-			return 0, err
-		}
-		entry.Binding = b.Number
-		if d.entries = append(d.entries, entry); held != nil {
-			d.memories = append(d.memories, held)
-		}
+	if err := r.gatherEntries(g); err != nil {
+		return 0, err
 	}
-	handle, err := d.group(g.layout, g.described.Name)
+	handle, err := r.dev.group(g.layout, g.described.Name)
 	if err == nil {
 		m.checked, m.resolvedFor, m.handle = g.layout, wanted, handle
 	}
 	return handle, err
+}
+
+// gatherEntries makes the device's entries and memories those of a pipeline's group.
+func (r *recorder) gatherEntries(g *liveGroup) (err error) {
+	d, values := r.dev, g.values
+	d.entries, d.memories = d.entries[:0], d.memories[:0]
+	for i := range g.material.bindings {
+		b, with := &g.described.Bindings[i], &g.material.bindings[i]
+		var entry driver.GroupEntry
+		var held *memory
+		switch {
+		case b.Dynamic:
+			entry, held, err = valueEntry(b, &values[0])
+			values = values[1:]
+		case with.object == nil:
+			entry, err = r.samplerEntry(g, b, with.sampler)
+		case with.Buffer:
+			entry, held, err = r.bufferEntry(g, b, with)
+		default:
+			entry, held, err = r.textureEntry(g, b, with)
+		}
+		if err != nil {
+			return err
+		}
+		entry.Binding = b.Number
+		d.entries = append(d.entries, entry)
+		if held != nil {
+			d.memories = append(d.memories, held)
+		}
+	}
+	return nil
 }
 
 // group returns the bind group of the entries that were just gathered.
@@ -131,42 +144,54 @@ func (d *Device) group(l *layout, label string) (driver.Handle, error) {
 	return g.handle, nil
 }
 
-// resolveBinding returns the entry for one binding, and the memory behind it.
-// unchecked says that the planner has not seen the resource in this binding.
-func (r *recorder) resolveBinding(g *liveGroup, b *desc.Binding, with *binding, unchecked bool) (entry driver.GroupEntry, m *memory, err error) {
-	if with.object == nil {
-		if unchecked {
-			err = plan.CheckBinding(g.described, b, plan.Bound{Filter: with.sampler.filter()}, nil)
-		}
-		if err == nil && with.sampler == nil {
-			err = fmt.Errorf("%v: the binding %q is not set", b.At, b.Name)
-		}
-		if entry.Kind = driver.KindSampler; err == nil {
-			entry.Handle, err = r.dev.sampler(with.sampler, b)
-		}
-		return entry, nil, err
+func valueEntry(b *desc.Binding, value *liveValue) (driver.GroupEntry, *memory, error) {
+	if value.chunk == nil {
+		return driver.GroupEntry{}, nil, fmt.Errorf("%v: the dynamic binding %q has no value", b.At, b.Name)
 	}
-	view := with.view
-	if with.Buffer {
-		m, err = r.useBuffer(with.span, b.Writes())
-	} else {
-		m, view, err = r.useTexture(with.object, view, b)
+	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: value.chunk.handle, Size: b.MinSize}, value.chunk.memory, nil
+}
+
+func (r *recorder) samplerEntry(g *liveGroup, b *desc.Binding, sampler *samplerKey) (driver.GroupEntry, error) {
+	if sampler == nil {
+		return driver.GroupEntry{}, fmt.Errorf("%v: the binding %q is not set", b.At, b.Name)
 	}
+	if err := r.checkMaterial(g, b, plan.Bound{Filter: sampler.filter()}); err != nil {
+		return driver.GroupEntry{}, err
+	}
+	handle, err := r.dev.sampler(sampler, b)
+	return driver.GroupEntry{Kind: driver.KindSampler, Handle: handle}, err
+}
+
+func (r *recorder) bufferEntry(g *liveGroup, b *desc.Binding, with *binding) (driver.GroupEntry, *memory, error) {
+	m, err := r.useBuffer(with.span, b.Writes())
 	if err != nil {
-		return entry, nil, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
+		return driver.GroupEntry{}, nil, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
 	}
-	if unchecked {
-		if err := plan.CheckBinding(g.described, b, plan.Bound{View: view}, &r.dev.info.Capabilities); err != nil {
-			return entry, nil, err
-		}
+	if err := r.checkMaterial(g, b, plan.Bound{View: with.view}); err != nil {
+		return driver.GroupEntry{}, nil, err
 	}
-	if with.Buffer {
-		entry = driver.GroupEntry{Kind: driver.KindBuffer, Handle: m.handle, Offset: with.offset, Size: roundUp(with.length(), 4)}
-		return entry, m, r.dev.checkBufferBinding(b, with.span)
+	entry := driver.GroupEntry{Kind: driver.KindBuffer, Handle: m.handle, Offset: with.offset, Size: roundUp(with.length(), 4)}
+	return entry, m, r.dev.checkBufferBinding(b, with.span)
+}
+
+func (r *recorder) textureEntry(g *liveGroup, b *desc.Binding, with *binding) (driver.GroupEntry, *memory, error) {
+	m, view, err := r.useTexture(with.object, with.view, b)
+	if err != nil {
+		return driver.GroupEntry{}, nil, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
 	}
-	entry.Kind = driver.KindView
-	entry.Handle, err = r.dev.view(m, view.Range, view.Dimension, aspectOf(view))
-	return entry, m, err
+	if err := r.checkMaterial(g, b, plan.Bound{View: view}); err != nil {
+		return driver.GroupEntry{}, nil, err
+	}
+	handle, err := r.dev.view(m, view.Range, view.Dimension, aspectOf(view))
+	return driver.GroupEntry{Kind: driver.KindView, Handle: handle}, m, err
+}
+
+// checkMaterial makes the planner's checks of a binding, unless it or an earlier draw has made them.
+func (r *recorder) checkMaterial(g *liveGroup, b *desc.Binding, with plan.Bound) error {
+	if g.material == g.declared || g.material.checked == g.layout {
+		return nil
+	}
+	return plan.CheckBinding(g.described, b, with, &r.dev.info.Capabilities)
 }
 
 func (d *Device) checkBufferBinding(b *desc.Binding, s span) error {
@@ -183,85 +208,4 @@ func (d *Device) checkBufferBinding(b *desc.Binding, s span) error {
 		return fmt.Errorf("%v: the binding %q starts at byte %d of %q, but this device takes a multiple of %d", b.At, b.Name, s.offset, s.Name, limits.alignment)
 	}
 	return nil
-}
-
-// planned returns the step's use that covers a view, or nil.
-func (r *recorder) planned(v plan.View, role plan.Role) *plan.Use {
-	for i := range r.step.Uses {
-		use := &r.step.Uses[i]
-		if use.Resource != v.Resource || use.Plane != v.Plane || use.Role != role && !(v.Resource.Buffer && use.Role == plan.Storage) {
-			continue
-		}
-		if v.Resource.Buffer || use.Contains(v.Within(r.frame.stores[use.Store].texture).Range) {
-			return use
-		}
-	}
-	return nil
-}
-
-func roleOf(writes bool) plan.Role {
-	if writes {
-		return plan.Storage
-	}
-	return plan.Read
-}
-
-func undeclared(o *object, writes bool) error {
-	if writes {
-		return fmt.Errorf("%q belongs to a graph, so only a group that the pipeline was made with can write it", o.Name)
-	}
-	return fmt.Errorf("%q belongs to a graph, and the pass did not declare it: add it with Pass.Uses", o.Name)
-}
-
-// useBuffer checks that the current draw or dispatch may use a buffer, and returns its memory.
-func (r *recorder) useBuffer(s span, writes bool) (*memory, error) {
-	if err := s.usableOn(r.dev); err != nil {
-		return nil, err
-	}
-	if err := s.checkBounds(s.size); err != nil {
-		return nil, err
-	}
-	if s.graph != nil && r.planned(plan.View{Resource: &s.Resource}, roleOf(writes)) == nil {
-		return nil, undeclared(s.object, writes)
-	}
-	if s.usedIn = r.scope; writes {
-		s.writtenIn = r.scope
-	} else {
-		s.readIn = r.scope
-	}
-	if s.readIn == s.writtenIn {
-		return nil, fmt.Errorf("a shader writes %q while it is also bound to be read: use two buffers, or two passes", s.Name)
-	}
-	return s.memory, nil
-}
-
-// useTexture is useBuffer for a texture. It also returns the view with its counts filled in.
-func (r *recorder) useTexture(o *object, v plan.View, b *desc.Binding) (*memory, plan.View, error) {
-	if err := o.usableOn(r.dev); err != nil {
-		return nil, v, err
-	}
-	if b.Type == desc.StorageTexture && v.Mips == 0 {
-		v.Mips = 1
-	}
-	o.usedIn = r.scope
-	if use := r.planned(v, roleOf(b.Writes())); use != nil {
-		m := r.frame.stores[use.Store]
-		if v.Plane == plan.Samples {
-			return m, use.View, nil
-		}
-		return m, v.Within(m.texture), nil
-	}
-	if o.graph != nil || v.Plane != plan.Current {
-		return nil, v, undeclared(o, b.Writes())
-	}
-	v = v.Within(o.memory.texture)
-	for i := range r.step.Uses {
-		if use := &r.step.Uses[i]; use.Resource == v.Resource && use.Writes && !b.Writes() && use.Plane == plan.Current && use.Overlaps(v.Range) {
-			return nil, v, fmt.Errorf("the pass writes %q: to read what it held before, declare it with Pass.Uses", o.Name)
-		}
-	}
-	if whole := (plan.View{Resource: v.Resource}).Within(o.memory.texture); !whole.Contains(v.Range) || v.Mips < 1 || v.Layers < 1 {
-		return nil, v, plan.CheckRange(v, o.memory.texture)
-	}
-	return o.memory, v, nil
 }

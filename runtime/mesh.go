@@ -92,7 +92,7 @@ func InstanceStream[V Vertex](instances Array[V]) Stream {
 
 // LayoutStream supplies any buffer as vertices or instances of a given layout.
 func LayoutStream(buffer AnyBuffer, layout *desc.VertexLayout) Stream {
-	return Stream{buffer: buffer.bytes(), layout: layout}
+	return Stream{buffer: bindingOf(buffer).span, layout: layout}
 }
 
 // IndexStream supplies a mesh's indices.

@@ -3,7 +3,9 @@ package runtime
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
+	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -12,59 +14,97 @@ import (
 
 // Offscreen is a Surface in memory. It gets the same pixels as a window.
 type Offscreen struct {
-	dev           *Device
-	width, height int
-	texture       Texture2D[Float] // of the latest frame; it changes with dev.mu held
+	dev *Device
+
+	mu     sync.Mutex
+	size   Size
+	closed bool
+	// The image of the latest frame, and that of the frame being rendered. They differ after a resize.
+	shown, acquired Texture2D[Float]
 }
 
 // NewOffscreen returns a surface of a size.
 func NewOffscreen(dev *Device, width, height int) *Offscreen {
-	return &Offscreen{dev: dev, width: width, height: height}
+	return &Offscreen{dev: dev, size: Size{width, height}}
 }
 
 // Size returns the size in pixels.
-func (s *Offscreen) Size() (width, height int) { return s.width, s.height }
+func (s *Offscreen) Size() (width, height int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.size.Width, s.size.Height
+}
 
 // Resize sets the size of later frames.
-func (s *Offscreen) Resize(width, height int) { s.width, s.height = width, height }
+func (s *Offscreen) Resize(width, height int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.size = Size{width, height}
+}
+
+var errOffscreenClosed = fmt.Errorf("cannot use the offscreen surface: %w", ErrClosed)
 
 // Acquire is called by Render.
 func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) (driver.Handle, error) {
-	if on != s.dev.driver {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.closed:
+		return 0, errOffscreenClosed
+	case on != s.dev.Driver():
 		return 0, errors.New("the offscreen surface was made on another device")
 	}
-	o := s.texture.o
-	if o.usable() != nil || o.Format != f || o.Size != (plan.Size{Width: width, Height: height}) {
-		next := NewTexture(s.dev, "screen", Format[Float](f), width, height)
-		if err := next.Err(); err != nil {
-			return 0, err
-		}
-		s.Close()
-		s.dev.mu.Lock()
-		s.texture, o = next, next.o
-		s.dev.mu.Unlock()
+	s.acquired = s.shown
+	if o := s.shown.o; o == nil || o.Format != f || o.Size != (plan.Size{Width: width, Height: height}) {
+		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height)
 	}
-	return s.dev.view(o.memory, plan.Range{Mips: 1, Layers: 1}, desc.D2, driver.AllAspects)
+	if err := s.acquired.Err(); err != nil {
+		return 0, err
+	}
+	return s.dev.view(s.acquired.o.memory, plan.Range{Mips: 1, Layers: 1}, desc.D2, driver.AllAspects)
 }
 
 // Present is called by Render.
-func (s *Offscreen) Present() error { return nil }
-
-func (s *Offscreen) latest() Texture2D[Float] {
-	s.dev.mu.Lock()
-	defer s.dev.mu.Unlock()
-	return s.texture
+func (s *Offscreen) Present() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shown != s.acquired {
+		s.shown.Close()
+		s.shown = s.acquired
+	}
+	return nil
 }
 
 // Image waits for the latest frame and returns it, opaque as a window shows it.
 func (s *Offscreen) Image(ctx context.Context) (*image.NRGBA, error) {
-	t := s.latest()
-	if t.o == nil {
-		return nil, errors.New("no frame has been rendered to the offscreen surface")
+	pending, err := s.startImage(ctx)
+	if err != nil {
+		return nil, err
 	}
-	picture, err := t.Image(ctx)
+	picture, err := pending.image(ctx)
 	return opaque(picture), err
 }
 
+func (s *Offscreen) startImage(ctx context.Context) (*download, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.closed:
+		return nil, errOffscreenClosed
+	case s.shown.o == nil:
+		return nil, errors.New("no frame has been rendered to the offscreen surface")
+	}
+	return s.shown.startPixels(ctx)
+}
+
 // Close releases the latest frame's image. Twice is harmless.
-func (s *Offscreen) Close() { s.latest().Close() }
+func (s *Offscreen) Close() {
+	if s == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.shown.Close()
+	s.acquired.Close()
+}

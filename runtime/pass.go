@@ -46,6 +46,7 @@ type RenderPass[T Targets] struct{ *Pass }
 type ComputePass struct{ *Pass }
 
 func newPass(g *Graph, name string, kind plan.Kind) *Pass {
+	g = g.orNone()
 	p := &Pass{graph: g, off: new(atomic.Bool)}
 	p.decl.Name, p.decl.Kind = name, kind
 	g.add(p)

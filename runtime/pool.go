@@ -59,7 +59,7 @@ func (p *meshPool) take(d *Device, size, align int) (*lease, error) {
 		held += page.size
 	}
 	capacity := max(size, min(max(smallestPage, held), largestPage))
-	added := &page{newBuffer[uint32](d, "meshes", capacity), [][2]int{{0, capacity}}}
+	added := &page{newBuffer(d, contentsOf[struct{}, uint32](), "meshes", capacity), [][2]int{{0, capacity}}}
 	if added.err != nil {
 		return nil, added.err
 	}

@@ -5,101 +5,156 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// ErrInterfaceChanged is wrapped by the error of a Replace that would change what Go sees.
-var ErrInterfaceChanged = errors.New("the edit changes what Go sees: regenerate and restart")
-
-// replacement is a pipeline that is being made to take a variant's place.
-type replacement struct {
-	future
-	program *program
-	variant *variant
+// Modules returns the shader modules that the device's pipelines were generated from.
+func (d *Device) Modules() []*desc.Module {
+	d = d.orNone()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var modules []*desc.Module
+	for m := range d.shaders {
+		if m.Path != builtinPath {
+			modules = append(modules, m)
+		}
+	}
+	slices.SortFunc(modules, func(a, b *desc.Module) int { return strings.Compare(a.Path, b.Path) })
+	return modules
 }
 
 // Replace makes the pipelines of a generated module again from an edited
 // source, on the calling goroutine's time, and swaps them in between two frames.
-// After an error the old ones stay. Package reload calls it whenever a file is saved.
+// After an error the old ones stay. The edit must keep the module's entry points
+// and layouts: package reload checks that, and calls Replace when a file is saved.
 func (d *Device) Replace(ctx context.Context, generated, edited *desc.Module) error {
-	if edited.Interface != generated.Interface {
-		return fmt.Errorf("%s: %w", edited.Path, ErrInterfaceChanged)
+	d = d.orNone()
+	if err := errors.Join(ctx.Err(), d.usable(), d.checkEdit(generated, edited)); err != nil {
+		return err
+	}
+	select {
+	case d.replacing <- struct{}{}:
+		defer func() { <-d.replacing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	r := &replacement{dev: d, module: generated, shader: d.startShader(edited), remade: map[*variant]remade{}}
+	defer r.release()
+	for {
+		if err := r.wait(ctx); err != nil {
+			return err
+		}
+		if r.advance() {
+			return nil
+		}
+	}
+}
+
+func (d *Device) checkEdit(generated, edited *desc.Module) error {
+	if generated == nil || edited == nil {
+		return errors.New("a module to replace, or its replacement, is nil")
 	}
 	for _, need := range edited.Needs {
 		if !d.info.Has(need.Feature) {
 			return fmt.Errorf("%v: the shader needs the feature %q, which this device lacks", need.At, need.Feature)
 		}
 	}
-	d.replacing.Lock()
-	defer d.replacing.Unlock()
-	fresh := d.startShader(edited)
-	if <-fresh.done; fresh.err != nil {
-		return fresh.err
-	}
-	old, replacements := d.startReplacements(generated, fresh)
-	var err error
-	for _, r := range replacements {
-		<-r.variant.done
-		if <-r.done; err == nil {
-			err = r.err
-		}
-	}
-	if err == nil {
-		err = ctx.Err()
-	}
-	d.finishReplacements(generated, old, replacements, err == nil)
-	return err
+	return nil
 }
 
-// startReplacements makes a shader the one for a module, and starts every pipeline of that again.
-func (d *Device) startReplacements(generated *desc.Module, fresh *shader) (old *shader, replacements []*replacement) {
+// replacement is a module's next shader and pipelines. Nothing else sees them
+// until all are made. After the swap it holds the old ones instead.
+type replacement struct {
+	dev    *Device
+	module *desc.Module
+	shader *future
+	remade map[*variant]remade // by the variant that frames use
+}
+
+type remade struct {
+	*variant
+	program *program
+}
+
+func (r *replacement) wait(ctx context.Context) error {
+	if err := r.shader.wait(ctx); err != nil {
+		return err
+	}
+	for current, next := range r.remade {
+		if err := next.wait(ctx); err != nil {
+			return err
+		}
+		if current.wait(ctx) != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// advance starts the pipelines that are still to be remade, as a Compile may
+// have added some. If there are none, it swaps, and reports so.
+func (r *replacement) advance() (swapped bool) {
+	d := r.dev
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	old, d.shaders[generated] = d.shaders[generated], fresh
+	before := len(r.remade)
 	for _, p := range d.programs {
-		if !slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module == generated }) {
-			continue
-		}
-		for _, v := range p.variants {
-			p.holders++
-			r := &replacement{program: p, variant: v}
-			d.startPipeline(&r.future, p, v)
-			replacements = append(replacements, r)
+		if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module == r.module }) {
+			r.remake(p)
 		}
 	}
-	return old, replacements
+	if len(r.remade) > before {
+		return false
+	}
+	d.edited.Store(true)
+	r.shader, d.shaders[r.module] = d.shaders[r.module], r.shader
+	d.whenIdleLocked(r.swapPipelines)
+	return true
 }
 
-// finishReplacements swaps the new pipelines in, or else takes the new shader back. It releases the losers.
-func (d *Device) finishReplacements(generated *desc.Module, loser *shader, replacements []*replacement, swap bool) {
-	d.mu.Lock()
-	if !swap && loser != nil {
-		loser, d.shaders[generated] = d.shaders[generated], loser
+func (r *replacement) remake(p *program) {
+	for _, current := range p.variants {
+		if _, started := r.remade[current]; !started {
+			next := &variant{buffers: current.buffers, strip: current.strip}
+			r.dev.startPipeline(p, next, r.shaderOf)
+			r.remade[current] = remade{next, p}
+			p.holders++
+		}
 	}
-	var making []*variant // some may have begun with the losing shader
-	for _, p := range d.programs {
-		making = append(making, p.variants...)
+}
+
+func (r *replacement) shaderOf(m *desc.Module) *future {
+	if m == r.module {
+		return r.shader
 	}
-	d.mu.Unlock()
+	return r.dev.shader(m)
+}
+
+func (r *replacement) swapPipelines() {
+	for current, next := range r.remade {
+		if current.err == nil {
+			current.handle, next.handle = next.handle, current.handle
+			continue
+		}
+		// No draw has it, and the first that needs it makes it again.
+		next.program.variants = slices.DeleteFunc(slices.Clone(next.program.variants), func(v *variant) bool { return v == current })
+	}
+}
+
+func (r *replacement) release() {
+	d := r.dev
 	d.whenIdle(func() {
-		for _, r := range replacements {
-			if swap {
-				r.handle, r.variant.handle = r.variant.handle, r.handle
-			}
-			d.releasePipeline(r.program, r.handle)
+		for _, next := range r.remade {
+			d.discard(&next.future, next.program.kind())
+		}
+		if r.shader != nil {
+			d.discard(r.shader, driver.KindShader)
 		}
 	})
-	for _, r := range replacements {
-		d.dropProgram(r.program)
-	}
-	for _, v := range making {
-		<-v.done
-	}
-	if loser != nil {
-		if <-loser.done; loser.err == nil {
-			d.driver.Release(driver.KindShader, loser.handle)
-		}
+	for _, next := range r.remade {
+		d.dropProgram(next.program)
 	}
 }

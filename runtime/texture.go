@@ -74,6 +74,7 @@ func NewTarget[K Kind](g *Graph, name string, f Format[K], options ...TextureOpt
 
 // NewTargetOf is NewTarget for any shape.
 func NewTargetOf[D Shape, K Kind](g *Graph, name string, f Format[K], options ...TextureOption) Texture[K, D] {
+	g = g.orNone()
 	t := declareTexture[D](g.dev, plan.Resource{Name: name}, f, options)
 	t.o.graph = g
 	return t
@@ -97,7 +98,7 @@ func NewTextureOf[D Shape, K Kind](dev *Device, name string, f Format[K], width,
 func (o *object) makeTexture() error {
 	described, err := plan.Texture(&o.Resource, &o.dev.info.Capabilities)
 	if err == nil {
-		o.memory, err = o.dev.newTextureMemory(o.dev.withEveryUsage(described))
+		err = o.start(o.dev.newTextureMemory(o.dev.withEveryUsage(described)))
 	}
 	return err
 }
@@ -126,7 +127,7 @@ func (o *object) borrowTexture(handle driver.Handle, t driver.Texture) error {
 	described, err := plan.Texture(&o.Resource, &o.dev.info.Capabilities)
 	if err == nil {
 		described.Usage = t.Usage
-		o.memory = &memory{handle: handle, texture: described, borrowed: true}
+		err = o.start(&memory{handle: handle, texture: described, borrowed: true}, o.dev.usable())
 	}
 	return err
 }
@@ -144,7 +145,7 @@ func ImportView[K Kind](dev *Device, view driver.Handle, t driver.Texture) Textu
 
 func declareTexture[D Shape, K Kind](dev *Device, r plan.Resource, f Format[K], options []TextureOption) Texture[K, D] {
 	r.Format, r.Dimension = desc.Format(f), dimensionOf[D]()
-	o := &object{Resource: r, dev: dev}
+	o := &object{Resource: r, dev: dev.orNone()}
 	for _, option := range options {
 		if option.fault != "" {
 			o.err = fmt.Errorf("%q cannot have %s", r.Name, option.fault)

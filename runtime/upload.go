@@ -2,31 +2,22 @@ package runtime
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// A queue write lands before the whole frame. So a write to what the frame has
-// already used goes through the frame's arena, and is copied between two passes.
-
-// recorderForWrite returns the recorder if a write to o must be ordered within its frame.
-func (o *object) recorderForWrite() (*recorder, error) {
-	r, start := &o.dev.recorder, o.dev.frameStart.Load()
-	switch {
-	case o.graph != nil:
-		if start == 0 || r.pass == nil || r.pass.Kind != plan.Upload || r.pass.To.Resource != &o.Resource {
-			return nil, fmt.Errorf("%q belongs to a graph, so only a pass can write it: see AddUpload", o.Name)
-		}
-	case start == 0 || o.usedIn < start:
-		return nil, nil
-	case o.usedIn >= r.passStart:
-		return nil, fmt.Errorf("%q was set after a draw of the same pass had used it: for a value per draw, mark the uniform //wgslgen:dynamic", o.Name)
+// fill writes a new buffer's first contents. A failure stays with the buffer.
+func (s span) fill(data []byte) {
+	if s.err == nil {
+		s.err = s.tryWrite(0, data)
 	}
-	return r, nil
 }
+
+// write and replace leave their errors for Render.
+func (s span) write(offset int, data []byte) { s.report(s.tryWrite(offset, data)) }
+func (s span) replace(data []byte)           { s.report(s.tryReplace(data)) }
 
 // bounce holds copies of values, so that callers' variables can stay on their stacks.
 var bounce = sync.Pool{New: func() any { return new([]byte) }}
@@ -37,6 +28,96 @@ func (s span) writeCopy(data []byte) {
 	defer bounce.Put(held)
 	*held = append((*held)[:0], data...)
 	s.write(0, *held)
+}
+
+func (s span) tryWrite(offset int, data []byte) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	if offset < 0 || offset+len(data) > s.length() {
+		return fmt.Errorf("cannot write %d bytes at byte %d of %q, which has %d", len(data), max(offset, 0), s.Name, s.length())
+	}
+	if err := s.checkWords(s.offset+offset, len(data), s.size); err != nil || len(data) == 0 {
+		return err
+	}
+	return s.upload(s.offset+offset, data)
+}
+
+// checkWords checks that WebGPU can make a write to a buffer of a size.
+func (o *object) checkWords(offset, count, size int) error {
+	if count > 0 && (offset%4 != 0 || count%4 != 0 && offset+count < size) {
+		return fmt.Errorf("cannot write bytes %d to %d of %q: WebGPU writes whole groups of 4", offset, offset+count, o.Name)
+	}
+	return nil
+}
+
+// tryReplace is tryWrite from the span's start, and gives the buffer the length that takes.
+func (s span) tryReplace(data []byte) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	if len(data) == s.length() {
+		return s.tryWrite(0, data)
+	}
+	if s.count != toEnd || s.graph != nil {
+		return fmt.Errorf("cannot set %d bytes in a fixed part of %q that has %d", len(data), s.Name, s.length())
+	}
+	size := s.offset + len(data)
+	if err := s.checkWords(s.offset, len(data), size); err != nil {
+		return err
+	}
+	if err := s.resize(size, s.offset); err != nil {
+		return err
+	}
+	return s.tryWrite(0, data)
+}
+
+// resize changes a buffer's length, keeping its first bytes. Its memory grows by doubling, and shrinks once it is mostly unused.
+func (o *object) resize(size, keep int) error {
+	r, err := o.recorderForWrite()
+	if err != nil {
+		return err
+	}
+	m, _, err := o.pinned()
+	if err != nil {
+		return err
+	}
+	d := o.dev
+	defer d.unpin()
+	if size > m.capacity || m.capacity > 1<<20 && size < m.capacity/8 {
+		capacity := max(size, min(2*min(size, m.capacity), d.limit("maxBufferSize")))
+		if m, err = o.move(r, m, capacity, roundUp(keep, 4)); err != nil {
+			return err
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	o.size = size
+	if m != o.memory {
+		o.setMemory(m, nil) // a Close from meanwhile waits for the pin, and then frees this
+	}
+	return nil
+}
+
+// move returns new memory that starts with the first bytes of a buffer's.
+func (o *object) move(r *recorder, from *memory, capacity, keep int) (*memory, error) {
+	d := o.dev
+	to, err := d.newBufferMemory(o.Name, capacity, anyBufferUsage)
+	if err != nil || keep == 0 {
+		return to, err
+	}
+	c := driver.Copy{From: from.handle, To: to.handle, Size: keep}
+	if r != nil {
+		r.stage(o, stagedWrite{op: driver.CopyBuffer, copy: c})
+	} else if err := d.copyNow(c); err != nil {
+		d.freeLater(to)
+		return nil, err
+	}
+	return to, nil
+}
+
+func (d *Device) copyNow(c driver.Copy) error {
+	return d.driver.Submit(&driver.List{Commands: []driver.Command{{Op: driver.CopyBuffer}}, Copies: []driver.Copy{c}})
 }
 
 // upload writes to a buffer. The offset is a multiple of 4; the data is padded to one.
@@ -51,24 +132,15 @@ func (o *object) upload(offset int, data []byte) error {
 	}
 	defer o.dev.unpin()
 	if r != nil {
-		return r.stageBuffer(m, offset, data)
+		return r.stageBuffer(o, m, offset, data)
 	}
 	if len(data)%4 != 0 {
-		data = append(slices.Clip(data), 0, 0, 0)[:roundUp(len(data), 4)]
+		held := bounce.Get().(*[]byte)
+		defer bounce.Put(held)
+		*held = append(append((*held)[:0], data...), 0, 0, 0)
+		data = (*held)[:roundUp(len(data), 4)]
 	}
 	return o.dev.driver.WriteBuffer(driver.Write{Buffer: m.handle, Offset: offset, Data: data})
-}
-
-func (r *recorder) stageBuffer(to *memory, offset int, data []byte) error {
-	size := roundUp(len(data), 4)
-	c, at, err := r.frame.staging.reserve(r.dev, size, 4)
-	if err != nil {
-		return err
-	}
-	c.store(at, data)
-	r.copy(driver.CopyBuffer, driver.Copy{From: c.handle, FromOffset: at, To: to.handle, ToOffset: offset, Size: size})
-	r.staged = append(r.staged, stagedWrite{buffer: driver.Write{Buffer: to.handle, Offset: offset, Data: c.data[at : at+size]}})
-	return nil
 }
 
 // uploadTexture writes one mip level of a view from tightly packed rows.
@@ -77,56 +149,44 @@ func (o *object) uploadTexture(v plan.View, data []byte) error {
 	if err != nil {
 		return err
 	}
-	var m *memory
-	if o.graph != nil {
-		m = r.frame.stores[r.step.Uses[0].Store]
-	} else if m, _, err = o.pinned(); err != nil {
-		return err
-	} else {
-		defer o.dev.unpin()
+	if v.Plane != plan.Current {
+		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
 	}
+	if o.graph != nil {
+		return r.uploadTarget(o, v, data)
+	}
+	m, _, err := o.pinned()
+	if err != nil {
+		return err
+	}
+	defer o.dev.unpin()
+	return o.writeTexels(r, m, v, data)
+}
+
+// uploadTarget writes a graph's target, from the pass that uploads it.
+func (r *recorder) uploadTarget(o *object, v plan.View, data []byte) error {
+	declared := &r.step.Uses[0]
+	m := r.frame.stores[declared.Store]
+	v.Mips = 1
+	if !declared.Contains(v.Within(m.texture).Range) {
+		return fmt.Errorf("the write is to a mip level or a layer of %q that was not given to AddUpload", o.Name)
+	}
+	return o.writeTexels(r, m, v, data)
+}
+
+// writeTexels writes to a texture: within the frame if there is a recorder, and else at once.
+func (o *object) writeTexels(r *recorder, m *memory, v plan.View, data []byte) error {
 	region, err := m.copyRegion(v, true)
 	if err != nil {
 		return err
 	}
 	row, rows := m.rows(region)
-	if len(data) != row*rows*region.Size[2] {
+	if size := row * rows * region.Size[2]; len(data) != size {
 		return fmt.Errorf("cannot write %d bytes to %q: %d × %d × %d texels of %s take %d",
-			len(data), o.Name, region.Size[0], region.Size[1], region.Size[2], o.Format, row*rows*region.Size[2])
+			len(data), o.Name, region.Size[0], region.Size[1], region.Size[2], o.Format, size)
 	}
-	if r == nil {
-		return o.dev.driver.WriteTexture(region, data, row)
+	if r != nil {
+		return r.stageTexture(o, region, data, row)
 	}
-	pitch := roundUp(row, rowAlignment)
-	c, at, err := r.frame.staging.reserve(r.dev, len(data)/row*pitch, rowAlignment)
-	if err != nil {
-		return err
-	}
-	for i := range len(data) / row {
-		c.store(at+i*pitch, data[i*row:][:row])
-	}
-	r.copy(driver.CopyBufferToTexture, driver.Copy{From: c.handle, FromOffset: at, ToTexture: region, BytesPerRow: pitch, RowsPerImage: rows})
-	r.staged = append(r.staged, stagedWrite{buffer: driver.Write{Data: c.data[at:][:len(data)/row*pitch]}, texture: region, pitch: pitch})
-	return nil
-}
-
-// rowAlignment is what the rows of a texture in a buffer are aligned to.
-const rowAlignment = 256
-
-// stagedWrite is a write within a frame, to a texture if that is named and else to a buffer.
-type stagedWrite struct {
-	buffer  driver.Write
-	texture driver.TextureRegion
-	pitch   int
-}
-
-// rescueWrites makes the staged writes of a frame that was not submitted, so that none is lost.
-func (r *recorder) rescueWrites() {
-	for _, w := range r.staged {
-		if w.texture.Texture != 0 {
-			_ = r.dev.driver.WriteTexture(w.texture, w.buffer.Data, w.pitch) // the frame's own error is the one to report
-		} else {
-			_ = r.dev.driver.WriteBuffer(w.buffer)
-		}
-	}
+	return o.dev.driver.WriteTexture(region, data, row)
 }

@@ -133,7 +133,7 @@ func (ps *pass) deriveWrites() {
 	for _, a := range ps.accesses {
 		switch a.role {
 		case Color:
-			a.replaces = a.replaces || !ps.Custom && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
+			a.replaces = a.replaces || !ps.Custom && !ps.site.Edited && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
 		case DepthStencil:
 			all := a.clear != nil || len(ps.programs) == 0
 			a.writesDepth, a.writesStencil, a.optional = all, all, true

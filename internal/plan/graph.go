@@ -23,6 +23,8 @@ type Graph struct {
 	// Device is what the device can do. If it is nil, nothing that some device
 	// could do is refused, and Plan.Needs says what to ask for.
 	Device *desc.Capabilities
+	// Edited says that shaders have been replaced in a running program, so any may discard.
+	Edited bool
 }
 
 // Size is a size in pixels.
