@@ -50,9 +50,9 @@ func samples(b *testing.B, dir, ext string, recurse bool, parse func([]byte) err
 // pass parses every file once.
 func pass(files []sample, parse func([]byte) error) {
 	for i := range files {
-		start := time.Now()
+		start := clock()
 		_ = parse(files[i].src) // accepted before
-		files[i].spent += time.Since(start)
+		files[i].spent += clock() - start
 	}
 }
 
@@ -88,7 +88,7 @@ func BenchmarkParse(b *testing.B) {
 	passes := 0
 	for b.Loop() {
 		pass(yardstick, parseGo)
-		for start := time.Now(); time.Since(start) < turn; passes++ {
+		for start := clock(); clock()-start < turn; passes++ {
 			pass(shaders, parseWGSL)
 		}
 	}

@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
-	"time"
 
 	"github.com/wgslgen/wgslgen/reflect"
 )
@@ -119,11 +119,11 @@ func cost(t testing.TB, run job) (bytes, seconds float64) {
 	runtime.GC() // a pool lets go at the second
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	start := time.Now()
+	start := clock()
 	if err := run(); err != nil {
 		t.Fatal(err)
 	}
-	seconds = time.Since(start).Seconds()
+	seconds = (clock() - start).Seconds()
 	runtime.ReadMemStats(&after)
 	return float64(after.TotalAlloc - before.TotalAlloc), seconds
 }
@@ -139,26 +139,26 @@ func TestMemoryScales(t *testing.T) {
 }
 
 // BenchmarkScaling reports what ten times the input multiplies time and memory by.
-// Each time is the best of its runs. The collector is off within a run, since it
-// would start only in the larger.
+// Ten small runs take turns with one large. The collector is off within a run,
+// since it would start only in the larger.
 func BenchmarkScaling(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, g := range growths {
 		b.Run(g.name, func(b *testing.B) {
-			jobs := [2]job{g.sized(1000), g.sized(10_000)}
-			var memory, best [2]float64
+			small, large := g.sized(1000), g.sized(10_000)
+			var memory, times [2]float64
 			for b.Loop() {
-				for i, run := range jobs {
-					var seconds float64
-					if memory[i], seconds = cost(b, run); best[i] == 0 || seconds < best[i] {
-						best[i] = seconds
+				for i, runs := range [2][]job{slices.Repeat([]job{small}, 10), {large}} {
+					for _, run := range runs {
+						bytes, seconds := cost(b, run)
+						memory[i], times[i] = memory[i]+bytes, times[i]+seconds
 					}
 				}
 			}
-			b.ReportMetric(best[1]*1e9, "ns/op")
-			b.ReportMetric(best[1]/best[0], "x-time")
-			b.ReportMetric(memory[1]/memory[0], "x-memory")
+			b.ReportMetric(times[1]/float64(b.N)*1e9, "ns/op")
+			b.ReportMetric(10*times[1]/times[0], "x-time")
+			b.ReportMetric(10*memory[1]/memory[0], "x-memory")
 		})
 	}
 }
