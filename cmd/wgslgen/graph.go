@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/emit"
 )
 
-// maxSide is the longest side that graph takes for the screen, and twice that of any device.
+// maxSide is the longest side that graph takes for the screen.
 const maxSide = 1 << 16
 
 func graph(args []string) error {

@@ -115,9 +115,10 @@ func operations(use *plan.Use, values bool) []string {
 			list = append(list, label+"clear → "+store)
 		}
 	}
-	if use.Role == plan.Color {
+	switch use.Role {
+	case plan.Color:
 		aspect("", use.Ops, use.Clear[:])
-	} else if use.Role == plan.DepthStencil {
+	case plan.DepthStencil:
 		aspect("", use.Ops, use.Clear[:1])
 		aspect("stencil ", use.StencilOps, use.Clear[1:2])
 	}

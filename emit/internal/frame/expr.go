@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // An Expr is arithmetic on numbers, variables and the screen's size. Its constant parts are folded.
@@ -270,12 +272,15 @@ func (r *resolver) measureOf(n *node, target, what *ast.Ident) *Expr {
 		return nil
 	case name == "Mips" && t.Mips != plan.AllMips && t.Life != plan.Screen:
 		return &Expr{Number: float64(max(t.Mips, 1))}
-	case t.Size != plan.Size{}:
-		return &Expr{Number: measure(name, t.Size)}
-	case t.Scale == 0:
-		return &Expr{Measure: name, Number: 1}
 	}
-	return &Expr{Measure: name, Number: t.Scale}
+	e := &Expr{Measure: name, Number: cmp.Or(t.Scale, 1)}
+	if t.Size != (plan.Size{}) {
+		e = &Expr{Number: measure(name, t.Size)}
+	}
+	if name == "Mips" && t.Dimension == desc.D3 { // its depth may be its longest side
+		return r.binary(n.at, "max", e, &Expr{Number: measure(name, plan.Size{Width: t.LayersAt(0)})})
+	}
+	return e
 }
 
 // Minus returns the expression less a whole number.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/emit/internal/state"
+	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -125,6 +126,9 @@ func (r *resolver) findPipeline(n *node) *model.Pipeline {
 	}
 	if pair := r.file.pairs[n]; pair != nil {
 		r.refuse(n, "the pipeline is given by its stages", "name")
+		for _, fault := range pair.Faults {
+			r.faults = append(r.faults, inFrameFile(fault, n.at))
+		}
 		return pair.Pipeline
 	}
 	name := shorthand(n, "name")
@@ -134,6 +138,16 @@ func (r *resolver) findPipeline(n *node) *model.Pipeline {
 		return r.namedPipeline(name)
 	}
 	return nil
+}
+
+// inFrameFile moves a fault in a pair of stages from the WGSL, which becomes a note, to where they are paired.
+func inFrameFile(fault *diag.Diagnostic, at diag.Location) *diag.Diagnostic {
+	if fault.At.File == at.File {
+		return fault
+	}
+	moved := diag.Errorf(at, "%s", fault.Message).Notef(fault.At, wgslNote)
+	moved.Notes = append(moved.Notes, those(fault.Notes, func(n diag.Note) bool { return n.At.File != at.File })...)
+	return moved
 }
 
 // attach wires a render pass's attachments, and what it does with them.

@@ -54,10 +54,12 @@ func (f *Frame) plan(screen plan.Size) (*plan.Plan, []*Pass, diag.List) {
 	return planned, x.origins, x.faults
 }
 
+const wgslNote = "the WGSL concerned is here"
+
 // note adds the line of WGSL that a fault concerns, if there is one.
 func (f *Frame) note(fault *diag.Diagnostic, at desc.Position) {
 	if line := f.locate(at); line.File != nil {
-		fault.Notef(line, "the WGSL concerned is here")
+		fault.Notef(line, wgslNote)
 	}
 }
 

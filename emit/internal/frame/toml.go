@@ -167,8 +167,12 @@ func (b *treeBuilder) fill(n *node, value *unstable.Node) {
 	}
 }
 
-// comment returns the comment on the lines just above a place.
+// comment returns the comment on the lines just above a key, if that is the first on its line.
 func comment(at diag.Location) string {
+	before := at.File.Text[at.File.LineSpan(at.Line()).Start:at.Start]
+	if strings.ContainsAny(before, "={,") {
+		return ""
+	}
 	var lines []string
 	for line := at.Line() - 1; line > 0; line-- {
 		text, ok := strings.CutPrefix(strings.TrimSpace(at.File.At(at.File.LineSpan(line)).Text()), "#")

@@ -145,7 +145,7 @@ func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 // suits checks a view against the type that something in WGSL takes. Buffers can be viewed as any other.
 func (r *resolver) suits(v *View, want model.Resource, what string, at desc.Position) {
 	got := v.Result
-	if v.Kind == Buffer || got == want || got.Name == want.Name && got.Texel == "Depth" && want.Texel == "Float" && strings.HasPrefix(what, "the binding") {
+	if v.Kind == Buffer || got == want {
 		return
 	}
 	fault := r.faults.Errorf(v.at, "%s takes a %s, but `%s` gives a %s", what, typeName(want), v.Name, typeName(got))

@@ -175,6 +175,9 @@ func (r *resolver) bind(w *wiring, given *node, b *desc.Binding, want model.Reso
 		t.Name, t.Dimension, t.Format = v.Name, cmp.Or(t.Dimension, b.Dimension), cmp.Or(b.Format, t.Format, standIns[v.Type.Texel])
 		t.Size.Width, t.Size.Height = 1, 1
 	}
+	if want.Texel == "Float" && v.Result.Texel == "Depth" { // a binding of floats takes depth too
+		want.Texel = "Depth"
+	}
 	r.suits(v, want, "the binding `"+b.Name+"`", b.At)
 	return v
 }

@@ -78,10 +78,10 @@ func (w *frameWriter) element(r *frame.Resource) *jen.Statement {
 }
 
 func passType(p *frame.Pass) *jen.Statement {
-	switch {
-	case p.Kind == plan.Compute:
+	switch p.Kind {
+	case plan.Compute:
 		return GPU("ComputePass")
-	case p.Kind == plan.Copy:
+	case plan.Copy:
 		return jen.Op("*").Add(GPU("Pass"))
 	}
 	return GPU("RenderPass").Types(targetsType(p))

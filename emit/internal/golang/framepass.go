@@ -76,14 +76,17 @@ func (w *frameWriter) pass(p *frame.Pass) []jen.Code {
 }
 
 func (w *passWriter) name() jen.Code {
-	name, text := jen.Null(), w.Name
-	for _, index := range w.Indices {
-		name, text = name.Lit(text+" ").Op("+").Qual("strconv", "Itoa").Call(w.variable(index)).Op("+"), ""
-	}
 	if len(w.Indices) == 0 {
-		return jen.Lit(text)
+		return jen.Lit(w.Name)
 	}
-	return new((*name)[:len(*name)-1])
+	name := jen.Lit(w.Name + " ")
+	for i, index := range w.Indices {
+		if i > 0 {
+			name.Op("+").Lit(" ")
+		}
+		name.Op("+").Qual("strconv", "Itoa").Call(w.variable(index))
+	}
+	return name
 }
 
 // simple reports whether the Add function of the pass's pipeline can make it.
@@ -282,33 +285,46 @@ func (w *frameWriter) viewAs(buffer jen.Code, t model.Resource) jen.Code {
 // options returns the options that turn the state of a pipeline's directive into that of the frame file.
 func (w *frameWriter) options(p *frame.Pipeline) (options []jen.Code) {
 	from, to := &p.Desc.State, &p.State
-	add := func(changed bool, option func() jen.Code) {
+	add := func(changed bool, option jen.Code) {
 		if changed {
-			options = append(options, option())
+			options = append(options, option)
 		}
 	}
-	named := func(name string) func() jen.Code { return func() jen.Code { return GPU(naming.Exported(name)) } }
+	named := func(words string) jen.Code { return GPU(naming.Exported(words)) }
 	add(to.Topology != from.Topology, named(string(to.Topology)))
 	add(to.Cull != from.Cull, named("cull "+string(to.Cull)))
-	add(to.Front != from.Front, named(map[desc.Winding]string{desc.Clockwise: "clockwise", desc.CounterClockwise: "counter clockwise"}[to.Front]))
+	add(to.Front != from.Front, GPU(map[desc.Winding]string{desc.Clockwise: "Clockwise", desc.CounterClockwise: "CounterClockwise"}[to.Front]))
 	add(to.DepthTest != from.DepthTest, named(string(to.DepthTest)))
 	add(to.DepthWrite != from.DepthWrite, named("depth write "+string(to.DepthWrite)))
-	add(to.AlphaToCoverage != from.AlphaToCoverage, func() jen.Code { return GPU("AlphaToCoverage").Call() })
-	add(to.DepthClamp != from.DepthClamp, func() jen.Code { return GPU("DepthClamp").Call() })
-	add(to.DepthBias != from.DepthBias, func() jen.Code { return w.descValue(to.DepthBias) })
-	add(to.Stencil != from.Stencil, func() jen.Code { return w.descValue(to.Stencil) })
+	add(to.AlphaToCoverage != from.AlphaToCoverage, GPU("AlphaToCoverage").Call())
+	add(to.DepthClamp != from.DepthClamp, GPU("DepthClamp").Call())
+	add(to.DepthBias != from.DepthBias, w.descValue(to.DepthBias))
+	add(to.Stencil != from.Stencil, w.descValue(to.Stencil))
 	for location, c := range to.Colors {
-		add(c.Blend != from.Colors[location].Blend, func() jen.Code { return GPU("BlendAt").Call(jen.Lit(location), w.descValue(c.Blend)) })
-		add(c.Masked != from.Colors[location].Masked, func() jen.Code {
-			if c.Masked == desc.AllChannels {
-				return GPU("WriteMask").Call(jen.Lit(location), jen.Lit(0))
-			}
-			return GPU("WriteMask").Call(jen.Lit(location), w.descValue(desc.AllChannels&^c.Masked))
-		})
+		if c != from.Colors[location] {
+			add(c.Blend != from.Colors[location].Blend, w.blend(p, location))
+			add(c.Masked != from.Colors[location].Masked, w.writeMask(location, desc.AllChannels&^c.Masked))
+		}
 	}
 	for _, o := range p.Overrides {
-		required := slices.ContainsFunc(p.Required, func(r model.OverrideParam) bool { return r.Override.Desc.Name == o.Name })
-		add(!required, func() jen.Code { return GPU("Override").Call(jen.Lit(o.Name), w.overrideValue(o)) })
+		if !slices.ContainsFunc(p.Required, func(r model.OverrideParam) bool { return r.Override.Desc.Name == o.Name }) {
+			options = append(options, GPU("Override").Call(jen.Lit(o.Name), w.overrideValue(o)))
+		}
 	}
 	return options
+}
+
+func (w *frameWriter) blend(p *frame.Pipeline, location int) jen.Code {
+	blend := w.descValue(p.State.Colors[location].Blend)
+	if len(p.Targets().Outputs) == 1 {
+		return blend
+	}
+	return GPU("BlendAt").Call(jen.Lit(location), blend)
+}
+
+func (w *frameWriter) writeMask(location int, channels desc.Channels) jen.Code {
+	if channels == 0 {
+		return GPU("WriteMask").Call(jen.Lit(location), jen.Lit(0))
+	}
+	return GPU("WriteMask").Call(jen.Lit(location), w.descValue(channels))
 }

@@ -144,7 +144,9 @@ func (w *frameWriter) pointer(v frame.Value) jen.Code {
 		return jen.Id("in").Dot(v.Input.Field)
 	case kind == model.Basic && v.Number.Constant():
 		return jen.New(w.typ(v.Type).Call(w.fixed(v, false)))
-	case kind == model.Basic || kind == model.Half || kind == model.Mapped:
+	case kind == model.Mapped:
+		return jen.Parens(jen.Op("*").Add(w.typ(v.Type))).Call(jen.Qual("unsafe", "Pointer").Call(w.pointer(v.Parts[0])))
+	case kind == model.Basic || kind == model.Half:
 		return jen.New(w.fixed(v, false))
 	}
 	return jen.Op("&").Add(w.fixed(v, false))

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
@@ -13,8 +14,9 @@ type Pair struct {
 	File   string
 	At     reflect.Location
 	Stages []state.Setting // as in a directive
-	// Pipeline is set by Build, unless it reports a fault.
+	// Build sets one of these. The faults are the frame file's, and not among those that it returns.
 	Pipeline *Pipeline
+	Faults   reflect.Diagnostics
 }
 
 // addPairs gives each pair a pipeline: one that has its stages and no state, or else a new one.
@@ -29,8 +31,10 @@ func (b *builder) addPairs() {
 		}
 	}
 	for _, pair := range b.Pairs {
+		others := len(b.faults)
 		d, ok := b.pairStages(pair)
 		if !ok || !b.checkStages(d) {
+			b.faults, pair.Faults = b.faults[:others], slices.Clone(b.faults[others:])
 			continue
 		}
 		key := [2]*Stage{d.stages[reflect.Vertex], d.stages[reflect.Fragment]}
