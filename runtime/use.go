@@ -70,7 +70,8 @@ func (r *recorder) useTexture(o *object, v plan.View, b *desc.Binding) (*memory,
 	if use := r.planned(v, roleOf(b.Writes())); use != nil {
 		m := r.frame.stores[use.Store]
 		if v.Plane == plan.Samples {
-			return m, use.View, nil
+			v.Range, v.Dimension = use.Range, use.Dimension // the use may be of the other aspect
+			return m, v, nil
 		}
 		return m, v.Within(m.texture), nil
 	}
