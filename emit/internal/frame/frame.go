@@ -16,10 +16,14 @@ const Suffix = ".frame.toml"
 // The limits on a frame file.
 const (
 	maxFileSize = 256 << 10
-	maxNesting  = 16     // of TOML's tables and arrays
-	maxExprSize = 256    // in bytes
-	maxRepeat   = 1024   // rounds of one repeat
-	maxPasses   = 10_000 // with every repeat written out
+	maxNesting  = 16   // of TOML's tables and arrays
+	maxExprSize = 256  // in bytes
+	maxRepeat   = 1024 // rounds of one repeat
+	maxList     = 256  // pipelines in a pass, or resources that it uses
+	maxFaults   = 100
+	// These two count with every repeat written out.
+	maxPasses = 10_000  // a pass counts once for each of its pipelines
+	maxLayers = 1 << 20 // in all the views of all passes
 )
 
 // A Frame is a frame file with every name resolved.

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"math"
@@ -15,12 +16,12 @@ import (
 // An expander writes out a frame's repeats, giving the graph that its Go would build.
 type expander struct {
 	scope
-	graph     plan.Graph
-	origins   []*Pass // of each of the graph's passes
-	resources map[*Resource]*plan.Resource
-	rounds    int
-	faults    diag.List
-	faulty    map[*Expr]bool
+	graph                  plan.Graph
+	origins                []*Pass // of each of the graph's passes
+	resources              map[*Resource]*plan.Resource
+	rounds, passes, layers int // so far, against the limits
+	faults                 diag.List
+	faulty                 map[*Expr]bool
 }
 
 // Plan plans the frame for a screen size, with each parameter at its default. Its error is a diag.List.
@@ -126,15 +127,16 @@ func (x *expander) within(e *Expr, what string, low, high int) int {
 func (x *expander) steps(steps []*Step) {
 	for _, s := range steps {
 		if s.Pass != nil {
+			x.passes += max(1, len(s.Pass.Pipelines))
 			x.graph.Passes, x.origins = append(x.graph.Passes, x.pass(s.Pass)), append(x.origins, s.Pass)
+			if x.pastLimits(s.Pass.at) {
+				return
+			}
 			continue
 		}
 		count := x.within(s.Count, "the number of rounds", 0, maxRepeat)
 		for round := range count {
-			if x.rounds++; max(x.rounds, len(x.origins)) > maxPasses {
-				if x.faults == nil {
-					x.faults.Errorf(s.Count.at, "with this repeat the frame is past the limit of %d passes", maxPasses)
-				}
+			if x.rounds++; x.pastLimits(s.Count.at) {
 				return
 			}
 			if x.indices[s.Index] = round; s.Reverse {
@@ -143,6 +145,17 @@ func (x *expander) steps(steps []*Step) {
 			x.steps(s.Steps)
 		}
 	}
+}
+
+// pastLimits reports whether the frame has grown too large, and says so unless there is a fault already.
+func (x *expander) pastLimits(at diag.Location) bool {
+	passes, layers := max(x.rounds/maxNesting, x.passes) > maxPasses, x.layers > maxLayers
+	if passes && x.faults == nil {
+		x.faults.Errorf(at, "here the frame is past the limit of %d passes, counting each pipeline as one", maxPasses)
+	} else if layers && x.faults == nil {
+		x.faults.Errorf(at, "here the frame's passes are past the limit of %d resources and layers in all", maxLayers)
+	}
+	return passes || layers
 }
 
 func (x *expander) pass(p *Pass) *plan.Pass {
@@ -252,6 +265,7 @@ func (x *expander) view(v *View) plan.View {
 		}
 		call.apply(&view, args[0], args[1])
 	}
+	x.layers += max(1, min(cmp.Or(view.Layers, view.Resource.LayersAt(0)), view.Resource.LayersAt(0)))
 	return view
 }
 

@@ -25,9 +25,25 @@ func (r *reader) is(n *node, kind unstable.Kind, what string) bool {
 
 func (r *reader) wrong(n *node, what string) { r.faults.Errorf(n.at, "`%s` takes %s", n.key, what) }
 
+// flooded reports whether further faults will be left out, and so need no suggestions.
+func (r *reader) flooded() bool { return len(r.faults) > maxFaults }
+
+// reported returns the first faults.
+func (r *reader) reported() diag.List {
+	if !r.flooded() || !r.faults.HasErrors() {
+		return r.faults
+	}
+	first := r.faults[:maxFaults:maxFaults].Sorted()
+	first.Errorf(first[len(first)-1].At, "the faults past the first %d are left out", maxFaults)
+	return first
+}
+
 // unknown reports a name that is not among others.
 func (r *reader) unknown(at diag.Location, name string, known []string, format string, args ...any) *diag.Diagnostic {
 	fault := r.faults.Errorf(at, format, args...)
+	if r.flooded() {
+		return fault
+	}
 	if known = slices.Compact(slices.Sorted(slices.Values(known))); 0 < len(known) && len(known) <= 12 {
 		fault.Helpf("use one of %s", strings.Join(known, ", "))
 	}
@@ -53,6 +69,10 @@ func (r *reader) table(n *node, what string, keys ...string) {
 
 func (r *reader) list(n *node) []*node {
 	if !r.is(n, unstable.Array, "a list") {
+		return nil
+	}
+	if len(n.items) > maxList {
+		r.faults.Errorf(n.keyAt, "`%s` has %d entries, past the limit of %d", n.key, len(n.items), maxList)
 		return nil
 	}
 	return n.items

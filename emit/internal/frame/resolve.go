@@ -44,7 +44,7 @@ func Resolve(files []*File, folder *model.Folder, pkg *model.Package) ([]*Frame,
 		if r.resolve(); !r.faults.HasErrors() {
 			r.check()
 		}
-		frames, faults = append(frames, r.frame), append(faults, r.faults...)
+		frames, faults = append(frames, r.frame), append(faults, r.reported()...)
 	}
 	nameFrames(frames, pkg.Scope)
 	return frames, faults
@@ -65,6 +65,7 @@ func (r *resolver) resolve() {
 	}
 	if root.get("pass") == nil {
 		r.faults.Errorf(root.at, "the frame has no pass").Helpf("add a [[pass]]")
+		return
 	}
 	r.frame.Steps = r.steps(root.get("pass"))
 }
@@ -123,11 +124,11 @@ func (r *resolver) introduce(at diag.Location, v *Variable) {
 var repeatKeys = []string{"repeat", "index", "reverse"}
 
 func (r *resolver) steps(list *node) (steps []*Step) {
-	if list != nil && (list.kind != unstable.Array || len(list.items) == 0) {
+	if list.kind != unstable.Array || len(list.items) == 0 {
 		r.wrong(list, "a list of tables: write [[pass]], with two pairs of brackets")
 		return nil
 	}
-	for _, n := range r.list(list) {
+	for _, n := range list.items {
 		if r.is(n, unstable.Table, "a list of tables") {
 			outer := r.sized
 			r.sized = false

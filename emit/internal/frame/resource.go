@@ -37,8 +37,11 @@ func (r *resolver) declare(n *node, kind Kind) *Resource {
 	return resource
 }
 
-// names returns the names of the resources of some kinds.
+// names returns the names of the resources of some kinds, to suggest one.
 func (r *resolver) names(kinds ...Kind) (names []string) {
+	if r.flooded() {
+		return nil
+	}
 	for _, resource := range append([]*Resource{r.declared[screenName]}, r.frame.Resources...) {
 		if slices.Contains(kinds, resource.Kind) {
 			names = append(names, resource.Name)
@@ -78,7 +81,7 @@ func (r *resolver) target(n *node) {
 		t.Clear = new(r.clearValue(value, info.Sample == desc.Depth))
 	}
 	sized := *t
-	sized.Size = t.SizeOn(plan.Nominal)
+	sized.Size, sized.Scale = t.SizeOn(plan.Nominal), 0
 	_, err := plan.Texture(&sized, nil)
 	if list, ok := errors.AsType[plan.Errors](err); ok && len(r.faults) == faults {
 		for _, e := range list {
