@@ -116,7 +116,7 @@ var growths = []struct {
 // that it allocates and the time that it takes.
 func cost(t testing.TB, run job) (bytes, seconds float64) {
 	runtime.GC()
-	runtime.GC() // a pool lets go at the second
+	debug.FreeOSMemory() // pools let go at this second collection, and every run pays for its pages
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := clock()
