@@ -194,7 +194,7 @@ func (f *Frame) makePipelines(ctx context.Context, passes []*livePass, planned *
 
 // join readies a pass for the frame, and returns the pipelines to wait for.
 func (f *Frame) join(p *livePass, programs []plan.Program) (making []*variant, _ error) {
-	p.arena, p.plain = f.values, p.Kind != plan.Render
+	p.arena, p.plain = f.values, p.Kind != plan.Render || !p.Custom
 	if p.Custom {
 		p.arena = &arena{label: p.Name + " values"}
 	}

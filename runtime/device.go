@@ -50,7 +50,8 @@ type Device struct {
 	recorder recorder
 	groupCache
 	bundles   map[*bundle]struct{}
-	noBundles bool // the driver cannot make them
+	releases  uint64 // counts the calls of release
+	noBundles bool   // the driver cannot make them
 }
 
 type bindingLimits struct{ size, alignment int }
@@ -133,6 +134,7 @@ func (d *Device) limit(name desc.Limit) int {
 // release frees an object that commands can name, and the bundles that name it.
 // It is called from whenIdle, or between the frames of the goroutine that renders.
 func (d *Device) release(kind driver.Kind, handle driver.Handle) {
+	d.releases++
 	for b := range d.bundles {
 		if b.names[handle] {
 			d.dropBundle(b)

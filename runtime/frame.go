@@ -40,6 +40,7 @@ type livePass struct {
 	// so that a change in its draws does not move the offsets of other passes.
 	arena            *arena
 	runs             []run
+	replay           replay
 	plain            bool // no run of it can be a bundle
 	blendsByConstant bool
 }

@@ -87,23 +87,36 @@ func (r *recorder) record(step *plan.Step) error {
 	if step.Pass != plan.Derived {
 		r.pass = r.frame.passes[step.Pass]
 	}
-	if r.fail(r.frame.checkImports(step, r.scope)); r.err == nil {
-		switch step.Kind {
-		case plan.Render, plan.Compute:
-			r.recordPass()
-		case plan.Upload:
-			r.call()
-		case plan.Copy:
-			r.fail(r.recordCopy())
-		case plan.Zero:
-			r.fail(r.recordZero())
-		}
+	replayable := r.pass != nil && r.canReplay()
+	if !replayable || !r.replayPass() {
+		r.recordAfresh(!replayable) // a failed replay has moved the values from where the next frame will put them
 	}
 	r.pass = nil
-	if r.fail(r.dev.takeFailure()); r.err != nil {
+	r.fail(r.dev.takeFailure())
+	if r.err != nil {
 		return fmt.Errorf("pass %q: %w", step.Name, r.err)
 	}
 	return nil
+}
+
+func (r *recorder) recordAfresh(remember bool) {
+	if r.err = r.frame.checkImports(r.step, r.scope); r.err != nil {
+		return
+	}
+	switch r.step.Kind {
+	case plan.Render, plan.Compute:
+		described := r.recordPass()
+		if remember && r.err == nil && r.pass != nil && !r.pass.Custom {
+			r.remember(described)
+		}
+		r.addPass(described, r.body)
+	case plan.Upload:
+		r.call()
+	case plan.Copy:
+		r.fail(r.recordCopy())
+	case plan.Zero:
+		r.fail(r.recordZero())
+	}
 }
 
 func (r *recorder) nextScope() {
@@ -111,26 +124,31 @@ func (r *recorder) nextScope() {
 	r.stamp++
 }
 
-func (r *recorder) recordPass() {
-	described, begin := driver.Pass{Label: r.step.Name}, driver.BeginComputePass
-	if r.step.Kind == plan.Render {
-		begin = driver.BeginRenderPass
-		if r.fail(r.attach(&described)); r.err != nil {
-			return
-		}
-	}
+// recordPass describes a render or compute pass, and makes r.body its commands.
+func (r *recorder) recordPass() driver.Pass {
+	described := driver.Pass{Label: r.step.Name}
 	r.body = r.body[:0]
-	if p := r.pass; p != nil {
+	if r.step.Kind == plan.Render {
+		r.err = r.attach(&described)
+	}
+	if p := r.pass; p != nil && r.err == nil {
 		r.commands, r.runs, r.plain, r.depth = r.commands[:0], 0, p.plain, described.Depth
 		r.beginState()
 		r.call()
 		r.endRun()
 		r.dev.dropRuns(p, r.runs)
 	}
+	return described
+}
+
+func (r *recorder) addPass(described driver.Pass, body []driver.Command) {
+	list, begin := &r.list, driver.BeginRenderPass
+	if r.step.Kind == plan.Compute {
+		begin = driver.BeginComputePass
+	}
 	r.timer.attach(&described)
-	list := &r.list
 	list.Commands = append(list.Commands, driver.Command{Op: begin, Args: args{uint32(len(list.Passes))}})
-	list.Commands = append(append(list.Commands, r.body...), driver.Command{Op: driver.EndPass})
+	list.Commands = append(append(list.Commands, body...), driver.Command{Op: driver.EndPass})
 	list.Passes = append(list.Passes, described)
 }
 
