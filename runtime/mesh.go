@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	goruntime "runtime"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -137,6 +138,9 @@ func ownMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I, indexed 
 	}
 	m := MeshOf(streams[:1+bit(indexed)]...)
 	m.data.owned, m.data.lease = true, leased
+	if leased != nil {
+		goruntime.AddCleanup(m.data, (*lease).close, leased) // for a mesh that is dropped without Close
+	}
 	if m.data.err != nil {
 		m.Close()
 	}
