@@ -147,7 +147,7 @@ func layOut(p *plan.Plan) *drawing {
 				columns[use.Store] = newColumn(&p.Stores[use.Store], number[use.Store])
 				d.columns = append(d.columns, columns[use.Store])
 			}
-			c := cell{box{cellLines(p, use), classes[use.Role]}, columns[use.Store], use, replaces(&p.Stores[use.Store], use)}
+			c := cell{box{cellLines(p, step, use), classes[use.Role]}, columns[use.Store], use, replaces(&p.Stores[use.Store], use)}
 			r.cells, c.column.width = append(r.cells, c), max(c.column.width, c.width())
 		}
 		if inputs != nil {
@@ -184,10 +184,10 @@ func newColumn(s *plan.Store, number int) *column {
 	return &column{head: head, width: head.width()}
 }
 
-func cellLines(p *plan.Plan, use *plan.Use) []string {
+func cellLines(p *plan.Plan, step *plan.Step, use *plan.Use) []string {
 	lines := append([]string{plain(use.Resource.Name) + part(p, use)}, operations(use, false)...)
 	if len(lines) == 1 {
-		lines = append(lines, role(use))
+		lines = append(lines, role(step, use))
 	}
 	return lines
 }

@@ -63,7 +63,10 @@ func kind(step *plan.Step) string {
 }
 
 // role returns what a step does with a resource.
-func role(use *plan.Use) string {
+func role(step *plan.Step, use *plan.Use) string {
+	if step.Kind == plan.Zero {
+		return "zero"
+	}
 	if use.Role == plan.Color {
 		return "color " + strconv.Itoa(use.Location)
 	}
