@@ -12,7 +12,6 @@ func hall() []scene.Object {
 	stone := gen.Model{Color: mgl32.Vec3{0.45, 0.45, 0.48}, Gloss: 0.45}
 	china := gen.Model{Color: mgl32.Vec3{0.8, 0.8, 0.8}, Gloss: 0.85}
 	objects := []scene.Object{
-		scene.Floor().At(mgl32.Vec3{}, 0, gen.Model{Color: mgl32.Vec3{0.17, 0.17, 0.19}, Gloss: 0.9, Tiles: 0.5}),
 		scene.Box(3, 0.4, 3, 0.05).At(mgl32.Vec3{}, 0.125, stone),
 		scene.Box(2.2, 0.8, 2.2, 0.05).At(mgl32.Vec3{}, 0.125, stone),
 		scene.Knot(1.3, 0.23).At(mgl32.Vec3{0, 1.75, 0}, 0, china),
@@ -27,7 +26,7 @@ func hall() []scene.Object {
 		turn := 0.2 + float32(i)/20
 		objects = append(objects, foot.At(scene.Around(turn, 7.5, 0), turn, stone), column.At(scene.Around(turn, 7.5, 0), turn, stone))
 	}
-	return objects
+	return append(objects, scene.Floor(gen.Model{Color: mgl32.Vec3{0.17, 0.17, 0.19}, Gloss: 0.9}, 0.5)...)
 }
 
 const lampCount = 32

@@ -9,10 +9,12 @@ import (
 
 func main() { app.Run(app.Example{Name: "particles", Build: build}) }
 
+var galaxy = spiral(40_000)
+
 func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 	clock := gpu.NewBuffer[gen.Clock](dev)
 	camera := gpu.NewBuffer[gen.Camera](dev)
-	stars := gpu.NewArrayOf(dev, galaxy())
+	stars := gpu.NewArrayOf(dev, galaxy)
 
 	g := gpu.NewGraph(dev)
 	sprites := gpu.NewScratch[gen.Sprite](g, "sprites", stars.Len())

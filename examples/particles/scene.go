@@ -10,10 +10,10 @@ import (
 	"github.com/wgslgen/wgslgen/examples/internal/scene"
 )
 
-// galaxy has a warm core and blue arms. One star in eight is a wide, dim cloud.
-func galaxy() []gen.Star {
+// spiral has a warm core and blue arms. One star in eight is a wide, dim cloud.
+func spiral(count int) []gen.Star {
 	random := rand.New(rand.NewPCG(1, 2))
-	stars := make([]gen.Star, 40_000)
+	stars := make([]gen.Star, count)
 	for i := range stars {
 		out := random.Float32()
 		radius := 5.5*out*(0.4+0.6*out) + 0.02*float32(random.ExpFloat64())

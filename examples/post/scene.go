@@ -17,7 +17,6 @@ func gate(i int) (centre, color mgl32.Vec3) {
 func gates() []scene.Object {
 	china := gen.Model{Color: mgl32.Vec3{0.3, 0.3, 0.3}, Gloss: 0.9}
 	objects := []scene.Object{
-		scene.Floor().At(mgl32.Vec3{}, 0, gen.Model{Color: mgl32.Vec3{0.2, 0.2, 0.22}, Gloss: 0.6, Tiles: 0.4}),
 		scene.Ball(0.75).At(mgl32.Vec3{0, 0.75, 0.4}, 0, china),
 		scene.Ball(0.4).At(mgl32.Vec3{0.2, 0.4, 4}, 0, china),
 		scene.Ball(0.3).At(mgl32.Vec3{2.4, 0.3, -0.6}, 0, china),
@@ -27,7 +26,7 @@ func gates() []scene.Object {
 		centre, color := gate(i)
 		objects = append(objects, ring.At(centre, 0, gen.Model{Glow: color.Add(mgl32.Vec3{0.08, 0.08, 0.08}).Mul(7)}))
 	}
-	return objects
+	return append(objects, scene.Floor(gen.Model{Color: mgl32.Vec3{0.2, 0.2, 0.22}, Gloss: 0.6}, 0.4)...)
 }
 
 // lamps stand in for the light that the rings cast.

@@ -11,7 +11,7 @@ import (
 func pillars() []scene.Object {
 	const reach = 6
 	china := gen.Model{Color: mgl32.Vec3{0.7, 0.7, 0.7}, Gloss: 0.6}
-	objects := []scene.Object{scene.Floor().At(mgl32.Vec3{}, 0, gen.Model{Color: mgl32.Vec3{0.06, 0.06, 0.06}})}
+	objects := scene.Floor(gen.Model{Color: mgl32.Vec3{0.08, 0.08, 0.08}}, 0.3)
 	pillar := scene.Box(0.6, 4, 0.6, 0.06)
 	for x := -reach; x <= reach; x++ {
 		for z := -reach; z <= reach; z++ {

@@ -1,4 +1,4 @@
-import package::common::mesh::{Surface, model, paint};
+import package::common::mesh::{Surface, model};
 
 struct GBuffer {
     // The colour, and the gloss in alpha.
@@ -9,5 +9,5 @@ struct GBuffer {
 //wgslgen:pipeline solid vertex=common/mesh.wgsl:vs fragment=solid cull=back
 @fragment
 fn solid(surface: Surface) -> GBuffer {
-    return GBuffer(vec4f(paint(surface.position), model.gloss), vec4f(surface.normal, 0));
+    return GBuffer(vec4f(model.color, model.gloss), vec4f(surface.normal, 0));
 }

@@ -12,7 +12,6 @@ func courtyard() []scene.Object {
 	chalk := gen.Model{Color: mgl32.Vec3{0.7, 0.66, 0.6}, Gloss: 0.2}
 	glazed := func(r, g, b float32) gen.Model { return gen.Model{Color: mgl32.Vec3{r, g, b}, Gloss: 0.8} }
 	objects := []scene.Object{
-		scene.Floor().At(mgl32.Vec3{}, 0, gen.Model{Color: mgl32.Vec3{0.4, 0.27, 0.18}, Tiles: 0.1}),
 		scene.Knot(1, 0.18).At(mgl32.Vec3{0.4, 1.05, 1.6}, 0.03, glazed(0.6, 0.06, 0.03)),
 		scene.Ball(0.55).At(mgl32.Vec3{-2.3, 0.55, 2.6}, 0, glazed(0.02, 0.22, 0.28)),
 		scene.Ball(0.3).At(mgl32.Vec3{1.4, 0.3, 3.4}, 0, glazed(0.7, 0.35, 0.02)),
@@ -33,12 +32,12 @@ func courtyard() []scene.Object {
 	for i := range 11 {
 		objects = append(objects, slat.At(mgl32.Vec3{-3, 2.7, -3.6 + 0.44*float32(i)}, 0, chalk))
 	}
-	return objects
+	return append(objects, scene.Floor(gen.Model{Color: mgl32.Vec3{0.4, 0.27, 0.18}}, 0.1)...)
 }
 
 func views(now gen.Clock) gen.Cameras {
 	return gen.Cameras{
-		Viewer: scene.Perspective(scene.Around(0.07, 10, 5.8), mgl32.Vec3{-0.1, 0.7, 0.3}, now.Aspect),
+		Viewer: scene.Perspective(scene.Around(0.07, 9.3, 7.4), mgl32.Vec3{-0.1, 0.7, 0.3}, now.Aspect),
 		Sun:    scene.Parallel(scene.Around(-0.23+now.Time/40, 12, 8), 8),
 	}
 }

@@ -20,6 +20,13 @@ func (s *Shape) At(position mgl32.Vec3, turn float32, material gen.Model) Object
 	return Object{Shape: s, Model: material}
 }
 
+// Floor is a chequered board, on which every other square is darker by some share.
+func Floor(light gen.Model, darker float32) []Object {
+	dark := light
+	dark.Color = mgl32.Vec3(light.Color).Mul(1 - darker)
+	return []Object{chequers(0).At(mgl32.Vec3{}, 0, light), chequers(1).At(mgl32.Vec3{}, 0, dark)}
+}
+
 // Upload gives objects their meshes, one for each shape, and returns them.
 func Upload(dev *gpu.Device, objects []Object) []Object {
 	meshes := map[*Shape]gpu.Mesh{}

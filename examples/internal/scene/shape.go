@@ -32,12 +32,20 @@ func grid(columns, rows int, point func(column, row int) (position, normal mgl32
 	return s
 }
 
-// Floor is a level square that reaches out of every picture.
-func Floor() *Shape {
-	const cells, side = 16, 8
-	return grid(cells, cells, func(column, row int) (position, normal mgl32.Vec3) {
-		return mgl32.Vec3{float32(column - cells/2), 0, float32(cells/2 - row)}.Mul(side), mgl32.Vec3{0, 1, 0}
-	})
+// chequers is every other unit square of a level board: the even ones, or the odd ones.
+func chequers(odd int) *Shape {
+	const reach = 24
+	s := &Shape{}
+	for x := -reach; x < reach; x++ {
+		for z := -reach + (x+odd)&1; z < reach; z += 2 {
+			first := uint16(len(s.Vertices))
+			s.Indices = append(s.Indices, first, first+1, first+2, first, first+2, first+3)
+			for _, corner := range [4][2]int{{x, z}, {x, z + 1}, {x + 1, z + 1}, {x + 1, z}} {
+				s.Vertices = append(s.Vertices, gen.Vertex{Position: mgl32.Vec3{float32(corner[0]), 0, float32(corner[1])}, Normal: mgl32.Vec3{0, 1, 0}})
+			}
+		}
+	}
+	return s
 }
 
 // Ball is a sphere.

@@ -14,14 +14,12 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 
 //wgslgen:dynamic
 @group(1) @binding(0) var<uniform> model: Model;
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
@@ -33,12 +31,6 @@ fn place(vertex: Vertex, view: Camera) -> Surface {
     let position = model.transform * vec4f(vertex.position, 1);
     let normal = model.transform * vec4f(vertex.normal, 0);
     return Surface(view.view_projection * position, position.xyz, normal.xyz);
-}
-
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
 }
 
 // Alone, it writes only depth.

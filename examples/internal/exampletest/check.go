@@ -1,0 +1,89 @@
+// Package exampletest compares what an example renders with a picture that is worked out on the CPU.
+package exampletest
+
+import (
+	"context"
+	"image"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/examples/gen"
+	"github.com/wgslgen/wgslgen/examples/internal/app"
+	"github.com/wgslgen/wgslgen/internal/testenv"
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Small is a size that software GPUs and rays both fill quickly.
+var Small = image.Pt(112, 64)
+
+// Clock returns the clock of a frame.
+func Clock(size image.Point, time float32) gen.Clock {
+	return gen.Clock{Time: time, Aspect: float32(size.X) / float32(size.Y)}
+}
+
+// Check renders a frame of another size at time zero, and then one at each of the times.
+// Each channel of each pixel of the last must be within tolerance of its bounds, in steps of 255.
+// In a browser, it then does the same on a canvas, and takes a screenshot.
+func Check(t *testing.T, build app.Build, want Bounds, tolerance float32, times ...float32) {
+	t.Helper()
+	dev, err := gpu.Open(t.Context(), opened{testenv.Device(t, app.Driver)})
+	must(t, err)
+	defer func() { must(t, dev.Close()) }()
+	size := want.Low.Size
+	play := func(surface gpu.Surface) {
+		player, err := app.NewPlayer(t.Context(), dev, build)
+		must(t, err)
+		must(t, player.Show(gpu.NewOffscreen(dev, 31, 47), 0))
+		for _, time := range times {
+			must(t, player.Show(surface, time))
+		}
+	}
+	screen := gpu.NewOffscreen(dev, size.X, size.Y)
+	play(screen)
+	got, err := screen.Image(t.Context())
+	must(t, err)
+	Compare(t, "offscreen", got, want, tolerance)
+	if shown := onCanvas(t, size, play); shown != nil {
+		Compare(t, "on the canvas", shown, want, tolerance)
+	}
+}
+
+// Compare checks a picture as Check does. One pixel in a thousand may stray, as at the tip
+// of a sliver that falls between the places that Rasterize looks at.
+func Compare(t *testing.T, where string, got image.Image, want Bounds, tolerance float32) {
+	t.Helper()
+	size := want.Low.Size
+	if got.Bounds().Size() != size {
+		t.Fatalf("%s: the picture is %v, want %v", where, got.Bounds().Size(), size)
+	}
+	strays := 0
+	for i := range size.X * size.Y {
+		x, y := i%size.X, i/size.X
+		r, g, b, _ := got.At(x, y).RGBA()
+		low, high := want.Low.At(x, y).Mul(255), want.High.At(x, y).Mul(255)
+		for c, value := range [...]float32{float32(r >> 8), float32(g >> 8), float32(b >> 8)} {
+			if value >= low[c]-tolerance && value <= high[c]+tolerance {
+				continue
+			}
+			if strays++; strays <= 5 {
+				t.Logf("%s: channel %d of (%d, %d) is %v, want %.1f to %.1f", where, c, x, y, value, low[c], high[c])
+			}
+			break
+		}
+	}
+	if strays > size.X*size.Y/1000 {
+		t.Errorf("%s: %d of %d pixels are wrong", where, strays, size.X*size.Y)
+	}
+}
+
+// opened is a driver whose device is open already.
+type opened struct{ device driver.Device }
+
+func (o opened) Open(context.Context) (driver.Device, error) { return o.device, nil }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
