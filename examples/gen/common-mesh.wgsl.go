@@ -21,8 +21,7 @@ type Model struct {
 	Gloss float32
 	// The light that it gives off.
 	Glow [3]float32
-	// How much darker every other square of a chequered floor is.
-	Tiles float32
+	_    [4]byte
 }
 
 // Vertex is what a vertex stage reads for each vertex.
@@ -48,7 +47,7 @@ var VertexLayout = &desc.VertexLayout{
 var ModelGroupLayout = &desc.GroupLayout{
 	Name: "ModelGroup",
 	Bindings: []desc.Binding{
-		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "common/mesh.wgsl", Line: 22}, MinSize: 96, Dynamic: true},
+		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "common/mesh.wgsl", Line: 20}, MinSize: 96, Dynamic: true},
 	},
 }
 
@@ -96,19 +95,19 @@ func MeshVertexStage(camera CameraGroup) gpu.VertexStage {
 var MeshVertexDesc = &desc.Stage{
 	Module: MeshModule,
 	Entry:  "vs",
-	At:     desc.Position{File: "common/mesh.wgsl", Line: 47},
+	At:     desc.Position{File: "common/mesh.wgsl", Line: 39},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
 		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 4}},
 		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout},
 	Invariant:  true,
-	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: 27},
+	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: 25},
 }
 
 // MeshModule is the WGSL of common/mesh.wgsl.
@@ -130,14 +129,12 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 
 //wgslgen:dynamic
 @group(1) @binding(0) var<uniform> model: Model;
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
@@ -149,12 +146,6 @@ fn place(vertex: Vertex, view: Camera) -> Surface {
     let position = model.transform * vec4f(vertex.position, 1);
     let normal = model.transform * vec4f(vertex.normal, 0);
     return Surface(view.view_projection * position, position.xyz, normal.xyz);
-}
-
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
 }
 
 // Alone, it writes only depth.
@@ -179,9 +170,9 @@ struct Camera {
 `,
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "common/mesh.wgsl", Line: 1}},
-		{First: 51, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 43, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
 	},
-	Interface: "e9579f7827a81bf3a090f054",
+	Interface: "7e59bc1c0d674b843a8952b0",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.
@@ -192,7 +183,6 @@ func _() {
 	_ = same[unsafe.Offsetof(Model{}.Color)-64]
 	_ = same[unsafe.Offsetof(Model{}.Gloss)-76]
 	_ = same[unsafe.Offsetof(Model{}.Glow)-80]
-	_ = same[unsafe.Offsetof(Model{}.Tiles)-92]
 	_ = same[unsafe.Sizeof(Vertex{})-24]
 	_ = same[unsafe.Offsetof(Vertex{}.Position)]
 	_ = same[unsafe.Offsetof(Vertex{}.Normal)-12]

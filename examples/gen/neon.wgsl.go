@@ -75,8 +75,8 @@ var NeonFragmentDesc = &desc.Stage{
 	At:     desc.Position{File: "neon.wgsl", Line: 9},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout, LightsGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Outputs: []desc.Varying{
 		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "neon.wgsl", Line: 9}},
@@ -111,7 +111,7 @@ struct Light {
     color: vec3f,
 }
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
@@ -122,7 +122,7 @@ struct Surface {
 // A point of the object that is being drawn, as seen from eye.
 fn seen(surface: Surface, eye: vec3f) -> Spot {
     let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), paint(position), model.gloss);
+    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;
@@ -151,12 +151,6 @@ struct Spot {
     gloss: f32,
 }
 
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
-}
-
 // A point of view.
 struct Camera {
     // From the world to clip space.
@@ -177,8 +171,6 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 
 // The share of the light from one direction that reaches the eye, after Blinn and Phong.
@@ -192,17 +184,16 @@ fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "neon.wgsl", Line: 1}},
 		{First: 18, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 24}},
+		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
 		{First: 34, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
 		{First: 40, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 42, From: desc.Position{File: "common/mesh.wgsl", Line: 21}},
+		{First: 42, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
 		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
 		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
 		{First: 57, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 66, From: desc.Position{File: "common/mesh.wgsl", Line: 38}},
-		{First: 72, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 83, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-		{First: 96, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+		{First: 88, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
 	},
-	Interface: "abaa0e78e43f232397b874b5",
+	Interface: "4cf5d99a9a95d7468c7766d1",
 }

@@ -98,8 +98,8 @@ var MarkedFragmentDesc = &desc.Stage{
 	At:     desc.Position{File: "outline.wgsl", Line: 11},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Outputs: []desc.Varying{
 		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "outline.wgsl", Line: 11}},
@@ -173,7 +173,7 @@ fn outline() -> @location(0) vec4f {
     return vec4f(model.glow, 1);
 }
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
@@ -184,7 +184,7 @@ struct Surface {
 // A point of the object that is being drawn, as seen from eye.
 fn seen(surface: Surface, eye: vec3f) -> Spot {
     let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), paint(position), model.gloss);
+    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;
@@ -227,12 +227,6 @@ struct Spot {
     gloss: f32,
 }
 
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
-}
-
 // A point of view.
 struct Camera {
     // From the world to clip space.
@@ -261,25 +255,22 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 `,
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "outline.wgsl", Line: 1}},
-		{First: 28, From: desc.Position{File: "common/mesh.wgsl", Line: 24}},
+		{First: 28, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
 		{First: 36, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
 		{First: 42, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
 		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
 		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
 		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 32}},
-		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 21}},
+		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
+		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
 		{First: 73, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 82, From: desc.Position{File: "common/mesh.wgsl", Line: 38}},
-		{First: 88, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 99, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 107, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+		{First: 82, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 93, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+		{First: 101, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "34e697ee1bd359f0a0f5dfb4",
+	Interface: "c01f898ece2c6d4c72dca7a3",
 }

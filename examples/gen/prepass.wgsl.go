@@ -67,8 +67,8 @@ var LamplitFragmentDesc = &desc.Stage{
 	At:     desc.Position{File: "prepass.wgsl", Line: 11},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout, LampGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Outputs: []desc.Varying{
 		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "prepass.wgsl", Line: 11}},
@@ -100,7 +100,7 @@ struct Light {
     color: vec3f,
 }
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
@@ -118,7 +118,7 @@ fn lamplight(spot: Spot, light: Light) -> vec3f {
 // A point of the object that is being drawn, as seen from eye.
 fn seen(surface: Surface, eye: vec3f) -> Spot {
     let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), paint(position), model.gloss);
+    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;
@@ -138,12 +138,6 @@ fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
     let tightness = exp2(1 + 7 * spot.gloss);
     let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
     return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
-}
-
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
 }
 
 //wgslgen:dynamic
@@ -169,23 +163,20 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 `,
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "prepass.wgsl", Line: 1}},
 		{First: 15, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 24}},
+		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
 		{First: 31, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
 		{First: 38, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
 		{First: 44, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
 		{First: 46, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
 		{First: 55, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 63, From: desc.Position{File: "common/mesh.wgsl", Line: 38}},
-		{First: 69, From: desc.Position{File: "common/mesh.wgsl", Line: 21}},
-		{First: 72, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 83, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+		{First: 63, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "5692a48ed2ef635823073d03",
+	Interface: "413ba56d326152a863826093",
 }

@@ -161,12 +161,12 @@ var FromViewerVertexDesc = &desc.Stage{
 		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout},
 	Invariant:  true,
-	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: 27},
+	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: 25},
 }
 
 // ReceiverFragmentStage returns the fragment stage receiver, for [gpu.Pair].
@@ -184,8 +184,8 @@ var ReceiverFragmentDesc = &desc.Stage{
 		{Texture: desc.Slot{Group: 2, Binding: 0}, Sampler: desc.Slot{Group: 2, Binding: 1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Outputs: []desc.Varying{
 		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "shadow.wgsl", Line: 42}},
@@ -264,7 +264,7 @@ fn place(vertex: Vertex, view: Camera) -> Surface {
     return Surface(view.view_projection * position, position.xyz, normal.xyz);
 }
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
@@ -275,7 +275,7 @@ struct Surface {
 // A point of the object that is being drawn, as seen from eye.
 fn seen(surface: Surface, eye: vec3f) -> Spot {
     let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), paint(position), model.gloss);
+    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
 }
 
 fn sunlight(spot: Spot, to_sun: vec3f) -> vec3f {
@@ -305,12 +305,6 @@ struct Spot {
     gloss: f32,
 }
 
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
-}
-
 // The share of the light from one direction that reaches the eye, after Blinn and Phong.
 fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
     let half = normalize(spot.to_eye + to_light);
@@ -328,27 +322,24 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 `,
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "shadow.wgsl", Line: 1}},
 		{First: 48, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
 		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 32}},
-		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 24}},
+		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
+		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
 		{First: 78, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
 		{First: 84, From: desc.Position{File: "common/lighting.wgsl", Line: 38}},
 		{First: 88, From: desc.Position{File: "common/color.wgsl", Line: 1}},
 		{First: 94, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 99, From: desc.Position{File: "common/mesh.wgsl", Line: 21}},
+		{First: 99, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
 		{First: 102, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 111, From: desc.Position{File: "common/mesh.wgsl", Line: 38}},
-		{First: 117, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 125, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+		{First: 111, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+		{First: 119, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "78ebe06b28c3dbc684906bda",
+	Interface: "3c85f8491a935e0cd46d9f76",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.

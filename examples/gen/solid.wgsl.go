@@ -84,8 +84,8 @@ var SolidFragmentDesc = &desc.Stage{
 	At:     desc.Position{File: "solid.wgsl", Line: 11},
 	Groups: []*desc.GroupLayout{nil, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 28}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 29}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
 	},
 	Outputs: []desc.Varying{
 		{Name: "albedo", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "solid.wgsl", Line: 5}},
@@ -107,21 +107,15 @@ struct GBuffer {
 //wgslgen:pipeline solid vertex=common/mesh.wgsl:vs fragment=solid cull=back
 @fragment
 fn solid(surface: Surface) -> GBuffer {
-    return GBuffer(vec4f(paint(surface.position), model.gloss), vec4f(surface.normal, 0));
+    return GBuffer(vec4f(model.color, model.gloss), vec4f(surface.normal, 0));
 }
 
-// A point on an object. Shading each sample smooths tiles and highlights as well as edges.
+// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
 struct Surface {
     // Invariant, so that two pipelines agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4f,
     @location(0) @interpolate(perspective, sample) position: vec3f,
     @location(1) @interpolate(perspective, sample) normal: vec3f,
-}
-
-// The object's colour at a point.
-fn paint(position: vec3f) -> vec3f {
-    let square = vec2i(floor(position.xz));
-    return model.color * (1 - model.tiles * f32((square.x + square.y) & 1));
 }
 
 //wgslgen:dynamic
@@ -136,16 +130,13 @@ struct Model {
     gloss: f32,
     // The light that it gives off.
     glow: vec3f,
-    // How much darker every other square of a chequered floor is.
-    tiles: f32,
 }
 `,
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "solid.wgsl", Line: 1}},
-		{First: 15, From: desc.Position{File: "common/mesh.wgsl", Line: 24}},
-		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 38}},
-		{First: 29, From: desc.Position{File: "common/mesh.wgsl", Line: 21}},
-		{First: 32, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+		{First: 15, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
+		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "63257112d2213ee0f2494ca9",
+	Interface: "e752cd5d7bbc1a9ef26b0aef",
 }
