@@ -20,7 +20,7 @@ func TestMatchesHistoryAndMipChain(t *testing.T) {
 		now.Time, now.Step = time, time-now.Time
 		trails = fly(trails, now)
 	}
-	cpu.Check(t, build, cpu.Exactly(cpu.Develop(trails, glare(trails, 6))), 2, times...)
+	cpu.Check(t, build, cpu.Exactly(cpu.Develop(trails, glare(trails, 6))), cpu.Flat, times...)
 }
 
 func fly(before cpu.Picture, now gen.Clock) cpu.Picture {

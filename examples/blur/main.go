@@ -13,7 +13,7 @@ var passes = flag.Uint("passes", 15, "how often to blur")
 
 func main() { app.Run(app.Example{Name: "blur", Build: build}) }
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	clock := gen.ClockGroup{Clock: gpu.NewBuffer[gen.Clock](dev)}
 
 	g := gpu.NewGraph(dev)
@@ -24,5 +24,5 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 	}
 	gen.AddShow(g, gen.PictureGroup{Picture: image}, g.Screen())
 
-	return g, clock.Clock.Set
+	return g, clock.Clock.Set, nil
 }

@@ -20,7 +20,7 @@ func TestMatchesConvolutionForAnyCount(t *testing.T) {
 		return cpu.Mix(mgl32.Vec3{0.06, 0.07, 0.12}, cpu.Hue(0.05*centre.X()+0.03*centre.Y()), inside)
 	})
 	for *passes = 0; *passes <= 5; *passes++ {
-		t.Run(fmt.Sprint(*passes), func(t *testing.T) { cpu.Check(t, build, cpu.Exactly(want), 1.5, now.Time) })
+		t.Run(fmt.Sprint(*passes), func(t *testing.T) { cpu.Check(t, build, cpu.Exactly(want), cpu.Flat, now.Time) })
 		want = cpu.Paint(cpu.Small, func(u, v float32) mgl32.Vec3 {
 			if u < 0.5+0.3*cpu.Sin(0.5*now.Time) {
 				return want.Sample(u, v, 0, 0)

@@ -10,7 +10,7 @@ import (
 
 func main() { app.Run(app.Example{Name: "deferred", Build: build}) }
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	objects := scene.Upload(dev, hall())
 	camera := gen.CameraGroup{Camera: gpu.NewBuffer[gen.Camera](dev)}
 	lights := gpu.NewArray[gen.Light](dev, lampCount)
@@ -35,5 +35,5 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 	return g, func(now gen.Clock) {
 		camera.Camera.Set(view(now))
 		lights.Set(lamps(now))
-	}
+	}, nil
 }

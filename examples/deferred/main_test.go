@@ -23,7 +23,7 @@ func TestMatchesRayCasting(t *testing.T) {
 		}
 		return cpu.Display(sum)
 	})
-	cpu.Check(t, build, want, 2, now.Time)
+	cpu.Check(t, build, want, cpu.Meshes, now.Time)
 }
 
 func TestInBrowser(t *testing.T) { browsertest.Run(t) }

@@ -85,7 +85,7 @@ var CasterDesc = &desc.Pipeline{
 	Groups: []*desc.GroupLayout{CamerasGroupLayout, ModelGroupLayout},
 	State: desc.State{
 		Cull:      "back",
-		DepthBias: desc.DepthBias{Slope: 3},
+		DepthBias: desc.DepthBias{Slope: 2},
 	},
 }
 
@@ -211,7 +211,7 @@ struct Cameras {
 @group(2) @binding(0) var shadow_map: texture_depth_2d;
 @group(2) @binding(1) var nearer: sampler_comparison;
 
-//wgslgen:pipeline caster vertex=from_sun cull=back depth-bias-slope=3
+//wgslgen:pipeline caster vertex=from_sun cull=back depth-bias-slope=2
 @vertex
 fn from_sun(vertex: Vertex) -> @builtin(position) vec4f {
     return place(vertex, cameras.sun).clip;
@@ -238,7 +238,7 @@ fn sunshine(position: vec3f) -> f32 {
 @fragment
 fn receiver(surface: Surface) -> @location(0) vec4f {
     let spot = seen(surface, cameras.viewer.eye);
-    let sun = sunlight(spot, normalize(cameras.sun.eye)) * sunshine(spot.position + 0.005 * spot.normal);
+    let sun = sunlight(spot, normalize(cameras.sun.eye)) * sunshine(spot.position + 0.02 * spot.normal);
     return vec4f(display(skylight(spot) + sun), 1);
 }
 
@@ -339,7 +339,7 @@ struct Model {
 		{First: 111, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
 		{First: 119, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "3c85f8491a935e0cd46d9f76",
+	Interface: "f29dff6888aa9141df0788ac",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.

@@ -13,7 +13,7 @@ const width, height = 600, 340
 
 func main() { app.Run(app.Example{Name: "inset", Build: build, Size: image.Pt(width, height)}) }
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	clock := gen.ClockGroup{Clock: gpu.NewBuffer[gen.Clock](dev)}
 	quads := gpu.Vertices(4).Instanced(6)
 
@@ -33,5 +33,5 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 		magnified.Draw(quads)
 	})
 
-	return g, clock.Clock.Set
+	return g, clock.Clock.Set, nil
 }

@@ -20,7 +20,7 @@ func TestMagnifiesOnlyTheRectangle(t *testing.T) {
 		}
 		return cards(now, mgl32.Vec2{2*u - 1, 1 - 2*v})
 	})
-	cpu.Check(t, build, want, 1, now.Time)
+	cpu.Check(t, build, want, cpu.Flat, now.Time)
 }
 
 // cards returns the colour of the topmost quad at a point of clip space.

@@ -1,4 +1,5 @@
 // Msaa draws thin spokes with four samples a pixel, resolved to the screen.
+// Its passes are in ../shaders/msaa.frame.toml.
 package main
 
 import (
@@ -9,13 +10,14 @@ import (
 
 func main() { app.Run(app.Example{Name: "msaa", Build: build}) }
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	clock := gpu.NewBuffer[gen.Clock](dev)
+
 	g := gpu.NewGraph(dev)
-	pass := gpu.NewPass(g, "spokes", gen.ColorTargets{Color: g.Screen()})
-	pass.Multisample()
-	pass.Clear(g.Screen(), 0.06, 0.07, 0.12, 1)
-	spokes := gen.NewSpokes(pass, gen.ClockGroup{Clock: clock})
-	pass.OnDraw(func() { spokes.Draw(gpu.Vertices(3).Instanced(gen.SpokeCount)) })
-	return g, clock.Set
+	_, err := gen.NewMsaaFrame(g, gen.MsaaInputs{
+		Clock:      clock,
+		DrawSpokes: func(p gen.MsaaSpokesPass) { p.Spokes.Draw(gpu.Vertices(3).Instanced(gen.SpokeCount)) },
+	})
+
+	return g, clock.Set, err
 }

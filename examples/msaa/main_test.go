@@ -31,7 +31,7 @@ func TestResolvesFourSamples(t *testing.T) {
 		}
 		return color
 	})
-	cpu.Check(t, build, want, 1.5, now.Time)
+	cpu.Check(t, build, want, cpu.Flat, now.Time)
 }
 
 func TestInBrowser(t *testing.T) { browsertest.Run(t) }

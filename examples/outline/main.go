@@ -10,7 +10,7 @@ import (
 
 func main() { app.Run(app.Example{Name: "outline", Build: build}) }
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	objects := scene.Upload(dev, toys())
 	camera := gen.CameraGroup{Camera: gpu.NewBuffer[gen.Camera](dev)}
 	var opacity float32
@@ -37,5 +37,5 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 	return g, func(now gen.Clock) {
 		camera.Camera.Set(view(now))
 		opacity = pulse(now)
-	}
+	}, nil
 }

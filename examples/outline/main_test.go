@@ -29,7 +29,7 @@ func TestOutlinesAllButTheObjectItself(t *testing.T) {
 		}
 		return color
 	})
-	cpu.Check(t, build, want, 2, now.Time)
+	cpu.Check(t, build, want, cpu.Meshes, now.Time)
 }
 
 func swollen(o scene.Object) scene.Object {

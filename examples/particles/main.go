@@ -11,7 +11,7 @@ func main() { app.Run(app.Example{Name: "particles", Build: build}) }
 
 var galaxy = spiral(40_000)
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	clock := gpu.NewBuffer[gen.Clock](dev)
 	camera := gpu.NewBuffer[gen.Camera](dev)
 	stars := gpu.NewArrayOf(dev, galaxy)
@@ -35,5 +35,5 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 	return g, func(now gen.Clock) {
 		clock.Set(now)
 		camera.Set(view(now))
-	}
+	}, nil
 }

@@ -31,7 +31,7 @@ func TestMatchesSimulationAndSplatting(t *testing.T) {
 		}
 		return sum
 	})
-	cpu.Check(t, build, hdr.Then(cpu.Tonemap), 2, 1, 1.5, now.Time)
+	cpu.Check(t, build, hdr.Then(cpu.Tonemap), cpu.Flat, 1, 1.5, now.Time)
 }
 
 // sprite moves a star in one step, where the GPU takes one for each frame.

@@ -16,7 +16,7 @@ func TestMatchesRayCastingAndConvolution(t *testing.T) {
 		hit := world.See(camera, u, v)
 		return hit.Glow.Add(hit.Skylight().Mul(0.25 / (1 + 0.03*hit.Position.LenSqr()))).Add(hit.Lamplight(lights))
 	})
-	cpu.Check(t, build, hdr.Then(withGlare), 2, now.Time)
+	cpu.Check(t, build, hdr.Then(withGlare), cpu.Meshes, now.Time)
 }
 
 // withGlare convolves the bright parts in both directions at once.

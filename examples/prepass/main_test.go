@@ -16,7 +16,7 @@ func TestLightsOnlyTheNearestSurface(t *testing.T) {
 	hdr := cpu.Rasterize(cpu.Small, cpu.FourSamples, func(u, v float32) mgl32.Vec3 {
 		return world.See(camera, u, v).Lamplight(lamps)
 	})
-	cpu.Check(t, build, hdr.Then(cpu.Tonemap), 2, now.Time)
+	cpu.Check(t, build, hdr.Then(cpu.Tonemap), cpu.Meshes, now.Time)
 }
 
 func TestInBrowser(t *testing.T) { browsertest.Run(t) }

@@ -14,7 +14,7 @@ struct Cameras {
 @group(2) @binding(0) var shadow_map: texture_depth_2d;
 @group(2) @binding(1) var nearer: sampler_comparison;
 
-//wgslgen:pipeline caster vertex=from_sun cull=back depth-bias-slope=3
+//wgslgen:pipeline caster vertex=from_sun cull=back depth-bias-slope=2
 @vertex
 fn from_sun(vertex: Vertex) -> @builtin(position) vec4f {
     return place(vertex, cameras.sun).clip;
@@ -41,6 +41,6 @@ fn sunshine(position: vec3f) -> f32 {
 @fragment
 fn receiver(surface: Surface) -> @location(0) vec4f {
     let spot = seen(surface, cameras.viewer.eye);
-    let sun = sunlight(spot, normalize(cameras.sun.eye)) * sunshine(spot.position + 0.005 * spot.normal);
+    let sun = sunlight(spot, normalize(cameras.sun.eye)) * sunshine(spot.position + 0.02 * spot.normal);
     return vec4f(display(skylight(spot) + sun), 1);
 }

@@ -10,7 +10,7 @@ import (
 
 func main() { app.Run(app.Example{Name: "shadow", Build: build}) }
 
-func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
+func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	objects := scene.Upload(dev, courtyard())
 	cameras := gen.CamerasGroup{Cameras: gpu.NewBuffer[gen.Cameras](dev)} // one group for both pipelines
 
@@ -35,5 +35,5 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update) {
 		}
 	})
 
-	return g, func(now gen.Clock) { cameras.Cameras.Set(views(now)) }
+	return g, func(now gen.Clock) { cameras.Cameras.Set(views(now)) }, nil
 }

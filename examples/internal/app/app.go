@@ -13,7 +13,7 @@ import (
 type Update func(now gen.Clock)
 
 // Build declares an example's frame.
-type Build func(dev *gpu.Device) (*gpu.Graph, Update)
+type Build func(dev *gpu.Device) (*gpu.Graph, Update, error)
 
 // Example is a program for Run.
 type Example struct {
@@ -34,7 +34,10 @@ type Player struct {
 
 // NewPlayer builds and compiles an example. Closing the device releases it.
 func NewPlayer(ctx context.Context, dev *gpu.Device, build Build) (*Player, error) {
-	graph, update := build(dev)
+	graph, update, err := build(dev)
+	if err != nil {
+		return nil, err
+	}
 	frame, err := graph.Compile(ctx)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package exampletest
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"testing"
 
@@ -16,15 +17,20 @@ import (
 // Small is a size that software GPUs and rays both fill quickly.
 var Small = image.Pt(112, 64)
 
+// Tolerance is how many pixels may be out of their bounds.
+type Tolerance int
+
+// Flat allows for the tips of corners, which can fall between the places that Rasterize looks at.
+const Flat Tolerance = 4
+
 // Clock returns the clock of a frame.
 func Clock(size image.Point, time float32) gen.Clock {
 	return gen.Clock{Time: time, Aspect: float32(size.X) / float32(size.Y)}
 }
 
 // Check renders a frame of another size at time zero, and then one at each of the times.
-// Each channel of each pixel of the last must be within tolerance of its bounds, in steps of 255.
-// In a browser, it then does the same on a canvas, and takes a screenshot.
-func Check(t *testing.T, build app.Build, want Bounds, tolerance float32, times ...float32) {
+// It compares the last with want. In a browser, it then does the same on a canvas, and takes a screenshot.
+func Check(t *testing.T, build app.Build, want Bounds, tolerance Tolerance, times ...float32) {
 	t.Helper()
 	dev, err := gpu.Open(t.Context(), opened{testenv.Device(t, app.Driver)})
 	must(t, err)
@@ -42,37 +48,37 @@ func Check(t *testing.T, build app.Build, want Bounds, tolerance float32, times 
 	play(screen)
 	got, err := screen.Image(t.Context())
 	must(t, err)
-	Compare(t, "offscreen", got, want, tolerance)
+	compare(t, "offscreen", got, want, tolerance)
 	if shown := onCanvas(t, size, play); shown != nil {
-		Compare(t, "on the canvas", shown, want, tolerance)
+		compare(t, "on the canvas", shown, want, tolerance)
 	}
 }
 
-// Compare checks a picture as Check does. One pixel in a thousand may stray, as at the tip
-// of a sliver that falls between the places that Rasterize looks at.
-func Compare(t *testing.T, where string, got image.Image, want Bounds, tolerance float32) {
+func compare(t *testing.T, where string, got image.Image, want Bounds, tolerance Tolerance) {
 	t.Helper()
 	size := want.Low.Size
 	if got.Bounds().Size() != size {
 		t.Fatalf("%s: the picture is %v, want %v", where, got.Bounds().Size(), size)
 	}
-	strays := 0
+	const steps = 2 // of 255, for rounding in the targets and in the GPU's arithmetic
+	strays, first := 0, ""
 	for i := range size.X * size.Y {
 		x, y := i%size.X, i/size.X
 		r, g, b, _ := got.At(x, y).RGBA()
 		low, high := want.Low.At(x, y).Mul(255), want.High.At(x, y).Mul(255)
 		for c, value := range [...]float32{float32(r >> 8), float32(g >> 8), float32(b >> 8)} {
-			if value >= low[c]-tolerance && value <= high[c]+tolerance {
+			if value >= low[c]-steps && value <= high[c]+steps {
 				continue
 			}
-			if strays++; strays <= 5 {
-				t.Logf("%s: channel %d of (%d, %d) is %v, want %.1f to %.1f", where, c, x, y, value, low[c], high[c])
+			if strays++; strays == 1 {
+				first = fmt.Sprintf("channel %d of (%d, %d) is %v, want %.1f to %.1f", c, x, y, value, low[c], high[c])
 			}
 			break
 		}
 	}
-	if strays > size.X*size.Y/1000 {
-		t.Errorf("%s: %d of %d pixels are wrong", where, strays, size.X*size.Y)
+	t.Logf("%s: %d of %d pixels are out of bounds", where, strays, size.X*size.Y)
+	if strays > int(tolerance) {
+		t.Errorf("%s: only %d may be. The first: %s", where, tolerance, first)
 	}
 }
 
