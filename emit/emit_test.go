@@ -11,7 +11,6 @@ import (
 
 	"github.com/wgslgen/wgslgen/emit"
 	"github.com/wgslgen/wgslgen/internal/testenv"
-	"github.com/wgslgen/wgslgen/reflect"
 )
 
 const tint = `// The colour.
@@ -52,39 +51,6 @@ func TestOutputDoesNotDependOnHowFilesWereSaved(t *testing.T) {
 	} {
 		if !maps.EqualFunc(got, want, bytes.Equal) {
 			t.Errorf("%s gives other output:\n%s", name, got)
-		}
-	}
-}
-
-func TestInterfaceChangesOnlyWithWhatGoSees(t *testing.T) {
-	digest := func(source string) string {
-		module, err := reflect.Parse("tint.wgsl", []byte(source))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return emit.Describe(".", "tint.wgsl", module).Interface
-	}
-	for _, edit := range []struct {
-		old, new string
-		changes  bool
-	}{
-		{"// The colour.", "\n\n// Another comment.", false},
-		{"return tint", "let x = 1; return 0.5 * tint", false},
-		{"@fragment", "fn helper() {}\n@fragment", true}, // parts the directive from its entry point
-		{"const GAIN", "fn helper() {}\nconst GAIN", false},
-		{"color: vec4f", "@size(32) color: vec4f", true},
-		{"GAIN = 2.0", "GAIN = 3.0", true},
-		{"strength = 1.0", "strength: f32", true},
-		{"* strength", "", true},
-		{"@binding(0)", "@binding(2)", true},
-		{"return tint", "return spare", true},
-		{"return tint", "discard; return tint", true},
-		{"@location(0)", "@location(1)", true},
-		{"//wgslgen:dynamic", "", true},
-		{"blend=alpha", "blend=add", true},
-	} {
-		if changes := digest(strings.Replace(tint, edit.old, edit.new, 1)) != digest(tint); changes != edit.changes {
-			t.Errorf("%q for %q: changed is %t", edit.new, edit.old, changes)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package emit
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -49,6 +50,9 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	defer root.Close()
 	l := &loader{Loader: reflect.NewLoader(root.FS(), dir, options.Features), folder: newFolder(dir), options: options}
 	l.folder.Types, _ = options.typeMap()
+	for _, name := range slices.Sorted(maps.Keys(options.Features)) {
+		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: options.Features[name]})
+	}
 	var faults diag.List
 	if only == "" || IsFrameFile(only) {
 		faults, err = l.loadFolder(dir)

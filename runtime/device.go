@@ -119,6 +119,9 @@ func (d *Device) Close() error {
 	return d.driver.Close()
 }
 
+// Err returns an error that wraps ErrLost once the device is closed. A loss shows in the calls that it fails.
+func (d *Device) Err() error { return d.orNone().usable() }
+
 // usable returns why nothing can be done on the device, if so.
 func (d *Device) usable() error {
 	if d.alive.Err() == nil {

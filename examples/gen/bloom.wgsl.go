@@ -157,5 +157,4 @@ fn grow(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(soften(uv).rgb, 0.65);
 }
 `,
-	Interface: "344fc8fe9e6581bb62ab74e8",
 }

@@ -211,5 +211,4 @@ struct Clock {
 		{First: 36, From: desc.Position{File: "common/color.wgsl", Line: 7}},
 		{First: 41, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
 	},
-	Interface: "4a0edf0cb53f5da88566fd29",
 }

@@ -151,5 +151,4 @@ struct Clock {
 		{First: 37, From: desc.Position{File: "common/color.wgsl", Line: 7}},
 		{First: 42, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
 	},
-	Interface: "4451e423c4e60d7bfd0f51ed",
 }

@@ -172,7 +172,6 @@ struct Camera {
 		{First: 1, From: desc.Position{File: "common/mesh.wgsl", Line: 1}},
 		{First: 43, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
 	},
-	Interface: "7e59bc1c0d674b843a8952b0",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.

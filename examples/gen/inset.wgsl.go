@@ -136,5 +136,4 @@ struct Clock {
 		{First: 33, From: desc.Position{File: "common/color.wgsl", Line: 7}},
 		{First: 38, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
 	},
-	Interface: "ab4e9d385bf5f078a779a68f",
 }

@@ -212,5 +212,4 @@ fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
 		{First: 88, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
 		{First: 99, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
 	},
-	Interface: "6dd934c351702e0bb74a97ac",
 }

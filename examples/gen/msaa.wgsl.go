@@ -127,5 +127,4 @@ struct Clock {
 		{First: 27, From: desc.Position{File: "common/color.wgsl", Line: 7}},
 		{First: 32, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
 	},
-	Interface: "4a2dc47271d07f853972ae27",
 }

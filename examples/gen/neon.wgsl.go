@@ -195,5 +195,4 @@ fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
 		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 		{First: 88, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
 	},
-	Interface: "4cf5d99a9a95d7468c7766d1",
 }

@@ -272,5 +272,4 @@ struct Model {
 		{First: 93, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
 		{First: 101, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "c01f898ece2c6d4c72dca7a3",
 }

@@ -308,7 +308,6 @@ struct Clock {
 		{First: 87, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
 		{First: 89, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
 	},
-	Interface: "913b6f036efb0e10b4acc5d1",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.

@@ -319,5 +319,4 @@ fn display(light: vec3f) -> vec3f {
 		{First: 1, From: desc.Position{File: "post.wgsl", Line: 1}},
 		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
 	},
-	Interface: "5ae01a2237a0e3f7f1d61fb8",
 }

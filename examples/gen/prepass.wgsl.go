@@ -178,5 +178,4 @@ struct Model {
 		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
 		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "413ba56d326152a863826093",
 }

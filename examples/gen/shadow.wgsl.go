@@ -339,7 +339,6 @@ struct Model {
 		{First: 111, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
 		{First: 119, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "f29dff6888aa9141df0788ac",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.

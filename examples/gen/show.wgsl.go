@@ -91,5 +91,4 @@ fn show(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return textureLoad(picture, vec2i(pixel.xy), 0);
 }
 `,
-	Interface: "81604c1253c38be49913d28f",
 }

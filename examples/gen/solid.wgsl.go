@@ -138,5 +138,4 @@ struct Model {
 		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
 		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
 	},
-	Interface: "e752cd5d7bbc1a9ef26b0aef",
 }

@@ -103,5 +103,4 @@ fn display(light: vec3f) -> vec3f {
 		{First: 1, From: desc.Position{File: "tonemap.wgsl", Line: 1}},
 		{First: 11, From: desc.Position{File: "common/color.wgsl", Line: 1}},
 	},
-	Interface: "70b0a8d8f55f608d98f76853",
 }

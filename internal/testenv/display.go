@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -53,6 +54,21 @@ const screenVariable = "WGSLGEN_TEST_SCREEN"
 func InheritedDisplay() *Display {
 	if file := os.Getenv(screenVariable); file != "" {
 		return &Display{os.Getenv("DISPLAY"), file}
+	}
+	return nil
+}
+
+// OnDisplay runs a test again in a child process that has a display. It returns
+// that display in the child, which it locks to its thread, and nil in the parent.
+func OnDisplay(t *testing.T) *Display {
+	if d := InheritedDisplay(); d != nil {
+		runtime.LockOSThread()
+		return d
+	}
+	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), NewDisplay(t).Environment()...)
+	if output, err := child.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 	return nil
 }

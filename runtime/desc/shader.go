@@ -31,9 +31,14 @@ type Module struct {
 	Lines []LineRun
 	// Needs lists what a device must have to create the module.
 	Needs []Need
-	// Interface is a digest of all that generated Go depends on. A source
-	// with the same digest can replace this one in a running program.
-	Interface string
+	// Features holds the values that WESL's conditions were given, for live reload to link with.
+	Features []Switch
+}
+
+// Switch is the value of a name in WESL's @if.
+type Switch struct {
+	Name string
+	On   bool
 }
 
 // LineRun says that the lines of a linked source, from First on, were written at From.

@@ -7,9 +7,6 @@ import (
 	"errors"
 	"image"
 	"image/color"
-	"os"
-	"os/exec"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -23,17 +20,8 @@ import (
 
 // display runs the test again in a child process that has a display. It returns nil in the parent.
 func display(t *testing.T) *testenv.Display {
-	if d := testenv.InheritedDisplay(); d != nil {
-		runtime.LockOSThread()
-		return d
-	}
 	testenv.Device(t, native.Driver{})
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), testenv.NewDisplay(t).Environment()...)
-	if output, err := child.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-	return nil
+	return testenv.OnDisplay(t)
 }
 
 func open(t *testing.T, width, height int) *Window {

@@ -13,6 +13,8 @@ type Folder struct {
 	Shaders []*Shader
 	// Path returns the path in the folder of a file that a Location names.
 	Path func(filename string) string
+	// Features is the desc.Module.Features of every module.
+	Features []desc.Switch
 	// Types maps WGSL types to the user's own.
 	Types TypeMap
 	// Pairs lists the stages that frame files pair.

@@ -11,10 +11,13 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"path/filepath"
+	"runtime"
 	"time"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/native"
+	"github.com/wgslgen/wgslgen/runtime/reload"
 	"github.com/wgslgen/wgslgen/runtime/window"
 )
 
@@ -25,6 +28,7 @@ var Driver = native.Driver{}
 func Run(e Example) {
 	e.Size = cmp.Or(e.Size, image.Pt(1280, 720))
 	output := flag.String("o", "", "write a PNG `file` and open no window")
+	live := flag.Bool("live", false, "reload the shaders in examples/shaders as they are saved")
 	flag.IntVar(&e.Size.X, "width", e.Size.X, "of the window or the picture")
 	flag.IntVar(&e.Size.Y, "height", e.Size.Y, "of the window or the picture")
 	flag.Parse()
@@ -33,13 +37,13 @@ func Run(e Example) {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(context.Background(), e, *output); err != nil {
+	if err := run(context.Background(), e, *output, *live); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", e.Name, err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, e Example, output string) error {
+func run(ctx context.Context, e Example, output string, live bool) error {
 	dev, err := gpu.Open(ctx, Driver)
 	if err != nil {
 		return err
@@ -52,7 +56,18 @@ func run(ctx context.Context, e Example, output string) error {
 	if output != "" {
 		return photograph(ctx, e, player, gpu.NewOffscreen(dev, e.Size.X, e.Size.Y), output)
 	}
+	if live {
+		if err := reload.Watch(ctx, dev, shaderFolder()); err != nil {
+			return err
+		}
+	}
 	return animate(ctx, e, player)
+}
+
+// shaderFolder returns examples/shaders in the checkout that the program was built from.
+func shaderFolder() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "shaders")
 }
 
 func animate(ctx context.Context, e Example, player *Player) error {

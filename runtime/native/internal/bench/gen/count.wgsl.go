@@ -92,5 +92,4 @@ fn count() {
     counts[0] += step;
 }
 `,
-	Interface: "8539a763f9e785f599c21f3f",
 }

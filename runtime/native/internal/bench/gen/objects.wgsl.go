@@ -276,7 +276,6 @@ fn fs_paint() -> @location(0) vec4f {
     return material.color;
 }
 `,
-	Interface: "12a94d6c86edc133c5157c1a",
 }
 
 // An index is out of range where a size or an offset differs from WGSL's.

@@ -177,5 +177,4 @@ fn fs_stir(@builtin(position) at: vec4f) -> @location(0) vec4f {
     return fract(textureLoad(source, vec2u(at.yx), 0).gbra + shift + seed);
 }
 `,
-	Interface: "1dc59d84bd0320c8fa2207a6",
 }
