@@ -34,7 +34,7 @@ const lampCount = 32
 // lamps circle in three rings.
 func lamps(now gen.Clock) []gen.Light {
 	rings := []struct{ count, radius, height, bob, speed, power float32 }{
-		{6, 2.5, 2, 0.9, 0.04, 3.6},
+		{6, 2.5, 2, 0.9, 0.04, 5},
 		{10, 5.1, 0.65, 0.2, -0.015, 2.2},
 		{16, 6.5, 1.7, 1.1, 0.01, 2.4},
 	}

@@ -29,7 +29,7 @@ func cards(now gen.Clock, p mgl32.Vec2) mgl32.Vec3 {
 		return color.Mul(1 - 0.2*float32((cpu.Floor(x)+cpu.Floor(y))&1))
 	}
 	for i := float32(5); i > 0; i-- {
-		offset := mgl32.Vec2{(p.X() - 0.21*i + 0.96) * now.Aspect, p.Y() + 0.2 - 0.8*cpu.Sin(0.63*i)}.Mul(1 / 0.19)
+		offset := mgl32.Vec2{(p.X() - 0.24*i + 1.03) * now.Aspect, p.Y() + 0.2 - 0.8*cpu.Sin(0.63*i)}.Mul(1 / 0.19)
 		if offset.LenSqr() > 2 {
 			continue
 		}

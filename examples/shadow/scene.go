@@ -37,7 +37,7 @@ func courtyard() []scene.Object {
 
 func views(now gen.Clock) gen.Cameras {
 	return gen.Cameras{
-		Viewer: scene.Perspective(scene.Around(0.07, 9.3, 7.4), mgl32.Vec3{-0.1, 0.7, 0.3}, now.Aspect),
+		Viewer: scene.Perspective(scene.Around(0.07, 10.4, 8), mgl32.Vec3{0, 0.75, 0}, now.Aspect),
 		Sun:    scene.Parallel(scene.Around(-0.23+now.Time/40, 12, 8), 8),
 	}
 }
