@@ -103,7 +103,7 @@ fn deal(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u
     let i = f32(instance);
     let angle = 0.3 * clock.time + 0.35 * i;
     let turned = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle)) * corner;
-    let centre = vec2f(0.21 * i - 0.96, -0.2 + 0.8 * sin(0.63 * i));
+    let centre = vec2f(0.24 * i - 1.03, -0.2 + 0.8 * sin(0.63 * i));
     return Card(vec4f(centre + 0.19 * turned / vec2f(clock.aspect, 1), 0, 1), corner * 4, hue(0.4 + i / 7));
 }
 
