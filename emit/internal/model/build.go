@@ -81,6 +81,7 @@ func Build(folder *Folder) (*Package, diag.List) {
 			}
 		}
 	}
+	b.joinNamesakes()
 	b.addPairs()
 	b.addGroups()
 	b.assignNames()
