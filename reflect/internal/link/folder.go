@@ -30,8 +30,9 @@ type Folder struct {
 	dir  string
 	mode syntax.Mode
 
-	modules  memo[*module]
-	listings memo[map[string]bool]
+	modules   memo[*module]
+	listings  memo[map[string]bool]
+	libraries memo[map[string]*item]
 }
 
 // NewFolder returns the folder at the root of fsys, which messages call dir.

@@ -13,6 +13,7 @@ type Shader struct {
 	Lines    []LineRun // nil if the text is the file's own
 	Warnings diag.List
 
+	root       *module
 	unimported map[diag.Location]*item // names used with no import, though another file has them
 }
 
@@ -37,14 +38,14 @@ func (f *Folder) Link(file string) (*Shader, error) {
 	case root.tree == nil:
 		return nil, root.syntaxErrors.Err()
 	case root.tree.WESL == nil:
-		return &Shader{Tree: root.tree}, nil
+		return &Shader{Tree: root.tree, root: root}, nil
 	}
 	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]diag.Location{}}
 	l.gather()
 	if err := l.faults.Err(); err != nil {
 		return nil, err
 	}
-	shader := &Shader{Warnings: l.faults.Sorted()}
+	shader := &Shader{Warnings: l.faults.Sorted(), root: root}
 	shader.unimported = l.settleNames()
 	source := l.write()
 	if len(source.Text) > syntax.MaxFileSize {
@@ -62,15 +63,6 @@ func (f *Folder) Link(file string) (*Shader, error) {
 func (s *Shader) Release() {
 	if s.Lines != nil {
 		s.Tree.Release()
-	}
-}
-
-// Explain adds to the messages of later stages what only the linker knows.
-func (s *Shader) Explain(diagnostics diag.List) {
-	for _, d := range diagnostics {
-		if it := s.unimported[d.At]; it != nil {
-			d.Help, d.Fix = "add `import "+it.importPath()+";`", ""
-		}
 	}
 }
 
