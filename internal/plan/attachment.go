@@ -43,6 +43,19 @@ func (ps *pass) checkAttachments() driver.Attachments {
 	return shape
 }
 
+// checkShaded refuses a pass that draws, but can never put a colour in its colour targets.
+func (ps *pass) checkShaded() {
+	isColor := func(v View) bool { return v.Resource != nil && slices.Contains(ps.Colors, v) }
+	if len(ps.Pipelines) == 0 || !slices.ContainsFunc(ps.Colors, isColor) ||
+		slices.ContainsFunc(ps.Clears, func(c Clear) bool { return isColor(c.View) }) ||
+		slices.ContainsFunc(ps.Pipelines, func(p Pipeline) bool { return p.Vertex == nil || p.Fragment != nil }) {
+		return
+	}
+	first := ps.Pipelines[0]
+	ps.site.near(first.Vertex.At).fail("%q has no fragment stage, so nothing draws to the colour targets: "+
+		"pair it with one, or give the pass only a depth target", first.Name)
+}
+
 // attach records an attachment, and in a multisampled pass its resolve.
 func (ps *pass) attach(v View, role Role, location int) *access {
 	if v.Resource == nil {

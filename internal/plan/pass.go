@@ -52,6 +52,7 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 		for i, pipeline := range ps.Pipelines {
 			ps.programs = append(ps.programs, ps.checkPipeline(i, pipeline, attachments))
 		}
+		ps.checkShaded()
 		for _, v := range ps.Uses {
 			ps.use(v)
 		}

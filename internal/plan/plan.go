@@ -130,9 +130,12 @@ func (e *Error) Error() string {
 type Errors []*Error
 
 func (list Errors) Error() string {
-	lines := make([]string, len(list))
-	for i, e := range list {
-		lines[i] = e.Error()
+	var lines []string
+	said := map[string]bool{} // the passes of a loop share their name and their mistakes
+	for _, e := range list {
+		if line := e.Error(); !said[line] {
+			lines, said[line] = append(lines, line), true
+		}
 	}
 	return strings.Join(lines, "\n")
 }
