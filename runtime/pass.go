@@ -75,8 +75,12 @@ func NewComputePass(g *Graph, name string) ComputePass {
 
 // AddCopy adds a pass that copies a texture to one of its size and format, or
 // all of a buffer to the start of another. Between a buffer and a texture, the
-// texels are tightly packed.
+// texels are tightly packed. The screen takes a Texture2D[Float] of any size
+// and format, and shows the nearest texel in each pixel.
 func AddCopy(g *Graph, name string, to, from Resource) *Pass {
+	if r := bindingOf(to).view.Resource; r != nil && r.Life == plan.Screen {
+		return addShow(g, name, to, from)
+	}
 	p := newPass(g, name, plan.Copy)
 	p.decl.from, p.decl.to = bindingOf(from), bindingOf(to)
 	p.decl.From, p.decl.To = p.name(p.decl.from), p.name(p.decl.to)
