@@ -27,9 +27,25 @@ func (r *recorder) recordCopy() error {
 		return r.copyTexels(driver.CopyTextureToBuffer, r.pass.to.span, from, source.View)
 	}
 	for i := range source.Mips {
-		r.copy(driver.CopyTexture, driver.Copy{FromTexture: from.region(source.Range, source.Mip+i), ToTexture: to.region(target.Range, target.Mip+i)})
+		c := driver.Copy{FromTexture: from.region(source.Range, source.Mip+i), ToTexture: to.region(target.Range, target.Mip+i)}
+		if from.texture.Dimension == to.texture.Dimension {
+			r.copy(driver.CopyTexture, c)
+		} else {
+			r.copyEachLayer(c)
+		}
 	}
 	return nil
+}
+
+// copyEachLayer copies between layers and 3D slices, of which wgpu would copy only the first.
+func (r *recorder) copyEachLayer(c driver.Copy) {
+	layers := c.FromTexture.Size[2]
+	c.FromTexture.Size[2], c.ToTexture.Size[2] = 1, 1
+	for range layers {
+		r.copy(driver.CopyTexture, c)
+		c.FromTexture.Origin[2]++
+		c.ToTexture.Origin[2]++
+	}
 }
 
 // checkCopied checks a buffer that a copy takes size bytes of.

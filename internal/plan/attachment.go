@@ -107,22 +107,25 @@ func (p *planner) resolvable(r *Resource) bool {
 }
 
 func (ps *pass) checkSizes() {
-	var first *access
-	size := func(a *access) Size { return ps.site.current(a.Resource).size(a.Mip) }
-	describe := func(a *access) string {
-		s := size(a)
-		if a.Resource.Size == (Size{}) {
-			return fmt.Sprintf("%q follows the screen (%d × %d at %d × %d)", a.Resource.Name, s.Width, s.Height, ps.site.Screen.Width, ps.site.Screen.Height)
-		}
-		return fmt.Sprintf("%q is %d × %d", a.Resource.Name, s.Width, s.Height)
-	}
 	for _, a := range ps.accesses {
-		if first == nil {
-			first = a
-		} else if a.role != Resolve && size(a) != size(first) {
-			ps.site.on(a.Resource).fail("its targets must have one size, but %s and %s: give them the same size or scale", describe(first), describe(a))
+		if first := ps.accesses[0]; a.role != Resolve && ps.sizeOf(a) != ps.sizeOf(first) {
+			ps.site.on(a.Resource).fail("its targets must have one size, but %s and %s: give them the same size or scale", ps.describeSize(first), ps.describeSize(a))
+			return
 		}
 	}
+}
+
+func (ps *pass) sizeOf(a *access) Size { return ps.site.current(a.Resource).size(a.Mip) }
+
+func (ps *pass) describeSize(a *access) string {
+	name, size, screen := ps.site.current(a.Resource).describe(a.Range), ps.sizeOf(a), ps.site.Screen
+	switch {
+	case a.Resource.Size != Size{}:
+		return fmt.Sprintf("%s is %d × %d", name, size.Width, size.Height)
+	case size == screen:
+		return name + " has the screen's size"
+	}
+	return fmt.Sprintf("%s is %d × %d on a screen of %d × %d", name, size.Width, size.Height, screen.Width, screen.Height)
 }
 
 func (ps *pass) forceClear(c Clear) {

@@ -133,11 +133,11 @@ func (s site) checkVaryings(p *desc.Pipeline) {
 		s := s.near(in.At)
 		switch out := at(p.Vertex.Outputs, in.Location); {
 		case out == nil:
-			s.fail("%q reads %q at location %d, which the vertex stage %q (%s) does not write", p.Fragment.Entry, in.Name, in.Location, p.Vertex.Entry, p.Vertex.At)
+			s.fail("%q reads %q at location %d, which the vertex stage %q (%s) does not write: add the output there, or drop the input", p.Fragment.Entry, in.Name, in.Location, p.Vertex.Entry, p.Vertex.At)
 		case out.Scalar != in.Scalar || out.Components != in.Components:
-			s.fail("%q is %s, but the vertex stage writes %s to location %d (%s)", in.Name, typeName(in), typeName(*out), in.Location, out.At)
+			s.fail("%q is %s, but the vertex stage writes %s to location %d (%s): give both one type", in.Name, typeName(in), typeName(*out), in.Location, out.At)
 		case out.Interpolation != in.Interpolation:
-			s.fail("%q is interpolated as (%s), but in the vertex stage as (%s) (%s)", in.Name,
+			s.fail("%q is interpolated as (%s), but in the vertex stage as (%s) (%s): give both the same @interpolate", in.Name,
 				cmp.Or(in.Interpolation, "perspective, center"), cmp.Or(out.Interpolation, "perspective, center"), out.At)
 		}
 	}
@@ -211,11 +211,20 @@ func (s site) checkOutputs(p *Program, targets []View) {
 			p.State.Colors[location] = desc.ColorState{Masked: desc.AllChannels}
 		}
 	}
-	if p.Fragment != nil && p.Fragment.DualSource && len(targets) > 1 {
-		s.fail("%q has dual-source outputs, so its pass can have only one colour target", p.Name)
+	if p.Fragment != nil && p.Fragment.DualSource {
+		s.checkDualSource(p)
 	}
 	if p.State.AlphaToCoverage {
 		s.checkCoverage(p)
+	}
+}
+
+func (s site) checkDualSource(p *Program) {
+	switch {
+	case len(p.Colors) > 1:
+		s.fail("%q has dual-source outputs, so its pass can have only one colour target", p.Name)
+	case !p.blendsBy(desc.Src1, desc.OneMinusSrc1, desc.Src1Alpha, desc.OneMinusSrc1Alpha): // wgpu refuses that
+		s.fail("%q has an output with @blend_src(1) that no blend uses: blend by a factor such as src1, or drop the output", p.Name)
 	}
 }
 

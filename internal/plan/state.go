@@ -127,8 +127,10 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 			switch name := string(*factor); {
 			case strings.Contains(name, "src1") && !p.Fragment.DualSource:
 				s.fail("%q blends by %s, which takes an output with @blend_src(1)", p.Name, name)
+				return
 			case term == &blend.Color && strings.Contains(name, "src") && strings.Contains(name, "alpha") && out.Components < 4:
-				s.fail("%q blends by %s, but the output %q is %s and has no alpha", p.Name, name, out.Name, typeName(out))
+				s.fail("%q blends by %s, but the output %q is %s and has no alpha: make it a vec4", p.Name, name, out.Name, typeName(out))
+				return
 			}
 		}
 	}
@@ -154,11 +156,15 @@ func (p *Program) UsesStencil() bool {
 }
 
 // UsesBlendConstant reports whether a pipeline blends by the constant.
-func (p *Program) UsesBlendConstant() bool {
-	return slices.ContainsFunc(p.State.Colors[:], func(c desc.ColorState) bool {
-		b := c.Blend
-		return slices.ContainsFunc([]desc.BlendFactor{b.Color.Src, b.Color.Dst, b.Alpha.Src, b.Alpha.Dst}, func(f desc.BlendFactor) bool {
-			return f == desc.Constant || f == desc.OneMinusConstant
-		})
-	})
+func (p *Program) UsesBlendConstant() bool { return p.blendsBy(desc.Constant, desc.OneMinusConstant) }
+
+func (p *Program) blendsBy(factors ...desc.BlendFactor) bool {
+	for _, c := range p.State.Colors {
+		for _, term := range [...]desc.BlendTerm{c.Blend.Color, c.Blend.Alpha} {
+			if slices.Contains(factors, term.Src) || slices.Contains(factors, term.Dst) {
+				return true
+			}
+		}
+	}
+	return false
 }
