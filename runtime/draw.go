@@ -56,7 +56,9 @@ func (r *recorder) prepare(l *livePipeline, mesh *Mesh, brought int) bool {
 		r.bindPipeline(l, r.fed.variant)
 	}
 	place := &m.exact
-	if m.lease != nil && mesh.args == nil && r.fed.rebases && mesh.baseVertex == 0 {
+	if mesh.args != nil {
+		place = r.indirectPlacement(m)
+	} else if m.lease != nil && r.fed.rebases && mesh.baseVertex == 0 {
 		place = &m.pooled
 	}
 	r.bindMesh(place, m.layout.index)

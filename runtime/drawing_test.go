@@ -50,12 +50,15 @@ func TestPartsOfAMesh(t *testing.T) {
 	squares := slices.Concat(square(0), square(1), square(2), square(3))
 	plain := gpu.NewMesh(r.dev, squares)
 	indexed := gpu.NewIndexedMesh(r.dev, squares, []uint16{0, 1, 2, 3, 4, 5, 12, 13, 14, 15, 16, 17})
+	indices := gpu.NewArrayOf(r.dev, []uint32{6, 7, 0, 1, 2, 3, 4, 5, 18, 19, 20, 21, 22, 23})
+	sliced := gpu.MeshOf(gpu.VertexStream(gpu.NewArrayOf(r.dev, squares)), gpu.IndexStream(indices.Slice(2, 14)))
 	args := gpu.NewArrayOf(r.dev, []gpu.DrawArgs{{}, {Vertices: 12, Instances: 1, FirstVertex: 12}})
 	indexedArgs := gpu.NewBufferOf(r.dev, gpu.DrawIndexedArgs{Indices: 6, Instances: 1, FirstIndex: 6, BaseVertex: -6})
 	for want, mesh := range map[string]gpu.Mesh{
 		"WWWW": plain, ".WW.": plain.Range(6, 12), "..WW": plain.Indirect(args.At(1)), "....": plain.Indirect(args.At(0)),
 		"W.W.": indexed, "..W.": indexed.Range(6, 6), ".W.W": indexed.BaseVertex(6), ".W..": indexed.IndirectIndexed(indexedArgs),
 		"W...": indexed.Range(6, 6).BaseVertex(-12), "...W": indexed.IndirectIndexed(gpu.NewBufferOf(r.dev, gpu.DrawIndexedArgs{Indices: 6, Instances: 1, FirstIndex: 6, BaseVertex: 6})),
+		"W..W": sliced.IndirectIndexed(gpu.NewBufferOf(r.dev, gpu.DrawIndexedArgs{Indices: 12, Instances: 1})),
 	} {
 		r.run(want, func(r *rig) {
 			r.drawWhite(mesh)

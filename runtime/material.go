@@ -77,13 +77,16 @@ func (p *Pipeline) setMaterial(group int, m *material) {
 	if l == nil {
 		return
 	}
-	if uint(group) >= uint(len(l.groups)) || m == nil || m.layout != p.desc.Groups[group] {
+	known := uint(group) < uint(len(l.groups)) && m != nil
+	if known && l.groups[group].material == m {
+		return
+	}
+	if !known || m.layout != p.desc.Groups[group] {
 		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set, or that is not of that group", group, p.desc.Name))
 		return
 	}
-	if g := &l.groups[group]; g.material != m {
-		g.material, g.command.Handle = m, 0
-		l.dirty |= 1 << group
-		l.rebound = true
-	}
+	g := &l.groups[group]
+	g.material, g.command.Handle = m, 0
+	l.dirty |= 1 << group
+	l.rebound = true
 }

@@ -53,6 +53,7 @@ type meshData struct {
 	// As of the scope checkedIn.
 	checkedIn                  uint64
 	exact, pooled              placement
+	moved                      *movedIndices
 	vertices, instances, count int32 // -1 where no buffer sets a bound; count is of indices or else vertices
 }
 
@@ -254,6 +255,9 @@ func (m Mesh) Err() error {
 
 // Close releases the buffers of a mesh from NewMesh or NewIndexedMesh. Twice is harmless.
 func (m Mesh) Close() {
+	if m.data != nil && m.data.owned && m.data.moved != nil {
+		m.data.moved.buffer.Close()
+	}
 	switch {
 	case m.data == nil || !m.data.owned:
 	case m.data.lease != nil:

@@ -161,7 +161,7 @@ func (s *rotating) Acquire(on driver.Device, f desc.Format, width, height int) (
 
 func (s *rotating) Present() error {
 	s.calls += "p"
-	return nil
+	return s.Offscreen.Present()
 }
 
 func TestRule07TheScreenIsTakenAfresh(t *testing.T) {

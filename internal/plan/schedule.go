@@ -106,6 +106,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 	}
 	readFrom := p.separate(ps)
 	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index}
+	var after []Step
 	for _, a := range ps.accesses {
 		use := Use{View: a.View, Role: a.role, Writes: a.writes, Location: a.location, Store: p.storeOf(a.image)}
 		store, separated := readFrom[a.image]
@@ -115,6 +116,9 @@ func (p *planner) schedulePass(index int, ps *pass) {
 		if a.isAttachment() {
 			p.deriveOps(&use, a, separated)
 		}
+		if a.role == Resolve && a.Layer > 0 && a.Resource.Forbidden&driver.TextureCopyDst == 0 {
+			after = append(after, p.resolveAside(&use, a.image))
+		}
 		p.plan.Stores[use.Store].Usage |= a.usage
 		step.Uses = append(step.Uses, use)
 	}
@@ -123,7 +127,22 @@ func (p *planner) schedulePass(index int, ps *pass) {
 			a.image.set(a.Range, written)
 		}
 	}
-	p.plan.Steps = append(p.plan.Steps, step)
+	p.plan.Steps = append(append(p.plan.Steps, step), after...)
+}
+
+// resolveAside points a resolve at a texture of one layer, and returns the copy
+// from there to its target. Some drivers resolve into layer 0 whichever is asked for.
+func (p *planner) resolveAside(use *Use, target *image) Step {
+	to := Use{View: use.View, Role: To, Store: use.Store, Writes: true}
+	aside := &Resource{Name: target.Name + " (resolved)", Format: target.Format, Size: target.size(use.Mip)}
+	texture := driver.Texture{
+		Format: aside.Format, Dimension: desc.D2, Width: aside.Size.Width, Height: aside.Size.Height,
+		Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureCopySrc,
+	}
+	use.View, use.Store = View{Resource: aside}.Within(texture), p.newStore(texture, aside.Name)
+	p.plan.Stores[to.Store].Usage |= driver.TextureCopyDst
+	from := Use{View: use.View, Role: From, Store: use.Store}
+	return Step{Name: "copy " + aside.Name, Kind: Copy, Pass: Derived, Uses: []Use{from, to}}
 }
 
 func (p *planner) deriveOps(use *Use, a *access, sampled bool) {
@@ -186,7 +205,7 @@ func (ps *pass) readsWhatItWrites(w *access) bool {
 
 // snapshot copies what a pass reads of an image to a new store, and returns that.
 func (p *planner) snapshot(ps *pass, im *image) int {
-	from, to := p.storeOf(im), p.newStore(im, im.Name+" (before "+ps.Name+")")
+	from, to := p.storeOf(im), p.newStore(im.texture, im.Name+" (before "+ps.Name+")")
 	p.plan.Stores[from].Usage |= driver.TextureCopySrc
 	p.plan.Stores[to].Usage |= driver.TextureCopyDst
 	var copied []Range
@@ -246,7 +265,7 @@ func (p *planner) drawable(im *image) bool {
 // storeOf returns the store that holds an image now.
 func (p *planner) storeOf(im *image) int {
 	if im.store < 0 {
-		im.store = p.newStore(im, im.texture.Label)
+		im.store = p.newStore(im.texture, im.texture.Label)
 		if store := &p.plan.Stores[im.store]; im.Buffer {
 			*store = Store{Resource: im.Resource, Holds: []string{im.Name}}
 		} else if im.life != Transient {
@@ -256,7 +275,7 @@ func (p *planner) storeOf(im *image) int {
 	return im.store
 }
 
-func (p *planner) newStore(im *image, name string) int {
-	p.plan.Stores = append(p.plan.Stores, Store{Texture: im.texture, Holds: []string{name}})
+func (p *planner) newStore(t driver.Texture, name string) int {
+	p.plan.Stores = append(p.plan.Stores, Store{Texture: t, Holds: []string{name}})
 	return len(p.plan.Stores) - 1
 }
