@@ -70,6 +70,11 @@ func appendInts(key []byte, values ...int) []byte {
 
 // resolveGroup returns the bind group for what a pipeline's group holds now.
 func (r *recorder) resolveGroup(g *liveGroup) (driver.Handle, error) {
+	if g.layout.writes {
+		if err := checkAliases(r.pipeline, g); err != nil {
+			return 0, err
+		}
+	}
 	m := g.material
 	wanted := resolvedFor{stamp: r.stamp, target: g.layout}
 	if len(g.values) > 0 {

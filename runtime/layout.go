@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"slices"
+
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -8,6 +10,7 @@ import (
 // layout is a bind group layout.
 type layout struct {
 	handle driver.Handle
+	writes bool // a shader can write through some binding
 }
 
 // layoutKey spells out all that WebGPU knows of a layout.
@@ -40,7 +43,7 @@ func (d *Device) groupLayout(described *desc.GroupLayout) (*layout, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.layouts[key] = &layout{handle}
+		d.layouts[key] = &layout{handle, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() })}
 	}
 	return d.layouts[key], nil
 }

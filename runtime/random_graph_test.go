@@ -246,6 +246,7 @@ func (s *sim) addResults() {
 	for range 2 {
 		s.mergeInto(s.screen, s.inputs(nil), simState{simSubtract, desc.AllChannels})
 	}
+	s.drawTiles(s.screen)
 }
 
 // simInputs is what the group of a stirring shader holds.

@@ -26,7 +26,7 @@ func TestRandomGraphs(t *testing.T) {
 			r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
 			defer r.finish()
 			r.compile()
-			for r.number = range 20 {
+			for r.number = range 32 {
 				r.vary()
 				before := w.counts().dropped
 				r.render()
@@ -77,7 +77,7 @@ func (r *simRun) compile() {
 
 // vary makes the changes that come between two frames.
 func (r *simRun) vary() {
-	switch r.IntN(24) {
+	switch r.IntN(28) {
 	case 0, 1:
 		r.resize()
 	case 2:

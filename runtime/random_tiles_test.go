@@ -25,7 +25,9 @@ type simMesh struct {
 	instances      gpu.Array[model.Spot]
 	short          gpu.Array[uint16]
 	long           gpu.Array[uint32]
-	plain, withOwn gpu.Mesh // the second has the instances too
+	plain, withOwn gpu.Mesh          // the second has the instances too
+	owning         gpu.Mesh          // if set, a copy of plain that owns its buffers
+	all            gpu.Array[uint32] // the arguments of an indirect draw of all of it
 }
 
 // simMaterial is a material with a buffer and a texture of its own.
@@ -91,7 +93,7 @@ func (m *simMaterial) close() {
 func (s *sim) newMesh() *simMesh {
 	m := &simMesh{
 		indexSize: 2 * s.IntN(3), vertices: gpu.NewArray[model.Corner](s.dev, 0), instances: gpu.NewArray[model.Spot](s.dev, 0),
-		short: gpu.NewArray[uint16](s.dev, 0), long: gpu.NewArray[uint32](s.dev, 0),
+		short: gpu.NewArray[uint16](s.dev, 0), long: gpu.NewArray[uint32](s.dev, 0), all: gpu.NewArray[uint32](s.dev, 5),
 	}
 	streams := []gpu.Stream{gpu.VertexStream(m.vertices)}
 	switch m.indexSize {
@@ -134,6 +136,18 @@ func (s *sim) fillMesh(m *simMesh) {
 	m.instances.Set(m.spots)
 	m.short.Set(short)
 	m.long.Set(long)
+	m.all.Set([]uint32{uint32(len(long)), 1, 0, 0, 0})
+	m.owning.Close()
+	switch {
+	case s.oneIn(3):
+		m.owning = gpu.Mesh{}
+	case m.indexSize == 2:
+		m.owning = gpu.NewIndexedMesh(s.dev, m.corners, short)
+	case m.indexSize == 4:
+		m.owning = gpu.NewIndexedMesh(s.dev, m.corners, long)
+	default:
+		m.owning = gpu.NewMesh(s.dev, m.corners)
+	}
 }
 
 func (m *simMesh) close() {
@@ -141,6 +155,15 @@ func (m *simMesh) close() {
 	m.instances.Close()
 	m.short.Close()
 	m.long.Close()
+	m.all.Close()
+	m.owning.Close()
+}
+
+func (m *simMesh) indirect(mesh gpu.Mesh) gpu.Mesh {
+	if m.indexSize == 0 {
+		return mesh.Indirect(gpu.View[gpu.DrawArgs](m.all))
+	}
+	return mesh.IndirectIndexed(gpu.View[gpu.DrawIndexedArgs](m.all))
 }
 
 // stride returns the number of vertices in a rectangle.
@@ -188,6 +211,7 @@ type simDraw struct {
 	mesh     *simMesh
 	place    model.Place
 	spots    []model.Spot
+	indirect bool
 	own      bool // it takes the mesh's instances
 	// What to leave out, as far as the mesh has it: rectangles, by range and by base vertex, and its own instances.
 	skip, base, skipSpots int
@@ -234,8 +258,10 @@ type simTiles struct {
 	amount        uint32
 }
 
-func (s *sim) addTiles() {
-	t := &simTiles{sim: s, target: s.drawTarget(), restless: s.oneIn(4), declared: s.newMaterial()}
+func (s *sim) addTiles() { s.drawTiles(s.drawTarget()) }
+
+func (s *sim) drawTiles(target *simPart) {
+	t := &simTiles{sim: s, target: target, restless: s.oneIn(4), declared: s.newMaterial()}
 	s.fixtures = append(s.fixtures, t.declared)
 	t.grain = s.source(t.target)
 	targets, written := model.ColorTargets{Color: t.target.color}, []*simPart{t.target}
@@ -247,7 +273,10 @@ func (s *sim) addTiles() {
 	for range 1 + s.IntN(3) {
 		t.addPipeline()
 	}
-	clearFirst := s.maybeClear(t.pass, t.target)
+	clearFirst := func() {}
+	if target != s.screen { // that would hide all the passes before
+		clearFirst = s.maybeClear(t.pass, target)
+	}
 	p := &simPass{Pass: t.pass.Pass, vary: t.vary, run: func() { t.run(clearFirst) }}
 	if s.oneIn(2) { // only a pass that is never dropped surely has its function called
 		p.Keep()
@@ -302,8 +331,11 @@ func (t *simTiles) newDraw(i int) {
 			d.skip = last.skip
 		}
 	}
-	d.spots = t.spots()
+	d.spots, d.indirect = t.spots(), t.restless && t.oneIn(4)
 	t.newValues(d)
+	if i > 0 && t.oneIn(2) {
+		d.place = t.draws[i-1].place
+	}
 	if t.oneIn(10) {
 		d.material = simPick(t.sim, t.materials)
 	}
@@ -330,12 +362,12 @@ func (t *simTiles) newValues(d *simDraw) {
 func (t *simTiles) vary() {
 	t.amount = t.byte()
 	switch n := len(t.draws); {
-	case t.oneIn(16):
+	case t.oneIn(24):
 		t.newDraws()
 	case n == 0:
-	case t.oneIn(12):
-		t.newDraw(t.IntN(n))
 	case t.oneIn(16):
+		t.newDraw(t.IntN(n))
+	case t.oneIn(24):
 		t.draws = slices.Delete(t.draws, 0, 1)
 	case t.oneIn(2):
 		for range 1 + t.IntN(1+n/8) {
@@ -384,6 +416,9 @@ func (t *simTiles) recordState(d *simDraw) {
 
 func (t *simTiles) recordDraw(d *simDraw) {
 	mesh := d.mesh.plain
+	if d.mesh.owning.Err() == nil {
+		mesh = d.mesh.owning
+	}
 	spots, firstSpot := d.instances()
 	if d.own && d.pipeline.kind != simSingle {
 		if mesh = d.mesh.withOwn; firstSpot > 0 {
@@ -393,6 +428,8 @@ func (t *simTiles) recordDraw(d *simDraw) {
 	}
 	if first, count, base := d.extent(); first > 0 || base > 0 {
 		mesh = mesh.Range(6*first, 6*count).BaseVertex(int32(4 * base))
+	} else if d.indirect && d.pipeline.kind == simSingle {
+		mesh = d.mesh.indirect(mesh)
 	}
 	d.pipeline.draw(mesh, d.place, spots)
 }

@@ -22,7 +22,7 @@ type watcher struct {
 }
 
 type watched struct {
-	pipelines                     int
+	pipelines, releasedPipelines  int
 	bundles, replays, dropped     int
 	submits, draws, mostInstances int
 }
@@ -72,7 +72,10 @@ func (w *watcher) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 }
 
 func (w *watcher) Release(kind driver.Kind, handle driver.Handle) {
-	if kind == driver.KindBundle {
+	switch kind {
+	case driver.KindRenderPipeline:
+		w.count(&w.seen.releasedPipelines)
+	case driver.KindBundle:
 		w.count(&w.seen.dropped)
 	}
 	w.Device.Release(kind, handle)

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -90,9 +91,50 @@ func (r *recorder) checkUnplanned(o *object, v plan.View, b *desc.Binding) error
 			return fmt.Errorf("the pass writes %q: to read what it held before, declare it with Pass.Uses", o.Name)
 		}
 	}
-	whole := plan.View{Resource: v.Resource}.Within(o.memory.texture)
-	if whole.Contains(v.Range) && v.Mips > 0 && v.Layers > 0 {
+	return plan.CheckRange(v, o.memory.texture)
+}
+
+// checkAliases refuses two writable bindings of one stage that overlap, if one
+// is in g. WebGPU forbids that, though not every driver notices.
+func checkAliases(l *livePipeline, g *liveGroup) error {
+	for i := range g.material.bindings {
+		b, with := &g.described.Bindings[i], &g.material.bindings[i]
+		if !b.Writes() || with.object == nil {
+			continue
+		}
+		for j := range l.groups {
+			if other := l.groups[j].aliasOf(b, with); other != nil {
+				return fmt.Errorf("%v: the bindings %q and %q both write the same part of %q", b.At, b.Name, other.Name, with.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// aliasOf returns another writable binding of the group that overlaps one, or nil.
+func (g *liveGroup) aliasOf(b *desc.Binding, with *binding) *desc.Binding {
+	if g.material == nil {
 		return nil
 	}
-	return plan.CheckRange(v, o.memory.texture)
+	for i := range g.material.bindings {
+		other, held := &g.described.Bindings[i], &g.material.bindings[i]
+		if other != b && other.Writes() && other.Visibility&b.Visibility != 0 && with.overlaps(held) {
+			return other
+		}
+	}
+	return nil
+}
+
+// overlaps reports whether two writable bindings share bytes or texels. Such a binding of a texture has one mip level.
+func (b *binding) overlaps(other *binding) bool {
+	if b.object != other.object {
+		return false
+	}
+	if b.Buffer {
+		return b.offset < other.offset+other.length() && other.offset < b.offset+b.length()
+	}
+	layers := func(v plan.View) plan.Range {
+		return plan.Range{Mip: v.Mip, Mips: 1, Layer: v.Layer, Layers: cmp.Or(v.Layers, b.LayersAt(v.Mip)-v.Layer)}
+	}
+	return layers(b.view).Overlaps(layers(other.view))
 }

@@ -111,7 +111,7 @@ type Range struct{ Mip, Mips, Layer, Layers int }
 
 // Contains reports whether r holds all of s.
 func (r Range) Contains(s Range) bool {
-	return r.Mip <= s.Mip && s.Mip+s.Mips <= r.Mip+r.Mips && r.Layer <= s.Layer && s.Layer+s.Layers <= r.Layer+r.Layers
+	return r.Mip <= s.Mip && s.Mips <= r.Mip+r.Mips-s.Mip && r.Layer <= s.Layer && s.Layers <= r.Layer+r.Layers-s.Layer
 }
 
 // Overlaps reports whether r and s have a subresource in common.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -248,9 +249,15 @@ func (s site) limit(name desc.Limit, value int, what string, args ...any) bool {
 	return true
 }
 
+// checkers holds planners for check, which frames call and so must not allocate.
+var checkers = sync.Pool{New: func() any { return &planner{Graph: &Graph{}} }}
+
 // check runs one of the planner's checks outside a plan.
 func check(device *desc.Capabilities, run func(site)) error {
-	p := &planner{Graph: &Graph{Device: device}}
+	p := checkers.Get().(*planner)
+	defer checkers.Put(p)
+	*p = planner{Graph: p.Graph}
+	p.Device = device
 	run(site{planner: p, pass: Derived})
 	if p.errors != nil {
 		return p.errors
