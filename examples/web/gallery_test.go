@@ -24,7 +24,7 @@ func TestGalleryInChromium(t *testing.T) {
 	must(t, err)
 	server := httptest.NewServer(site)
 	defer server.Close()
-	tab, cancel := context.WithTimeout(browsertest.Tab(t), 5*time.Minute)
+	tab, cancel := context.WithTimeout(browsertest.Tab(t), 2*time.Minute)
 	defer cancel()
 
 	must(t, chromedp.Do(tab, chromedp.EmulateViewport(800, 300), chromedp.Navigate(server.URL)))
@@ -49,7 +49,7 @@ func awaitCanvas(tab context.Context, t *testing.T, wanted func(*image.RGBA) boo
 		if message != "" && message != "Building…" {
 			t.Fatalf("the page says: %s", message)
 		}
-		file, err := chromedp.Run(tab, chromedp.Screenshot("canvas"))
+		file, err := chromedp.Run(tab, chromedp.Screenshot(chromedp.CSS("canvas")))
 		must(t, err)
 		shot, err := png.Decode(bytes.NewReader(file))
 		must(t, err)

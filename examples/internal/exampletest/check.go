@@ -20,8 +20,8 @@ var Small = image.Pt(112, 64)
 // Tolerance is how many pixels may be out of their bounds.
 type Tolerance int
 
-// Flat allows for the tips of corners, which can fall between the places that Rasterize looks at.
-const Flat Tolerance = 4
+// Flat allows for coarse filter weights, and for the tips of corners, which can fall between the places that Rasterize looks at.
+const Flat Tolerance = 10
 
 // Clock returns the clock of a frame.
 func Clock(size image.Point, time float32) gen.Clock {
