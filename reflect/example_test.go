@@ -24,11 +24,11 @@ fn half() -> vec4f { return tint / 2; }
 }
 
 func ExampleParse_fault() {
-	_, err := reflect.Parse("light.wgsl", []byte(`const range = lenght(vec2(3, 4));`))
+	_, err := reflect.Parse("light.wgsl", []byte(`const range = lengh(vec2(3, 4));`))
 	fmt.Println(err)
 	// Output:
-	// light.wgsl:1:15: cannot find a function named `lenght`
-	//   1 | const range = lenght(vec2(3, 4));
-	//     |               ^^^^^^
+	// light.wgsl:1:15: cannot find a function named `lengh`
+	//   1 | const range = lengh(vec2(3, 4));
+	//     |               ^^^^^
 	//   help: did you mean `length`?
 }

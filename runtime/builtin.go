@@ -9,8 +9,6 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
-const builtinPath = "built-in shader"
-
 // builtins holds one value for each of our own shaders, since caches know them by address.
 var builtins = struct {
 	sync.Mutex
@@ -22,11 +20,11 @@ func builtinStage(entry, source string) *desc.Stage {
 	builtins.Lock()
 	defer builtins.Unlock()
 	if builtins.modules[source] == nil {
-		builtins.modules[source] = &desc.Module{Path: builtinPath, Source: source}
+		builtins.modules[source] = &desc.Module{Path: plan.BuiltinPath, Source: source}
 	}
 	key := [2]string{entry, source}
 	if builtins.stages[key] == nil {
-		builtins.stages[key] = &desc.Stage{Module: builtins.modules[source], Entry: entry, At: desc.Position{File: builtinPath}}
+		builtins.stages[key] = &desc.Stage{Module: builtins.modules[source], Entry: entry, At: desc.Position{File: plan.BuiltinPath}}
 	}
 	return builtins.stages[key]
 }

@@ -103,7 +103,7 @@ func Example_pingPong() {
 	check(frame.Render(nil))
 	texels, err := work.Read(ctx)
 	check(err)
-	fmt.Println(texels)
+	fmt.Printf("%d\n", texels)
 	// Prints: [30 20 10 30]
 }
 

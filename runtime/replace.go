@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -18,7 +19,7 @@ func (d *Device) Modules() []*desc.Module {
 	defer d.mu.Unlock()
 	var modules []*desc.Module
 	for m := range d.shaders {
-		if m.Path != builtinPath {
+		if m.Path != plan.BuiltinPath {
 			modules = append(modules, m)
 		}
 	}

@@ -105,7 +105,7 @@ func (s site) checkAllowed(a *access) bool {
 	case a.writes && a.Plane == Previous:
 		s.fail("the previous frame of %q can only be read", r.Name)
 	case r.Life == Screen && a.usage != driver.TextureAttachment:
-		s.fail("the screen can only be drawn to: use a target here, and draw that to the screen in a last pass")
+		s.fail("the screen can only be drawn to: use a target here, and copy that to the screen")
 	case r.Forbidden&a.usage != 0:
 		s.forbid(a.usage, r)
 	default:

@@ -166,6 +166,10 @@ func (x *expander) pass(p *Pass) *plan.Pass {
 	for _, index := range p.Indices {
 		planned.Name += " " + strconv.Itoa(x.indices[index])
 	}
+	if to := planned.To; to.Resource != nil && to.Resource.Life == plan.Screen {
+		show := plan.Pipeline{Pipeline: plan.Show, Bound: [][]plan.Bound{{{View: planned.From}}}}
+		return &plan.Pass{Name: planned.Name, Kind: plan.Render, Keep: p.Keep, Colors: []plan.View{to}, Pipelines: []plan.Pipeline{show}}
+	}
 	for i, v := range p.Colors {
 		gap := make([]plan.View, p.Targets.Outputs[i].Location-len(planned.Colors))
 		planned.Colors = append(append(planned.Colors, gap...), x.view(v))
