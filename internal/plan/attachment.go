@@ -43,17 +43,36 @@ func (ps *pass) checkAttachments() driver.Attachments {
 	return shape
 }
 
-// checkShaded refuses a pass that draws, but can never put a colour in its colour targets.
+// checkShaded refuses a pass that draws, though nothing in the graph ever puts a colour in its colour targets.
 func (ps *pass) checkShaded() {
-	isColor := func(v View) bool { return v.Resource != nil && slices.Contains(ps.Colors, v) }
-	if len(ps.Pipelines) == 0 || !slices.ContainsFunc(ps.Colors, isColor) ||
-		slices.ContainsFunc(ps.Clears, func(c Clear) bool { return isColor(c.View) }) ||
-		slices.ContainsFunc(ps.Pipelines, func(p Pipeline) bool { return p.Vertex == nil || p.Fragment != nil }) {
+	if len(ps.Pipelines) == 0 || slices.ContainsFunc(ps.Pipelines, isShaded) ||
+		!slices.ContainsFunc(ps.Colors, func(v View) bool { return v.Resource != nil }) ||
+		slices.ContainsFunc(ps.Colors, func(v View) bool { return ps.site.isColored(v.Resource) }) {
 		return
 	}
 	first := ps.Pipelines[0]
 	ps.site.near(first.Vertex.At).fail("%q has no fragment stage, so nothing draws to the colour targets: "+
 		"pair it with one, or give the pass only a depth target", first.Name)
+}
+
+func isShaded(p Pipeline) bool { return p.Vertex == nil || p.Fragment != nil }
+
+// isColored reports whether any pass shades a colour target, or clears it on purpose.
+func (p *planner) isColored(r *Resource) bool {
+	if p.colored == nil {
+		p.colored = map[*Resource]bool{}
+		for _, pass := range p.Passes {
+			for _, c := range pass.Clears {
+				p.colored[c.View.Resource] = true
+			}
+			if slices.ContainsFunc(pass.Pipelines, isShaded) {
+				for _, v := range pass.Colors {
+					p.colored[v.Resource] = true
+				}
+			}
+		}
+	}
+	return r != nil && p.colored[r]
 }
 
 // attach records an attachment, and in a multisampled pass its resolve.

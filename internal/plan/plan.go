@@ -153,6 +153,7 @@ type planner struct {
 
 	reported map[Error]bool
 	reversed map[*Resource]bool // see findReversedDepth
+	colored  map[*Resource]bool // made by isColored
 }
 
 // Make checks a graph and plans its frame. Its error is of type Errors.
