@@ -63,7 +63,7 @@ func (p *planner) isColored(r *Resource) bool {
 		p.colored = map[*Resource]bool{}
 		for _, pass := range p.Passes {
 			for _, c := range pass.Clears {
-				p.colored[c.View.Resource] = true
+				p.colored[c.Resource] = true
 			}
 			if slices.ContainsFunc(pass.Pipelines, isShaded) {
 				for _, v := range pass.Colors {
