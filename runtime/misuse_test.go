@@ -256,7 +256,8 @@ func TestMistakesInSizedAreErrors(t *testing.T) {
 		screen.Resize(2+i, 2)
 		mistake = c.mistake
 		var err error
-		if onGoroutine(func() { err = frame.Render(screen) }); c.want != "" {
+		onGoroutine(func() { err = frame.Render(screen) })
+		if c.want != "" {
 			wantError(t, err, c.want)
 		}
 		mistake = func() {}
@@ -349,6 +350,25 @@ func TestFailedFrameKeepsWhatWasSetInIt(t *testing.T) {
 	wantError(t, compile(t, g).Render(gpu.NewOffscreen(dev, 1, 1)), "oops")
 	if got, err := numbers.Read(t.Context()); err != nil || !slices.Equal(got, []uint32{7, 1, 2, 3, 4}) {
 		t.Errorf("the buffer holds %v, %v", got, err)
+	}
+}
+
+func TestFailedFrameLeavesTargetsAsTheyWere(t *testing.T) {
+	g := gpu.NewGraph(open(t))
+	target := gpu.NewTarget(g, "target", gpu.R8Unorm, gpu.Fixed(1, 1), gpu.Persistent())
+	var frames byte
+	gpu.AddUpload(g, "upload", target, func() {
+		frames++
+		target.Write([]byte{frames})
+		if frames > 1 {
+			panic("oops")
+		}
+	})
+	frame := compile(t, g)
+	must(t, frame.Render(nil))
+	wantError(t, frame.Render(nil), "oops")
+	if got, err := target.Read(t.Context()); err != nil || got[0] != 1 {
+		t.Errorf("the target holds %v, %v", got, err)
 	}
 }
 

@@ -101,9 +101,12 @@ func newSim(dev *gpu.Device, seed uint64) *sim {
 func (s *sim) randomSize() image.Point { return image.Pt(4+s.IntN(20), 4+s.IntN(20)) }
 
 func (s *sim) addTexture(life simLife) {
-	t := &simTexture{name: fmt.Sprintf("texture %d (life %d)", len(s.textures), life), life: life}
-	t.scale = simScale{fixed: life == simDevice || s.oneIn(5), halved: s.IntN(4) / 3}
-	mips, layers := 1+s.IntN(4)/3, 1+s.IntN(4)/3
+	scale := simScale{fixed: life == simDevice || s.oneIn(5), halved: s.IntN(4) / 3}
+	s.addShaped(life, scale, 1+s.IntN(4)/3, 1+s.IntN(4)/3)
+}
+
+func (s *sim) addShaped(life simLife, scale simScale, mips, layers int) *simTexture {
+	t := &simTexture{name: fmt.Sprintf("texture %d (life %d)", len(s.textures), life), life: life, scale: scale}
 	whole := s.declare(t, gpu.Mips(mips), gpu.Layers(layers))
 	for i := range mips * layers {
 		mip := i % mips
@@ -111,6 +114,7 @@ func (s *sim) addTexture(life simLife) {
 	}
 	t.reset(s.size)
 	s.textures, s.colors = append(s.textures, t), append(s.colors, t.parts...)
+	return t
 }
 
 func (s *sim) declare(t *simTexture, options ...gpu.TextureOption) gpu.Texture2DArray[gpu.Float] {
@@ -230,7 +234,7 @@ func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 
 func (s *sim) addPass() {
 	simPick(s, []func(){
-		s.addFill, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
+		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
 		s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
 	})()
 }
@@ -299,6 +303,17 @@ func (s *sim) addFill() {
 func (s *sim) addMerge() {
 	target := s.drawTarget()
 	s.mergeInto(target, s.inputs(target), s.state())
+}
+
+// addChain adds merges through new targets of one shape, which can share their textures.
+func (s *sim) addChain() {
+	in := s.inputs(nil)
+	for range 2 + s.IntN(3) {
+		link := s.addShaped(simTransient, simScale{}, 1, 1).parts[0]
+		s.mergeInto(link, in, s.state())
+		in.first, in.second = simRead{simPart: link}, simPick(s, []simRead{in.first, in.second})
+	}
+	s.mergeInto(s.drawTarget(), in, s.state())
 }
 
 func (s *sim) mergeInto(target *simPart, in simInputs, state simState) {

@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"testing"
 
@@ -17,8 +18,9 @@ type watcher struct {
 	// onPipeline, if set, runs before each pipeline is made.
 	onPipeline func()
 
-	mu   sync.Mutex
-	seen watched
+	mu      sync.Mutex
+	seen    watched
+	bundled map[driver.Handle][]driver.Command
 }
 
 type watched struct {
@@ -28,7 +30,7 @@ type watched struct {
 }
 
 func openWatched(t testing.TB) (*gpu.Device, *watcher) {
-	w := &watcher{Device: testenv.Device(t, testDriver), t: t}
+	w := &watcher{Device: testenv.Device(t, testDriver), t: t, bundled: map[driver.Handle][]driver.Command{}}
 	return openOn(t, w), w
 }
 
@@ -63,12 +65,15 @@ func (w *watcher) CreateComputePipeline(ctx context.Context, p *driver.ComputePi
 
 func (w *watcher) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 	handle, err := w.Device.CreateBundle(b)
-	if err == nil {
-		w.count(&w.seen.bundles)
-	} else {
+	if err != nil {
 		w.t.Errorf("the driver refused a bundle: %v", err)
+		return 0, err
 	}
-	return handle, err
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen.bundles++
+	w.bundled[handle] = slices.Clone(b.Commands)
+	return handle, nil
 }
 
 func (w *watcher) Release(kind driver.Kind, handle driver.Handle) {
@@ -78,7 +83,20 @@ func (w *watcher) Release(kind driver.Kind, handle driver.Handle) {
 	case driver.KindBundle:
 		w.count(&w.seen.dropped)
 	}
+	w.checkUnbundled(handle)
 	w.Device.Release(kind, handle)
+}
+
+// checkUnbundled fails if a bundle outlives what it names, as the driver may give that handle to another object.
+func (w *watcher) checkUnbundled(handle driver.Handle) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.bundled, handle)
+	for _, commands := range w.bundled {
+		if slices.ContainsFunc(commands, func(c driver.Command) bool { return c.Handle == handle }) {
+			w.t.Errorf("a bundle names the released object %#x", handle)
+		}
+	}
 }
 
 func (w *watcher) Submit(list *driver.List) error {

@@ -158,7 +158,8 @@ func TestCloseReleasesEverything(t *testing.T) {
 func collectUntil(t *testing.T, dev *gpu.Device, most int) {
 	t.Helper()
 	for deadline := time.Now().Add(20 * time.Second); liveObjects(dev) > most; time.Sleep(time.Millisecond) {
-		if runtime.GC(); time.Now().After(deadline) {
+		runtime.GC()
+		if time.Now().After(deadline) {
 			t.Fatalf("%d objects are alive, want %d", liveObjects(dev), most)
 		}
 	}
@@ -210,11 +211,10 @@ func TestLargeDroppedResourcesStartACollection(t *testing.T) {
 }
 
 func TestProgramCarriesOnAfterItsDeviceIsLost(t *testing.T) {
-	var want []byte
+	var want []byte // the second device shows what the first did
 	for name, lose := range map[string]func(*gpu.Device){
 		"destroyed": func(dev *gpu.Device) { dev.Driver().(*native.Device).Destroy() },
 		"closed":    func(dev *gpu.Device) { dev.Close() },
-		"again":     func(dev *gpu.Device) { dev.Close() },
 	} {
 		dev := open(t)
 		s := newBusyScene(dev)
