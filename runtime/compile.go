@@ -37,7 +37,7 @@ func (f *Frame) build(ctx context.Context, size plan.Size) error {
 	if err != nil {
 		return err
 	}
-	objects, err := f.checkPasses(passes)
+	objects, err := f.checkPasses(passes, basis.size)
 	if err != nil {
 		return err
 	}
@@ -95,21 +95,29 @@ func (f *Frame) expand(size plan.Size) ([]*livePass, basis, error) {
 }
 
 // checkPasses makes the checks that the planner cannot, and returns the objects that the passes name.
-func (f *Frame) checkPasses(passes []*livePass) (map[*plan.Resource]*object, error) {
+// If one fails, the planner's faults with the other passes are reported too.
+func (f *Frame) checkPasses(passes []*livePass, size plan.Size) (map[*plan.Resource]*object, error) {
 	objects := map[*plan.Resource]*object{}
+	reported := func(o *object) bool { return objects[&o.Resource] != nil && f.checkObject(o) != nil }
+	sound := plan.Graph{Screen: size, Device: &f.dev.info.Capabilities}
 	var errs []error
 	for _, p := range passes {
+		// A pass was checked when it joined the frame, and a faulty resource is reported once.
+		if !p.joined() && (errs == nil || !slices.ContainsFunc(p.objects, reported)) {
+			if err := f.checkPass(p); err != nil {
+				errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
+			} else {
+				sound.Passes = append(sound.Passes, &p.Pass)
+			}
+		}
 		for _, o := range p.objects {
 			objects[&o.Resource] = o
 		}
-		if p.joined() {
-			continue // it was checked when it joined the frame
-		}
-		if err := f.checkPass(p); err != nil {
-			errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
-		}
 	}
-	return objects, errors.Join(errs...)
+	if errs != nil {
+		return nil, errors.Join(append(errs, plan.CheckEach(&sound))...)
+	}
+	return objects, nil
 }
 
 func (f *Frame) checkPass(p *livePass) error {
@@ -117,11 +125,8 @@ func (f *Frame) checkPass(p *livePass) error {
 		return p.err
 	}
 	for _, o := range p.objects {
-		if err := o.usableOn(f.dev); err != nil {
+		if err := f.checkObject(o); err != nil {
 			return err
-		}
-		if o.graph != nil && o.graph != f.graph {
-			return fmt.Errorf("%q belongs to another graph", o.Name)
 		}
 	}
 	for _, pipeline := range p.declaration.pipelines {
@@ -135,6 +140,13 @@ func (f *Frame) checkPass(p *livePass) error {
 		}
 	}
 	return nil
+}
+
+func (f *Frame) checkObject(o *object) error {
+	if err := o.usableOn(f.dev); err != nil || o.graph == nil || o.graph == f.graph {
+		return err
+	}
+	return fmt.Errorf("%q belongs to another graph", o.Name)
 }
 
 // checkBound checks that a pipeline can run with no function to give it values or work.

@@ -63,7 +63,7 @@ func (f *Frame) capture(ctx context.Context, surface Surface, view plan.View) (*
 		return nil, err
 	}
 	last := slices.IndexFunc(s.plan.Steps, func(step plan.Step) bool { return step.Pass == len(f.passes) })
-	return f.dev.startPixels(ctx, f.stores[s.plan.Steps[last].Uses[0].Store], view)
+	return f.dev.startPixels(ctx, f.stores[s.plan.Steps[last].Uses[0].Store], view, asPicture)
 }
 
 // Timing is the time that the GPU spent on a pass.

@@ -10,9 +10,42 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// A texture is read back as pixels by drawing it as floats, so the GPU decodes every format.
+// A texture is read back as pixels by drawing it, so the GPU decodes every format.
 
-// decodeSource draws a texture as floats. The instance picks a 3D texture's slice.
+// pixelForm is what a texture is read back as.
+type pixelForm uint8
+
+const (
+	asFloats  pixelForm = iota // what a shader loads
+	asPicture                  // bytes to look at
+)
+
+// decoding returns the format that a view is drawn in, and the WGSL that turns its texel into that.
+func (form pixelForm) decoding(v plan.View) (desc.Format, string) {
+	info := format.Of(v.Resource.Format)
+	switch {
+	case form == asFloats && info.Sample == desc.Depth: // WebGPU leaves the other channels to the device
+		return desc.Format(RGBA32Float), "texel.r, 0.0, 0.0, 1.0"
+	case form == asFloats:
+		return desc.Format(RGBA32Float), "texel"
+	}
+	to, scale := desc.Format(RGBA8Unorm), ""
+	if format.IsSRGB(v.Resource.Format) {
+		to = desc.Format(RGBA8UnormSRGB)
+	}
+	if v.Stencil || info.Sample == desc.Uint || info.Sample == desc.Sint {
+		scale = " / 255.0"
+	}
+	switch info.Channels {
+	case 1:
+		return to, "texel.rrr" + scale + ", 1.0"
+	case 4:
+		return to, "texel" + scale
+	}
+	return to, "texel.rgb" + scale + ", 1.0"
+}
+
+// decodeSource draws a texture. The instance picks a 3D texture's slice.
 const decodeSource = `
 @group(0) @binding(0) var source: %s<%s>;
 
@@ -34,8 +67,8 @@ fn decode(corner: Corner) -> @location(0) vec4f {
 
 var axes = map[desc.Dimension]string{desc.D1: "x", desc.D2: "xy", desc.D3: "xyz"}
 
-// decoder returns the pipeline that draws a view as floats. The device keeps it.
-func (d *Device) decoder(ctx context.Context, t driver.Texture, v plan.View) (*program, driver.Handle, error) {
+// decoder returns the pipeline that draws a view. The device keeps it.
+func (d *Device) decoder(ctx context.Context, t driver.Texture, v plan.View, form pixelForm) (*program, driver.Handle, error) {
 	b := desc.Binding{
 		Type: desc.SampledTexture, Visibility: desc.Fragment, Dimension: t.Dimension,
 		Sample: format.Of(t.Format).Sample, Multisampled: t.Samples > 1,
@@ -49,15 +82,12 @@ func (d *Device) decoder(ctx context.Context, t driver.Texture, v plan.View) (*p
 	if b.Multisampled {
 		kind = "texture_multisampled_2d"
 	}
-	result := "texel"
-	if format.Of(t.Format).Sample == desc.Depth {
-		result = "texel.x, 0.0, 0.0, 1.0" // WebGPU leaves the other channels to the device
-	}
+	to, result := form.decoding(v)
 	source := fmt.Sprintf(decodeSource, kind, format.ScalarOf(b.Sample), axes[t.Dimension], result)
 	described := plan.Builtin(desc.Pipeline{
 		Name: "readback", Vertex: builtinStage("triangle", source), Fragment: builtinStage("decode", source),
 		Groups: []*desc.GroupLayout{{Name: "readback", Bindings: []desc.Binding{b}}},
-	}, decodedFormat)
+	}, to)
 	p, variants, err := d.holdProgram(&described)
 	if err == nil {
 		err = variants[0].wait(ctx)
@@ -68,10 +98,8 @@ func (d *Device) decoder(ctx context.Context, t driver.Texture, v plan.View) (*p
 	return p, variants[0].handle, nil
 }
 
-const decodedFormat = desc.Format(RGBA32Float)
-
-// startPixels reads a view of one layer: as it is if it has four channels of 8 bits, and else as floats.
-func (d *Device) startPixels(ctx context.Context, m *memory, v plan.View) (*download, error) {
+// startPixels reads a view of one layer: as it is if it has four channels of 8 bits, and else in a form.
+func (d *Device) startPixels(ctx context.Context, m *memory, v plan.View, form pixelForm) (*download, error) {
 	t := m.texture
 	if f := format.Linear(t.Format); (f == "rgba8unorm" || f == "bgra8unorm") && m.copiable(v, false) {
 		return d.startTexels(m, v, driver.List{})
@@ -87,33 +115,25 @@ func (d *Device) startPixels(ctx context.Context, m *memory, v plan.View) (*down
 	}
 	made := temporaries{device: d.driver}
 	defer made.release()
-	decoded, list, err := d.decode(ctx, m, v, &made)
+	decoded, list, err := d.decode(ctx, m, v, form, &made)
 	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", v.Resource.Name, err)
 	}
-	dl, err := d.startTexels(decoded, plan.View{Resource: &plan.Resource{Name: v.Resource.Name, Format: decodedFormat}}, list)
-	if err != nil {
-		return nil, err
-	}
-	dl.source = t.Format
-	if v.Stencil {
-		dl.source = desc.Format(R8Uint)
-	}
-	return dl, nil
+	return d.startTexels(decoded, plan.View{Resource: &plan.Resource{Name: v.Resource.Name, Format: decoded.texture.Format}}, list)
 }
 
 var oneImage = plan.Range{Mips: 1, Layers: 1}
 
 // decode returns a new texture, and the commands that draw a view to it.
-func (d *Device) decode(ctx context.Context, m *memory, v plan.View, made *temporaries) (*memory, driver.List, error) {
+func (d *Device) decode(ctx context.Context, m *memory, v plan.View, form pixelForm, made *temporaries) (*memory, driver.List, error) {
 	t := m.texture
-	p, pipeline, err := d.decoder(ctx, t, v)
+	p, pipeline, err := d.decoder(ctx, t, v, form)
 	if err != nil {
 		return nil, driver.List{}, err
 	}
 	size := plan.Size{Width: t.Width, Height: t.Height}.Mip(v.Mip)
 	decoded := &memory{texture: driver.Texture{
-		Label: "readback of " + t.Label, Format: decodedFormat, Dimension: desc.D2, Width: size.Width, Height: size.Height,
+		Label: "readback of " + t.Label, Format: p.Colors[0], Dimension: desc.D2, Width: size.Width, Height: size.Height,
 		Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,
 	}}
 	decoded.handle = temporary(made, driver.KindTexture, d.driver.CreateTexture, decoded.texture)

@@ -6,8 +6,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"math"
-	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -65,7 +63,7 @@ func (t Texture[K, D]) writeImage(picture image.Image) error {
 	}
 	for mip := range mips {
 		if mip > 0 {
-			level = halve(level, format.IsSRGB(o.Format))
+			level = halve(level, encodingOf(o.Format))
 		}
 		if err := o.uploadTexture(firstImage(t.Mip(mip).view), level.Pix); err != nil {
 			return err
@@ -135,59 +133,6 @@ func straight(c color.Color) color.NRGBA {
 	return color.NRGBAModel.Convert(c).(color.NRGBA)
 }
 
-// halve returns the next mip level. Each texel is the mean of the two or three on each side that it covers.
-func halve(from *image.NRGBA, srgb bool) *image.NRGBA {
-	w, h := from.Rect.Dx(), from.Rect.Dy()
-	to := image.NewNRGBA(image.Rect(0, 0, max(w/2, 1), max(h/2, 1)))
-	covered := func(i, side int) (first, end int) {
-		if i == max(side/2, 1)-1 {
-			return 2 * i, side
-		}
-		return 2 * i, 2*i + 2
-	}
-	decode := decodings()
-	for i := 0; i < len(to.Pix); i += 4 {
-		x0, x1 := covered(i/4%to.Rect.Dx(), w)
-		y0, y1 := covered(i/4/to.Rect.Dx(), h)
-		var sum [4]float32
-		for y := y0; y < y1; y++ {
-			for j, b := range from.Pix[4*(y*w+x0) : 4*(y*w+x1)] {
-				sum[j%4] += decode[bit(srgb && j%4 < 3)][b]
-			}
-		}
-		for c := range sum {
-			to.Pix[i+c] = toByte(sum[c]/float32((x1-x0)*(y1-y0)), srgb && c < 3)
-		}
-	}
-	return to
-}
-
-// decodings holds the value of each byte: as it is, and as sRGB.
-var decodings = sync.OnceValue(func() *[2][256]float32 {
-	var table [2][256]float32
-	for i := range 256 {
-		v := float64(i) / 255
-		table[0][i], table[1][i] = float32(v), float32(v/12.92)
-		if v > 0.04045 {
-			table[1][i] = float32(math.Pow((v+0.055)/1.055, 2.4))
-		}
-	}
-	return &table
-})
-
-func toByte(value float32, srgb bool) uint8 {
-	v := float64(value)
-	switch {
-	case !(v > 0):
-		return 0
-	case srgb && v <= 0.0031308:
-		v *= 12.92
-	case srgb:
-		v = 1.055*math.Pow(v, 1/2.4) - 0.055
-	}
-	return uint8(min(v, 1)*255 + 0.5)
-}
-
 // Pixels is a layer of a texture, as a shader would load it.
 type Pixels struct {
 	Width, Height int
@@ -200,7 +145,7 @@ func (p Pixels) At(x, y int) [4]float32 { return p.Values[y*p.Width+x] }
 // Pixels waits for the frames so far and returns the view's first layer of its
 // first mip level, in any format. A target needs the option Keep.
 func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) {
-	dl, err := t.startPixels(ctx)
+	dl, err := t.startPixels(ctx, asFloats)
 	if err != nil {
 		return Pixels{}, err
 	}
@@ -209,14 +154,14 @@ func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) {
 		return Pixels{}, err
 	}
 	p := Pixels{Width: dl.width, Height: dl.height}
-	if dl.format == decodedFormat {
+	if dl.format == desc.Format(RGBA32Float) {
 		p.Values = elementsOf[[4]float32](data)
 		return p, nil
 	}
 	p.Values = make([][4]float32, p.Width*p.Height)
-	decode, srgb := decodings(), format.IsSRGB(dl.source)
-	for i, b := range data {
-		p.Values[i/4][i%4] = decode[bit(srgb && i%4 < 3)][b]
+	colour, alpha := &encodingOf(dl.format).value, &linearEncoding().value
+	for i, texel := range elementsOf[[4]byte](data) {
+		p.Values[i] = [4]float32{colour[texel[0]], colour[texel[1]], colour[texel[2]], alpha[texel[3]]}
 	}
 	return p, nil
 }
@@ -235,7 +180,7 @@ func (dl *download) pixelBytes(ctx context.Context) ([]byte, error) {
 // Image is Pixels as a picture. Floats are clamped to 0 to 1 and integers to 0
 // to 255, a format of one channel is grey, and an sRGB format stays encoded.
 func (t Texture[K, D]) Image(ctx context.Context) (*image.NRGBA, error) {
-	dl, err := t.startPixels(ctx)
+	dl, err := t.startPixels(ctx, asPicture)
 	if err != nil {
 		return nil, err
 	}
@@ -247,27 +192,7 @@ func (dl *download) image(ctx context.Context) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	bounds := image.Rect(0, 0, dl.width, dl.height)
-	if dl.format != decodedFormat {
-		return &image.NRGBA{Pix: data, Stride: 4 * dl.width, Rect: bounds}, nil
-	}
-	picture, info, srgb := image.NewNRGBA(bounds), format.Of(dl.source), format.IsSRGB(dl.source)
-	scale := float32(1)
-	if info.Sample == desc.Uint || info.Sample == desc.Sint {
-		scale = 1.0 / 255
-	}
-	for i, v := range elementsOf[[4]float32](data) {
-		if info.Channels == 1 {
-			v[1], v[2] = v[0], v[0]
-		}
-		if info.Channels < 4 {
-			v[3] = 1 / scale
-		}
-		for c := range v {
-			picture.Pix[4*i+c] = toByte(v[c]*scale, srgb && c < 3)
-		}
-	}
-	return picture, nil
+	return &image.NRGBA{Pix: data, Stride: 4 * dl.width, Rect: image.Rect(0, 0, dl.width, dl.height)}, nil
 }
 
 func opaque(picture *image.NRGBA) *image.NRGBA {

@@ -34,4 +34,8 @@ type Switch struct{ off atomic.Bool }
 func (s *Switch) Enable(on bool) { s.off.Store(!on) }
 
 // Follow puts the pass on a switch, which its own Enable then sets too. Call it before Compile.
-func (p *Pass) Follow(s *Switch) { p.off = &s.off }
+func (p *Pass) Follow(s *Switch) {
+	if s != nil {
+		p.orNone().off = &s.off
+	}
+}

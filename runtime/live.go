@@ -99,7 +99,7 @@ func (p *Pipeline) recording() *livePipeline {
 }
 
 func (p *Pipeline) misplaced() {
-	if p == nil {
+	if p == nil || p.pass == nil {
 		strayFailure.CompareAndSwap(nil, &errStraySet)
 		return
 	}

@@ -94,7 +94,7 @@ func (s *Offscreen) startImage(ctx context.Context) (*download, error) {
 	case s.shown.o == nil:
 		return nil, errors.New("no frame has been rendered to the offscreen surface")
 	}
-	return s.shown.startPixels(ctx)
+	return s.shown.startPixels(ctx, asPicture)
 }
 
 // Close releases the latest frame's image. Twice is harmless.

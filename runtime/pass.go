@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"sync/atomic"
@@ -53,9 +54,22 @@ func newPass(g *Graph, name string, kind plan.Kind) *Pass {
 	return p
 }
 
+// orNone returns the pass or, if that is not set, one of no graph. The next Render then reports the mistake.
+func (p *Pass) orNone() *Pass {
+	if p != nil && p.graph != nil {
+		return p
+	}
+	none := newPass(nil, "", plan.Render)
+	none.graph.dev.fail(errors.New("a pass was used that is not set: make it with its constructor first"))
+	return none
+}
+
 // NewPass adds a render pass. Generated constructors add pipelines to it.
 func NewPass[T Targets](g *Graph, name string, targets T) RenderPass[T] {
 	p := newPass(g, name, plan.Render)
+	if any(targets) == nil {
+		return RenderPass[T]{p} // Compile reports that it has no target
+	}
 	colors, depth := targets.Attachments()
 	for location, color := range colors {
 		b := bindingOf(color)
@@ -111,17 +125,18 @@ func (p *Pass) refuse(err error) {
 
 // Enable switches the pass on or off, from the next frame on. A pass that
 // reads what only switched-off passes write sees its clear value.
-func (p *Pass) Enable(on bool) { p.off.Store(!on) }
+func (p *Pass) Enable(on bool) { p.orNone().off.Store(!on) }
 
 // Rename gives the pass another name in messages, labels and charts.
-func (p *Pass) Rename(name string) { p.decl.Name = name }
+func (p *Pass) Rename(name string) { p.orNone().decl.Name = name }
 
 // Keep runs the pass even if nothing reads its results.
-func (p *Pass) Keep() { p.decl.Keep = true }
+func (p *Pass) Keep() { p.orNone().decl.Keep = true }
 
 // Uses declares the graph's targets and scratch arrays that the pass's draws
 // may read through materials, meshes and indirect arguments.
 func (p *Pass) Uses(resources ...Resource) {
+	p = p.orNone()
 	for _, r := range resources {
 		p.decl.Uses = append(p.decl.Uses, p.name(bindingOf(r)))
 	}
@@ -129,29 +144,32 @@ func (p *Pass) Uses(resources ...Resource) {
 
 // OnDraw sets the function that makes the pass's draws in each frame. Without
 // one, the pass draws each of its pipelines once, and they must be full-screen.
-func (p RenderPass[T]) OnDraw(draw func()) { p.decl.run, p.decl.Custom = draw, draw != nil }
+func (p RenderPass[T]) OnDraw(draw func()) { p.orNone().setFunction(draw) }
 
 // OnDispatch sets the function that makes the pass's dispatches in each frame.
-func (p ComputePass) OnDispatch(dispatch func()) {
-	p.decl.run, p.decl.Custom = dispatch, dispatch != nil
-}
+func (p ComputePass) OnDispatch(dispatch func()) { p.orNone().setFunction(dispatch) }
+
+func (p *Pass) setFunction(run func()) { p.decl.run, p.decl.Custom = run, run != nil }
 
 // Multisample draws the pass with four samples a pixel. Its colour targets are
 // resolved wherever a later pass, or the screen, takes them as they are.
-func (p RenderPass[T]) Multisample() { p.decl.Multisample = true }
+func (p RenderPass[T]) Multisample() { p.orNone().decl.Multisample = true }
 
 // Clear clears one of the pass's colour targets, whatever earlier passes wrote to it.
 func (p RenderPass[T]) Clear(target Resource, r, g, b, a float64) {
-	p.decl.Clears = append(p.decl.Clears, plan.Clear{View: bindingOf(target).view, Value: [4]float64{r, g, b, a}})
+	decl := &p.orNone().decl
+	decl.Clears = append(decl.Clears, plan.Clear{View: bindingOf(target).view, Value: [4]float64{r, g, b, a}})
 }
 
 // ClearDepth clears the pass's depth target, whatever earlier passes wrote to it.
 func (p RenderPass[T]) ClearDepth(depth float64, stencil uint8) {
-	p.decl.Clears = append(p.decl.Clears, plan.Clear{View: p.decl.Depth, Value: [4]float64{depth, float64(stencil)}})
+	decl := &p.orNone().decl
+	decl.Clears = append(decl.Clears, plan.Clear{View: decl.Depth, Value: [4]float64{depth, float64(stencil)}})
 }
 
 // recording returns the recorder if the pass's draw function is running, and otherwise reports what was called.
 func (p *Pass) recording(call string) *recorder {
+	p = p.orNone()
 	if r := &p.graph.dev.recorder; r.pass != nil && r.pass.declared == p {
 		return r
 	}

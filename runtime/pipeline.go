@@ -35,7 +35,7 @@ func NewPipeline(pass *Pass, d *desc.Pipeline, groups []Group, options ...Option
 	for i, g := range groups {
 		materials[i] = newMaterial(g)
 	}
-	return newPipeline(pass, *d, materials, options)
+	return newPipeline(pass.orNone(), *cmp.Or(d, &desc.Pipeline{}), materials, options)
 }
 
 func newPipeline(pass *Pass, d desc.Pipeline, groups []*material, options []Option) *Pipeline {
@@ -87,6 +87,10 @@ func (p *Pass) bound(m *material) []plan.Bound {
 // BindValue gives a pipeline's nth dynamic binding the value that value points
 // at in each frame, for draws that do not set it.
 func BindValue[T any](p *Pipeline, n int, value *T) {
+	if p == nil || p.pass == nil {
+		p.misplaced()
+		return
+	}
 	if value == nil {
 		p.pass.refuse(fmt.Errorf("the pointer to a value of the pipeline %q is nil", p.desc.Name))
 		return
@@ -99,6 +103,10 @@ func BindValue[T any](p *Pipeline, n int, value *T) {
 
 // BindWork gives a compute pipeline its work, for a pass with no dispatch function.
 func (p *Pipeline) BindWork(work Work) {
+	if p == nil || p.pass == nil {
+		p.misplaced()
+		return
+	}
 	p.work = &work
 	view := p.pass.name(work.of)
 	switch {
@@ -128,6 +136,7 @@ type FragmentStage struct {
 // Pair adds a pipeline of any two stages that fit; either may be zero. Its
 // draws take their dynamic values from [SetValue].
 func Pair[T Targets](pass RenderPass[T], vertex VertexStage, fragment FragmentStage, options ...Option) *Pipeline {
+	pass.Pass = pass.orNone()
 	d := desc.Pipeline{Vertex: vertex.Stage, Fragment: fragment.Stage}
 	if named := cmp.Or(fragment.Stage, vertex.Stage); named != nil {
 		d.Name = named.Entry

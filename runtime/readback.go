@@ -21,7 +21,6 @@ type download struct {
 	// Of a texture.
 	width, height int
 	format        desc.Format // of the bytes
-	source        desc.Format
 }
 
 // start submits a list that fills the download's staging buffer.
@@ -73,7 +72,7 @@ func (d *Device) startTexels(m *memory, v plan.View, list driver.List) (*downloa
 	row, rows := m.rows(region)
 	dl := &download{
 		dev: d, name: v.Resource.Name, row: row, pitch: roundUp(row, rowAlignment), rows: rows * region.Size[2],
-		width: region.Size[0], height: region.Size[1], format: m.texture.Format, source: m.texture.Format,
+		width: region.Size[0], height: region.Size[1], format: m.texture.Format,
 	}
 	return dl.start(func(staging driver.Handle) driver.List {
 		list.Commands = append(list.Commands, driver.Command{Op: driver.CopyTextureToBuffer})
@@ -112,6 +111,6 @@ func (t Texture[K, D]) Read(ctx context.Context) ([]byte, error) {
 	return dl.wait(ctx)
 }
 
-func (t Texture[K, D]) startPixels(ctx context.Context) (*download, error) {
-	return t.download(func(m *memory) (*download, error) { return t.o.dev.startPixels(ctx, m, firstImage(t.view)) })
+func (t Texture[K, D]) startPixels(ctx context.Context, form pixelForm) (*download, error) {
+	return t.download(func(m *memory) (*download, error) { return t.o.dev.startPixels(ctx, m, firstImage(t.view), form) })
 }

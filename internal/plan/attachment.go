@@ -81,7 +81,11 @@ func (ps *pass) attach(v View, role Role, location int) *access {
 		return nil
 	}
 	s, target := ps.site.on(v.Resource), v
-	if ps.Multisample && v.Plane == Current {
+	switch {
+	case v.Plane == Samples:
+		s.fail("the samples of %q are no target: draw to it as it is, and make the pass multisampled", v.Resource.Name)
+		return nil
+	case v.Plane == Current && ps.Multisample:
 		v.Plane = Samples
 	}
 	a := ps.access(s, v, role, driver.TextureAttachment)

@@ -159,11 +159,7 @@ type planner struct {
 // Make checks a graph and plans its frame. Its error is of type Errors.
 // Whether a graph is refused does not depend on which passes are switched off.
 func Make(g *Graph) (*Plan, error) {
-	p := &planner{Graph: g, images: map[imageKey]*image{}}
-	p.plan.Screen = g.Screen
-	for i, declared := range g.Passes {
-		p.passes = append(p.passes, p.checkPass(i, declared))
-	}
+	p := checkEach(g)
 	if p.errors == nil {
 		p.checkOrder()
 	}
@@ -175,6 +171,25 @@ func Make(g *Graph) (*Plan, error) {
 	p.share()
 	slices.Sort(p.plan.Needs.Features)
 	return &p.plan, nil
+}
+
+// CheckEach checks each pass on its own, for a graph that lacks some of its passes.
+func CheckEach(g *Graph) error { return checkEach(g).err() }
+
+func checkEach(g *Graph) *planner {
+	p := &planner{Graph: g, images: map[imageKey]*image{}}
+	p.plan.Screen = g.Screen
+	for i, declared := range g.Passes {
+		p.passes = append(p.passes, p.checkPass(i, declared))
+	}
+	return p
+}
+
+func (p *planner) err() error {
+	if p.errors == nil {
+		return nil
+	}
+	return p.errors
 }
 
 // site is where a check looks, for its messages.
@@ -260,8 +275,5 @@ func check(device *desc.Capabilities, run func(site)) error {
 	*p = planner{Graph: p.Graph}
 	p.Device = device
 	run(site{planner: p, pass: Derived})
-	if p.errors != nil {
-		return p.errors
-	}
-	return nil
+	return p.err()
 }
