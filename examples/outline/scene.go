@@ -17,11 +17,11 @@ func toys() []scene.Object {
 	}
 	slate := gen.Model{Color: mgl32.Vec3{0.13, 0.14, 0.17}, Gloss: 0.3}
 	objects := []scene.Object{
-		scene.Ball(0.85).At(mgl32.Vec3{-2.2, 0.85, 0.2}, 0, toy(0.03)),
-		scene.Box(1.4, 1.4, 1.4, 0.2).At(mgl32.Vec3{0.1, 0.7, -0.6}, 0.1, toy(0.52)),
-		scene.Box(1, 2.3, 1, 0.5).At(mgl32.Vec3{2.3, 1.15, -0.2}, 0, toy(0.16)),
+		scene.Ball(0.85).At(mgl32.Vec3{-1.1, 0.85, 0.6}, 0, toy(0.03)),
+		scene.Box(1.4, 1.4, 1.4, 0.2).At(mgl32.Vec3{0, 0.7, -0.8}, 0.1, toy(0.52)),
+		scene.Box(1, 2.3, 1, 0.5).At(mgl32.Vec3{2, 1.15, -0.2}, 0, toy(0.16)),
 		scene.Box(2, 1.9, 0.3, 0.04).At(mgl32.Vec3{1.45, 0, 1}, 0.02, slate),
-		scene.Box(0.4, 4, 0.4, 0.04).At(mgl32.Vec3{-1.35, 0, 1.5}, 0, slate),
+		scene.Box(0.4, 4, 0.4, 0.04).At(mgl32.Vec3{-1.8, 0, 1.8}, 0, slate),
 	}
 	return append(objects, scene.Floor(gen.Model{Color: mgl32.Vec3{0.045, 0.05, 0.065}}, 0.3)...)
 }

@@ -53,7 +53,7 @@ func Ball(radius float32) *Shape { return rounded(mgl32.Vec3{}, radius, 12) }
 
 // Box has rounded edges.
 func Box(width, height, depth, radius float32) *Shape {
-	return rounded(mgl32.Vec3{width/2 - radius, height/2 - radius, depth/2 - radius}, radius, 4+int(16*radius))
+	return rounded(mgl32.Vec3{width/2 - radius, height/2 - radius, depth/2 - radius}, radius, 2+int(20*radius))
 }
 
 // rounded is a sphere whose eighths are moved apart, each by core. An arc of a quarter turn has so many steps.
