@@ -230,7 +230,7 @@ func TestAnythingMayBeClosedBesideAFrame(t *testing.T) {
 	for i := 0; ; i++ {
 		s := newBusyScene(dev)
 		frame := compile(t, s.graph)
-		closers := append(s.resources, frame)
+		closers := append(slices.Clone(s.resources), frame)
 		last := i == len(closers)
 		s.renderSome(t, frame, 4)
 		var closing sync.WaitGroup

@@ -60,10 +60,6 @@ func (r *recorder) prepare(l *livePipeline, mesh *Mesh, brought int) bool {
 		place = r.indirectPlacement(m)
 	} else if m.lease != nil && r.fed.rebases && mesh.baseVertex == 0 {
 		place = &m.pooled
-	} else if m.lease != nil && mesh.set&indexedArgs != 0 {
-		if place, r.err = m.withIndicesApart(); r.err != nil {
-			return false
-		}
 	}
 	r.bindMesh(place, m.layout.index)
 	return true

@@ -26,9 +26,6 @@ type lease struct {
 	page       *page
 	start, end int
 	returned   atomic.Bool
-	// See withIndicesApart.
-	indices span
-	apart   placement
 }
 
 const (
@@ -105,7 +102,6 @@ func (l *lease) close() {
 	}
 	d := l.page.dev
 	d.betweenFrames(func() {
-		l.indices.Close()
 		d.pool.mu.Lock()
 		defer d.pool.mu.Unlock()
 		if l.page.give(l.start, l.end) {
@@ -113,24 +109,4 @@ func (l *lease) close() {
 			l.page.Close()
 		}
 	})
-}
-
-// withIndicesApart returns the placement of a pooled mesh with a copy of its indices in a buffer
-// of their own. In an indirect draw, lavapipe 22 ignores the offset of the index buffer.
-func (m *meshData) withIndicesApart() (*placement, error) {
-	l, size := m.lease, m.indices.length()
-	if l.indices.object != nil {
-		return &l.apart, nil
-	}
-	apart := newBuffer(m.dev, contentsOf[struct{}, uint16](), "indices", size)
-	if apart.err != nil {
-		return nil, apart.err
-	}
-	to := apart.memory.handle
-	if err := m.dev.copyNow(driver.Copy{From: l.page.memory.handle, FromOffset: m.indices.offset, To: to, Size: roundUp(size, 4)}); err != nil {
-		apart.Close()
-		return nil, err
-	}
-	l.indices, l.apart = apart, placement{streams: m.exact.streams, indices: bufferRange{to, 0, uint32(size)}}
-	return &l.apart, nil
 }

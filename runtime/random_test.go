@@ -20,8 +20,11 @@ var (
 // between, and compares all that outlasts each frame with the CPU's model.
 func TestRandomGraphs(t *testing.T) {
 	dev, w := openWatched(t)
-	droppedEarly := 0
-	for seed := *firstGraph; seed < *firstGraph+*randomGraphs; seed++ {
+	graphs, droppedEarly := *randomGraphs, 0
+	if testing.Short() {
+		graphs = 2
+	}
+	for seed := *firstGraph; seed < *firstGraph+graphs; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
 			defer r.finish()
@@ -39,7 +42,7 @@ func TestRandomGraphs(t *testing.T) {
 	if seen.dropped != seen.bundles {
 		t.Errorf("%d bundles were made, and %d released", seen.bundles, seen.dropped)
 	}
-	if *randomGraphs >= 12 && (seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
+	if graphs >= 12 && (seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
 		t.Error("the graphs did not reuse bundles, drop bundles and merge draws")
 	}
 }

@@ -367,7 +367,7 @@ func (t *simTiles) vary() {
 	case n == 0:
 	case t.oneIn(16):
 		t.newDraw(t.IntN(n))
-	case t.oneIn(24):
+	case t.oneIn(25):
 		t.draws = slices.Delete(t.draws, 0, 1)
 	case t.oneIn(2):
 		for range 1 + t.IntN(1+n/8) {

@@ -12,7 +12,8 @@ import (
 func (r *recorder) planned(v plan.View, role plan.Role) *plan.Use {
 	for i := range r.step.Uses {
 		use := &r.step.Uses[i]
-		if use.Resource != v.Resource || use.Plane != v.Plane || use.Role != role && !(v.Resource.Buffer && use.Role == plan.Storage) {
+		allows := use.Role == role || v.Resource.Buffer && use.Role == plan.Storage
+		if use.Resource != v.Resource || use.Plane != v.Plane || !allows {
 			continue
 		}
 		if v.Resource.Buffer || use.Contains(v.Within(r.frame.stores[use.Store].texture).Range) {

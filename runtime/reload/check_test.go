@@ -78,7 +78,8 @@ func TestWhichEditsNeedARestart(t *testing.T) {
 			t.Fatalf("the shader has no %q", edit.old)
 		}
 		err := checkEdit(&desc.Module{Path: "a.wgsl", Source: original}, &desc.Module{Path: "a.wgsl", Source: strings.Replace(original, edit.old, edit.new, 1)})
-		if edit.refusal == "" && err != nil || edit.refusal != "" && !(errors.Is(err, ErrRestart) && strings.Contains(err.Error(), edit.refusal)) {
+		refused := errors.Is(err, ErrRestart) && edit.refusal != "" && strings.Contains(err.Error(), edit.refusal)
+		if !refused && (err != nil || edit.refusal != "") {
 			t.Errorf("%q for %q: %v, want %q", edit.new, edit.old, err, edit.refusal)
 		}
 	}

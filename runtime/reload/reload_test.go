@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -123,15 +124,17 @@ func (p *program) reloads(files ...string) {
 	}
 }
 
-func (p *program) refuses(words ...string) error {
+func (p *program) refuses(words ...string) {
 	p.Helper()
 	err := p.next().err
+	if restart := slices.Contains(words, "regenerate and restart"); errors.Is(err, reload.ErrRestart) != restart {
+		p.Fatalf("%v was reported; want ErrRestart: %v", err, restart)
+	}
 	for _, word := range words {
 		if err == nil || !strings.Contains(err.Error(), word) {
 			p.Fatalf("%v was reported, want an error with %q", err, word)
 		}
 	}
-	return err
 }
 
 func (p *program) pixel(x int) color.NRGBA {
@@ -198,9 +201,7 @@ func TestFailedEditsKeepThePicture(t *testing.T) {
 	p.reloads("paint.wesl", "under.wesl")
 
 	p.edit(palette, "@binding(0)", "@binding(1)")
-	if err := p.refuses(palette+":1: `blue`", "regenerate and restart"); !errors.Is(err, reload.ErrRestart) {
-		t.Errorf("%v is not ErrRestart", err)
-	}
+	p.refuses(palette+":1: `blue`", "regenerate and restart")
 	p.shows(0, generated)
 	p.edit(palette, "@binding(1)", "@binding(0)")
 	p.reloads("paint.wesl")
