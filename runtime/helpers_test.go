@@ -42,11 +42,6 @@ func (l *lesser) Info() driver.Info {
 	return info
 }
 
-// openLesser returns a real device with WebGPU's default limits, and without some features.
-func openLesser(t testing.TB, without ...desc.Feature) *gpu.Device {
-	return openOn(t, &lesser{testenv.Device(t, testDriver), without})
-}
-
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -59,7 +59,8 @@ func TestEveryTypeOfPictureGoesIn(t *testing.T) {
 			r.hasBytes(texture, c.want)
 			back, err := texture.Image(r.Context())
 			must(r, err)
-			r.equal("the picture", fmt.Sprint(back.Rect.Size(), back.Pix), fmt.Sprint(c.picture.Bounds().Size(), c.want))
+			r.equal("the size", back.Rect.Size(), c.picture.Bounds().Size())
+			r.equal("the picture", back.Pix, c.want)
 		})
 	}
 }

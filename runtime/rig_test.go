@@ -172,7 +172,7 @@ func newRig(t *testing.T) *rig { return rigOn(t, testenv.Device(t, testDriver)) 
 
 // newLesserRig has WebGPU's default limits, and lacks some features.
 func newLesserRig(t *testing.T, without ...desc.Feature) *rig {
-	return rigOn(t, &lesser{testenv.Device(t, testDriver), without})
+	return rigOn(t, &lesser{Device: testenv.Device(t, testDriver), without: without})
 }
 
 func rigOn(t *testing.T, device driver.Device) *rig {
@@ -420,8 +420,8 @@ func (r *rig) texture(letters string, options ...gpu.TextureOption) colorTex {
 }
 
 // show adds a pass that copies a texture to the screen.
-func (r *rig) show(source colorTex) gpu.RenderPass[gen.ColorTargets] {
-	return gen.AddShow(r.g, gen.SourceGroup{Source: source}, r.g.Screen())
+func (r *rig) show(source colorTex) {
+	gen.AddShow(r.g, gen.SourceGroup{Source: source}, r.g.Screen())
 }
 
 // band returns a rectangle of full height, between two of four columns.

@@ -97,10 +97,10 @@ func (r *Resource) SizeOn(screen Size) Size {
 
 // LayersAt returns the number of layers, or of 3D slices, that a mip level of a texture has.
 func (r *Resource) LayersAt(mip int) int {
-	switch {
-	case r.Dimension == desc.D3:
+	switch r.Dimension {
+	case desc.D3:
 		return max(1, r.Layers>>max(mip, 0))
-	case r.Dimension == desc.Cube || r.Dimension == desc.CubeArray:
+	case desc.Cube, desc.CubeArray:
 		return cmp.Or(r.Layers, 6)
 	}
 	return cmp.Or(r.Layers, 1)

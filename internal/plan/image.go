@@ -182,6 +182,8 @@ func (s site) checkShape(r *Resource, t driver.Texture, info *format.Info) {
 func (s site) checkDimension(v View, t driver.Texture) {
 	name := v.Resource.Name
 	switch cube := v.Dimension == desc.Cube || v.Dimension == desc.CubeArray; {
+	case cube && t.Width != t.Height && v.Resource.Size == Size{}:
+		s.fail("%q is a cube, so it cannot follow the screen: give it a fixed, square size", name)
 	case cube && t.Width != t.Height:
 		s.fail("%q is a cube, so it needs a fixed, square size, not %d × %d", name, t.Width, t.Height)
 	case cube && v.Layers%6 != 0, v.Dimension == desc.Cube && v.Layers != 6:

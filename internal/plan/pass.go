@@ -156,7 +156,7 @@ func (ps *pass) checkHazards() {
 				s.fail("it writes %s twice, as %s and as %s", name, a, b)
 			case a.image.Buffer && ps.Kind == Compute && b.binding == nil && (ps.Custom || len(ps.Pipelines) > 1): // arguments for another of its dispatches
 			case a.image.Buffer || b.role != Read || ps.Kind == Compute && len(ps.Pipelines) > 1:
-				s.fail("it writes %s as %s and reads it as %s: use two, or two passes", name, a, b)
+				s.fail("it writes %s as %s and reads it as %s: use two resources, or two passes", name, a, b)
 			case a.Resource.Forbidden&driver.TextureCopySrc != 0:
 				s.fail("it reads and writes %s, which takes a copy, but that was imported without the usage COPY_SRC", name)
 			}

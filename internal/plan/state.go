@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func IsCompare(c desc.Compare) bool { return slices.Contains(compares, c) }
 func settle[S ~string](s site, what string, value *S, choices []S) {
 	*value = cmp.Or(*value, choices[0])
 	if !slices.Contains(choices, *value) {
-		s.fail("%q is no %s%s", *value, what, didYouMean(*value, choices))
+		s.fail("%q is no %s%s", *value, what, cmp.Or(didYouMean(*value, choices), fmt.Sprintf(": use one of %q", choices)))
 	}
 }
 

@@ -66,7 +66,7 @@ func (d *Device) renderPipeline(p *driver.RenderPipeline) dict {
 		pipeline["depthStencil"] = dict{
 			"format": enum(p.Depth), "depthWriteEnabled": s.DepthWrite == desc.DepthWriteOn, "depthCompare": enum(s.DepthTest),
 			"stencilFront": stencilFace(s.Stencil.Front), "stencilBack": stencilFace(s.Stencil.Back),
-			"stencilReadMask": ^uint32(s.Stencil.NoRead), "stencilWriteMask": ^uint32(s.Stencil.NoWrite),
+			"stencilReadMask": uint32(^s.Stencil.NoRead), "stencilWriteMask": uint32(^s.Stencil.NoWrite),
 			"depthBias": s.DepthBias.Constant, "depthBiasSlopeScale": s.DepthBias.Slope, "depthBiasClamp": s.DepthBias.Clamp,
 		}
 	}

@@ -92,7 +92,7 @@ func depthStencil(format desc.Format, s *desc.State) *wgpu.DepthStencilState {
 		Format: enum[wgpu.TextureFormat](format), DepthWriteEnabled: s.DepthWrite == desc.DepthWriteOn,
 		DepthCompare: enum[wgpu.CompareFunction](s.DepthTest),
 		StencilFront: stencilFace(s.Stencil.Front), StencilBack: stencilFace(s.Stencil.Back),
-		StencilReadMask: ^uint32(s.Stencil.NoRead), StencilWriteMask: ^uint32(s.Stencil.NoWrite),
+		StencilReadMask: uint32(^s.Stencil.NoRead), StencilWriteMask: uint32(^s.Stencil.NoWrite),
 		DepthBias: s.DepthBias.Constant, DepthBiasSlopeScale: s.DepthBias.Slope, DepthBiasClamp: s.DepthBias.Clamp,
 	}
 }
