@@ -97,6 +97,7 @@ func TestNoFrameMakesAPipeline(t *testing.T) {
 		s.optional.Enable(i%2 == 0)
 		s.renderSome(t, frame, 2)
 	}
+	frame.Close()
 	s.renderSome(t, compile(t, s.graph), 2)
 	if now := w.counts().pipelines; now != made {
 		t.Errorf("frames, resizes and a second Compile made %d pipelines", now-made)
@@ -105,7 +106,9 @@ func TestNoFrameMakesAPipeline(t *testing.T) {
 
 func TestCompileThatIsCutShortLeavesNothing(t *testing.T) {
 	dev, w := openWatched(t)
-	compile(t, filledScreen(dev)).Close()
+	g := gpu.NewGraph(dev)
+	model.AddFill(g, &model.Stir{}, g.Screen(), gpu.BlendAdd) // for the shaders and layouts
+	compile(t, g)
 	live := w.Device.(*native.Device).Live
 	before := live()
 	gate := newGate(w)
@@ -226,7 +229,6 @@ func (s *busyScene) sideJobs(ctx context.Context) []func() error {
 
 func TestAnythingMayBeClosedBesideAFrame(t *testing.T) {
 	dev := open(t)
-	compile(t, newBusyScene(dev).graph) // it keeps the pipelines
 	for i := 0; ; i++ {
 		s := newBusyScene(dev)
 		frame := compile(t, s.graph)

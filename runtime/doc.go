@@ -24,7 +24,8 @@
 // it, and [Device.Close] releases all of them. One that is dropped without
 // Close is released when the garbage collector finds it, unless its Handle was
 // taken or, for a frame, its own draw functions refer to it. A device keeps the
-// shaders, layouts and samplers that it has made.
+// shaders, layouts and samplers that it has made, and the latest 64 pipelines
+// that no frame holds.
 //
 // # Goroutines
 //

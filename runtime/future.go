@@ -26,6 +26,16 @@ func (f *future) wait(ctx context.Context) error {
 	}
 }
 
+// made reports whether the object is there, without waiting.
+func (f *future) made() bool {
+	select {
+	case <-f.done:
+		return f.err == nil
+	default:
+		return false
+	}
+}
+
 // start makes an object on a worker, once those that it needs are made.
 func (d *Device) start(f *future, needs []*future, create func() (driver.Handle, error)) {
 	f.done = make(chan struct{})

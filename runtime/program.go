@@ -10,12 +10,13 @@ import (
 )
 
 // pipelineCache holds what pipelines are made of, each once, under Device.mu.
-// A program lives while a frame holds it, and the rest as long as the device.
+// A program lives while a frame holds it or it is among the unheld, and the rest as long as the device.
 type pipelineCache struct {
 	shaders         map[*desc.Module]*future
 	layouts         map[string]*layout
 	pipelineLayouts map[string]driver.Handle
 	programs        map[programKey]*program
+	unheld          []*program // the oldest first, kept for a later Compile
 	meshLayouts     []*meshLayout
 }
 
@@ -83,22 +84,45 @@ func (d *Device) holdProgram(described *plan.Program) (*program, []*variant, err
 			d.variantsFor(p, naturalLayout(p.Vertex))
 		}
 	}
-	p.holders++
+	d.hold(p)
 	return p, slices.Clip(p.variants), nil
 }
+
+// hold keeps a program until dropProgram. It is called with mu held.
+func (d *Device) hold(p *program) {
+	if p.holders == 0 {
+		d.unheld = slices.DeleteFunc(d.unheld, func(other *program) bool { return other == p })
+	}
+	p.holders++
+}
+
+// maxUnheld is how many programs a device keeps that no frame holds.
+const maxUnheld = 64
 
 // dropProgram undoes holdProgram.
 func (d *Device) dropProgram(p *program) {
 	d.whenIdle(func() {
 		p.holders--
-		if p.holders > 0 {
-			return
-		}
-		delete(d.programs, p.key)
-		for _, v := range p.variants {
-			d.discard(&v.future, p.kind())
+		switch {
+		case p.holders > 0:
+		case slices.ContainsFunc(p.variants, func(v *variant) bool { return !v.made() }):
+			d.forget(p)
+		default:
+			d.unheld = append(d.unheld, p)
+			if len(d.unheld) > maxUnheld {
+				d.forget(d.unheld[0])
+				d.unheld = slices.Delete(d.unheld, 0, 1)
+			}
 		}
 	})
+}
+
+// forget releases a program that nothing holds. It is called from whenIdle.
+func (d *Device) forget(p *program) {
+	delete(d.programs, p.key)
+	for _, v := range p.variants {
+		d.discard(&v.future, p.kind())
+	}
 }
 
 func (p *program) kind() driver.Kind {

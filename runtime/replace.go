@@ -42,6 +42,12 @@ func (d *Device) Replace(ctx context.Context, generated, edited *desc.Module) er
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	d.whenIdle(func() { // rather than make them again
+		for _, p := range d.unheld {
+			d.forget(p)
+		}
+		d.unheld = nil
+	})
 	r := &replacement{dev: d, module: generated, shader: d.startShader(edited), remade: map[*variant]remade{}}
 	defer r.release()
 	for {
@@ -122,7 +128,7 @@ func (r *replacement) remake(p *program) {
 			next := &variant{buffers: current.buffers, strip: current.strip}
 			r.dev.startPipeline(p, next, r.shaderOf)
 			r.remade[current] = remade{next, p}
-			p.holders++
+			r.dev.hold(p)
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
 	"github.com/wgslgen/wgslgen/runtime/native"
@@ -108,7 +109,7 @@ func runLap(t *testing.T, s *busyScene, frame *gpu.Frame, lap, frames int) *gpu.
 			s.meshes[0] = gpu.NewIndexedMesh(s.dev, busyCorners, []uint16{0, 1, 2, 0, 2, 3})
 		case 30:
 			old := frame
-			if lap%10 == 1 && i < 44 { // so that its pipelines are made again too
+			if lap%10 == 1 && i < 44 { // before the next one holds its pipelines
 				old.Close()
 			}
 			var err error
@@ -123,7 +124,7 @@ func runLap(t *testing.T, s *busyScene, frame *gpu.Frame, lap, frames int) *gpu.
 	return frame
 }
 
-// leftOver returns how many objects a closed scene leaves: the shaders, layouts and empty group, which the device keeps.
+// leftOver returns how many objects a closed scene leaves: the shaders, layouts, pipelines and empty group, which the device keeps.
 func leftOver(t *testing.T, dev *gpu.Device) int {
 	s := newBusyScene(dev)
 	frame := compile(t, s.graph)
@@ -152,6 +153,20 @@ func TestCloseReleasesEverything(t *testing.T) {
 	frame = compile(t, newBusyScene(dev).graph)
 	must(t, errors.Join(dev.Close(), dev.Close()))
 	frame.Close()
+}
+
+func TestDeviceKeepsOnlySomePipelinesThatNoFrameHolds(t *testing.T) {
+	dev := open(t)
+	counts := map[int]int{}
+	for i := 1; i <= 80; i++ {
+		g := gpu.NewGraph(dev)
+		model.AddFill(g, &model.Stir{}, g.Screen(), gpu.WriteMask(0, desc.Channels(1+i%15)), []desc.Blend{{}, gpu.BlendAdd, gpu.BlendMin, gpu.BlendMax, gpu.BlendAlpha, gpu.BlendMultiply}[i/15])
+		compile(t, g).Close()
+		counts[i] = liveObjects(dev)
+	}
+	if counts[60] != counts[1]+59 || counts[80] != counts[64] {
+		t.Errorf("after 1, 60, 64 and 80 pipelines, %d, %d, %d and %d objects are alive", counts[1], counts[60], counts[64], counts[80])
+	}
 }
 
 // collectUntil runs the collector until a device has few enough objects.
@@ -186,7 +201,7 @@ func TestCollectorSparesWhatIsStillInUse(t *testing.T) {
 	must(t, err)
 	must(t, frame.Render(nil))
 	handle := gpu.NewArrayOf(dev, []uint32{7}).Handle()
-	collectUntil(t, dev, liveObjects(dev)-3) // the frame's pipeline, group and values
+	collectUntil(t, dev, liveObjects(dev)-2) // the frame's group and values
 
 	if texel, err := kept.Read(t.Context()); err != nil || !bytes.Equal(texel, []byte{1, 3, 5, 7}) {
 		t.Errorf("the target of a dropped frame holds %v, %v", texel, err)
