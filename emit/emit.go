@@ -68,8 +68,11 @@ type Package struct {
 	Warnings reflect.Diagnostics
 }
 
-// Generate returns the package for the shaders in a folder and below it. Faults
-// in them are all returned, with the warnings, as one [reflect.Diagnostics].
+// ErrInvalidFiles is wrapped by an error of Generate if some files are valid WGSL and others are not.
+var ErrInvalidFiles = errors.New("some files are not valid WGSL on their own")
+
+// Generate returns the package for the shaders in a folder and below it. If they have
+// faults, the error wraps one [reflect.Diagnostics] with all of them and the warnings.
 func Generate(dir string, options Options) (*Package, error) {
 	m, warnings, err := build(dir, "", &options)
 	if err != nil {

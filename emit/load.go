@@ -73,7 +73,10 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		faults = append(faults, more...)
 	}
 	faults = append(faults, unread...)
-	return result, faults.Sorted(), faults.Err()
+	if err = faults.Err(); only == "" && l.valid > 0 && l.valid < len(l.folder.Shaders) {
+		err = errors.Join(err, ErrInvalidFiles)
+	}
+	return result, faults.Sorted(), err
 }
 
 // built is all that is generated from a folder.
@@ -87,6 +90,7 @@ type loader struct {
 	*reflect.Loader
 	folder  *model.Folder
 	options *Options
+	valid   int // how many of the folder's shaders are
 }
 
 func (l *loader) loadFolder(dir string) (diag.List, error) {
@@ -142,6 +146,9 @@ func (l *loader) load(paths []string) (diag.List, error) {
 		return nil, err
 	}
 	for i, s := range shaders {
+		if s.Module != nil {
+			l.valid++
+		}
 		if s.Module == nil && l.options.SkipInvalid {
 			faults[i] = skipped(s.Path, faults[i])
 		} else {

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/wgslgen/wgslgen/emit"
 	"github.com/wgslgen/wgslgen/reflect"
 )
 
@@ -88,7 +89,9 @@ func report(err error) int {
 		fmt.Fprintf(os.Stderr, "wgslgen: %v\nRun wgslgen -help for usage.\n", err)
 		return 2
 	case isFaults:
-		show(faults)
+		if show(faults); errors.Is(err, emit.ErrInvalidFiles) {
+			fmt.Fprintf(os.Stderr, "wgslgen: nothing was written, as %v; -skip-invalid or -exclude generates the rest\n", emit.ErrInvalidFiles)
+		}
 	case !errors.Is(err, errReported):
 		fmt.Fprintln(os.Stderr, "wgslgen:", err)
 	}

@@ -133,8 +133,11 @@ var GrowFragmentDesc = &desc.Stage{
 
 // BloomModule is the WGSL of bloom.wgsl.
 var BloomModule = &desc.Module{
-	Path: "bloom.wgsl",
-	Source: `@group(0) @binding(0) var source: texture_2d<f32>;
+	Path:   "bloom.wgsl",
+	Source: sourceOfBloomModule,
+}
+
+const sourceOfBloomModule = `@group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var linear: sampler;
 
 // The mean of four filtered samples, a texel of the source away from uv along each diagonal.
@@ -156,5 +159,4 @@ fn shrink(@location(0) uv: vec2f) -> @location(0) vec4f {
 fn grow(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(soften(uv).rgb, 0.65);
 }
-`,
-}
+`

@@ -153,8 +153,18 @@ var BlurFragmentDesc = &desc.Stage{
 
 // BlurModule is the WGSL of blur.wgsl.
 var BlurModule = &desc.Module{
-	Path: "blur.wgsl",
-	Source: `
+	Path:   "blur.wgsl",
+	Source: sourceOfBlurModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "blur.wgsl", Line: 1}},
+		{First: 29, From: desc.Position{File: "common/clock.wgsl", Line: 13}},
+		{First: 34, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
+		{First: 36, From: desc.Position{File: "common/color.wgsl", Line: 7}},
+		{First: 41, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfBlurModule = `
 
 //wgslgen:group ImageGroup
 @group(1) @binding(0) var image: texture_2d<f32>;
@@ -203,12 +213,4 @@ struct Clock {
     // The picture's width over its height.
     aspect: f32,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "blur.wgsl", Line: 1}},
-		{First: 29, From: desc.Position{File: "common/clock.wgsl", Line: 13}},
-		{First: 34, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 36, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 41, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
-	},
-}
+`

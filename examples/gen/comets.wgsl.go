@@ -93,8 +93,17 @@ var CometsFragmentDesc = &desc.Stage{
 
 // CometsModule is the WGSL of comets.wgsl.
 var CometsModule = &desc.Module{
-	Path: "comets.wgsl",
-	Source: `
+	Path:   "comets.wgsl",
+	Source: sourceOfCometsModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "comets.wgsl", Line: 1}},
+		{First: 30, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
+		{First: 37, From: desc.Position{File: "common/color.wgsl", Line: 7}},
+		{First: 42, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfCometsModule = `
 
 // The picture of the last frame.
 @group(1) @binding(0) var before: texture_2d<f32>;
@@ -144,11 +153,4 @@ struct Clock {
     // The picture's width over its height.
     aspect: f32,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "comets.wgsl", Line: 1}},
-		{First: 30, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 37, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 42, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
-	},
-}
+`

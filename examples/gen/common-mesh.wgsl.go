@@ -112,8 +112,15 @@ var MeshVertexDesc = &desc.Stage{
 
 // MeshModule is the WGSL of common/mesh.wgsl.
 var MeshModule = &desc.Module{
-	Path: "common/mesh.wgsl",
-	Source: `
+	Path:   "common/mesh.wgsl",
+	Source: sourceOfMeshModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "common/mesh.wgsl", Line: 1}},
+		{First: 43, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfMeshModule = `
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -167,12 +174,7 @@ struct Camera {
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "common/mesh.wgsl", Line: 1}},
-		{First: 43, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-	},
-}
+`
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

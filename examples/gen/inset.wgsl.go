@@ -82,14 +82,23 @@ var ChequerFragmentDesc = &desc.Stage{
 
 // InsetModule is the WGSL of inset.wgsl.
 var InsetModule = &desc.Module{
-	Path: "inset.wgsl",
-	Source: `
+	Path:   "inset.wgsl",
+	Source: sourceOfInsetModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "inset.wgsl", Line: 1}},
+		{First: 31, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
+		{First: 33, From: desc.Position{File: "common/color.wgsl", Line: 7}},
+		{First: 38, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfInsetModule = `
 
 struct Card {
     @builtin(position) clip: vec4f,
     // The place on the card, in squares of its pattern.
     @location(0) squares: vec2f,
-    @location(1) @interpolate(flat) color: vec3f,
+    @location(1) @interpolate(flat, first) color: vec3f,
 }
 
 // Makes a quad of four indices. The first instance is the backdrop, and the others turn in a row.
@@ -129,11 +138,4 @@ struct Clock {
     // The picture's width over its height.
     aspect: f32,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "inset.wgsl", Line: 1}},
-		{First: 31, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 33, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 38, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
-	},
-}
+`

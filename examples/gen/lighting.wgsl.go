@@ -93,8 +93,23 @@ var LightingFragmentDesc = &desc.Stage{
 
 // LightingModule is the WGSL of lighting.wgsl.
 var LightingModule = &desc.Module{
-	Path: "lighting.wgsl",
-	Source: `
+	Path:   "lighting.wgsl",
+	Source: sourceOfLightingModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "lighting.wgsl", Line: 1}},
+		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
+		{First: 53, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
+		{First: 62, From: desc.Position{File: "common/camera.wgsl", Line: 14}},
+		{First: 68, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
+		{First: 70, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
+		{First: 75, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
+		{First: 82, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+		{First: 88, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 99, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+	},
+}
+
+const sourceOfLightingModule = `
 
 
 
@@ -199,17 +214,4 @@ fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
     let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
     return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "lighting.wgsl", Line: 1}},
-		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 53, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 62, From: desc.Position{File: "common/camera.wgsl", Line: 14}},
-		{First: 68, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 70, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 75, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 82, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-		{First: 88, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 99, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-	},
-}
+`

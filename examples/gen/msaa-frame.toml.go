@@ -5,35 +5,35 @@ package gen
 
 import gpu "github.com/wgslgen/wgslgen/runtime"
 
-// MsaaInputs is what a MsaaFrame needs from outside. A field with no default must be set. Each
+// MSAAInputs is what a MSAAFrame needs from outside. A field with no default must be set. Each
 // frame reads the values of dynamic bindings through their pointers.
-type MsaaInputs struct {
+type MSAAInputs struct {
 	Clock      gpu.Buffer[Clock]
-	DrawSpokes func(MsaaSpokesPass)
+	DrawSpokes func(MSAASpokesPass)
 }
 
-// MsaaSpokesPass is what [MsaaInputs.DrawSpokes] is given.
-type MsaaSpokesPass struct {
+// MSAASpokesPass is what [MSAAInputs.DrawSpokes] is given.
+type MSAASpokesPass struct {
 	Pass   gpu.RenderPass[ColorTargets]
 	Spokes Spokes
 }
 
-// MsaaFrame holds the targets and the passes of msaa.frame.toml.
+// MSAAFrame holds the targets and the passes of msaa.frame.toml.
 //
 // Four samples a pixel, resolved to the screen.
-type MsaaFrame struct {
+type MSAAFrame struct {
 	Spokes gpu.RenderPass[ColorTargets]
 }
 
-// NewMsaaFrame adds the passes of msaa.frame.toml to a graph. It fails if an input is not set.
-func NewMsaaFrame(g *gpu.Graph, in MsaaInputs) (*MsaaFrame, error) {
+// NewMSAAFrame adds the passes of msaa.frame.toml to a graph. It fails if an input is not set.
+func NewMSAAFrame(g *gpu.Graph, in MSAAInputs) (*MSAAFrame, error) {
 	if err := gpu.CheckInputs(in); err != nil {
 		return nil, err
 	}
-	f := new(MsaaFrame)
+	f := new(MSAAFrame)
 
 	f.Spokes = gpu.NewPass(g, "spokes", ColorTargets{Color: g.Screen()})
-	spokesArgument := MsaaSpokesPass{
+	spokesArgument := MSAASpokesPass{
 		Pass:   f.Spokes,
 		Spokes: NewSpokes(f.Spokes, ClockGroup{Clock: in.Clock}),
 	}

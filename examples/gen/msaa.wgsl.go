@@ -47,7 +47,7 @@ func SpokeVertexStage(clock ClockGroup) gpu.VertexStage {
 //
 // Makes a thin triangle of each instance, from the centre to the rim.
 var SpokeVertexDesc = &desc.Stage{
-	Module: MsaaModule,
+	Module: MSAAModule,
 	Entry:  "spoke",
 	At:     desc.Position{File: "msaa.wgsl", Line: 13},
 	Groups: []*desc.GroupLayout{ClockGroupLayout},
@@ -66,7 +66,7 @@ func FillFragmentStage() gpu.FragmentStage {
 
 // FillFragmentDesc describes the entry point fill.
 var FillFragmentDesc = &desc.Stage{
-	Module: MsaaModule,
+	Module: MSAAModule,
 	Entry:  "fill",
 	At:     desc.Position{File: "msaa.wgsl", Line: 21},
 	Inputs: []desc.Varying{
@@ -77,16 +77,25 @@ var FillFragmentDesc = &desc.Stage{
 	},
 }
 
-// MsaaModule is the WGSL of msaa.wgsl.
-var MsaaModule = &desc.Module{
-	Path: "msaa.wgsl",
-	Source: `
+// MSAAModule is the WGSL of msaa.wgsl.
+var MSAAModule = &desc.Module{
+	Path:   "msaa.wgsl",
+	Source: sourceOfMSAAModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "msaa.wgsl", Line: 1}},
+		{First: 25, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
+		{First: 27, From: desc.Position{File: "common/color.wgsl", Line: 7}},
+		{First: 32, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfMSAAModule = `
 
 const spoke_count = 48;
 
 struct Spoke {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(flat) color: vec3f,
+    @location(0) @interpolate(flat, first) color: vec3f,
 }
 
 // Makes a thin triangle of each instance, from the centre to the rim.
@@ -120,11 +129,4 @@ struct Clock {
     // The picture's width over its height.
     aspect: f32,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "msaa.wgsl", Line: 1}},
-		{First: 25, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 27, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 32, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
-	},
-}
+`

@@ -85,8 +85,25 @@ var NeonFragmentDesc = &desc.Stage{
 
 // NeonModule is the WGSL of neon.wgsl.
 var NeonModule = &desc.Module{
-	Path: "neon.wgsl",
-	Source: `
+	Path:   "neon.wgsl",
+	Source: sourceOfNeonModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "neon.wgsl", Line: 1}},
+		{First: 18, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
+		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
+		{First: 34, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
+		{First: 40, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
+		{First: 42, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
+		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
+		{First: 57, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
+		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+		{First: 88, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+	},
+}
+
+const sourceOfNeonModule = `
 
 
 
@@ -180,19 +197,4 @@ fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
     let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
     return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "neon.wgsl", Line: 1}},
-		{First: 18, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 34, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 40, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 42, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 57, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-		{First: 88, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-	},
-}
+`

@@ -145,8 +145,26 @@ var OutlineFragmentDesc = &desc.Stage{
 
 // OutlineModule is the WGSL of outline.wgsl.
 var OutlineModule = &desc.Module{
-	Path: "outline.wgsl",
-	Source: `
+	Path:   "outline.wgsl",
+	Source: sourceOfOutlineModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "outline.wgsl", Line: 1}},
+		{First: 28, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
+		{First: 36, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
+		{First: 42, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
+		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
+		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
+		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
+		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 73, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
+		{First: 82, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 93, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+		{First: 101, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+	},
+}
+
+const sourceOfOutlineModule = `
 
 
 
@@ -256,20 +274,4 @@ struct Model {
     // The light that it gives off.
     glow: vec3f,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "outline.wgsl", Line: 1}},
-		{First: 28, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 36, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 42, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
-		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 73, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 82, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 93, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 101, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-	},
-}
+`

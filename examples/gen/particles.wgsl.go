@@ -203,8 +203,17 @@ var ShineFragmentDesc = &desc.Stage{
 
 // ParticlesModule is the WGSL of particles.wgsl.
 var ParticlesModule = &desc.Module{
-	Path: "particles.wgsl",
-	Source: `
+	Path:   "particles.wgsl",
+	Source: sourceOfParticlesModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "particles.wgsl", Line: 1}},
+		{First: 76, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 87, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
+		{First: 89, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfParticlesModule = `
 
 struct Star {
     color: vec3f,
@@ -263,7 +272,7 @@ fn orbit(@builtin(global_invocation_id) id: vec3u) {
 struct Spark {
     @builtin(position) clip: vec4f,
     @location(0) corner: vec2f,
-    @location(1) @interpolate(flat) color: vec4f,
+    @location(1) @interpolate(flat, first) color: vec4f,
 }
 
 //wgslgen:pipeline sparks vertex=spread fragment=shine topology=triangle-strip blend=add
@@ -301,14 +310,7 @@ struct Clock {
     // The picture's width over its height.
     aspect: f32,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "particles.wgsl", Line: 1}},
-		{First: 76, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 87, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 89, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
-	},
-}
+`
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -265,8 +265,15 @@ var DevelopFragmentDesc = &desc.Stage{
 
 // PostModule is the WGSL of post.wgsl.
 var PostModule = &desc.Module{
-	Path: "post.wgsl",
-	Source: `
+	Path:   "post.wgsl",
+	Source: sourceOfPostModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "post.wgsl", Line: 1}},
+		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfPostModule = `
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var linear: sampler;
@@ -314,9 +321,4 @@ fn display(light: vec3f) -> vec3f {
     let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
     return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "post.wgsl", Line: 1}},
-		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-	},
-}
+`

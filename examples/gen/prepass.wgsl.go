@@ -77,8 +77,24 @@ var LamplitFragmentDesc = &desc.Stage{
 
 // PrepassModule is the WGSL of prepass.wgsl.
 var PrepassModule = &desc.Module{
-	Path: "prepass.wgsl",
-	Source: `
+	Path:   "prepass.wgsl",
+	Source: sourceOfPrepassModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "prepass.wgsl", Line: 1}},
+		{First: 15, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
+		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
+		{First: 31, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
+		{First: 38, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
+		{First: 44, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
+		{First: 46, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
+		{First: 55, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+		{First: 63, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+	},
+}
+
+const sourceOfPrepassModule = `
 
 
 
@@ -164,18 +180,4 @@ struct Model {
     // The light that it gives off.
     glow: vec3f,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "prepass.wgsl", Line: 1}},
-		{First: 15, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 31, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 38, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 44, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 46, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 55, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 63, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-	},
-}
+`

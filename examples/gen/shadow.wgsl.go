@@ -194,8 +194,26 @@ var ReceiverFragmentDesc = &desc.Stage{
 
 // ShadowModule is the WGSL of shadow.wgsl.
 var ShadowModule = &desc.Module{
-	Path: "shadow.wgsl",
-	Source: `
+	Path:   "shadow.wgsl",
+	Source: sourceOfShadowModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "shadow.wgsl", Line: 1}},
+		{First: 48, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
+		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
+		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
+		{First: 78, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
+		{First: 84, From: desc.Position{File: "common/lighting.wgsl", Line: 38}},
+		{First: 88, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+		{First: 94, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
+		{First: 99, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 102, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
+		{First: 111, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+		{First: 119, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+	},
+}
+
+const sourceOfShadowModule = `
 
 
 
@@ -323,23 +341,7 @@ struct Model {
     // The light that it gives off.
     glow: vec3f,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "shadow.wgsl", Line: 1}},
-		{First: 48, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
-		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 78, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 84, From: desc.Position{File: "common/lighting.wgsl", Line: 38}},
-		{First: 88, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-		{First: 94, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 99, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 102, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 111, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 119, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-	},
-}
+`
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -95,8 +95,17 @@ var SolidFragmentDesc = &desc.Stage{
 
 // SolidModule is the WGSL of solid.wgsl.
 var SolidModule = &desc.Module{
-	Path: "solid.wgsl",
-	Source: `
+	Path:   "solid.wgsl",
+	Source: sourceOfSolidModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "solid.wgsl", Line: 1}},
+		{First: 15, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
+		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
+		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+	},
+}
+
+const sourceOfSolidModule = `
 
 struct GBuffer {
     // The colour, and the gloss in alpha.
@@ -131,11 +140,4 @@ struct Model {
     // The light that it gives off.
     glow: vec3f,
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "solid.wgsl", Line: 1}},
-		{First: 15, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-	},
-}
+`

@@ -82,8 +82,15 @@ var TonemapFragmentDesc = &desc.Stage{
 
 // TonemapModule is the WGSL of tonemap.wgsl.
 var TonemapModule = &desc.Module{
-	Path: "tonemap.wgsl",
-	Source: `
+	Path:   "tonemap.wgsl",
+	Source: sourceOfTonemapModule,
+	Lines: []desc.LineRun{
+		{First: 1, From: desc.Position{File: "tonemap.wgsl", Line: 1}},
+		{First: 11, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+	},
+}
+
+const sourceOfTonemapModule = `
 
 @group(0) @binding(0) var hdr: texture_2d<f32>;
 
@@ -98,9 +105,4 @@ fn display(light: vec3f) -> vec3f {
     let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
     return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
 }
-`,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "tonemap.wgsl", Line: 1}},
-		{First: 11, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-	},
-}
+`

@@ -1,4 +1,4 @@
-// Msaa draws thin spokes with four samples a pixel, resolved to the screen.
+// MSAA draws thin spokes with four samples a pixel, resolved to the screen.
 // Its passes are in ../shaders/msaa.frame.toml.
 package main
 
@@ -14,9 +14,9 @@ func build(dev *gpu.Device) (*gpu.Graph, app.Update, error) {
 	clock := gpu.NewBuffer[gen.Clock](dev)
 
 	g := gpu.NewGraph(dev)
-	_, err := gen.NewMsaaFrame(g, gen.MsaaInputs{
+	_, err := gen.NewMSAAFrame(g, gen.MSAAInputs{
 		Clock:      clock,
-		DrawSpokes: func(p gen.MsaaSpokesPass) { p.Spokes.Draw(gpu.Vertices(3).Instanced(gen.SpokeCount)) },
+		DrawSpokes: func(p gen.MSAASpokesPass) { p.Spokes.Draw(gpu.Vertices(3).Instanced(gen.SpokeCount)) },
 	})
 
 	return g, clock.Set, err

@@ -106,4 +106,8 @@ func (w *writer) overrides(o *model.Overrides) {
 
 func (w *writer) module(m *model.Module) {
 	w.variable(comment("%s is the WGSL of %s.", m.Name, m.File), m.Name, m.Desc)
+	w.declare(jen.Null(), jen.Const().Id(sourceName(m.Name)).Op("=").Add(w.longString(m.Desc.Source)))
 }
+
+// sourceName names the constant for a module's source. It is not exported, which keeps it out of go doc.
+func sourceName(module string) string { return "sourceOf" + module }

@@ -106,7 +106,7 @@ func (w *writer) composite(v reflect.Value, tall bool) jen.Code {
 			field, name := v.Field(i), v.Type().Field(i).Name
 			switch {
 			case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source":
-				parts = append(parts, jen.Id(name).Op(":").Add(w.longString(field.String())))
+				parts = append(parts, jen.Id(name).Op(":").Id(sourceName(w.vars[v.Addr().Interface()])))
 			case writtenIfZero[name] || !isEmpty(field):
 				parts = append(parts, jen.Id(name).Op(":").Add(w.literal(field, tall && isLong(field))))
 			}

@@ -29,7 +29,8 @@ type Shader struct {
 	// Guest says that the file is there only to lend its stages to others' pipelines.
 	Guest bool
 
-	stages []*Stage
+	stages     []*Stage
+	stageNamed map[string]*Stage
 }
 
 type builder struct {
@@ -108,6 +109,7 @@ func (b *builder) symbol(d *reflect.Decl, goName func(string) string) Symbol {
 func (s *Symbol) merge(other Symbol) {
 	s.Shared = s.Shared || other.Shared || s.File != other.File
 	s.pinned = s.pinned || other.pinned
+	s.repeats++
 	if s.Doc == "" {
 		s.Doc = other.Doc
 	}

@@ -35,6 +35,12 @@ func (b *builder) declaredPipelines(s *Shader, inferred []*Pipeline) []*Pipeline
 			above[d] = stage
 		}
 	}
+	inferredWith := map[*Stage][]*Pipeline{nil: inferred}
+	for _, p := range inferred {
+		for _, stage := range p.Stages() {
+			inferredWith[stage] = append(inferredWith[stage], p)
+		}
+	}
 	var pipelines []*Pipeline
 	byName := map[string]*Pipeline{}
 	for _, directive := range s.Module.Directives {
@@ -42,7 +48,7 @@ func (b *builder) declaredPipelines(s *Shader, inferred []*Pipeline) []*Pipeline
 			continue
 		}
 		d, ok := b.parseDeclaration(s, directive, above[directive])
-		if !ok || !b.complete(d, inferred) || !b.checkStages(d) {
+		if !ok || !b.complete(d, inferredWith) || !b.checkStages(d) {
 			continue
 		}
 		p := b.declare(s, d)
@@ -170,34 +176,35 @@ func (b *builder) findStage(from *Shader, setting state.Setting) (*Stage, bool) 
 			return nil, false
 		}
 	}
-	var names []string
-	for _, s := range shader.stages {
-		if string(s.Kind) != setting.Key {
-			continue
-		}
-		if s.Entry == name {
-			return s, true
-		}
-		names = append(names, strings.TrimSuffix(setting.Value, name)+s.Entry)
+	if s := shader.stageNamed[name]; s != nil && string(s.Kind) == setting.Key {
+		return s, true
 	}
 	if setting.Value != "none" && shader.Module != nil {
+		var names []string
+		for _, s := range shader.stages {
+			if string(s.Kind) == setting.Key {
+				names = append(names, strings.TrimSuffix(setting.Value, name)+s.Entry)
+			}
+		}
 		b.faults.Errorf(setting.ValueAt, "%s has no %s entry point `%s`", shader.Path, setting.Key, name).
 			DidYouMean(suggest.Among(setting.Value, names))
 	}
 	return nil, setting.Value == "none"
 }
 
-// complete adds the stages that a declaration leaves to inference.
-func (b *builder) complete(d *declaration, inferred []*Pipeline) bool {
+// complete adds the stages that a declaration leaves to inference. It is given
+// the inferred pipelines that have each stage, and under nil all of them.
+func (b *builder) complete(d *declaration, inferredWith map[*Stage][]*Pipeline) bool {
 	vertex, hasVertex := d.stages[reflect.Vertex]
 	fragment, hasFragment := d.stages[reflect.Fragment]
 	if _, hasCompute := d.stages[reflect.Compute]; hasCompute || hasVertex && hasFragment {
 		return true
 	}
-	matches := slices.DeleteFunc(slices.Clone(inferred), func(p *Pipeline) bool {
-		return vertex != nil && p.Vertex != vertex || fragment != nil && p.Fragment != fragment || len(d.stages) > 0 && p.Compute != nil
+	matches := slices.DeleteFunc(slices.Clone(inferredWith[cmp.Or(vertex, fragment)]), func(p *Pipeline) bool {
+		return len(d.stages) > 0 && p.Compute != nil
 	})
-	if i := slices.IndexFunc(matches, func(p *Pipeline) bool { return p.Name == naming.Exported(d.name) }); i >= 0 {
+	name := naming.Exported(d.name)
+	if i := slices.IndexFunc(matches, func(p *Pipeline) bool { return p.Name == name }); i >= 0 {
 		matches = matches[i : i+1]
 	}
 	switch {

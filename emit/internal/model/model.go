@@ -33,8 +33,9 @@ type Symbol struct {
 	File   string
 	Shared bool
 
-	at     reflect.Location
-	pinned bool // the author chose the name
+	at      reflect.Location
+	pinned  bool // the author chose the name
+	repeats int  // how often it is declared or used again
 }
 
 // A Constant is a WGSL const.

@@ -80,6 +80,14 @@ func TestPipelines(t *testing.T) {
 				@fragment fn fs(@location(0) n: vec3f) -> COLOR { RETURN }`,
 			"z.wgsl": `//wgslgen:pipeline thin vertex="lit.vert.wgsl:main" fragment="sub/my glass.wgsl:fs"`},
 			[]string{"Lit main", "Glass main fs", "Thin main fs"}},
+		{"files named after their stages", files{
+			"vertex.wgsl": "@vertex fn main() -> POSITION { RETURN }", "fragment.wgsl": "@fragment fn main() {}",
+			"sky/vert.wgsl": "@vertex fn vs() -> POSITION { RETURN }", "sky/main.frag.wgsl": "@fragment fn fs() {}"},
+			[]string{"Main main main", "Sky vs fs"}},
+		{"one slot with two kinds of resource", files{"a.wgsl": `@0 var<uniform> u: f32; @0 var<storage> s: f32;
+			@vertex fn one() -> POSITION { _ = u; RETURN } @vertex fn two() -> POSITION { _ = s; RETURN }
+			@fragment fn uniforms() { _ = u; } @fragment fn stores() { _ = s; }`},
+			[]string{"Uniforms one uniforms", "Stores two stores"}},
 		{"directives replace inference", files{"a.wgsl": `
 			//wgslgen:pipeline depth fragment=none
 			@vertex fn vs() -> POSITION { RETURN }
@@ -139,7 +147,7 @@ func TestGroups(t *testing.T) {
 		{"split by a limit", files{"a.wgsl": "@0 var<storage> x: f32;" + many +
 			"@vertex fn vs() -> POSITION { _ = x; RETURN } @fragment fn fs() {" + uses + "}",
 			"b.wgsl": "@0 var<storage> x: f32; @fragment fn fs() { _ = x; }"},
-			[]string{"A: AXGroup(x V read-only-storage) B0Group(8 bindings)", "B: BXGroup(x VF read-only-storage)"}},
+			[]string{"A: AXGroup(x V read-only-storage) B0Group(8 bindings)", "B: XGroup(x VF read-only-storage)"}},
 		{"merged across files, and named", files{
 			"a.wgsl": camera + "@vertex fn vs() -> POSITION { return camera.m; }",
 			"b.wgsl": `@0 var<uniform> both: array<vec4f, 2>;
@@ -186,6 +194,10 @@ func TestStructs(t *testing.T) {
 		{"one type if identical, atomic or not", files{
 			"a.wgsl": "struct N { n: atomic<u32> } struct P { a: f32 }", "b.wgsl": "struct N { n: u32 } struct P { a: u32 }"},
 			[]string{"N 4: N@0", "AP 4: A@0", "BP 4: A@0"}},
+		{"what most files share has the plain name", files{
+			"a.wgsl": "struct P { a: f32 } @vertex fn vs(@location(0) at: f32) -> POSITION { RETURN }",
+			"b.wgsl": "struct P { a: u32 } @vertex fn vs(@location(0) at: f32) -> POSITION { RETURN }", "c.wgsl": "struct P { a: u32 }"},
+			[]string{"AP 4: A@0", "P 4: A@0", "Vertex 4: At@0 {4 false [{0 float32 0}]}"}},
 		{"vertices are packed", files{"a.wgsl": "enable f16;" + particle + `
 			@vertex fn vs(p: Particle, @location(2) h: vec3h,
 				//wgslgen:format snorm8
@@ -231,5 +243,18 @@ func TestSourceSpellsOutRaisedAlignments(t *testing.T) {
 	got := build(t, files{"a.wgsl": fmt.Sprintf(source, "", "") + "COMPUTE fn main() {}"}).Modules[0].Desc.Source
 	if want := fmt.Sprintf(source, "@align(32) ", "@align(64) "); !strings.HasPrefix(got, want) {
 		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestSourceIsRespelledForNaga(t *testing.T) {
+	for source, want := range map[string]string{
+		"@interpolate(flat) @ interpolate( linear, /**/) @interpolate(flat, either)": "@interpolate(flat, first) @ interpolate( linear, center, /**/) @interpolate(flat, either)",
+		"let a = interpolate(flat);":                          "let a = interpolate(flat);",
+		"a.signed+signed_*unsigned-signedé\u200eu64;":         "a.signed_+signed__*unsigned-signedé\u200eu64_;",
+		"/* /* */ handle */ handle // handle\u2028handle; //": "/* /* */ handle */ handle_ // handle\u2028handle_; //",
+	} {
+		if got := respelled(source); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }

@@ -15,7 +15,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Describe returns a module as generated code gives it, the same however its
 // lines ended. It is safe for concurrent use.
 func (f *Folder) Describe(path string, m *reflect.Module) *desc.Module {
-	d := &desc.Module{Path: path, Source: explicitlyAligned(m), Features: f.Features}
+	d := &desc.Module{Path: path, Source: respelled(explicitlyAligned(m)), Features: f.Features}
 	if strings.Contains(d.Source, "\r") {
 		d.Source = lineEnds.Replace(d.Source)
 	}

@@ -90,7 +90,7 @@ func qualify(scope *naming.Scope, symbols []*Symbol) {
 	var requests []naming.Request
 	for _, s := range symbols {
 		if !s.pinned {
-			requests = append(requests, naming.Request{Names: naming.Qualified(s.Name, s.File), Result: &s.Name})
+			requests = append(requests, naming.Request{Names: naming.Qualified(s.Name, s.File), Users: s.repeats, Result: &s.Name})
 		}
 	}
 	scope.Share(requests)
@@ -191,7 +191,7 @@ func (b *builder) nameGroups(names purposes) {
 			wishes = slices.Insert(wishes, 1, naming.Qualified(g.Name, g.File)[1])
 		}
 		wishes = append(wishes, user+"Group"+strconv.Itoa(slices.Index(g.users[0].signature().groups, g)))
-		ranks[rank] = append(ranks[rank], naming.Request{Names: wishes, Result: &g.Name})
+		ranks[rank] = append(ranks[rank], naming.Request{Names: wishes, Users: len(g.users), Result: &g.Name})
 	}
 	for _, requests := range ranks {
 		b.pkg.Scope.Share(requests)

@@ -1,15 +1,19 @@
 package model
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/reflect"
 )
 
 // joinNamesakes pairs stages that are kept in separate files, as in sky.vert.wgsl
 // and sky.frag.wgsl: the only vertex stage and the only fragment stage of a name
-// in a folder, if they fit and nothing else has paired either.
+// in a folder, if they fit and nothing else has paired either. The pipeline of
+// vertex.wgsl and fragment.wgsl is named after the folder.
 func (b *builder) joinNamesakes() {
 	paired := map[*Stage]bool{}
 	for _, p := range b.pkg.Pipelines {
@@ -30,7 +34,12 @@ func (b *builder) joinNamesakes() {
 			continue
 		}
 		if vertex := vertices[0]; vertex.File != fragment.File && !paired[vertex] && !paired[fragment] && b.misfit(vertex, fragment) == nil {
-			pipelines = append(pipelines, newPipeline(vertex, fragment))
+			p := newPipeline(vertex, fragment)
+			if naming.IsStage(fragment.purpose) {
+				name := cmp.Or(strings.Trim(path.Base(path.Dir(fragment.File)), "."), "main")
+				p.Name, p.Desc.Name = naming.Exported(name), naming.Snake(name)
+			}
+			pipelines = append(pipelines, p)
 			joined[vertex], joined[fragment], fragment.Unpaired = true, true, ""
 		}
 	}
@@ -44,5 +53,8 @@ type namesake struct {
 }
 
 func namesakeOf(s *Stage, kind reflect.Stage) namesake {
+	if naming.IsStage(s.purpose) {
+		return namesake{path.Dir(s.File), "", kind}
+	}
 	return namesake{path.Dir(s.File), s.purpose, kind}
 }

@@ -57,11 +57,16 @@ func newPipeline(stages ...*Stage) *Pipeline {
 
 // infer returns the pipelines that a shader's entry points suggest.
 func (b *builder) infer(s *Shader) []*Pipeline {
-	feeders, feeds := b.pair(s.stages)
+	vertices, feeders := b.indexVertices(s), map[*Stage][]*Stage{}
+	for _, stage := range s.stages {
+		if stage.Kind == reflect.Fragment {
+			feeders[stage] = vertices.feedersOf(stage)
+		}
+	}
 	var pipelines []*Pipeline
 	for _, stage := range s.stages {
 		switch from := feeders[stage]; {
-		case feeds[stage]:
+		case vertices.feeds[stage]:
 		case len(from) == 1:
 			pipelines = append(pipelines, newPipeline(from[0], stage))
 		case len(from) > 1:
@@ -73,72 +78,6 @@ func (b *builder) infer(s *Shader) []*Pipeline {
 		}
 	}
 	return pipelines
-}
-
-// pair returns the vertex stages that can feed each fragment stage, and those
-// that can feed any. One with the fragment stage's purpose wins over the rest.
-func (b *builder) pair(stages []*Stage) (feeders map[*Stage][]*Stage, feeds map[*Stage]bool) {
-	var vertices []*Stage
-	byPurpose := map[string][]*Stage{}
-	for _, s := range stages {
-		if s.Kind == reflect.Vertex {
-			vertices, byPurpose[s.purpose] = append(vertices, s), append(byPurpose[s.purpose], s)
-		}
-	}
-	feeders, feeds = map[*Stage][]*Stage{}, map[*Stage]bool{}
-	alike := map[string][]*Stage{} // fragment stages with the same needs search only once
-	for _, s := range stages {
-		if s.Kind != reflect.Fragment {
-			continue
-		}
-		found := b.feeders(s, byPurpose[s.purpose])
-		if len(found) == 0 {
-			key := needsOf(s)
-			if known, ok := alike[key]; ok {
-				feeders[s] = known
-				continue
-			}
-			found = b.feeders(s, vertices)
-			alike[key] = found
-		}
-		feeders[s] = found
-		for _, v := range found {
-			feeds[v] = true
-		}
-	}
-	return feeders, feeds
-}
-
-// needsOf returns a text that is the same for fragment stages that the same vertex stages feed.
-func needsOf(fragment *Stage) string {
-	var key []byte
-	for _, in := range fragment.entry.Inputs {
-		key = fmt.Appendf(key, "%v %p %p", in.IO, in.Type, in.Struct)
-	}
-	for _, v := range fragment.entry.Bindings {
-		key = fmt.Appendf(key, " %p", v)
-	}
-	return string(key)
-}
-
-// feeders returns the vertex stages that fit a fragment stage. Those that
-// return a struct that it takes win over the rest.
-func (b *builder) feeders(fragment *Stage, vertices []*Stage) []*Stage {
-	for _, sameStruct := range []bool{true, false} {
-		var fit []*Stage
-		for _, v := range vertices {
-			takes := slices.ContainsFunc(fragment.entry.Inputs, func(in *reflect.Varying) bool {
-				return in.Struct != nil && in.Struct == v.entry.Result.Struct
-			})
-			if takes == sameStruct && b.misfit(v, fragment) == nil {
-				fit = append(fit, v)
-			}
-		}
-		if len(fit) > 0 {
-			return fit
-		}
-	}
-	return nil
 }
 
 // misfit says why two stages cannot make a pipeline, or returns nil.

@@ -16,9 +16,11 @@ const maxGroups = 64
 // addStages adds a shader's overrides, its entry points and its module.
 func (b *builder) addStages(s *Shader) {
 	overrides := b.addOverrides(s)
+	s.stageNamed = map[string]*Stage{}
 	for _, e := range s.Module.EntryPoints {
 		if b.canRun(e) {
-			s.stages = append(s.stages, b.newStage(s, e, overrides))
+			stage := b.newStage(s, e, overrides)
+			s.stages, s.stageNamed[e.Name] = append(s.stages, stage), stage
 		}
 	}
 	b.pkg.Stages = append(b.pkg.Stages, s.stages...)
@@ -46,7 +48,7 @@ func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
 		}
 		o.Desc = desc.Override{
 			Name:     names.Claim(wgsl.Name),
-			Key:      wgsl.LinkedName,
+			Key:      driverName(wgsl.LinkedName),
 			Scalar:   desc.Scalar(wgsl.Type.Kind),
 			Required: !wgsl.HasDefault,
 			At:       b.position(wgsl.Pos),
@@ -85,7 +87,7 @@ func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[
 	}
 	s.Desc = &desc.Stage{
 		Module:         shader.Desc,
-		Entry:          e.LinkedName,
+		Entry:          driverName(e.LinkedName),
 		At:             b.position(e.Pos),
 		Sampled:        samplings(e),
 		Inputs:         b.varyings(e.Inputs, e.Stage == reflect.Fragment),

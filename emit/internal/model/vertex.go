@@ -154,7 +154,11 @@ func (b *builder) vertexStruct(stage *Stage, inputs []*reflect.Varying, from *re
 			s.Name += role
 		}
 	}
-	return b.share(b.sameVertex, fmt.Sprint(s.key(), s.Vertex), s)
+	shared := b.share(b.sameVertex, fmt.Sprint(s.key(), s.Vertex), s)
+	if from == nil && shared.Name != s.Name { // it belongs to no one stage
+		shared.Name = role
+	}
+	return shared
 }
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

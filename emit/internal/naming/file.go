@@ -14,12 +14,12 @@ import (
 // bytes each they fit every file system.
 const maxStem = 56
 
-// File claims the name of the Go file for a source file: post/Bloom_Linux.wgsl
+// File claims the name of the Go file for a source file: post/bloomLinux.wgsl
 // gives post-bloom-linux.wgsl.go. With no underscore, capital or punctuation,
 // it means nothing to the go command, and the same on every file system.
 func (s *Scope) File(source string) string {
 	ext := path.Ext(source)
-	parts := strings.FieldsFunc(fold(strings.TrimSuffix(source, ext)), func(r rune) bool {
+	parts := strings.FieldsFunc(fold(Snake(strings.TrimSuffix(source, ext))), func(r rune) bool {
 		return !unicode.IsLetter(r) && (r < '0' || r > '9')
 	})
 	stem := []rune(strings.Join(parts, "-"))

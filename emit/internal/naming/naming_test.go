@@ -31,6 +31,8 @@ func TestNames(t *testing.T) {
 		{Purpose("main", "compute.wgsl"), "compute"},
 		{strings.Join(Qualified("Params", "a/post/blur.wgsl"), " "), "Params BlurParams PostBlurParams APostBlurParams"},
 		{NewScope().File("post/_Bloom_linux_test.wgsl"), "post-bloom-linux-test.wgsl.go"},
+		{NewScope().File("writeGBuffers3D.frag.wgsl"), "write-g-buffers3d-frag.wgsl.go"},
+		{Exported("msaa_frame"), "MSAAFrame"},
 		{NewScope().File("NUL.wesl"), "nul-shader.wesl.go"},
 		{Package("my-shaders"), "myshaders"},
 		{Package("3d"), "gen3d"},
@@ -71,7 +73,7 @@ func TestShare(t *testing.T) {
 	got := make([]string, len(wishes))
 	var requests []Request
 	for i, names := range wishes {
-		requests = append(requests, Request{names, &got[i]})
+		requests = append(requests, Request{Names: names, Result: &got[i]})
 	}
 	NewScope("Taken").Share(requests)
 	if want := []string{"AP2", "BP", "Q", "Q2", "ATaken", "AP"}; !slices.Equal(got, want) {

@@ -50,22 +50,28 @@ func numbered(name string, n int) string {
 // A Request asks for one of some names, the best first.
 type Request struct {
 	Names  []string
+	Users  int // how much the thing is used
 	Result *string
 }
 
-// Share names several things of equal rank. A name that two of them want goes
-// to neither, so that none depends on their order, unless only a number can
-// tell them apart.
+// Share names several things of equal rank. A name that several want goes to
+// the one with most users, or in a tie to none, so that no name depends on their
+// order unless only a number can tell them apart.
 func (s *Scope) Share(requests []Request) {
 	numberTwins(requests)
 	for round := 0; len(requests) > 0; round++ {
-		wanted := make(map[string]int, len(requests))
+		type bid struct{ users, ties int }
+		best := make(map[string]bid, len(requests))
 		for _, r := range requests {
-			wanted[r.Names[round]]++
+			if b, ok := best[r.Names[round]]; !ok || r.Users > b.users {
+				best[r.Names[round]] = bid{r.Users, 0}
+			} else if r.Users == b.users {
+				best[r.Names[round]] = bid{r.Users, b.ties + 1}
+			}
 		}
 		var waiting []Request
 		for _, r := range requests {
-			if name := r.Names[round]; wanted[name] == 1 && !s.Has(name) || round == len(r.Names)-1 {
+			if name := r.Names[round]; best[name] == (bid{r.Users, 0}) && !s.Has(name) || round == len(r.Names)-1 {
 				*r.Result = s.Claim(name)
 			} else {
 				waiting = append(waiting, r)

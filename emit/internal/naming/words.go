@@ -23,7 +23,7 @@ func words(name string) []string {
 		return r
 	}, norm.NFC.String(name))
 	list := make([]string, 0, 4)
-	start, afterUpper := 0, false
+	start, joins := 0, false // a capital joins a capital or a digit, unless a small letter follows
 	cut := func(end, next int) {
 		if end > start {
 			list = append(list, name[start:end])
@@ -34,19 +34,20 @@ func words(name string) []string {
 		r, size := utf8.DecodeRuneInString(name[i:])
 		upper := unicode.IsUpper(r)
 		if upper {
-			if next, _ := utf8.DecodeRuneInString(name[i+size:]); !afterUpper || unicode.IsLower(next) {
+			if next, _ := utf8.DecodeRuneInString(name[i+size:]); !joins || unicode.IsLower(next) {
 				cut(i, i)
 			}
 		} else if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			cut(i, i+size)
 		}
-		i, afterUpper = i+size, upper
+		i, joins = i+size, upper || unicode.IsDigit(r)
 	}
 	cut(len(name), 0)
 	return list
 }
 
-var initialisms = []string{"hdr", "id", "lod", "mvp", "rgb", "rgba", "uv"}
+var initialisms = strings.Fields("aabb ao brdf bvh cpu fov fxaa gpu hdr ibl id ldr lod lut msaa mvp ndc oit pbr " +
+	"rgb rgba sdf smaa srgb ssao ssr taa ui uv uvw")
 
 // Exported returns a name as an exported identifier: view_proj gives ViewProj.
 // One that cannot start with a capital letter starts with X.
@@ -100,10 +101,16 @@ func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 
 var stageAffixes = strings.Fields("cmain comp compute cs csmain fmain frag fragment fs fsmain main ps vert vertex vmain vs vsmain")
 
+func isAffix(word string) bool { return slices.Contains(stageAffixes, strings.ToLower(word)) }
+
+// IsStage reports whether a name has only words for a stage, as vertex and fs_main do.
+func IsStage(name string) bool {
+	return !slices.ContainsFunc(words(name), func(word string) bool { return !isAffix(word) })
+}
+
 // Purpose returns what an entry point is for: its name without
 // the words for its stage, or else that of its file.
 func Purpose(entry, file string) string {
-	isAffix := func(word string) bool { return slices.Contains(stageAffixes, strings.ToLower(word)) }
 	for _, name := range []string{entry, Stem(file)} {
 		list := words(name)
 		for len(list) > 0 && isAffix(list[0]) {

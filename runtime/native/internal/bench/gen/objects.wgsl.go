@@ -239,8 +239,11 @@ var PaintFragmentDesc = &desc.Stage{
 
 // ObjectsModule is the WGSL of objects.wgsl.
 var ObjectsModule = &desc.Module{
-	Path: "objects.wgsl",
-	Source: `struct Camera { view: mat4x4f }
+	Path:   "objects.wgsl",
+	Source: sourceOfObjectsModule,
+}
+
+const sourceOfObjectsModule = `struct Camera { view: mat4x4f }
 struct Model { transform: mat4x4f }
 struct Material { color: vec4f }
 
@@ -275,8 +278,7 @@ fn vs_crowd(v: Vertex, i: Instance) -> @builtin(position) vec4f {
 fn fs_paint() -> @location(0) vec4f {
     return material.color;
 }
-`,
-}
+`
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

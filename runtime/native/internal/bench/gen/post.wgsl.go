@@ -161,8 +161,11 @@ var StirFragmentDesc = &desc.Stage{
 
 // PostModule is the WGSL of post.wgsl.
 var PostModule = &desc.Module{
-	Path: "post.wgsl",
-	Source: `override seed: f32 = 0;
+	Path:   "post.wgsl",
+	Source: sourceOfPostModule,
+}
+
+const sourceOfPostModule = `override seed: f32 = 0;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var<uniform> shift: vec4f;
@@ -176,5 +179,4 @@ fn fs_start(@builtin(position) at: vec4f) -> @location(0) vec4f {
 fn fs_stir(@builtin(position) at: vec4f) -> @location(0) vec4f {
     return fract(textureLoad(source, vec2u(at.yx), 0).gbra + shift + seed);
 }
-`,
-}
+`
