@@ -12,13 +12,28 @@ import (
 
 // Buffer holds one T. Like every resource it is a small handle: copies of it
 // name the same memory, and its zero value is not set.
-type Buffer[T any] struct{ span }
+type Buffer[T any] struct{ untyped }
 
 // Array holds a run of E, as WGSL's array<E> does.
-type Array[E any] struct{ span }
+type Array[E any] struct{ untyped }
 
 // Tailed holds a struct that ends in a runtime-sized array: a Head, then a run of E.
-type Tailed[Head, E any] struct{ span }
+type Tailed[Head, E any] struct{ untyped }
+
+// untyped has the methods that every kind of buffer has.
+type untyped struct{ span span }
+
+// Err returns why the buffer cannot be used, if so.
+func (u untyped) Err() error { return u.span.Err() }
+
+// Close releases the buffer, for every view of it. Twice is harmless.
+func (u untyped) Close() { u.span.close() }
+
+// Handle returns the driver's buffer. It changes when an array grows. Once it
+// has been taken, the buffer is not released until Close.
+func (u untyped) Handle() driver.Handle { return u.span.handle() }
+
+func (u untyped) bytes() span { return u.span }
 
 // AnyBuffer is a Buffer, an Array or a Tailed.
 type AnyBuffer interface {
@@ -28,25 +43,25 @@ type AnyBuffer interface {
 
 // NewBuffer makes a buffer that holds a zero T.
 func NewBuffer[T any](dev *Device) Buffer[T] {
-	return Buffer[T]{newBuffer(dev, contentsOf[struct{}, T](), reflect.TypeFor[T]().String(), sizeOf[T]())}
+	return Buffer[T]{untyped{newBuffer(dev, contentsOf[struct{}, T](), reflect.TypeFor[T]().String(), sizeOf[T]())}}
 }
 
 // NewBufferOf makes a buffer that holds value.
 func NewBufferOf[T any](dev *Device, value T) Buffer[T] {
 	b := NewBuffer[T](dev)
-	b.fill(bytesOf(&value))
+	b.span.fill(bytesOf(&value))
 	return b
 }
 
 // NewArray makes an array of length zero values.
 func NewArray[E any](dev *Device, length int) Array[E] {
-	return Array[E]{newBuffer(dev, contentsOf[struct{}, E](), reflect.TypeFor[[]E]().String(), arraySize[E](length))}
+	return Array[E]{untyped{newBuffer(dev, contentsOf[struct{}, E](), reflect.TypeFor[[]E]().String(), arraySize[E](length))}}
 }
 
 // NewArrayOf makes an array that holds values.
 func NewArrayOf[E any](dev *Device, values []E) Array[E] {
 	a := NewArray[E](dev, len(values))
-	a.fill(sliceBytes(values))
+	a.span.fill(sliceBytes(values))
 	return a
 }
 
@@ -56,7 +71,7 @@ func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 	if size >= 0 {
 		size += headSize[Head]()
 	}
-	return Tailed[Head, E]{newBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)}
+	return Tailed[Head, E]{untyped{newBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)}}
 }
 
 // NewScratch declares an array that belongs to a graph. It holds zeros at its
@@ -66,7 +81,7 @@ func NewScratch[E any](g *Graph, name string, length int) Array[E] {
 	size := arraySize[E](length)
 	o := &object{Resource: plan.Resource{Name: name, Buffer: true, Bytes: size}, dev: g.dev, graph: g, size: size}
 	o.err = contentsOf[struct{}, E]().check(name, size)
-	return Array[E]{span{o, 0, toEnd}}
+	return Array[E]{untyped{span{o, 0, toEnd}}}
 }
 
 // ImportBuffer makes an array of a buffer that other code owns and releases.
@@ -76,7 +91,7 @@ func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Arr
 	if o.err == nil {
 		o.err = o.start(&memory{handle: handle, capacity: b.Size, borrowed: true}, o.dev.usable())
 	}
-	return Array[E]{span{o, 0, b.Size}}
+	return Array[E]{untyped{span{o, 0, b.Size}}}
 }
 
 const anyBufferUsage = driver.BufferCopySrc | driver.BufferCopyDst | driver.BufferIndex | driver.BufferVertex |
@@ -134,66 +149,70 @@ func plainData(t reflect.Type) bool {
 
 // Set gives the buffer a value. Inside a frame, it never changes what earlier
 // passes see, and it is an error if an earlier draw of the same pass uses the buffer.
-func (b Buffer[T]) Set(value T) { b.writeCopy(bytesOf(&value)[:headSize[T]()]) }
+func (b Buffer[T]) Set(value T) { b.span.writeCopy(bytesOf(&value)[:headSize[T]()]) }
 
 // Read waits for the frames so far and returns the buffer's value.
 func (b Buffer[T]) Read(ctx context.Context) (value T, err error) {
-	data, err := b.read(ctx)
+	data, err := b.span.read(ctx)
 	copy(bytesOf(&value), data)
 	return value, err
 }
 
 // Len returns the number of elements.
-func (a Array[E]) Len() int { return a.length() / max(1, sizeOf[E]()) }
+func (a Array[E]) Len() int { return a.span.length() / max(1, sizeOf[E]()) }
 
 // Set replaces the array's elements, and with them its length. See also [Buffer.Set].
-func (a Array[E]) Set(values []E) { a.replace(sliceBytes(values)) }
+func (a Array[E]) Set(values []E) { a.span.replace(sliceBytes(values)) }
 
 // Write replaces the elements from index first on. See also [Buffer.Set].
-func (a Array[E]) Write(first int, values []E) { a.write(arraySize[E](first), sliceBytes(values)) }
+func (a Array[E]) Write(first int, values []E) { a.span.write(arraySize[E](first), sliceBytes(values)) }
 
 // Read waits for the frames so far and returns the array's elements.
 func (a Array[E]) Read(ctx context.Context) ([]E, error) {
-	data, err := a.read(ctx)
+	data, err := a.span.read(ctx)
 	return elementsOf[E](data), err
 }
 
 // At returns a view of one element.
-func (a Array[E]) At(index int) Buffer[E] { return Buffer[E]{a.part(arraySize[E](index), sizeOf[E]())} }
+func (a Array[E]) At(index int) Buffer[E] {
+	return Buffer[E]{untyped{a.span.part(arraySize[E](index), sizeOf[E]())}}
+}
 
 // Slice returns a view of the elements from first up to, and without, end.
 func (a Array[E]) Slice(first, end int) Array[E] {
-	return Array[E]{a.part(arraySize[E](first), arraySize[E](end-first))}
+	return Array[E]{untyped{a.span.part(arraySize[E](first), arraySize[E](end-first))}}
 }
 
 // Head returns a view of the part before the array.
-func (t Tailed[Head, E]) Head() Buffer[Head] { return Buffer[Head]{t.part(0, headSize[Head]())} }
+func (t Tailed[Head, E]) Head() Buffer[Head] {
+	return Buffer[Head]{untyped{t.span.part(0, headSize[Head]())}}
+}
 
 // Tail returns a view of the array. Its Set changes the length.
-func (t Tailed[Head, E]) Tail() Array[E] { return Array[E]{t.from(headSize[Head]())} }
+func (t Tailed[Head, E]) Tail() Array[E] { return Array[E]{untyped{t.span.from(headSize[Head]())}} }
 
 // Set replaces the head and the array, and with that its length. See also [Buffer.Set].
 func (t Tailed[Head, E]) Set(head Head, tail []E) {
 	held := bounce.Get().(*[]byte)
 	defer bounce.Put(held)
 	*held = append(append((*held)[:0], bytesOf(&head)[:headSize[Head]()]...), sliceBytes(tail)...)
-	t.replace(*held)
+	t.span.replace(*held)
 }
 
 // View returns a view of the start of a buffer as a T. It is an error to use one that does not fit.
 func View[T any](of AnyBuffer) Buffer[T] {
-	return Buffer[T]{viewOf(of, contentsOf[struct{}, T]()).part(0, sizeOf[T]())}
+	return Buffer[T]{untyped{viewOf(of, contentsOf[struct{}, T]()).part(0, sizeOf[T]())}}
 }
 
 // ViewArray returns a view of a buffer as an array. It is an error to use one
 // whose size is not a whole number of elements.
 func ViewArray[E any](of AnyBuffer) Array[E] {
-	return Array[E]{viewOf(of, contentsOf[struct{}, E]()).wholeElements(0, sizeOf[E]())}
+	return Array[E]{untyped{viewOf(of, contentsOf[struct{}, E]()).wholeElements(0, sizeOf[E]())}}
 }
 
 // ViewTailed is ViewArray for a struct that ends in an array.
 func ViewTailed[Head, E any](of AnyBuffer) Tailed[Head, E] {
-	return Tailed[Head, E]{viewOf(of, contentsOf[Head, E]()).wholeElements(headSize[Head](), sizeOf[E]())}
+	return Tailed[Head, E]{untyped{viewOf(of, contentsOf[Head, E]()).wholeElements(headSize[Head](), sizeOf[E]())}}
 }
 
 func viewOf(of AnyBuffer, holds contents) span {
@@ -207,9 +226,9 @@ func viewOf(of AnyBuffer, holds contents) span {
 	return s
 }
 
-func (b Buffer[T]) binding() binding       { return b.bind(0, sizeOf[T]()) }
-func (a Array[E]) binding() binding        { return a.bind(0, sizeOf[E]()) }
-func (t Tailed[Head, E]) binding() binding { return t.bind(headSize[Head](), sizeOf[E]()) }
+func (b Buffer[T]) binding() binding       { return b.span.bind(0, sizeOf[T]()) }
+func (a Array[E]) binding() binding        { return a.span.bind(0, sizeOf[E]()) }
+func (t Tailed[Head, E]) binding() binding { return t.span.bind(headSize[Head](), sizeOf[E]()) }
 
 // headSize returns the offset of the array after a Head. Generated code states it where Go cannot end a struct there.
 func headSize[Head any]() int {

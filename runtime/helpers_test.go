@@ -1,7 +1,6 @@
 package runtime_test
 
 import (
-	"context"
 	"image"
 	"slices"
 	"strings"
@@ -13,17 +12,12 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// opened is a driver whose device is open already.
-type opened struct{ device driver.Device }
-
-func (o opened) Open(context.Context) (driver.Device, error) { return o.device, nil }
-
 // open returns a real device, which is closed when the test ends.
 func open(t testing.TB) *gpu.Device { return openOn(t, testenv.Device(t, testDriver)) }
 
 func openOn(t testing.TB, device driver.Device) *gpu.Device {
 	t.Helper()
-	dev, err := gpu.Open(t.Context(), opened{device})
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: device})
 	must(t, err)
 	t.Cleanup(func() { dev.Close() })
 	return dev

@@ -31,7 +31,7 @@ func (r *recorder) indirectPlacement(m *meshData) *placement {
 		return &moved.placement
 	}
 	if moved.buffer.length() != size {
-		moved.buffer.Close()
+		moved.buffer.close()
 		moved.buffer = newBuffer(r.dev, contentsOf[struct{}, uint32](), "indices of an indirect draw", size)
 	}
 	if err := moved.buffer.Err(); err != nil {

@@ -134,8 +134,8 @@ func ownMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I, indexed 
 		if leased, err = dev.lease(slices.Concat(vertexBytes, indexBytes, []byte{0, 0})[:size], layout.Stride); err != nil {
 			return brokenMesh(err)
 		}
-		streams[0] = VertexStream(Array[V]{leased.page.part(leased.start, len(vertexBytes))})
-		streams[1] = IndexStream(Array[I]{leased.page.part(leased.start+len(vertexBytes), len(indexBytes))})
+		streams[0] = VertexStream(Array[V]{untyped{leased.page.part(leased.start, len(vertexBytes))}})
+		streams[1] = IndexStream(Array[I]{untyped{leased.page.part(leased.start+len(vertexBytes), len(indexBytes))}})
 	}
 	m := MeshOf(streams[:1+bit(indexed)]...)
 	m.data.owned, m.data.lease = true, leased
@@ -256,16 +256,16 @@ func (m Mesh) Err() error {
 // Close releases the buffers of a mesh from NewMesh or NewIndexedMesh. Twice is harmless.
 func (m Mesh) Close() {
 	if m.data != nil && m.data.owned && m.data.moved != nil {
-		m.data.moved.buffer.Close()
+		m.data.moved.buffer.close()
 	}
 	switch {
 	case m.data == nil || !m.data.owned:
 	case m.data.lease != nil:
 		m.data.lease.close()
 	default:
-		m.data.indices.Close()
+		m.data.indices.close()
 		for _, s := range m.data.streams {
-			s.Close()
+			s.close()
 		}
 	}
 }

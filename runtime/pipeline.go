@@ -139,7 +139,7 @@ func Pair[T Targets](pass RenderPass[T], vertex VertexStage, fragment FragmentSt
 	pass.Pass = pass.orNone()
 	d := desc.Pipeline{Vertex: vertex.Stage, Fragment: fragment.Stage}
 	if named := cmp.Or(fragment.Stage, vertex.Stage); named != nil {
-		d.Name = named.Entry
+		d.Name = named.Module.Path + ":" + named.Entry
 	}
 	groups := stageMaterials(vertex.Stage, vertex.Groups)
 	for i, m := range stageMaterials(fragment.Stage, fragment.Groups) {

@@ -106,7 +106,7 @@ func (l *lease) close() {
 		defer d.pool.mu.Unlock()
 		if l.page.give(l.start, l.end) {
 			d.pool.pages = slices.DeleteFunc(d.pool.pages, func(p *page) bool { return p == l.page })
-			l.page.Close()
+			l.page.close()
 		}
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
-	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 // span is a run of bytes in a buffer: the typed buffers without their types.
@@ -20,22 +19,12 @@ const (
 	invalid = -2 // an offset or a size that is out of range
 )
 
-// Err returns why the buffer cannot be used, if so.
 func (s span) Err() error {
 	if err := s.usable(); err != nil {
 		return err
 	}
 	return s.checkBounds(s.size)
 }
-
-// Close releases the buffer, for every view of it. Twice is harmless.
-func (s span) Close() { s.close() }
-
-// Handle returns the driver's buffer. It changes when an array grows. Once it
-// has been taken, the buffer is not released until Close.
-func (s span) Handle() driver.Handle { return s.handle() }
-
-func (s span) bytes() span { return s }
 
 func (s span) bind(head, stride int) binding {
 	b := binding{span: s, head: head, stride: stride}

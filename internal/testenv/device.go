@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"testing"
@@ -22,3 +23,9 @@ func Device(t testing.TB, from driver.Driver) driver.Device {
 	}
 	return device
 }
+
+// Opened is a driver whose device is open already.
+type Opened struct{ driver.Device }
+
+// Open returns the device.
+func (o Opened) Open(context.Context) (driver.Device, error) { return o.Device, nil }

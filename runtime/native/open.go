@@ -10,6 +10,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -46,12 +47,23 @@ func (Driver) Open(ctx context.Context) (driver.Device, error) {
 	return d, nil
 }
 
+var opens atomic.Int64
+
+func newInstance() wgpu.Object {
+	extras := wgpu.InstanceExtras{Chain: wgpu.ChainedStruct{SType: wgpu.STypeInstanceExtras}, Backends: wgpu.InstanceBackendPrimary}
+	return wgpu.C.CreateInstance.Call(uintptr(unsafe.Pointer(&wgpu.InstanceDescriptor{NextInChain: &extras})))
+}
+
 // findAdapter gives each device an instance of its own, so that Close frees
 // all that the library holds for it. OpenGL is left out: there the library
 // refuses some valid frames and draws others wrongly.
 func (d *Device) findAdapter() (err error) {
-	extras := wgpu.InstanceExtras{Chain: wgpu.ChainedStruct{SType: wgpu.STypeInstanceExtras}, Backends: wgpu.InstanceBackendPrimary}
-	d.instance = wgpu.C.CreateInstance.Call(uintptr(unsafe.Pointer(&wgpu.InstanceDescriptor{NextInChain: &extras})))
+	if opens.Add(1) == 2 {
+		// This one is never released, so that the system's GPU driver stays
+		// loaded. NVIDIA's cannot be loaded more than a few dozen times in a process.
+		newInstance()
+	}
+	d.instance = newInstance()
 	options := wgpu.RequestAdapterOptions{FeatureLevel: wgpu.FeatureLevelCore, PowerPreference: wgpu.PowerPreferenceHighPerformance}
 	d.adapter, err = request(func(callback wgpu.CallbackInfo) { wgpu.RequestAdapter(d.instance, &options, callback) })
 	if err != nil {

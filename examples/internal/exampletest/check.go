@@ -2,7 +2,6 @@
 package exampletest
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"testing"
@@ -11,7 +10,6 @@ import (
 	"github.com/wgslgen/wgslgen/examples/internal/app"
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
-	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 // Small is a size that software GPUs and rays both fill quickly.
@@ -32,7 +30,7 @@ func Clock(size image.Point, time float32) gen.Clock {
 // It compares the last with want. In a browser, it then does the same on a canvas, and takes a screenshot.
 func Check(t *testing.T, build app.Build, want Bounds, tolerance Tolerance, times ...float32) {
 	t.Helper()
-	dev, err := gpu.Open(t.Context(), opened{testenv.Device(t, app.Driver)})
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, app.Driver)})
 	must(t, err)
 	defer func() { must(t, dev.Close()) }()
 	size := want.Low.Size
@@ -81,11 +79,6 @@ func compare(t *testing.T, where string, got image.Image, want Bounds, tolerance
 		t.Errorf("%s: only %d may be. The first: %s", where, tolerance, first)
 	}
 }
-
-// opened is a driver whose device is open already.
-type opened struct{ device driver.Device }
-
-func (o opened) Open(context.Context) (driver.Device, error) { return o.device, nil }
 
 func must(t *testing.T, err error) {
 	t.Helper()

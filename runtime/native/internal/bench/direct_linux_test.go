@@ -201,7 +201,9 @@ func (d *direct) prepareObjects(how technique) func() {
 	record := func(_ int, pass uintptr) { d.drawObjects(k, inPass, pass, how) }
 	if how == bundled {
 		d.prepareBundle(k)
-		record = func(_ int, pass uintptr) { Call(c.RenderPassEncoderExecuteBundles, pass, 1, address(&d.bundle), 0, 0, 0) }
+		record = func(_ int, pass uintptr) {
+			Call(c.RenderPassEncoderExecuteBundles, pass, 1, address(&d.bundle), 0, 0, 0)
+		}
 	}
 	return func() {
 		*(*gen.Camera)(unsafe.Pointer(&d.data[0])) = s.camera

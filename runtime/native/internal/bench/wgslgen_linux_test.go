@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"context"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
@@ -20,15 +19,10 @@ type renderer struct {
 	pixels func() []byte // RGBA, of the latest frame
 }
 
-// opened is a driver whose device is open already.
-type opened struct{ driver.Device }
-
-func (o opened) Open(context.Context) (driver.Device, error) { return o.Device, nil }
-
 func open(t testing.TB) *gpu.Device { return openOn(t, testenv.Device(t, native.Driver{})) }
 
 func openOn(t testing.TB, device driver.Device) *gpu.Device {
-	dev, err := gpu.Open(t.Context(), opened{device})
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: device})
 	must(t, err)
 	return dev
 }
