@@ -385,7 +385,7 @@ func TestRule19DepthOnly(t *testing.T) {
 	r.depthPass(depth, gen.LooseVertexStage(), band(1, 2, rgba{}, 0.25))
 	r.compute()
 	r.equal("colour attachments", len(r.pass("prepass").Colors), 0)
-	r.equal("the fragment stage", r.pipeline("loose").Fragment.Shader, 0)
+	r.equal("the fragment stage", r.pipeline("rect.wgsl:loose").Fragment.Shader, 0)
 	r.near(r.reds(depth), 0, 1, 0.25, 1, 1)
 }
 
