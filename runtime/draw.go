@@ -114,13 +114,19 @@ func (p *Pipeline) drawInstances(mesh *Mesh, first unsafe.Pointer, count int, st
 		return
 	}
 	r, a, data := l.rec, l.arena, unsafe.Slice((*byte)(first), count*int(stride))
-	if r.merges == l && l.dirty == 0 && r.mergeStride == stride && r.repeated.same(mesh) && a.used == r.mergeEnd && a.used+len(data) <= a.capacity {
-		a.top.store(a.used, data)
-		a.used += len(data)
-		r.mergeEnd = a.used
-		r.commands[len(r.commands)-1].Args[1] += uint32(count)
+	at, end := a.used, a.used+len(data)
+	if r.merges != l || l.dirty != 0 || r.mergeStride != stride || at != r.mergeEnd || end > a.capacity || !r.repeated.same(mesh) {
+		p.startInstances(l, mesh, data, count, stride)
 		return
 	}
+	a.used, r.mergeEnd = end, end
+	r.commands[len(r.commands)-1].Args[1] += uint32(count)
+	a.top.store(at, data)
+}
+
+// startInstances makes a draw that cannot join the one before.
+func (p *Pipeline) startInstances(l *livePipeline, mesh *Mesh, data []byte, count int, stride uintptr) {
+	r := l.rec
 	ownCount := mesh.set&instanced != 0 || mesh.args != nil
 	switch layout := instanceLayout(p.desc.Vertex); {
 	case layout == nil || layout.Stride != int(stride):

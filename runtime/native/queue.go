@@ -17,7 +17,7 @@ import (
 // and there waits for the checkpoint before. That bounds unfinished work at
 // twice as much, for one poll in several frames.
 const (
-	submitsPerCheckpoint = 4
+	submitsPerCheckpoint = 8
 	bytesPerCheckpoint   = 64 << 20
 	uploadOverhead       = 16 << 10 // each upload has a staging buffer, however small it is
 )
