@@ -25,11 +25,12 @@ import (
 
 var withCTS = flag.Bool("cts", false, "also generate from the valid cases of the conformance suite")
 
-// generateModule generates the package example.com/user/gen in a new module, and returns its folder.
-func generateModule(t *testing.T, shaders map[string]string) string {
+// generateModule makes a module of some files, generates the package example.com/user/gen
+// from a shader folder within it, and returns its folder.
+func generateModule(t *testing.T, shaders string, files map[string]string) string {
 	t.Helper()
-	dir := t.TempDir()
-	pkg, err := emit.Generate(testenv.WriteFiles(t, filepath.Join(dir, "shaders"), shaders), emit.Options{})
+	dir := testenv.WriteFiles(t, t.TempDir(), files)
+	pkg, err := emit.Generate(filepath.Join(dir, shaders), emit.Options{Out: filepath.Join(dir, "gen")})
 	if err == nil {
 		err = errors.Join(pkg.Write(), testenv.UserModule(dir))
 	}
@@ -37,6 +38,15 @@ func generateModule(t *testing.T, shaders map[string]string) string {
 		t.Fatalf("%.4000v", err)
 	}
 	return dir
+}
+
+// unoptimised spares the compiler its slowest work on the module's own packages.
+const unoptimised = "-gcflags=example.com/...=-N -l"
+
+// run runs the program of a module, and returns what it prints.
+func run(t *testing.T, dir string) string {
+	t.Helper()
+	return testenv.Go(t, dir, "run", unoptimised, ".")
 }
 
 // typeChecker returns a function that type-checks a package, which is far quicker than building it.
@@ -89,9 +99,9 @@ func TestCorpusCompiles(t *testing.T) {
 			batch[fmt.Sprintf("%d/shader%d.wgsl", i%5, i)] = c.Source
 		}
 	}
-	module := generateModule(t, batch)
+	module := generateModule(t, ".", batch)
 	testenv.Go(t, module, "vet", "./gen")
-	testenv.Go(t, module, "build", "./gen")
+	testenv.Go(t, module, "build", unoptimised, "./gen")
 }
 
 // What Go, its tools or a file system could take for something else.
@@ -184,7 +194,7 @@ func TestAwkwardNamesCompile(t *testing.T) {
 	}
 
 	folder := awkwardFolder(rand.New(rand.NewPCG(1, 1)), len(awkwardFiles))
-	module := generateModule(t, folder)
+	module := generateModule(t, ".", folder)
 	testenv.Go(t, module, "vet", "./gen")
 	if ignored := testenv.Go(t, module, "list", "-f", "{{.IgnoredGoFiles}}{{.TestGoFiles}}", "./gen"); ignored != "[][]" {
 		t.Errorf("files are left out of the build: %s", ignored)
@@ -200,7 +210,7 @@ func TestHugeTypesCompile(t *testing.T) {
 	for i := 1; i <= 12; i++ {
 		doubling += fmt.Sprintf("const c%d = array(c%d, c%[2]d);\n", i, i-1)
 	}
-	testenv.Go(t, generateModule(t, map[string]string{"doubling.wgsl": doubling, "huge.wgsl": `
+	testenv.Go(t, generateModule(t, ".", map[string]string{"doubling.wgsl": doubling, "huge.wgsl": `
 		struct Largest { a: array<vec4f, 8388608> }
 		struct TooLarge { a: array<vec4f, 134217727> }
 		struct Padded { @size(2000000000) a: f32, b: array<f32> }
@@ -213,5 +223,5 @@ func TestHugeTypesCompile(t *testing.T) {
 		@compute @workgroup_size(1) fn main() { _ = &largest; _ = &too_large; _ = &padded; _ = &elements; _ = &many; }
 		@compute @workgroup_size(1) fn other() { _ = far; }
 		@fragment fn wide() -> @location(2147483647) f32 { return 0; }`,
-	}), "build", "./gen")
+	}), "build", unoptimised, "./gen")
 }

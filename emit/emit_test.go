@@ -2,10 +2,12 @@ package emit_test
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -80,5 +82,29 @@ func TestWriteLeavesAloneWhatIsUpToDate(t *testing.T) {
 		if info, _ := entry.Info(); len(entries) != 2 || !info.ModTime().Equal(past) {
 			t.Errorf("%s was written at %v", entry.Name(), info.ModTime())
 		}
+	}
+}
+
+func TestRunsAtTheSameTimeAgree(t *testing.T) {
+	pkg, err := emit.Generate(testenv.WriteFiles(t, filepath.Join(t.TempDir(), "shaders"), map[string]string{"tint.wgsl": tint}), emit.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	stale := map[string]string{}
+	for i := range 300 {
+		stale[fmt.Sprintf("old%d.wgsl.go", i)] = string(pkg.Files["wgslgen.go"])
+	}
+	testenv.WriteFiles(t, pkg.Dir, stale)
+	var runs sync.WaitGroup
+	for range 8 {
+		runs.Go(func() {
+			if err := pkg.Write(); err != nil {
+				t.Errorf("%.200v", err)
+			}
+		})
+	}
+	runs.Wait()
+	if entries, _ := os.ReadDir(pkg.Dir); len(entries) != len(pkg.Files) {
+		t.Errorf("the folder has %d files, not %d", len(entries), len(pkg.Files))
 	}
 }

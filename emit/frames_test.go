@@ -25,8 +25,10 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native"
 )
 
-func frameFiles(t testing.TB) map[string]string {
-	archive, err := txtar.ParseFile("testdata/frames.txtar")
+func frameFiles(t testing.TB) map[string]string { return archived(t, "frames.txtar") }
+
+func archived(t testing.TB, name string) map[string]string {
+	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,20 +46,13 @@ func TestFrames(t *testing.T) {
 	files := frameFiles(t)
 	source, values := arithmeticFrame(rand.New(rand.NewPCG(1, 2)))
 	files["shaders/arithmetic.frame.toml"] = source
-	dir := testenv.WriteFiles(t, t.TempDir(), files)
+	dir := generateModule(t, "shaders", files)
 	shaders := filepath.Join(dir, "shaders")
-	pkg, err := emit.Generate(shaders, emit.Options{})
-	if err == nil {
-		err = errors.Join(testenv.UserModule(dir), pkg.Write())
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
 	var got struct {
 		Plans  map[string]string
 		Record []float64
 	}
-	if err := json.Unmarshal([]byte(testenv.Go(t, dir, "run", ".")), &got); err != nil {
+	if err := json.Unmarshal([]byte(run(t, dir)), &got); err != nil {
 		t.Fatal(err)
 	}
 	for slot, want := range values {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -35,6 +36,7 @@ type shapeMaker struct {
 	scalars []string // the floats first
 	floats  int
 	structs int
+	uniform bool // the types must suit a uniform buffer
 	source  strings.Builder
 }
 
@@ -64,6 +66,9 @@ func (m *shapeMaker) any(depth int) shape {
 		}
 	case 4:
 		elem, n := m.any(depth-1), 1+m.IntN(3)
+		if m.uniform && !strings.HasPrefix(elem.wgsl, "S") { // its stride must be a multiple of 16
+			elem = m.structure(depth-1, "")
+		}
 		s.wgsl = fmt.Sprintf("array<%s, %d>", elem.wgsl, n)
 		for i := range n {
 			s.within(index(i), index(i), elem)
@@ -82,7 +87,7 @@ func (m *shapeMaker) structure(depth int, last string) shape {
 	var members strings.Builder
 	for i := range 1 + m.IntN(4) {
 		member := m.any(depth)
-		if m.IntN(3) == 0 { // no less than that of any struct within
+		if m.IntN(3) == 0 || m.uniform && (i == 0 || strings.ContainsAny(member.wgsl[:1], "Sa")) { // no less than that of any struct within
 			fmt.Fprintf(&members, "@align(%d) ", 16<<depth)
 		}
 		if m.IntN(4) == 0 && !strings.Contains(member.wgsl, "S") && !strings.Contains(member.wgsl, "array") {
@@ -97,10 +102,13 @@ func (m *shapeMaker) structure(depth int, last string) shape {
 	return s
 }
 
-// newCase returns a shader that copies each number of a struct with a runtime-sized
-// tail into a list, and numbers those of another. It also returns the Go that checks both.
+// newCase returns a shader that copies each number of a struct with a runtime-sized tail, and of
+// two uniforms, into a list, and numbers those of another struct. It also returns the Go that checks both.
 func (m *shapeMaker) newCase(n int) (wgsl, goCode string) {
 	m.source.Reset()
+	m.uniform = true
+	uniform := m.structure(1, "")
+	m.uniform = false
 	elem := m.any(1)
 	head := m.structure(2, "tail: array<"+elem.wgsl+">")
 	var all shape
@@ -113,19 +121,34 @@ func (m *shapeMaker) newCase(n int) (wgsl, goCode string) {
 		@group(0) @binding(0) var<storage> input: %s;
 		@group(0) @binding(1) var<storage, read_write> output: %[2]s;
 		@group(0) @binding(2) var<storage, read_write> seen: array<f32>;
-		@compute @workgroup_size(1) fn case%[1]d() {`, n, head.wgsl)
+		@group(0) @binding(3) var<uniform> fixed: %[3]s;
+		//wgslgen:dynamic
+		@group(0) @binding(4) var<uniform> varied: %[3]s;
+		@compute @workgroup_size(1) fn case%[1]d() {`, n, head.wgsl, uniform.wgsl)
 	var pointers []string
 	for i, l := range all.leaves {
 		fmt.Fprintf(&m.source, "\nseen[%d] = f32(input%s); output%[2]s = %s(%d);", i, l.wgsl, l.scalar, 2000-i)
 		pointers = append(pointers, "&"+l.goPath)
 	}
+	for _, name := range []string{"fixed", "varied"} {
+		for _, l := range uniform.leaves {
+			fmt.Fprintf(&m.source, "\nseen[%d] = f32(%s%s);", len(pointers), name, l.wgsl)
+			pointers = append(pointers, "&"+name+l.goPath)
+		}
+	}
 	return m.source.String() + "}\n", fmt.Sprintf(`{
 		var group gen.Case%dGroup
 		head, tail := zero(group.Input)
-		run(%[1]d, head, tail, []any{%s}, &group.Input, &group.Output, &group.Seen, func(g *gpu.Graph) { gen.AddCase%[1]d(g, group, gpu.Workgroups(1)) })
+		var fixed, varied gen.%[4]s
+		run(%[1]d, head, tail, []any{%s}, %d, &group.Input, &group.Output, &group.Seen, func(g *gpu.Graph) {
+			group.Fixed = gpu.NewBufferOf(dev, fixed)
+			gen.AddCase%[1]d(g, group, &varied, gpu.Workgroups(1))
+		})
 	}
-	`, n, strings.Join(pointers, ", "))
+	`, n, strings.Join(pointers, ", "), len(all.leaves), uniform.wgsl)
 }
+
+var leafPointer = regexp.MustCompile(`&(head|tail|fixed|varied)[.[]`)
 
 const layoutProgram = `package main
 
@@ -156,7 +179,7 @@ func must[T any](value T, err error) T {
 // The tail is long enough to fill out the most aligned of structs.
 func zero[H, E any](gpu.Tailed[H, E]) (*H, []E) { return new(H), make([]E, 32) }
 
-func run[H, E any](n int, head *H, tail []E, leaves []any, in, out *gpu.Tailed[H, E], seen *gpu.Array[float32], add func(*gpu.Graph)) {
+func run[H, E any](n int, head *H, tail []E, leaves []any, written int, in, out *gpu.Tailed[H, E], seen *gpu.Array[float32], add func(*gpu.Graph)) {
 	for i, leaf := range leaves {
 		switch p := leaf.(type) {
 		case *float32:
@@ -178,7 +201,7 @@ func run[H, E any](n int, head *H, tail []E, leaves []any, in, out *gpu.Tailed[H
 	copy(tail, must(out.Tail().Read(ctx)))
 	for i, saw := range must(seen.Read(ctx)) {
 		wrote := fmt.Sprint(reflect.ValueOf(leaves[i]).Elem())
-		if checked++; saw != float32(i+1) || wrote != fmt.Sprint(2000-i) {
+		if checked++; saw != float32(i+1) || i < written && wrote != fmt.Sprint(2000-i) {
 			fmt.Printf("case %d, number %d: the shader saw %v, not %d, and Go saw %s, not %d\n", n, i, saw, i+1, wrote, 2000-i)
 			return
 		}
@@ -203,9 +226,9 @@ func TestRandomStructsOnTheDevice(t *testing.T) {
 		wgsl, goCode := maker.newCase(n)
 		shaders[fmt.Sprintf("case%d.wgsl", n)], cases = enable+wgsl, cases+goCode
 	}
-	dir := testenv.WriteFiles(t, generateModule(t, shaders), map[string]string{"main.go": strings.Replace(layoutProgram, "CASES", cases, 1)})
-	out := testenv.Go(t, dir, "run", ".")
-	if want := fmt.Sprint(strings.Count(cases, "&head")+strings.Count(cases, "&tail"), " numbers"); strings.Contains(out, "case") || !strings.HasSuffix(out, want) {
+	dir := testenv.WriteFiles(t, generateModule(t, ".", shaders), map[string]string{"main.go": strings.Replace(layoutProgram, "CASES", cases, 1)})
+	out := run(t, dir)
+	if want := fmt.Sprint(len(leafPointer.FindAllString(cases, -1)), " numbers"); strings.Contains(out, "case") || !strings.HasSuffix(out, want) {
 		for name, source := range shaders {
 			if strings.Contains(out, strings.Replace(strings.TrimSuffix(name, ".wgsl"), "case", "case ", 1)+",") {
 				structs, _, _ := strings.Cut(source, "//wgslgen")
@@ -213,5 +236,13 @@ func TestRandomStructsOnTheDevice(t *testing.T) {
 			}
 		}
 		t.Errorf("want %s, got:\n%s", want, out)
+	}
+}
+
+func TestUnusualShadersOnTheDevice(t *testing.T) {
+	t.Parallel()
+	testenv.Device(t, native.Driver{})
+	if out := run(t, generateModule(t, "shaders", archived(t, "unusual.txtar"))); out != "done" {
+		t.Error(out)
 	}
 }

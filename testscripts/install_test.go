@@ -20,9 +20,14 @@ func TestGoGetTool(t *testing.T) {
 	testenv.Go(t, testenv.Root(), "mod", "download")
 	downloads := fileURL(filepath.Join(testenv.Go(t, ".", "env", "GOMODCACHE"), "cache", "download"))
 	files, cache := moduleFiles(t), t.TempDir()
-	// With a module cache of its own, nothing of this stays. With -trimpath, what it builds is cached for the next run.
+	// With a module cache of its own, nothing of this stays. Each way fetches the same version anew, and the second reuses the first's build.
 	use := func(t *testing.T, env ...string) {
-		env = append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0")
+		for _, folder := range []string{".", "cache/download"} {
+			if err := os.RemoveAll(filepath.Join(cache, folder, filepath.Dir(modulePath))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		env = append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -ldflags=-s '-gcflags=github.com/...=-N -l'", "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0")
 		dir := testenv.WriteFiles(t, t.TempDir(), map[string]string{
 			"go.mod":           "module example.com/user\n\ngo 1.26\n",
 			"shaders/sum.wgsl": "const ANSWER = 6 * 7; @compute @workgroup_size(8) fn main() {}",
@@ -34,7 +39,7 @@ func TestGoGetTool(t *testing.T) {
 		if got := testenv.Run(t, dir, env, "go", "run", "."); got != "42 8" {
 			t.Errorf("the program printed %q", got)
 		}
-		if got := testenv.Run(t, dir, env, "go", "tool", "wgslgen", "-version"); !strings.HasPrefix(got, "wgslgen v0.0.") {
+		if got := testenv.Run(t, dir, env, "go", "tool", "wgslgen", "-version"); got != "wgslgen "+version {
 			t.Errorf("-version printed %q", got)
 		}
 	}
@@ -47,7 +52,7 @@ func TestGoGetTool(t *testing.T) {
 			"[protocol]\nallow = never\n[protocol \"file\"]\nallow = always\n" +
 			"[url \"" + fileURL(repository) + "\"]\ninsteadOf = https://" + modulePath + "\n"})
 		git := []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + filepath.Join(config, "config")}
-		for _, command := range []string{"init", "add .", "commit -m release", "tag v0.0.2"} {
+		for _, command := range []string{"init", "add .", "commit -m release", "tag " + version} {
 			testenv.Run(t, repository, git, "git", strings.Fields(command)...)
 		}
 		use(t, append(git, "GOPROXY="+downloads, "GONOPROXY="+modulePath)...)

@@ -16,11 +16,13 @@ import (
 type flags struct {
 	*flag.FlagSet
 	options emit.Options
+	version bool
 }
 
 func newFlags() *flags {
 	f := &flags{FlagSet: flag.NewFlagSet("wgslgen", flag.ContinueOnError)}
 	f.SetOutput(io.Discard)
+	f.BoolVar(&f.version, "version", false, "")
 	f.options.Features = map[string]bool{}
 	f.Func("feature", "", func(setting string) (err error) {
 		name, value, given := strings.Cut(setting, "=")
@@ -56,10 +58,28 @@ func (f *flags) parse(args []string) ([]string, error) {
 		}
 		paths, args = append(paths, f.Arg(0)), f.Args()[1:]
 	}
+	if f.version {
+		return nil, errVersion
+	}
 	if err := f.options.Validate(); err != nil {
 		return nil, wrongCall{err}
 	}
 	return paths, nil
+}
+
+// parseFile is parse for a command that takes one file, and -root. It returns what locate does.
+func (f *flags) parseFile(args []string, command, what string) (dir, file string, err error) {
+	root := f.String("root", "", "")
+	paths, err := f.parse(args)
+	if err != nil {
+		return "", "", err
+	} else if len(paths) != 1 {
+		return "", "", wrongCallf("give %s one %s", command, what)
+	}
+	if dir, file, err = locate(paths[0], *root); err == nil && file == "" {
+		err = wrongCallf("%s is a folder: give %s one %s", dir, command, what)
+	}
+	return dir, file, err
 }
 
 // locate returns the shader folder for a path, and the path within it, which is

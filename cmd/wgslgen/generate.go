@@ -18,14 +18,11 @@ func generate(args []string) error {
 	f.BoolVar(&f.options.SkipInvalid, "skip-invalid", false, "")
 	f.list(&f.options.Types, "type")
 	f.list(&f.options.Exclude, "exclude")
-	checking, watching, versioned := f.Bool("check", false, ""), f.Bool("watch", false, ""), f.Bool("version", false, "")
+	checking, watching := f.Bool("check", false, ""), f.Bool("watch", false, "")
 	paths, err := f.parse(args)
 	switch {
 	case err != nil:
 		return err
-	case *versioned:
-		fmt.Println("wgslgen", version())
-		return nil
 	case len(paths) != 1:
 		return wrongCallf("give one shader folder, or a command")
 	case *checking && *watching:

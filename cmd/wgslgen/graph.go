@@ -15,7 +15,7 @@ const maxSide = 1 << 16
 func graph(args []string) error {
 	f := newFlags()
 	f.list(&f.options.Exclude, "exclude")
-	root, asSVG := f.String("root", "", ""), f.Bool("svg", false, "")
+	asSVG := f.Bool("svg", false, "")
 	width, height := 1920, 1080
 	f.Func("size", "", func(size string) error {
 		w, h, _ := strings.Cut(size, "x")
@@ -25,17 +25,11 @@ func graph(args []string) error {
 		}
 		return nil
 	})
-	paths, err := f.parse(args)
-	if err != nil {
-		return err
-	} else if len(paths) != 1 {
-		return wrongCallf("give graph one *.frame.toml file")
-	}
-	dir, file, err := locate(paths[0], *root)
+	dir, file, err := f.parseFile(args, "graph", "*.frame.toml file")
 	if err != nil {
 		return err
 	} else if !emit.IsFrameFile(file) {
-		return wrongCallf("%s is not a *.frame.toml file", paths[0])
+		return wrongCallf("%s is not a *.frame.toml file", file)
 	}
 	chart, err := emit.Graph(dir, file, width, height, f.options)
 	if err != nil {

@@ -43,18 +43,11 @@ func vet(args []string) error {
 
 func describe(args []string) error {
 	f := newFlags()
-	rootDir := f.String("root", "", "")
-	paths, err := f.parse(args)
+	dir, file, err := f.parseFile(args, "reflect", "file")
 	if err != nil {
 		return err
-	} else if len(paths) != 1 {
-		return wrongCallf("give reflect one file")
-	}
-	dir, file, err := locate(paths[0], *rootDir)
-	if err != nil {
-		return err
-	} else if file == "" {
-		return wrongCallf("%s is a folder: give reflect one file", dir)
+	} else if emit.IsFrameFile(file) {
+		return wrongCallf("%s is a frame file: give it to graph", file)
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {

@@ -62,6 +62,9 @@ func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(
 // errReported ends a command that has printed its faults itself.
 var errReported = errors.New("faults were reported")
 
+// errVersion ends a command that is asked for the version, as flag.ErrHelp does for the usage.
+var errVersion = errors.New("the version was asked for")
+
 var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "graph": graph}
 
 func main() {
@@ -84,6 +87,9 @@ func report(err error) int {
 		return 0
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Print(usage)
+		return 0
+	case errors.Is(err, errVersion):
+		fmt.Println("wgslgen", version())
 		return 0
 	case errors.As(err, new(wrongCall)):
 		fmt.Fprintf(os.Stderr, "wgslgen: %v\nRun wgslgen -help for usage.\n", err)

@@ -75,6 +75,11 @@ func (l *List) Errorf(at Location, format string, args ...any) *Diagnostic {
 	return d
 }
 
+// Warnf adds a warning to the list.
+func (l *List) Warnf(at Location, format string, args ...any) {
+	l.Errorf(at, format, args...).Severity = Warning
+}
+
 // HasErrors reports whether any diagnostic has the severity Error.
 func (l List) HasErrors() bool {
 	return slices.ContainsFunc(l, func(d *Diagnostic) bool { return d.Severity == Error })

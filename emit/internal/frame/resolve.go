@@ -85,23 +85,19 @@ func (r *resolver) check() {
 	for _, d := range planned.Dropped {
 		if p := origins[d.Pass]; !runs[p] {
 			runs[p] = true // once is enough
-			r.warnf(p.at, "the pass `%s` never runs: %s", p.Name, d.Why)
+			r.faults.Warnf(p.at, "the pass `%s` never runs: %s", p.Name, d.Why)
 		}
 	}
 	for _, resource := range r.frame.Resources {
 		if !resource.used {
-			r.warnf(resource.at, "no pass uses `%s`", resource.Name)
+			r.faults.Warnf(resource.at, "no pass uses `%s`", resource.Name)
 		}
 	}
 	for _, entry := range r.entries(r.file.root.get("parameters")) {
 		if !r.variables[entry.key].Used {
-			r.warnf(entry.keyAt, "nothing uses the parameter `%s`", entry.key)
+			r.faults.Warnf(entry.keyAt, "nothing uses the parameter `%s`", entry.key)
 		}
 	}
-}
-
-func (r *resolver) warnf(at diag.Location, format string, args ...any) {
-	r.faults.Errorf(at, format, args...).Severity = diag.Warning
 }
 
 func (r *resolver) parameter(n *node) {

@@ -1,8 +1,6 @@
 package golang
 
 import (
-	"strings"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/wgslgen/wgslgen/emit/internal/model"
@@ -15,8 +13,8 @@ func (w *writer) constant(c *model.Constant) {
 		w.declare(comment("The constant %s is too large to give here.", c.Name), jen.Null())
 	case c.Untyped || c.Type.Name == "bool":
 		value := scalar(c.Type, c.Value)
-		if c.Type.Name == "float64" && !strings.ContainsAny(value, ".e") {
-			value += ".0"
+		if c.Type.Name == "float64" {
+			value = pointed(value)
 		}
 		w.declare(doc, jen.Const().Id(c.Name).Op("=").Op(value))
 	case c.Type.Kind == model.Basic:
@@ -38,7 +36,7 @@ func (w *writer) structure(s *model.Struct) {
 	}
 	if s.Vertex != nil {
 		w.declare(comment("VertexLayout implements [gpu.Vertex]."),
-			receiver.Clone().Id("VertexLayout").Params().Op("*").Add(Desc("VertexLayout")).Values(jen.Return(jen.Id(s.VertexName))))
+			receiver.Clone().Id("VertexLayout").Params().Op("*").Add(descName("VertexLayout")).Values(jen.Return(jen.Id(s.VertexName))))
 		w.variable(comment("%s is the layout of a vertex buffer of %s.", s.VertexName, s.Name), s.VertexName, s.Vertex)
 	}
 }
@@ -96,12 +94,12 @@ func (w *writer) overrides(o *model.Overrides) {
 			field.Comment("default " + scalar(f.Type, *f.Default))
 		}
 		fields = append(fields, documented(f.Doc, ""), field)
-		body = append(body, GPU("OverrideIfSet").Call(jen.Id("s"), jen.Lit(f.Desc.Name), jen.Id("o").Dot(f.Name)))
+		body = append(body, gpu("OverrideIfSet").Call(jen.Id("s"), jen.Lit(f.Desc.Name), jen.Id("o").Dot(f.Name)))
 	}
 	w.declare(comment("%s is an option that sets the overrides of %s. A nil field changes nothing.", o.Name, o.File),
 		jen.Type().Id(o.Name).Struct(fields...))
 	w.declare(comment("Apply implements [gpu.Option]."),
-		jen.Func().Params(jen.Id("o").Id(o.Name)).Id("Apply").Params(jen.Id("s").Op("*").Add(Desc("State"))).Block(body...))
+		jen.Func().Params(jen.Id("o").Id(o.Name)).Id("Apply").Params(jen.Id("s").Op("*").Add(descName("State"))).Block(body...))
 }
 
 func (w *writer) module(m *model.Module) {

@@ -20,11 +20,11 @@ const (
 	descPath    = runtimePath + "/desc"
 )
 
-// GPU returns a name of package runtime.
-func GPU(name string) *jen.Statement { return jen.Qual(runtimePath, name) }
+// gpu returns a name of package runtime.
+func gpu(name string) *jen.Statement { return jen.Qual(runtimePath, name) }
 
-// Desc returns a name of package desc.
-func Desc(name string) *jen.Statement { return jen.Qual(descPath, name) }
+// descName returns a name of package desc.
+func descName(name string) *jen.Statement { return jen.Qual(descPath, name) }
 
 // A File is a Go file that is yet to be written.
 type File struct {
@@ -106,7 +106,7 @@ func (f *File) Render() ([]byte, error) {
 	if f.source == "" {
 		w.PackageComment("// Package " + f.pkg + " gives WGSL shaders Go types. This file holds what several of them share.")
 		w.declare(comment("If this line does not compile, the runtime is newer than this code: run go generate."),
-			jen.Const().Id("_").Op("=").Add(Desc("GeneratedCodeV1ElseRunGoGenerate")))
+			jen.Const().Id("_").Op("=").Add(descName("GeneratedCodeV1ElseRunGoGenerate")))
 	} else {
 		w.HeaderComment(commentLine("Source: " + f.source))
 	}

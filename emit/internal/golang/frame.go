@@ -62,9 +62,9 @@ func (w *frameWriter) resourceType(r *frame.Resource) *jen.Statement {
 	case r.Kind == frame.Plain:
 		return jen.Op("*").Add(w.typ(r.Type.Head))
 	case r.Length != nil && r.Type.Name != "Tailed":
-		return GPU("Array").Types(w.element(r))
+		return gpu("Array").Types(w.element(r))
 	case r.Type.Name == "":
-		return GPU("AnyBuffer")
+		return gpu("AnyBuffer")
 	}
 	return w.resource(r.Type)
 }
@@ -80,16 +80,16 @@ func (w *frameWriter) element(r *frame.Resource) *jen.Statement {
 func passType(p *frame.Pass) *jen.Statement {
 	switch p.Kind {
 	case plan.Compute:
-		return GPU("ComputePass")
+		return gpu("ComputePass")
 	case plan.Copy:
-		return jen.Op("*").Add(GPU("Pass"))
+		return jen.Op("*").Add(gpu("Pass"))
 	}
-	return GPU("RenderPass").Types(targetsType(p))
+	return gpu("RenderPass").Types(targetsType(p))
 }
 
 func targetsType(p *frame.Pass) *jen.Statement {
 	if p.Targets == nil {
-		return GPU("DepthTargets")
+		return gpu("DepthTargets")
 	}
 	return jen.Id(p.Targets.Name)
 }
@@ -141,7 +141,7 @@ func (w *frameWriter) frameStruct(f *frame.Frame) {
 	}
 	for _, p := range f.Passes() {
 		if p.Switched {
-			fields = append(fields, jen.Id(p.Field).Add(GPU("Switch")))
+			fields = append(fields, jen.Id(p.Field).Add(gpu("Switch")))
 		} else {
 			fields = append(fields, jen.Id(p.Field).Add(passType(p)))
 		}
@@ -151,7 +151,7 @@ func (w *frameWriter) frameStruct(f *frame.Frame) {
 
 func (w *frameWriter) frameConstructor(f *frame.Frame) {
 	body := []jen.Code{
-		jen.If(jen.Err().Op(":=").Add(GPU("CheckInputs")).Call(jen.Id("in")), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+		jen.If(jen.Err().Op(":=").Add(gpu("CheckInputs")).Call(jen.Id("in")), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 	}
 	for _, v := range f.Parameters {
 		if v.Used {
@@ -186,12 +186,12 @@ func (w *frameWriter) frameConstructor(f *frame.Frame) {
 		steps = steps[n:]
 	}
 	w.declare(comment("%s adds the passes of %s to a graph. It fails if an input is not set.", f.New, f.Path),
-		jen.Func().Id(f.New).Params(jen.Id("g").Op("*").Add(GPU("Graph")), jen.Id("in").Id(f.Inputs)).Params(jen.Op("*").Id(f.Name), jen.Error()).
+		jen.Func().Id(f.New).Params(jen.Id("g").Op("*").Add(gpu("Graph")), jen.Id("in").Id(f.Inputs)).Params(jen.Op("*").Id(f.Name), jen.Error()).
 			Block(append(body, jen.Return(jen.Id("f"), jen.Nil()))...))
 }
 
 func sized(body ...jen.Code) jen.Code {
-	return jen.Id("g").Dot("Sized").Call(jen.Func().Params(jen.Id("size").Add(GPU("Size"))).Block(body...))
+	return jen.Id("g").Dot("Sized").Call(jen.Func().Params(jen.Id("size").Add(gpu("Size"))).Block(body...))
 }
 
 // formatWords turns the name of a format into that of its constant.
@@ -203,18 +203,18 @@ var formatWords = strings.NewReplacer(
 
 func target(r *frame.Resource) jen.Code {
 	t := &r.Texture
-	args := []jen.Code{jen.Id("g"), jen.Lit(r.Name), GPU(formatWords.Replace(string(t.Format)))}
+	args := []jen.Code{jen.Id("g"), jen.Lit(r.Name), gpu(formatWords.Replace(string(t.Format)))}
 	if format.Of(t.Format).Compressed() {
-		args[2] = GPU("Format").Types(GPU("Float")).Call(jen.Lit(string(t.Format)))
+		args[2] = gpu("Format").Types(gpu("Float")).Call(jen.Lit(string(t.Format)))
 	}
 	option := func(wanted bool, name string, values ...jen.Code) {
 		if wanted {
-			args = append(args, GPU(name).Call(values...))
+			args = append(args, gpu(name).Call(values...))
 		}
 	}
 	option(t.Size != plan.Size{}, "Fixed", jen.Lit(t.Size.Width), jen.Lit(t.Size.Height))
 	option(t.Scale != 0 && t.Scale != 1, "Scale", float(t.Scale, 64))
-	option(t.Mips == plan.AllMips, "Mips", GPU("AllMips"))
+	option(t.Mips == plan.AllMips, "Mips", gpu("AllMips"))
 	option(t.Mips > 0, "Mips", jen.Lit(t.Mips))
 	option(t.Layers > 0, "Layers", jen.Lit(t.Layers))
 	if t.Clear != nil {
@@ -224,9 +224,9 @@ func target(r *frame.Resource) jen.Code {
 	option(t.Preserve, "Persistent")
 	option(t.Life == plan.Kept && !t.Preserve, "Keep")
 	if t.Dimension == desc.D2 {
-		return GPU("NewTarget").Call(args...)
+		return gpu("NewTarget").Call(args...)
 	}
-	return GPU("NewTargetOf").Types(GPU("Dim" + strings.TrimPrefix(r.Type.Name, "Texture"))).Call(args...)
+	return gpu("NewTargetOf").Types(gpu("Dim" + strings.TrimPrefix(r.Type.Name, "Texture"))).Call(args...)
 }
 
 func floats(values []float64) (list []jen.Code) {
@@ -238,9 +238,9 @@ func floats(values []float64) (list []jen.Code) {
 
 func (w *frameWriter) scratch(r *frame.Resource) jen.Code {
 	if r.Type.Name != "Tailed" {
-		return GPU("NewScratch").Types(w.element(r)).Call(jen.Id("g"), jen.Lit(r.Name), w.expr(r.Length))
+		return gpu("NewScratch").Types(w.element(r)).Call(jen.Id("g"), jen.Lit(r.Name), w.expr(r.Length))
 	}
 	head, stride := r.Layout()
 	size := jen.Lit(head).Op("+").Lit(stride).Op("*").Add(w.operand(r.Length, highestPrecedence, false))
-	return w.viewAs(GPU("NewScratch").Types(jen.Byte()).Call(jen.Id("g"), jen.Lit(r.Name), size), r.Type)
+	return w.viewAs(gpu("NewScratch").Types(jen.Byte()).Call(jen.Id("g"), jen.Lit(r.Name), size), r.Type)
 }

@@ -59,16 +59,16 @@ func (w *frameWriter) pass(p *frame.Pass) []jen.Code {
 	graph, name := jen.Id("g"), pw.name()
 	switch {
 	case p.Kind == plan.Copy:
-		pw.add(assign.Add(GPU("AddCopy")).Call(graph, name, w.view(p.To), w.view(p.From)))
+		pw.add(assign.Add(gpu("AddCopy")).Call(graph, name, w.view(p.To), w.view(p.From)))
 	case pw.simple():
 		if pw.add(assign.Add(pw.addCall())); p.Name != p.Pipelines[0].Desc.Name || len(p.Indices) > 0 {
 			pw.add(pw.call("Rename", name))
 		}
 	case p.Kind == plan.Compute:
-		pw.add(assign.Add(GPU("NewComputePass")).Call(graph, name))
+		pw.add(assign.Add(gpu("NewComputePass")).Call(graph, name))
 		pw.pipelines()
 	default:
-		pw.add(assign.Add(GPU("NewPass")).Call(graph, name, pw.attachments()))
+		pw.add(assign.Add(gpu("NewPass")).Call(graph, name, pw.attachments()))
 		pw.pipelines()
 	}
 	pw.settings()
@@ -187,12 +187,12 @@ func (w *passWriter) bind(p *frame.Pipeline, construct *jen.Statement) jen.Code 
 	name := w.local(p.Written, "pipeline")
 	w.add(jen.Id(name).Op(":=").Add(construct).Dot("pipeline"))
 	for i, v := range p.Fixed {
-		w.add(GPU("BindValue").Call(jen.Id(name), jen.Lit(i), w.pointer(v)))
+		w.add(gpu("BindValue").Call(jen.Id(name), jen.Lit(i), w.pointer(v)))
 	}
 	if p.Work != nil {
 		w.add(jen.Id(name).Dot("BindWork").Call(w.work(p.Work)))
 	}
-	return jen.Id(name).Dot("Draw").Call(GPU("Vertices").Call(jen.Lit(3)))
+	return jen.Id(name).Dot("Draw").Call(gpu("Vertices").Call(jen.Lit(3)))
 }
 
 func (w *passWriter) settings() {
@@ -227,11 +227,11 @@ func (w *frameWriter) work(work *frame.Work) jen.Code {
 		args = append(args, w.expr(count))
 	}
 	if work.Function == "Indirect" {
-		args = append(args, GPU("View").Types(GPU("DispatchArgs")).Call(w.view(work.Of)))
+		args = append(args, gpu("View").Types(gpu("DispatchArgs")).Call(w.view(work.Of)))
 	} else if work.Of != nil {
 		args = append(args, w.view(work.Of))
 	}
-	return GPU(work.Function).Call(args...)
+	return gpu(work.Function).Call(args...)
 }
 
 func (w *frameWriter) view(v *frame.View) *jen.Statement {
@@ -246,11 +246,11 @@ func (w *frameWriter) view(v *frame.View) *jen.Statement {
 		for _, s := range v.Settings {
 			value := float(s.Number, 64)
 			if s.Constant != "" {
-				value = GPU(s.Constant)
+				value = gpu(s.Constant)
 			}
 			fields = append(fields, jen.Id(s.Field).Op(":").Add(value))
 		}
-		return GPU(v.Type.Name).Values(fields...)
+		return gpu(v.Type.Name).Values(fields...)
 	}
 	for _, call := range v.Calls {
 		var args []jen.Code
@@ -258,7 +258,7 @@ func (w *frameWriter) view(v *frame.View) *jen.Statement {
 			args = append(args, w.expr(arg))
 		}
 		if call.Method == "StencilOf" {
-			code = GPU(call.Method).Call(code)
+			code = gpu(call.Method).Call(code)
 		} else {
 			code.Dot(call.Method).Call(args...)
 		}
@@ -272,7 +272,7 @@ func (w *frameWriter) bound(v *frame.View, want model.Resource) jen.Code {
 	case v.Kind == frame.Buffer && (v.Type != want || v.Length != nil && want.Name == "Buffer"):
 		return w.viewAs(w.view(v), want)
 	case v.Kind == frame.Texture && v.Result != want:
-		return GPU("AsFloat").Call(w.view(v))
+		return gpu("AsFloat").Call(w.view(v))
 	}
 	return w.view(v)
 }
@@ -290,14 +290,14 @@ func (w *frameWriter) options(p *frame.Pipeline) (options []jen.Code) {
 			options = append(options, option)
 		}
 	}
-	named := func(words string) jen.Code { return GPU(naming.Exported(words)) }
+	named := func(words string) jen.Code { return gpu(naming.Exported(words)) }
 	add(to.Topology != from.Topology, named(string(to.Topology)))
 	add(to.Cull != from.Cull, named("cull "+string(to.Cull)))
-	add(to.Front != from.Front, GPU(map[desc.Winding]string{desc.Clockwise: "Clockwise", desc.CounterClockwise: "CounterClockwise"}[to.Front]))
+	add(to.Front != from.Front, gpu(map[desc.Winding]string{desc.Clockwise: "Clockwise", desc.CounterClockwise: "CounterClockwise"}[to.Front]))
 	add(to.DepthTest != from.DepthTest, named(string(to.DepthTest)))
 	add(to.DepthWrite != from.DepthWrite, named("depth write "+string(to.DepthWrite)))
-	add(to.AlphaToCoverage != from.AlphaToCoverage, GPU("AlphaToCoverage").Call())
-	add(to.DepthClamp != from.DepthClamp, GPU("DepthClamp").Call())
+	add(to.AlphaToCoverage != from.AlphaToCoverage, gpu("AlphaToCoverage").Call())
+	add(to.DepthClamp != from.DepthClamp, gpu("DepthClamp").Call())
 	add(to.DepthBias != from.DepthBias, w.descValue(to.DepthBias))
 	add(to.Stencil != from.Stencil, w.descValue(to.Stencil))
 	for location, c := range to.Colors {
@@ -308,7 +308,7 @@ func (w *frameWriter) options(p *frame.Pipeline) (options []jen.Code) {
 	}
 	for _, o := range p.Overrides {
 		if !slices.ContainsFunc(p.Required, func(r model.OverrideParam) bool { return r.Override.Desc.Name == o.Name }) {
-			options = append(options, GPU("Override").Call(jen.Lit(o.Name), w.overrideValue(o)))
+			options = append(options, gpu("Override").Call(jen.Lit(o.Name), w.overrideValue(o)))
 		}
 	}
 	return options
@@ -319,12 +319,12 @@ func (w *frameWriter) blend(p *frame.Pipeline, location int) jen.Code {
 	if len(p.Targets().Outputs) == 1 {
 		return blend
 	}
-	return GPU("BlendAt").Call(jen.Lit(location), blend)
+	return gpu("BlendAt").Call(jen.Lit(location), blend)
 }
 
 func (w *frameWriter) writeMask(location int, channels desc.Channels) jen.Code {
 	if channels == 0 {
-		return GPU("WriteMask").Call(jen.Lit(location), jen.Lit(0))
+		return gpu("WriteMask").Call(jen.Lit(location), jen.Lit(0))
 	}
-	return GPU("WriteMask").Call(jen.Lit(location), w.descValue(channels))
+	return gpu("WriteMask").Call(jen.Lit(location), w.descValue(channels))
 }

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -37,11 +36,7 @@ func constant(e *frame.Expr) string {
 	if !e.Float {
 		return strconv.FormatInt(int64(e.Number), 10)
 	}
-	text := strconv.FormatFloat(e.Number, 'g', -1, 64)
-	if !strings.ContainsAny(text, ".e") {
-		text += ".0"
-	}
-	return text
+	return pointed(strconv.FormatFloat(e.Number, 'g', -1, 64))
 }
 
 const highestPrecedence = token.UnaryPrec
@@ -119,7 +114,7 @@ func (w *frameWriter) fixed(v frame.Value, element bool) *jen.Statement {
 	case t.Kind == model.Basic:
 		return w.converted(v.Number, t.Name)
 	case t.Kind == model.Half:
-		return GPU("ToFloat16").Call(w.converted(v.Number, "float32"))
+		return gpu("ToFloat16").Call(w.converted(v.Number, "float32"))
 	case t.Kind == model.Mapped:
 		return w.mappedValue(t, w.fixed(v.Parts[0], false))
 	}

@@ -17,7 +17,7 @@ func (w *writer) resourceFields(bindings []model.Binding, receiver string) (fiel
 	return fields, selectors
 }
 
-func resources() *jen.Statement { return jen.Index().Add(GPU("Resource")) }
+func resources() *jen.Statement { return jen.Index().Add(gpu("Resource")) }
 
 func (w *writer) group(g *model.Group) {
 	doc := comment("%s is the layout of a group whose values are given with each draw or dispatch.", g.LayoutName)
@@ -26,7 +26,7 @@ func (w *writer) group(g *model.Group) {
 		w.declare(comment("%s is a bind group.", g.Name), jen.Type().Id(g.Name).Struct(fields...))
 		w.declare(comment("Bindings implements [gpu.Group]."),
 			jen.Func().Params(jen.Id("g").Id(g.Name)).Id("Bindings").Params().
-				Params(jen.Op("*").Add(Desc("GroupLayout")), resources()).
+				Params(jen.Op("*").Add(descName("GroupLayout")), resources()).
 				Block(jen.Return(jen.Id(g.LayoutName), resources().Values(selectors...))))
 	}
 	w.variable(doc, g.LayoutName, g.Layout)
@@ -50,7 +50,7 @@ func (w *writer) targets(t *model.Targets) {
 		receiver().Id("Attachments").Params().Params(jen.Id("colors").Add(resources()), jen.Id("depth").Add(depth())).
 			Block(jen.Return(resources().Values(colors...), jen.Id("t").Dot("Depth"))))
 
-	methods := []jen.Code{GPU("Targets")}
+	methods := []jen.Code{gpu("Targets")}
 	for i, out := range t.Outputs {
 		name := "Location" + strconv.Itoa(out.Location)
 		method := jen.Id(name).Params().Add(w.resource(t.Fields[i].Resource))

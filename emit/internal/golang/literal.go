@@ -3,6 +3,7 @@ package golang
 import (
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -60,7 +61,7 @@ func descType(t reflect.Type) *jen.Statement {
 	case reflect.Array:
 		return jen.Index(jen.Lit(t.Len())).Add(descType(t.Elem()))
 	}
-	return Desc(t.Name())
+	return descName(t.Name())
 }
 
 // literal returns the Go for a desc value. Enumerations are written as strings,
@@ -74,7 +75,7 @@ func (w *writer) literal(v reflect.Value, tall bool) jen.Code {
 	case desc.Blend:
 		for _, preset := range state.Presets {
 			if preset.Blend == value {
-				return Desc(preset.GoName)
+				return descName(preset.GoName)
 			}
 		}
 	}
@@ -152,7 +153,7 @@ func flags(set uint8, names []string) jen.Code {
 		if len(union) > 0 {
 			union.Op("|")
 		}
-		union.Add(Desc(name))
+		union.Add(descName(name))
 	}
 	return &union
 }
@@ -162,4 +163,12 @@ func integer(n int64) *jen.Statement { return jen.Op(strconv.FormatInt(n, 10)) }
 // float returns the shortest literal that gives f back in so many bits.
 func float(f float64, bits int) *jen.Statement {
 	return jen.Op(strconv.FormatFloat(f, 'g', -1, bits))
+}
+
+// pointed returns a number as a literal that Go takes for a float.
+func pointed(number string) string {
+	if strings.ContainsAny(number, ".e") {
+		return number
+	}
+	return number + ".0"
 }

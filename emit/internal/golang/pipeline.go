@@ -12,10 +12,10 @@ import (
 
 func inner() *jen.Statement { return jen.Id("p").Dot("pipeline") }
 
-func optionsParam() jen.Code { return jen.Id("options").Op("...").Add(GPU("Option")) }
+func optionsParam() jen.Code { return jen.Id("options").Op("...").Add(gpu("Option")) }
 
 func (w *writer) pipeline(p *model.Pipeline) {
-	w.declare(pipelineDoc(p), jen.Type().Id(p.Name).Struct(jen.Id("pipeline").Op("*").Add(GPU("Pipeline"))))
+	w.declare(pipelineDoc(p), jen.Type().Id(p.Name).Struct(jen.Id("pipeline").Op("*").Add(gpu("Pipeline"))))
 	w.constructor(p)
 	if p.Add != "" {
 		w.add(p)
@@ -23,8 +23,8 @@ func (w *writer) pipeline(p *model.Pipeline) {
 	w.run(p)
 	for _, g := range p.Groups {
 		w.declare(comment("%s replaces group %d for the calls that follow.", g.Setter, g.Number),
-			jen.Func().Params(jen.Id("p").Id(p.Name)).Id(g.Setter).Params(jen.Id("m").Add(GPU("Material")).Types(jen.Id(g.Group.Name))).
-				Block(GPU("SetMaterial").Call(inner(), jen.Lit(g.Number), jen.Id("m"))))
+			jen.Func().Params(jen.Id("p").Id(p.Name)).Id(g.Setter).Params(jen.Id("m").Add(gpu("Material")).Types(jen.Id(g.Group.Name))).
+				Block(gpu("SetMaterial").Call(inner(), jen.Lit(g.Number), jen.Id("m"))))
 	}
 	w.variable(comment("%s describes the pipeline %s.", p.DescName, p.Name), p.DescName, p.Desc)
 }
@@ -54,7 +54,7 @@ func groupParams(sig *model.Signature) (params []jen.Code, list jen.Code) {
 		groups = append(groups, jen.Id(g.Name))
 		params = append(params, jen.Id(g.Name).Id(g.Group.Name))
 	}
-	return params, jen.Index().Add(GPU("Group")).Values(groups...)
+	return params, jen.Index().Add(gpu("Group")).Values(groups...)
 }
 
 // requiredParams returns the parameters for a signature's required overrides, and options that set them.
@@ -73,20 +73,20 @@ func (w *writer) requiredParams(sig *model.Signature) (params []jen.Code, option
 	for _, of := range structs {
 		literals = append(literals, jen.Id(of.Name).Values(fields[of]...))
 	}
-	return params, jen.Index().Add(GPU("Option")).Values(literals...)
+	return params, jen.Index().Add(gpu("Option")).Values(literals...)
 }
 
 func (w *writer) constructor(p *model.Pipeline) {
 	function, pass := jen.Func().Id(p.New), jen.Id("pass")
 	switch {
 	case p.Compute != nil:
-		pass.Add(GPU("ComputePass"))
+		pass.Add(gpu("ComputePass"))
 	case p.Targets() != nil:
 		function.Types(jen.Id("T").Id(p.Targets().Constraint))
-		pass.Add(GPU("RenderPass")).Types(jen.Id("T"))
+		pass.Add(gpu("RenderPass")).Types(jen.Id("T"))
 	default:
-		function.Types(jen.Id("T").Add(GPU("Targets")))
-		pass.Add(GPU("RenderPass")).Types(jen.Id("T"))
+		function.Types(jen.Id("T").Add(gpu("Targets")))
+		pass.Add(gpu("RenderPass")).Types(jen.Id("T"))
 	}
 	groups, list := groupParams(&p.Signature)
 	required, options := w.requiredParams(&p.Signature)
@@ -94,7 +94,7 @@ func (w *writer) constructor(p *model.Pipeline) {
 	if len(required) > 0 {
 		body = append(body, jen.Id("options").Op("=").Append(options, jen.Id("options").Op("...")))
 	}
-	pipeline := GPU("NewPipeline").Call(jen.Id("pass").Dot("Pass"), jen.Id(p.DescName), list, jen.Id("options").Op("..."))
+	pipeline := gpu("NewPipeline").Call(jen.Id("pass").Dot("Pass"), jen.Id(p.DescName), list, jen.Id("options").Op("..."))
 	w.declare(comment("%s adds the pipeline to a pass.", p.New),
 		function.Params(slices.Concat([]jen.Code{pass}, groups, required, []jen.Code{optionsParam()})...).Id(p.Name).
 			Block(append(body, jen.Return(jen.Id(p.Name).Values(pipeline)))...))
@@ -104,7 +104,7 @@ func (w *writer) constructor(p *model.Pipeline) {
 func (w *writer) add(p *model.Pipeline) {
 	groups, _ := groupParams(&p.Signature)
 	required, _ := w.requiredParams(&p.Signature)
-	params := slices.Concat([]jen.Code{jen.Id("g").Op("*").Add(GPU("Graph"))}, groups, required)
+	params := slices.Concat([]jen.Code{jen.Id("g").Op("*").Add(gpu("Graph"))}, groups, required)
 	arguments := []jen.Code{jen.Id("pass")}
 	for _, g := range p.Groups {
 		arguments = append(arguments, jen.Id(g.Name))
@@ -115,7 +115,7 @@ func (w *writer) add(p *model.Pipeline) {
 	var binds []jen.Code
 	for i, v := range p.Values {
 		params = append(params, jen.Id(v.Name).Op("*").Add(w.typ(v.Type)))
-		binds = append(binds, GPU("BindValue").Call(inner(), jen.Lit(i), jen.Id(v.Name)))
+		binds = append(binds, gpu("BindValue").Call(inner(), jen.Lit(i), jen.Id(v.Name)))
 	}
 	param, pass, result := w.ownPass(p)
 	if p.Compute != nil {
@@ -137,9 +137,9 @@ func (w *writer) add(p *model.Pipeline) {
 func (w *writer) ownPass(p *model.Pipeline) (param, pass, result jen.Code) {
 	graph, name := jen.Id("g"), jen.Lit(p.Desc.Name)
 	if p.Compute != nil {
-		return jen.Id("work").Add(GPU("Work")), GPU("NewComputePass").Call(graph, name), GPU("ComputePass")
+		return jen.Id("work").Add(gpu("Work")), gpu("NewComputePass").Call(graph, name), gpu("ComputePass")
 	}
-	targets := GPU("DepthTargets")
+	targets := gpu("DepthTargets")
 	if p.Targets() != nil {
 		targets = jen.Id(p.Targets().Name)
 	}
@@ -148,7 +148,7 @@ func (w *writer) ownPass(p *model.Pipeline) (param, pass, result jen.Code) {
 		field := p.Targets().Fields[0]
 		param, value = jen.Id(p.Output).Add(w.resource(field.Resource)), targets.Clone().Values(jen.Id(field.Name).Op(":").Id(p.Output))
 	}
-	return param, GPU("NewPass").Call(graph, name, value), GPU("RenderPass").Types(targets)
+	return param, gpu("NewPass").Call(graph, name, value), gpu("RenderPass").Types(targets)
 }
 
 // run writes Draw or Dispatch.
@@ -156,19 +156,19 @@ func (w *writer) run(p *model.Pipeline) {
 	var params, body []jen.Code
 	for i, v := range p.Values {
 		params = append(params, jen.Id(v.Name).Add(w.typ(v.Type)))
-		body = append(body, GPU("SetValue").Call(inner(), jen.Lit(i), jen.Op("&").Id(v.Name)))
+		body = append(body, gpu("SetValue").Call(inner(), jen.Lit(i), jen.Op("&").Id(v.Name)))
 	}
-	mesh := jen.Id("mesh").Add(GPU("Mesh"))
+	mesh := jen.Id("mesh").Add(gpu("Mesh"))
 	name, doc, call := "Draw", "Draw draws a mesh.", inner().Dot("Draw").Call(jen.Id("mesh"))
 	switch {
 	case p.Compute != nil:
-		params = slices.Insert(params, 0, jen.Code(jen.Id("work").Add(GPU("Work"))))
+		params = slices.Insert(params, 0, jen.Code(jen.Id("work").Add(gpu("Work"))))
 		name, doc, call = "Dispatch", "Dispatch runs the shader over some work.", inner().Dot("Dispatch").Call(jen.Id("work"))
 	case p.Vertex == nil:
-		doc, call = "Draw covers the pass's targets.", inner().Dot("Draw").Call(GPU("Vertices").Call(jen.Lit(3)))
+		doc, call = "Draw covers the pass's targets.", inner().Dot("Draw").Call(gpu("Vertices").Call(jen.Lit(3)))
 	case p.Vertex.Instance != nil:
 		params = slices.Concat([]jen.Code{mesh}, params, []jen.Code{jen.Id("instances").Op("...").Id(p.Vertex.Instance.Name)})
-		doc, call = "Draw draws instances of a mesh.", GPU("DrawInstances").Call(inner(), jen.Id("mesh"), jen.Id("instances"))
+		doc, call = "Draw draws instances of a mesh.", gpu("DrawInstances").Call(inner(), jen.Id("mesh"), jen.Id("instances"))
 	default:
 		params = slices.Insert(params, 0, jen.Code(mesh))
 	}
@@ -177,7 +177,7 @@ func (w *writer) run(p *model.Pipeline) {
 
 func (w *writer) stage(s *model.Stage) {
 	if s.Kind != reflect.Compute {
-		result := GPU(naming.Exported(string(s.Kind)) + "Stage")
+		result := gpu(naming.Exported(string(s.Kind)) + "Stage")
 		params, list := groupParams(&s.Signature)
 		fields := []jen.Code{jen.Id("Stage").Op(":").Id(s.DescName)}
 		if len(params) > 0 {

@@ -14,13 +14,13 @@ import (
 func (w *writer) typ(t *model.Type) *jen.Statement {
 	switch t.Kind {
 	case model.Half:
-		return GPU("Float16")
+		return gpu("Float16")
 	case model.Array:
 		return jen.Index(jen.Lit(t.Len)).Add(w.typ(t.Elem))
 	case model.Matrix:
 		return jen.Index(jen.Lit(t.Len * t.Rows)).Add(w.typ(t.Elem))
 	case model.Padded:
-		return GPU(t.Name).Types(w.typ(t.Elem))
+		return gpu(t.Name).Types(w.typ(t.Elem))
 	case model.Structured:
 		return jen.Id(t.Struct.Name)
 	case model.Mapped:
@@ -56,9 +56,9 @@ func (w *writer) resource(r model.Resource) *jen.Statement {
 		}
 	}
 	if r.Texel != "" {
-		arguments = append(arguments, GPU(r.Texel))
+		arguments = append(arguments, gpu(r.Texel))
 	}
-	return GPU(r.Name).Types(arguments...)
+	return gpu(r.Name).Types(arguments...)
 }
 
 func isScalar(t *model.Type) bool { return t.Kind == model.Basic || t.Kind == model.Half }
@@ -69,7 +69,7 @@ func (w *writer) value(t *model.Type, v reflect.Value, element bool) *jen.Statem
 	case model.Basic:
 		return jen.Op(scalar(t, v))
 	case model.Half:
-		return GPU("ToFloat16").Call(float(v.Float, 32))
+		return gpu("ToFloat16").Call(float(v.Float, 32))
 	case model.Mapped:
 		return w.mappedValue(t, w.value(t.Elem, v, false))
 	}

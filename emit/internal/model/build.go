@@ -31,6 +31,7 @@ type Shader struct {
 
 	stages     []*Stage
 	stageNamed map[string]*Stage
+	items      int // so far, against maxItems
 }
 
 type builder struct {
@@ -75,7 +76,7 @@ func Build(folder *Folder) (*Package, diag.List) {
 		b.byPath[s.Path] = s
 	}
 	// Each step needs the one before it to have seen every file.
-	for _, step := range []func(*Shader){b.checkDirectives, b.addData, b.addStages, b.addPipelines} {
+	for _, step := range []func(*Shader){b.checkSize, b.checkDirectives, b.addData, b.addStages, b.addPipelines} {
 		for _, s := range folder.Shaders {
 			if s.Module != nil {
 				step(s)
@@ -113,8 +114,4 @@ func (s *Symbol) merge(other Symbol) {
 	if s.Doc == "" {
 		s.Doc = other.Doc
 	}
-}
-
-func (b *builder) warnf(at reflect.Location, format string, args ...any) {
-	b.faults.Errorf(at, format, args...).Severity = diag.Warning
 }

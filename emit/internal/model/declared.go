@@ -172,6 +172,8 @@ func (b *builder) findStage(from *Shader, setting state.Setting) (*Stage, bool) 
 			fault := b.faults.Errorf(setting.ValueAt, "the shader folder has no file `%s`", file)
 			if near := suggest.Closest(file, maps.Keys(b.byPath)); near != "" {
 				fault.DidYouMean(near + ":" + name)
+			} else {
+				fault.Helpf("a file that is excluded or skipped gives no stages")
 			}
 			return nil, false
 		}

@@ -21,7 +21,7 @@ var shorthand = strings.NewReplacer(
 
 type files map[string]string
 
-func build(t *testing.T, sources files) *Package {
+func folderOf(t *testing.T, sources files) *Folder {
 	t.Helper()
 	folder := &Folder{Path: func(name string) string { return name }}
 	for _, path := range slices.Sorted(maps.Keys(sources)) {
@@ -31,7 +31,12 @@ func build(t *testing.T, sources files) *Package {
 		}
 		folder.Shaders = append(folder.Shaders, &Shader{Path: path, Module: m, Desc: folder.Describe(path, m)})
 	}
-	pkg, faults := Build(folder)
+	return folder
+}
+
+func build(t *testing.T, sources files) *Package {
+	t.Helper()
+	pkg, faults := Build(folderOf(t, sources))
 	if len(faults) > 0 {
 		t.Fatal(faults)
 	}
@@ -255,6 +260,26 @@ func TestSourceIsRespelledForNaga(t *testing.T) {
 	} {
 		if got := respelled(source); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	each := func(n int, format string) string {
+		var text strings.Builder
+		for i := range n {
+			text.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i)))
+		}
+		return text.String()
+	}
+	many := each(500, "override o#: f32;") + "fn many() {" + each(500, "_ = o#;") + "}"
+	for _, c := range []struct{ source, want string }{
+		{each(maxEntryPoints+1, "@fragment fn fs#() {}"), "limit of 10000 entry points"},
+		{many + each(500, "@fragment fn fs#() { many(); }"), "limit of 200000 declarations"},
+		{many + "@vertex fn v() -> POSITION { many(); RETURN }" + each(500, "@fragment fn fs#() {}"), "limit of 200000 declarations"},
+	} {
+		if _, faults := Build(folderOf(t, files{"a.wgsl": c.source})); len(faults) != 1 || !strings.Contains(faults[0].Message, c.want) {
+			t.Errorf("got %.300v, want the %s", faults, c.want)
 		}
 	}
 }

@@ -25,7 +25,12 @@ func (b *builder) addPipelines(s *Shader) {
 		}
 	}
 	inferred = slices.DeleteFunc(inferred, func(p *Pipeline) bool { return taken[p.last()] })
-	b.pkg.Pipelines = append(append(b.pkg.Pipelines, declared...), inferred...)
+	for _, p := range slices.Concat(declared, inferred) {
+		if slices.ContainsFunc(p.Stages(), func(stage *Stage) bool { return b.overflows(s, p.at, itemsOf(stage.entry)) }) {
+			return
+		}
+		b.pkg.Pipelines = append(b.pkg.Pipelines, p)
+	}
 }
 
 // last returns the stage that a pipeline is named after.

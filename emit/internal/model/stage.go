@@ -67,13 +67,13 @@ func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
 func (b *builder) canRun(e *reflect.EntryPoint) bool {
 	for _, v := range e.Bindings {
 		if v.Group >= maxGroups {
-			b.warnf(v.Pos, "nothing is generated for `%s`: no device has a group %d", e.Name, v.Group)
+			b.faults.Warnf(v.Pos, "nothing is generated for `%s`: no device has a group %d", e.Name, v.Group)
 			return false
 		}
 	}
 	for _, out := range e.Outputs {
 		if e.Stage == reflect.Fragment && out.Location >= desc.MaxColorTargets {
-			b.warnf(out.Pos, "nothing is generated for `%s`: a pass has at most %d colour targets", e.Name, desc.MaxColorTargets)
+			b.faults.Warnf(out.Pos, "nothing is generated for `%s`: a pass has at most %d colour targets", e.Name, desc.MaxColorTargets)
 			return false
 		}
 	}

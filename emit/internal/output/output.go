@@ -52,6 +52,8 @@ func Changes(dir string, files map[string][]byte) ([]Change, error) {
 		}
 		old, err := readOwn(path, entry)
 		switch {
+		case errors.Is(err, fs.ErrNotExist): // another run has removed it
+			continue
 		case err != nil:
 			faults = append(faults, err)
 		case old == nil && wanted:
@@ -96,6 +98,14 @@ func Diff(changes []Change) []byte {
 // Apply makes changes to a folder. It writes every new file in full before it
 // replaces any, so a full disk changes nothing.
 func Apply(dir string, changes []Change) error {
+	err := apply(dir, changes)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && strings.HasSuffix(failed.Path, tempSuffix) {
+		return fmt.Errorf("cannot write to %s: %w", dir, failed.Err)
+	}
+	return err
+}
+
+func apply(dir string, changes []Change) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -116,7 +126,7 @@ func Apply(dir string, changes []Change) error {
 	for _, c := range changes {
 		var err error
 		if c.New == nil {
-			err = os.Remove(c.Path)
+			err = remove(c.Path)
 		} else {
 			err = os.Rename(temps[c.Path], c.Path)
 		}
@@ -128,6 +138,14 @@ func Apply(dir string, changes []Change) error {
 	return removeLeftovers(dir)
 }
 
+// remove removes a file, unless another run has just done so.
+func remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // removeLeftovers removes the temporary files of runs that were killed. Recent
 // ones may be those of a run that is under way.
 func removeLeftovers(dir string) error {
@@ -135,7 +153,7 @@ func removeLeftovers(dir string) error {
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix) {
 			if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > time.Minute {
-				err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+				err = errors.Join(err, remove(filepath.Join(dir, name)))
 			}
 		}
 	}
