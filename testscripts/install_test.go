@@ -27,7 +27,7 @@ func TestGoGetTool(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		env = append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw -ldflags=-s '-gcflags=github.com/...=-N -l'", "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0")
+		env = append(env, "GOMODCACHE="+cache, "GOFLAGS=-modcacherw", "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0")
 		dir := testenv.WriteFiles(t, t.TempDir(), map[string]string{
 			"go.mod":           "module example.com/user\n\ngo 1.26\n",
 			"shaders/sum.wgsl": "const ANSWER = 6 * 7; @compute @workgroup_size(8) fn main() {}",

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/emit/internal/state"
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -170,7 +171,7 @@ var (
 	samplerKeys = map[string][]string{
 		"filter": filters, "magnify": filters, "mip": filters, "wrap": wraps, "wrap-v": wraps, "wrap-w": wraps,
 		"min-lod": nil, "max-lod": nil, "anisotropy": nil,
-		"compare": {"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"},
+		"compare": state.Comparisons(),
 	}
 )
 

@@ -104,7 +104,7 @@ func (f *File) Render() ([]byte, error) {
 	w.ImportNames(map[string]string{descPath: "desc", "structs": "structs"})
 	w.HeaderComment(output.Header)
 	if f.source == "" {
-		w.PackageComment("// Package " + f.pkg + " gives WGSL shaders Go types. This file holds what several of them share.")
+		w.PackageComment("// Package " + f.pkg + " gives WGSL shaders Go types.")
 		w.declare(comment("If this line does not compile, the runtime is newer than this code: run go generate."),
 			jen.Const().Id("_").Op("=").Add(descName("GeneratedCodeV1ElseRunGoGenerate")))
 	} else {

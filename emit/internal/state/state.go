@@ -115,16 +115,24 @@ func invalid(s Setting, want string) *diag.Diagnostic {
 	return diag.Errorf(s.ValueAt, "`%s` cannot be `%s`", s.Key, s.Value).Helpf("use %s", want)
 }
 
+// Comparisons returns the names of the comparisons.
+func Comparisons() []string { return namesOf(compares) }
+
+func namesOf[T ~string](values []T) []string {
+	names := make([]string, len(values))
+	for i, v := range values {
+		names[i] = string(v)
+	}
+	return names
+}
+
 func oneOf[T ~string](field *T, values ...T) setter {
 	return func(s Setting) *diag.Diagnostic {
 		if slices.Contains(values, T(s.Value)) {
 			*field = T(s.Value)
 			return nil
 		}
-		names := make([]string, len(values))
-		for i, v := range values {
-			names[i] = string(v)
-		}
+		names := namesOf(values)
 		return invalid(s, "one of "+strings.Join(names, ", ")).DidYouMean(suggest.Among(s.Value, names))
 	}
 }
