@@ -44,7 +44,8 @@ type Device struct {
 	pacer
 	pipelineCache
 
-	pool meshPool
+	pool         meshPool
+	spareStaging atomic.Pointer[memory] // for the next readback
 
 	// What follows belongs to the goroutine that renders, and between frames to whenIdle.
 	recorder recorder

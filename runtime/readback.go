@@ -29,22 +29,48 @@ func (dl *download) start(fill func(staging driver.Handle) driver.List) (_ *down
 	if err := d.takeFailure(); err != nil { // a Set that failed must not pass for one that worked
 		return nil, err
 	}
-	if dl.staging, err = d.newBufferMemory("readback of "+dl.name, dl.skip+dl.pitch*dl.rows, driver.BufferMapRead|driver.BufferCopyDst); err != nil {
+	if dl.staging, err = d.takeStaging(dl.size()); err != nil {
 		return nil, err
 	}
 	list := fill(dl.staging.handle)
 	if err := d.driver.Submit(&list); err != nil {
-		d.driver.Release(driver.KindBuffer, dl.staging.handle)
+		d.releaseStaging(dl.staging)
 		return nil, fmt.Errorf("reading %q: %w", dl.name, err)
 	}
 	return dl, nil
 }
 
+func (dl *download) size() int { return roundUp(dl.skip+dl.pitch*dl.rows, 4) }
+
+// largestSpare is the largest staging buffer that a device keeps for its next
+// read. On a real GPU, making one costs many times what a small read does.
+const largestSpare = 64 << 20
+
+func (d *Device) takeStaging(size int) (*memory, error) {
+	spare := d.spareStaging.Swap(nil)
+	if spare != nil && spare.capacity >= size {
+		return spare, nil
+	}
+	d.releaseStaging(spare)
+	return d.newBufferMemory("readback", size, driver.BufferMapRead|driver.BufferCopyDst)
+}
+
+func (d *Device) releaseStaging(m *memory) {
+	if m != nil {
+		d.driver.Release(driver.KindBuffer, m.handle)
+	}
+}
+
 // wait returns the bytes, tightly packed and aligned for any element.
 func (dl *download) wait(ctx context.Context) ([]byte, error) {
-	defer dl.dev.driver.Release(driver.KindBuffer, dl.staging.handle)
-	data := sliceBytes(make([]uint64, (dl.staging.capacity+7)/8))[:dl.staging.capacity]
-	if err := dl.dev.driver.ReadBuffer(ctx, dl.staging.handle, data); err != nil {
+	d, done := dl.dev, dl.staging
+	data := sliceBytes(make([]uint64, (dl.size()+7)/8))[:dl.size()]
+	err := d.driver.ReadBuffer(ctx, done.handle, data)
+	if err == nil && done.capacity <= largestSpare { // after an error, the driver may still be mapping it
+		done = d.spareStaging.Swap(done)
+	}
+	d.releaseStaging(done)
+	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", dl.name, err)
 	}
 	for i := 0; i < dl.rows && (dl.skip > 0 || dl.pitch > dl.row); i++ {
