@@ -94,7 +94,7 @@ type writer struct {
 	vars   variables
 	checks []jen.Code // of sizes and offsets
 	mapped map[*model.Type]bool
-	raw    []string // for the placeholders
+	hidden []string // what the placeholders stand for
 }
 
 // Render returns the file's source, formatted.
@@ -121,7 +121,7 @@ func (f *File) Render() ([]byte, error) {
 	if err := w.Render(&source); err != nil {
 		return nil, fmt.Errorf("writing %s: %w", f.Name, err)
 	}
-	return w.fillPlaceholders(standardImportsFirst(source.Bytes())), nil
+	return w.fillPlaceholders(standardImportsFirst(source.Bytes()))
 }
 
 // standardImportsFirst splits the one block of imports that jennifer writes, as people do.

@@ -13,7 +13,7 @@ import (
 )
 
 func (w *frameWriter) descValue(value any) jen.Code {
-	return w.literal(reflect.ValueOf(value), false)
+	return qualified(w.literal(reflect.ValueOf(value), false))
 }
 
 // variable returns the name of a parameter or an index. Indices of one name share it, as they never nest.

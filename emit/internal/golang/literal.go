@@ -41,6 +41,20 @@ var (
 	writtenIfZero = map[string]bool{"Number": true, "Location": true, "Offset": true, "Group": true, "Binding": true, "Texture": true, "Sampler": true}
 )
 
+// inDesc stands for the qualifier of package desc in the text of a literal, as
+// its name depends on the file's other imports.
+const inDesc = "\x02"
+
+// qualified returns the text of a literal as code.
+func qualified(text string) jen.Code {
+	pieces := strings.Split(text, inDesc)
+	code := jen.Op(pieces[0])
+	for _, piece := range pieces[1:] {
+		code.Add(descName(piece))
+	}
+	return code
+}
+
 // variable declares a variable that holds a desc value, or points to one.
 func (w *writer) variable(doc jen.Code, name string, value any) {
 	declaration := jen.Var().Id(name).Op("=")
@@ -49,89 +63,99 @@ func (w *writer) variable(doc jen.Code, name string, value any) {
 		v = v.Elem()
 		declaration.Op("&")
 	}
-	w.declare(doc, declaration.Add(descType(v.Type()), w.composite(v, true)))
+	w.declare(doc, declaration.Add(qualified(descType(v.Type())+w.composite(v, true))))
 }
 
-func descType(t reflect.Type) *jen.Statement {
+func descType(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Pointer:
-		return jen.Op("*").Add(descType(t.Elem()))
+		return "*" + descType(t.Elem())
 	case reflect.Slice:
-		return jen.Index().Add(descType(t.Elem()))
+		return "[]" + descType(t.Elem())
 	case reflect.Array:
-		return jen.Index(jen.Lit(t.Len())).Add(descType(t.Elem()))
+		return "[" + strconv.Itoa(t.Len()) + "]" + descType(t.Elem())
 	}
-	return descName(t.Name())
+	return inDesc + t.Name()
 }
 
-// literal returns the Go for a desc value. Enumerations are written as strings,
-// which spells them as WebGPU does.
-func (w *writer) literal(v reflect.Value, tall bool) jen.Code {
-	switch value := v.Interface().(type) {
-	case desc.Visibility:
-		return flags(uint8(value), stageNames)
-	case desc.Channels:
-		return flags(uint8(value), channelNames)
-	case desc.Blend:
+// literal returns the Go for a desc value, as gofmt writes it unless it is tall.
+// Enumerations are written as strings, which spells them as WebGPU does.
+func (w *writer) literal(v reflect.Value, tall bool) string {
+	switch v.Type() {
+	case reflect.TypeFor[desc.Visibility]():
+		return flags(v.Uint(), stageNames)
+	case reflect.TypeFor[desc.Channels]():
+		return flags(v.Uint(), channelNames)
+	case reflect.TypeFor[desc.Blend]():
 		for _, preset := range state.Presets {
-			if preset.Blend == value {
-				return descName(preset.GoName)
+			if v.Interface() == preset.Blend {
+				return inDesc + preset.GoName
 			}
 		}
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
 		if v.IsNil() {
-			return jen.Nil()
+			return "nil"
 		}
-		return jen.Id(w.vars[v.Interface()])
+		return w.vars[v.Interface()]
 	case reflect.Struct, reflect.Slice, reflect.Array:
-		return descType(v.Type()).Add(w.composite(v, tall))
+		return descType(v.Type()) + w.composite(v, tall)
 	case reflect.String:
-		return jen.Op(strconv.Quote(v.String()))
+		return strconv.Quote(v.String())
 	case reflect.Bool:
-		return jen.Lit(v.Bool())
+		return strconv.FormatBool(v.Bool())
 	case reflect.Float32:
-		return float(v.Float(), 32)
+		return strconv.FormatFloat(v.Float(), 'g', -1, 32)
 	case reflect.Uint8:
-		return jen.Op("0x" + strconv.FormatUint(v.Uint(), 16))
+		return "0x" + strconv.FormatUint(v.Uint(), 16)
 	}
-	return integer(v.Int())
+	return strconv.FormatInt(v.Int(), 10)
 }
 
 // composite returns the braces of a literal. If it is tall, it has a line for each part.
-func (w *writer) composite(v reflect.Value, tall bool) jen.Code {
-	var parts []jen.Code
+func (w *writer) composite(v reflect.Value, tall bool) string {
+	parts := w.elements
 	if v.Kind() == reflect.Struct {
-		for i := range v.NumField() {
-			field, name := v.Field(i), v.Type().Field(i).Name
-			switch {
-			case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source":
-				parts = append(parts, jen.Id(name).Op(":").Id(sourceName(w.vars[v.Addr().Interface()])))
-			case writtenIfZero[name] || !isEmpty(field):
-				parts = append(parts, jen.Id(name).Op(":").Add(w.literal(field, tall && isLong(field))))
-			}
-		}
-	} else {
-		parts = w.elements(v)
+		parts = w.keyedFields
 	}
-	if tall {
-		return jen.Custom(perLine, parts...)
+	list := parts(v, tall)
+	if tall && len(list) > 0 {
+		return "{\n" + strings.Join(list, ",\n") + ",\n}"
 	}
-	return jen.Values(parts...)
+	return "{" + strings.Join(list, ", ") + "}"
 }
 
-func (w *writer) elements(v reflect.Value) []jen.Code {
+func (w *writer) keyedFields(v reflect.Value, tall bool) []string {
+	parts := make([]string, 0, v.NumField())
+	for i := range v.NumField() {
+		switch field, name := v.Field(i), v.Type().Field(i).Name; {
+		case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source":
+			parts = append(parts, name+": "+sourceName(w.vars[v.Addr().Interface()]))
+		case isEmpty(field) && !writtenIfZero[name]:
+		case tall && !isLong(field):
+			parts = append(parts, name+": "+w.verbatim(w.literal(field, false)))
+		default:
+			parts = append(parts, name+": "+w.literal(field, tall))
+		}
+	}
+	return parts
+}
+
+func (w *writer) elements(v reflect.Value, tall bool) []string {
 	n := v.Len()
 	for v.Kind() == reflect.Array && n > 0 && v.Index(n-1).IsZero() {
 		n--
 	}
-	parts := make([]jen.Code, n)
+	parts := make([]string, n)
 	for i := range parts {
 		if e := v.Index(i); e.Kind() == reflect.Struct {
 			parts[i] = w.composite(e, false)
 		} else {
 			parts[i] = w.literal(e, false)
+		}
+		if tall {
+			parts[i] = w.verbatim(parts[i])
 		}
 	}
 	return parts
@@ -144,21 +168,15 @@ func isLong(v reflect.Value) bool {
 	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct || v.Type() == reflect.TypeFor[desc.State]()
 }
 
-func flags(set uint8, names []string) jen.Code {
-	var union jen.Statement
+func flags(set uint64, names []string) string {
+	var union []string
 	for i, name := range names {
-		if set&(1<<i) == 0 {
-			continue
+		if set&(1<<i) != 0 {
+			union = append(union, inDesc+name)
 		}
-		if len(union) > 0 {
-			union.Op("|")
-		}
-		union.Add(descName(name))
 	}
-	return &union
+	return strings.Join(union, " | ")
 }
-
-func integer(n int64) *jen.Statement { return jen.Op(strconv.FormatInt(n, 10)) }
 
 // float returns the shortest literal that gives f back in so many bits.
 func float(f float64, bits int) *jen.Statement {

@@ -71,17 +71,30 @@ func commentLine(text string) string {
 // maxPieces is the most strings that a text is joined from.
 const maxPieces = 200
 
-// placeholder stands for a raw string of several lines while a file is formatted,
-// which is slow for each byte. No other text in a file has a control character.
-const placeholder = "\x01\n"
+// placeholder stands for an expression while a file is formatted, which is slow
+// for each token and each byte. No other text in a file has a control character.
+const placeholder = "`\x01`"
 
-// fillPlaceholders puts the raw strings into a formatted file.
-func (w *writer) fillPlaceholders(source []byte) []byte {
-	for _, text := range w.raw {
-		before, after, _ := bytes.Cut(source, []byte(placeholder))
-		source = slices.Concat(before, []byte(text), after)
+// verbatim returns the placeholder for an expression that is already as gofmt writes
+// it, and ends its line. Call it in the order in which they stand in the file.
+func (w *writer) verbatim(expression string) string {
+	w.hidden = append(w.hidden, expression)
+	return placeholder
+}
+
+// fillPlaceholders puts the expressions into a formatted file.
+func (w *writer) fillPlaceholders(source []byte) ([]byte, error) {
+	var name strings.Builder
+	if err := descName("X").RenderWithFile(&name, w.File); err != nil {
+		return nil, err
 	}
-	return source
+	qualifier := strings.TrimSuffix(name.String(), "X")
+	filled := make([]byte, 0, 2*len(source))
+	for _, expression := range w.hidden {
+		before, after, _ := bytes.Cut(source, []byte(placeholder))
+		filled, source = append(append(filled, before...), strings.ReplaceAll(expression, inDesc, qualifier)...), after
+	}
+	return append(filled, source...), nil
 }
 
 // longString returns text as a raw string, with quoted ones for what that cannot hold.
@@ -108,8 +121,7 @@ func (w *writer) longString(text string) jen.Code {
 		}
 	}
 	if len(pieces) == 0 && strings.Contains(text, "\n") {
-		w.raw = append(w.raw, text)
-		return jen.Op("`" + placeholder + "`")
+		return jen.Op(w.verbatim("`" + text + "`"))
 	}
 	return jen.Op(strings.Join(append(pieces, "`"+text[start:]+"`"), " + "))
 }
