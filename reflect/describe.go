@@ -3,10 +3,12 @@ package reflect
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/constant"
+	"github.com/wgslgen/wgslgen/reflect/internal/slab"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
@@ -28,12 +30,15 @@ type global struct {
 	immediate *Immediate
 }
 
+var describers = sync.Pool{New: func() any { return new(describer) }}
+
 func describe(file *syntax.File, info *check.Info) *Module {
-	d := describer{
-		Module:  &Module{Name: file.Source.Name, Source: file.Source.Text, Structs: []*Struct{}},
-		file:    file,
-		types:   map[*types.Type]*Type{},
-		globals: make([]global, len(info.Globals)),
+	d := describers.Get().(*describer)
+	defer d.release()
+	d.Module, d.file = &Module{Name: file.Source.Name, Source: file.Source.Text, Structs: []*Struct{}}, file
+	d.globals = append(d.globals, make([]global, len(info.Globals))...)
+	if d.types == nil {
+		d.types = map[*types.Type]*Type{}
 	}
 	d.findDirectives()
 	for _, o := range info.Globals {
@@ -51,6 +56,13 @@ func describe(file *syntax.File, info *check.Info) *Module {
 	}
 	d.features(info)
 	return d.Module
+}
+
+// release lets a later describer use the memory that is no part of the Module.
+func (d *describer) release() {
+	clear(d.globals)
+	*d = describer{types: slab.Emptied(d.types), globals: d.globals[:0]}
+	describers.Put(d)
 }
 
 func (d *describer) features(info *check.Info) {
@@ -139,6 +151,7 @@ func valueOf(v constant.Value, t *types.Type) Value {
 func (d *describer) entryPoint(o *check.Object) *EntryPoint {
 	decl, entry := o.Decl.(*syntax.Func), o.Function.Entry
 	e := &EntryPoint{Decl: d.decl(decl, decl.Name), Stage: Stage(entry.Stage.String()), Discards: o.Function.Discards}
+	e.Params = slices.Grow(e.Params, len(o.Function.Params))
 	for _, p := range o.Function.Params {
 		e.Params = append(e.Params, &Param{d.decl(p.Decl, p.Name), d.typ(p.Type)})
 	}
@@ -185,10 +198,10 @@ func (d *describer) varyings(e *EntryPoint, decl *syntax.Func, list []check.Vary
 }
 
 func (d *describer) uses(e *EntryPoint, entry *check.EntryPoint) {
-	for _, o := range entry.Uses {
+	for i, o := range entry.Uses {
 		switch g := d.globals[o.Index]; {
 		case g.binding != nil:
-			e.Bindings = append(e.Bindings, g.binding)
+			e.Bindings = append(slices.Grow(e.Bindings, len(entry.Uses)-i), g.binding)
 		case g.override != nil:
 			e.Overrides = append(e.Overrides, g.override)
 		case g.immediate != nil:

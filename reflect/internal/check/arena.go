@@ -9,12 +9,13 @@ import (
 
 // An arena holds the bulk of an Info. Types are not in it: a Module keeps them.
 type arena struct {
-	scratch scratch
+	checker checker
 
 	exprs     slab.Slab[Expr]
 	objects   slab.Slab[Object]
 	globals   slab.Slab[Global]
 	functions slab.Slab[Function]
+	entries   slab.Slab[EntryPoint]
 	lists     slab.Slab[*Object]
 	uses      slab.Slab[use]
 	ios       slab.Slab[IO]
@@ -24,11 +25,23 @@ type arena struct {
 
 // A scratch has the stacks and lists that a checker fills over and over.
 type scratch struct {
+	scope    []*Object // by symbol, the innermost declaration
+	uses     []use     // of the declaration being checked
 	locals   []*Object // those in scope, in order
 	args     []operand
 	list     []*Object
 	steps    []step
 	varyings []Varying
+}
+
+// emptied returns the scratch for the next checker.
+func (s *scratch) emptied() scratch {
+	for i, o := range s.scope {
+		if o != nil { // few are, and clear is slow for pointers while the collector runs
+			s.scope[i] = nil
+		}
+	}
+	return scratch{s.scope[:0], s.uses[:0], s.locals[:0], s.args[:0], s.list[:0], s.steps[:0], s.varyings[:0]}
 }
 
 var arenas = sync.Pool{New: func() any { return new(arena) }}
@@ -38,10 +51,11 @@ var arenas = sync.Pool{New: func() any { return new(arena) }}
 func (info *Info) Release() {
 	a := info.arena
 	for _, s := range [...]interface{ Reset() }{
-		&a.exprs, &a.objects, &a.globals, &a.functions, &a.lists, &a.uses, &a.ios, &a.varyings, &a.values,
+		&a.exprs, &a.objects, &a.globals, &a.functions, &a.entries, &a.lists, &a.uses, &a.ios, &a.varyings, &a.values,
 	} {
 		s.Reset()
 	}
+	c := &a.checker
+	*c = checker{scratch: c.emptied(), structs: slab.Emptied(c.structs), pairs: slab.Emptied(c.pairs), table: c.table.Emptied()}
 	arenas.Put(a)
-	*info = Info{}
 }

@@ -112,7 +112,9 @@ func (c *checker) sample(uses []use, s Sampling) []use {
 		if c.pairs == nil {
 			c.pairs = map[Sampling]*Object{}
 		}
-		node = &Object{Kind: sampling, Global: &Global{sampling: s}}
+		node = c.arena.objects.New()
+		node.Kind, node.Global = sampling, c.arena.globals.New()
+		node.sampling = s
 		c.pairs[s] = node
 	}
 	return append(uses, use{object: node})
@@ -164,7 +166,7 @@ func (c *checker) reachable(f *Object) (uses []*Object, samplings []Sampling) {
 	c.stamp++
 	c.list = c.list[:0]
 	c.enlist(f.reach...)
-	uses = make([]*Object, 0, len(f.reach))
+	uses = c.arena.lists.Make(len(f.reach))[:0]
 	for i := 0; i < len(c.list); i++ {
 		o := c.list[i]
 		c.spend(8+len(o.reach), f.Name.Span)

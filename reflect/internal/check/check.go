@@ -8,6 +8,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/builtin"
 	"github.com/wgslgen/wgslgen/reflect/internal/constant"
@@ -44,12 +46,10 @@ type checker struct {
 	scalars uint64 // counts towards maxScalars
 	work    int    // counts towards maxWork
 
-	scope []*Object // by symbol, the innermost declaration
-	depth int32
+	depth int32 // of the current scope
 
 	// The declaration being checked.
 	fn    *Object // nil outside a function's body
-	uses  []use
 	calls []callSite
 	stamp int32
 	flow  flow
@@ -67,13 +67,13 @@ type stop struct{}
 
 // File checks a tree that has no syntax errors. The Info is nil if the list has errors.
 func File(file *syntax.File) (*Info, diag.List) {
-	c := &checker{file: file, Info: Info{arena: arenas.Get().(*arena)}}
-	c.scope, c.Exprs = c.arena.lists.Make(file.NumSymbols()), c.arena.exprs.Make(file.NumExprs)
-	c.scratch = c.arena.scratch
+	memory := arenas.Get().(*arena)
+	c := &memory.checker
+	c.file, c.arena, c.Exprs = file, memory, memory.exprs.Make(file.NumExprs)
+	c.scope = slices.Grow(c.scope, file.NumSymbols())[:file.NumSymbols()]
 	c.run()
-	c.arena.scratch = scratch{c.locals[:0], c.args[:0], c.list[:0], c.steps[:0], c.varyings[:0]}
 	if c.errors > 0 {
-		c.Release()
+		defer c.Release()
 		return nil, c.diags
 	}
 	return &c.Info, c.diags

@@ -18,7 +18,8 @@ func (c *checker) entryPoint(o *Object, d *syntax.Func, attrs *attributes) {
 			c.errorf(a.Span, "`%s` is already a %s entry point", c.name(d.Name), entry.Stage)
 			o.Function.invalid = true
 		} else if a != nil {
-			entry = &EntryPoint{Stage: Stage(stage)}
+			entry = c.arena.entries.New()
+			entry.Stage = Stage(stage)
 		}
 	}
 	o.Function.Entry = entry
@@ -178,7 +179,7 @@ func (c *checker) shader(o *Object) {
 	entry := o.Function.Entry
 	c.stageRestrictions(o)
 	entry.Uses, entry.Samplings = c.reachable(o)
-	var resources []*Object
+	resources := make([]*Object, 0, 16)
 	var immediate *Object
 	for _, v := range entry.Uses {
 		switch {

@@ -89,7 +89,7 @@ func (c *checker) funcBody(o *Object) {
 		c.errorf(end, "`%s` can reach its end without returning a value", c.name(d.Name)).
 			Notef(c.at(d.Result.Span), "its result is declared here")
 	}
-	o.uses = append(o.uses, c.uses...)
+	o.uses = append(append(c.arena.uses.Make(len(o.uses) + len(c.uses))[:0], o.uses...), c.uses...)
 	o.Function.calls = slices.Clone(c.calls)
 	c.fn = nil
 }

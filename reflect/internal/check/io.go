@@ -26,7 +26,7 @@ type builtinValue struct {
 	needs   []Feature
 }
 
-var builtinValues = []builtinValue{
+var builtinValues = [...]builtinValue{
 	{"position", inFragment, inVertex, types.Vec(types.F32, 4), nil},
 	{"vertex_index", inVertex, 0, u32Type, nil},
 	{"instance_index", inVertex, 0, u32Type, nil},
@@ -50,12 +50,14 @@ var builtinValues = []builtinValue{
 }
 
 func builtinValueNamed(name string) *builtinValue {
-	for i := range builtinValues {
-		if builtinValues[i].name == name {
-			return &builtinValues[i]
-		}
+	if i := builtinIndex(name); i >= 0 {
+		return &builtinValues[i]
 	}
 	return nil
+}
+
+func builtinIndex(name string) int {
+	return slices.IndexFunc(builtinValues[:], func(b builtinValue) bool { return b.name == name })
 }
 
 // IsSet reports whether there is a @builtin or a @location.
@@ -99,7 +101,7 @@ func (c *checker) builtinValue(a *syntax.Attr, t *types.Type) string {
 	b := builtinValueNamed(c.file.Name(a.Names[0].Symbol))
 	if b == nil {
 		var names []string
-		for _, known := range builtinValues {
+		for _, known := range &builtinValues {
 			names = append(names, known.name)
 		}
 		c.unknown(a.Names[0], "built-in value", names)
@@ -152,28 +154,24 @@ func (c *checker) interpolation(a *syntax.Attr, t *types.Type) (kind, sampling s
 // slots records where each location and built-in value was first used.
 type slots struct {
 	low      [32]syntax.Span // the first locations
-	position syntax.Span     // the commonest built-in value
-	rest     map[slot]syntax.Span
-}
-
-type slot struct {
-	builtin  string
-	location int64
+	high     map[int64]syntax.Span
+	builtins [len(builtinValues)]syntax.Span
 }
 
 // claim checks that io's location or built-in value is still free.
 func (c *checker) claim(s *slots, io IO) {
 	var first syntax.Span
-	switch key := (slot{io.Builtin, io.Location}); {
-	case io.Builtin == "position":
-		first, s.position = s.position, io.at
-	case io.Builtin == "" && io.Location < int64(len(s.low)):
+	switch {
+	case io.Builtin != "":
+		i := builtinIndex(io.Builtin)
+		first, s.builtins[i] = s.builtins[i], io.at
+	case io.Location < int64(len(s.low)):
 		first, s.low[io.Location] = s.low[io.Location], io.at
 	default:
-		if s.rest == nil {
-			s.rest = map[slot]syntax.Span{}
+		if s.high == nil {
+			s.high = map[int64]syntax.Span{}
 		}
-		first, s.rest[key] = s.rest[key], io.at
+		first, s.high[io.Location] = s.high[io.Location], io.at
 	}
 	if first.End != 0 {
 		c.errorf(io.at, "`%s` is used twice", io.describe()).Notef(c.at(first), "the other use is here")

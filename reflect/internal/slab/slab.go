@@ -51,3 +51,12 @@ func (s *Slab[T]) Reset() {
 	clear(s.chunk)
 	s.chunk = s.chunk[:0]
 }
+
+// Emptied returns m with no entries, to use again, or nil if it is too large to clear quickly.
+func Emptied[K comparable, V any](m map[K]V) map[K]V {
+	if len(m) > firstChunk {
+		return nil
+	}
+	clear(m)
+	return m
+}

@@ -28,3 +28,15 @@ func TestValuesAreZeroAndApart(t *testing.T) {
 		s.Reset()
 	}
 }
+
+func TestEmptied(t *testing.T) {
+	for _, n := range []int{1, 1000} {
+		m := map[int]bool{}
+		for i := range n {
+			m[i] = true
+		}
+		if got := Emptied(m); len(got) != 0 || (got != nil) != (n == 1) {
+			t.Errorf("from %d entries: %d are left, and kept is %v", n, len(got), got != nil)
+		}
+	}
+}

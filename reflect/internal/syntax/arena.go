@@ -6,14 +6,15 @@ import "github.com/wgslgen/wgslgen/reflect/internal/slab"
 type lists[T any] struct {
 	slab.Slab[T]
 	stack []T
+	peak  int // the most that the stack has held
 }
 
 func (l *lists[T]) Reset() {
 	l.Slab.Reset()
-	if l.stack = l.stack[:0]; cap(l.stack) > 128 {
+	clear(l.stack[:max(l.peak, len(l.stack))])
+	if l.stack, l.peak = l.stack[:0], 0; cap(l.stack) > 128 {
 		l.stack = nil
 	}
-	clear(l.stack[:cap(l.stack)])
 }
 
 // begin starts a list, and returns the mark to end it with.
@@ -24,7 +25,7 @@ func (l *lists[T]) add(item T) { l.stack = append(l.stack, item) }
 // end returns what was added since a mark, or nil if nothing was.
 func (l *lists[T]) end(mark int) []T {
 	items := l.Clone(l.stack[mark:])
-	l.stack = l.stack[:mark]
+	l.stack, l.peak = l.stack[:mark], max(l.peak, len(l.stack))
 	return items
 }
 
@@ -44,6 +45,9 @@ type arena struct {
 	blockNodes slab.Slab[Block]
 	assigns    slab.Slab[Assign]
 	vars       slab.Slab[Var]
+	returns    slab.Slab[Return]
+	funcs      slab.Slab[Func]
+	structs    slab.Slab[Struct]
 	fields     slab.Slab[Field]
 	attributes slab.Slab[Attr]
 
@@ -61,7 +65,7 @@ func (a *arena) reset() {
 	a.nameTable.reset()
 	for _, s := range [...]interface{ Reset() }{
 		&a.idents, &a.literals, &a.parens, &a.unaries, &a.binaries, &a.calls, &a.indexes, &a.selectors,
-		&a.blockNodes, &a.assigns, &a.vars, &a.fields, &a.attributes,
+		&a.blockNodes, &a.assigns, &a.vars, &a.returns, &a.funcs, &a.structs, &a.fields, &a.attributes,
 		&a.exprLists, &a.stmtLists, &a.declLists, &a.fieldLists, &a.attrLists, &a.nameLists, &a.clauseLists,
 	} {
 		s.Reset()

@@ -169,7 +169,8 @@ func (p *parser) alias(start int32) *Alias {
 
 func (p *parser) structure(start int32) *Struct {
 	p.next()
-	s := &Struct{Name: p.name("a name for the struct")}
+	s := p.structs.New()
+	s.Name = p.name("a name for the struct")
 	s.Members = p.fieldList(p.expect(lBrace, "after the struct's name"), rBrace, "member")
 	if s.Members == nil && p.excluded == 0 {
 		p.errorf(s.Name.Span, "a struct needs at least one member")
@@ -180,7 +181,8 @@ func (p *parser) structure(start int32) *Struct {
 
 func (p *parser) function(l *lead) *Func {
 	p.next()
-	f := &Func{Attrs: l.attrs, Name: p.name("a name for the function")}
+	f := p.funcs.New()
+	f.Attrs, f.Name = l.attrs, p.name("a name for the function")
 	f.Params = p.fieldList(p.expect(lParen, "after the function's name"), rParen, "parameter")
 	if p.tok.kind == colon {
 		p.errorf(p.tok.span, "the type of a result follows `->`").Fix = " ->"

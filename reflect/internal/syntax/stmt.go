@@ -140,7 +140,7 @@ func (p *parser) plainStatement(start int32) Stmt {
 		return &Jump{p.node(start), keyword}
 	case KwReturn:
 		p.next()
-		s := new(Return)
+		s := p.returns.New()
 		if p.tok.kind != semicolon && p.tok.kind != rBrace {
 			s.X = p.expr()
 		}

@@ -3,12 +3,17 @@ package types
 import (
 	"fmt"
 	"strings"
+
+	"github.com/wgslgen/wgslgen/reflect/internal/slab"
 )
 
 // A Table makes the types of one module, each once. The zero Table is ready to use.
 type Table struct {
 	known map[key]*Type
 }
+
+// Emptied returns a table for another module, which takes over the memory of tb.
+func (tb *Table) Emptied() Table { return Table{slab.Emptied(tb.known)} }
 
 // A key identifies a type by its kind, its element, and its other parameters packed into numbers.
 type key struct {
