@@ -10,10 +10,10 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"testing"
 	"time"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -25,13 +25,8 @@ var longRun = flag.Int("frames", 1500, "how many frames TestLongRunStaysFlat ren
 
 func liveObjects(dev *gpu.Device) int { return dev.Driver().(*native.Device).Live() }
 
-func builtWithRace() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}
-
 func TestBusyFrameAllocatesNothing(t *testing.T) {
-	if builtWithRace() {
+	if testenv.Race() {
 		t.Skip("the race detector makes sync.Pool drop values")
 	}
 	s := newBusyScene(open(t))
@@ -81,7 +76,7 @@ func TestLongRunStaysFlat(t *testing.T) {
 		if done == 2*lap {
 			first = now
 		}
-		grew := now.resident > first.resident+16<<20 && !builtWithRace()
+		grew := now.resident > first.resident+16<<20 && !testenv.Race()
 		if grew || now.heap > first.heap+128<<10 || now.objects > first.objects+lingering || now.goroutines > first.goroutines+2 {
 			t.Fatalf("the footprint grew from %+v to %+v", first, now)
 		}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -18,6 +20,12 @@ func Missing(t testing.TB, what string, cause error) {
 		t.Fatalf("CI needs %s: %v", what, cause)
 	}
 	t.Skipf("needs %s: %v", what, cause)
+}
+
+// Race reports whether the race detector is on. It empties pools, so code allocates that otherwise would not.
+func Race() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // Root returns the directory of the checkout.

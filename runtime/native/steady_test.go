@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	dt "github.com/wgslgen/wgslgen/runtime/driver/drivertest"
 )
@@ -30,7 +30,7 @@ func smallPasses(r *dt.Rig, passes, draws int) *driver.List {
 }
 
 func TestSubmitDoesNotAllocate(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if testenv.Race() {
 		t.Skip("the race detector empties pools")
 	}
 	d := open(t)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
@@ -111,7 +112,7 @@ func TestEveryWayGivesTheSamePixelsAndAllocatesNothing(t *testing.T) {
 					beside.render()
 					samePixels(t, measured, beside)
 				}
-				if allocations := testing.AllocsPerRun(4, func() { s.advance(); measured.render() }); allocations > 0 {
+				if allocations := testing.AllocsPerRun(4, func() { s.advance(); measured.render() }); allocations > 0 && !testenv.Race() {
 					t.Errorf("a steady frame makes %v allocations", allocations)
 				}
 			})
