@@ -30,8 +30,6 @@ type busyScene struct {
 	resources []interface{ Close() }
 }
 
-var busyCorners = []model.Corner{{At: [2]uint32{0, 0}}, {At: [2]uint32{4, 0}}, {At: [2]uint32{4, 4}}, {At: [2]uint32{0, 4}}}
-
 func newBusyScene(dev *gpu.Device) *busyScene {
 	s := &busyScene{
 		dev: dev, graph: gpu.NewGraph(dev), screen: gpu.NewOffscreen(dev, 16, 16), texels: make([]byte, 16), triangle: []uint16{0, 1, 2},
@@ -107,11 +105,4 @@ func (s *busyScene) close() {
 	for _, r := range s.resources {
 		r.Close()
 	}
-}
-
-// filledScreen returns a graph of one pass, whose first pixel is (1, 3, 5).
-func filledScreen(dev *gpu.Device) *gpu.Graph {
-	g := gpu.NewGraph(dev)
-	model.AddFill(g, &model.Stir{Salt: 1}, g.Screen())
-	return g
 }

@@ -400,3 +400,12 @@ func TestBlockingCallsEndWithTheirContext(t *testing.T) {
 	}
 	v.recovers(t)
 }
+
+var busyCorners = []model.Corner{{At: [2]uint32{0, 0}}, {At: [2]uint32{4, 0}}, {At: [2]uint32{4, 4}}, {At: [2]uint32{0, 4}}}
+
+// filledScreen returns a graph of one pass, whose first pixel is (1, 3, 5).
+func filledScreen(dev *gpu.Device) *gpu.Graph {
+	g := gpu.NewGraph(dev)
+	model.AddFill(g, &model.Stir{Salt: 1}, g.Screen())
+	return g
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/emit"
 	"github.com/wgslgen/wgslgen/reflect"
@@ -32,15 +33,22 @@ func newReloader(dev *gpu.Device, dir string, report func(string, error)) *reloa
 
 // update reloads the modules that are new to the reloader, and after a save all of them, as any may import the file.
 func (r *reloader) update(ctx context.Context, saved bool) {
-	told := map[string]bool{} // a fault in an imported file is told once
+	var due []*shader
 	for _, m := range r.dev.Modules() {
 		if r.shaders[m] == nil {
 			r.shaders[m] = &shader{generated: m, running: m.Source}
 		} else if !saved {
 			continue
 		}
-		s := r.shaders[m]
-		replaced, err := r.reload(ctx, s)
+		due = append(due, r.shaders[m])
+	}
+	if due == nil {
+		return
+	}
+	told := map[string]bool{} // a fault in an imported file is told once
+	for i, e := range r.load(due) {
+		s := due[i]
+		replaced, err := r.reload(ctx, s, e)
 		if ctx.Err() != nil || r.dev.Err() != nil {
 			return
 		}
@@ -49,17 +57,17 @@ func (r *reloader) update(ctx context.Context, saved bool) {
 			failure = err.Error()
 		}
 		if (replaced || failure != s.failure) && !told[failure] {
-			r.report(m.Path, err)
+			r.report(s.generated.Path, err)
 		}
 		s.failure, told[failure] = failure, err != nil
 	}
 }
 
 // reload replaces a shader if its file, with all that it imports, differs from what is running.
-func (r *reloader) reload(ctx context.Context, s *shader) (replaced bool, _ error) {
-	edited, err := r.load(s.generated)
-	if err != nil || edited.Source == s.running {
-		return false, err
+func (r *reloader) reload(ctx context.Context, s *shader, e edit) (replaced bool, _ error) {
+	edited := e.module
+	if e.err != nil || edited.Source == s.running {
+		return false, e.err
 	}
 	if err := checkEdit(s.generated, edited); err != nil {
 		return false, err
@@ -71,23 +79,47 @@ func (r *reloader) reload(ctx context.Context, s *shader) (replaced bool, _ erro
 	return true, nil
 }
 
-// load returns what wgslgen would now generate for a module.
-func (r *reloader) load(generated *desc.Module) (*desc.Module, error) {
+// edit is what wgslgen would now generate for a module, or why it would not.
+type edit struct {
+	module *desc.Module
+	err    error
+}
+
+// load reads shaders before any is replaced, and each file once, so that they
+// agree on the files that they share even if a save comes meanwhile.
+func (r *reloader) load(shaders []*shader) []edit {
 	root, err := os.OpenRoot(r.dir)
 	if err != nil {
-		return nil, err
+		return slices.Repeat([]edit{{err: err}}, len(shaders))
 	}
 	defer root.Close()
-	if _, err := root.Stat(generated.Path); err != nil {
-		return nil, fmt.Errorf("cannot reload %s from %s: %w", generated.Path, r.dir, err)
+	edits := make([]edit, len(shaders))
+	loaders := map[string]*reflect.Loader{} // by their features
+	for i, s := range shaders {
+		key := fmt.Sprint(s.generated.Features)
+		if loaders[key] == nil {
+			loaders[key] = reflect.NewLoader(root.FS(), r.dir, featuresOf(s.generated))
+		}
+		edits[i].module, edits[i].err = r.loadFile(root, loaders[key], s.generated.Path)
 	}
-	features := map[string]bool{}
-	for _, feature := range generated.Features {
-		features[feature.Name] = feature.On
+	return edits
+}
+
+func (r *reloader) loadFile(root *os.Root, loader *reflect.Loader, path string) (*desc.Module, error) {
+	if _, err := root.Stat(path); err != nil {
+		return nil, fmt.Errorf("cannot reload %s from %s: %w", path, r.dir, err)
 	}
-	module, err := reflect.NewLoader(root.FS(), r.dir, features).Load(generated.Path)
+	module, err := loader.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	return emit.Describe(r.dir, generated.Path, module), nil
+	return emit.Describe(r.dir, path, module), nil
+}
+
+func featuresOf(m *desc.Module) map[string]bool {
+	features := map[string]bool{}
+	for _, feature := range m.Features {
+		features[feature.Name] = feature.On
+	}
+	return features
 }
