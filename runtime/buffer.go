@@ -33,12 +33,12 @@ func (u untyped) Close() { u.span.close() }
 // has been taken, the buffer is not released until Close.
 func (u untyped) Handle() driver.Handle { return u.span.handle() }
 
-func (u untyped) bytes() span { return u.span }
+func (untyped) isBuffer() {}
 
 // AnyBuffer is a Buffer, an Array or a Tailed.
 type AnyBuffer interface {
 	Resource
-	bytes() span
+	isBuffer()
 }
 
 // NewBuffer makes a buffer that holds a zero T.

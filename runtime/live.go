@@ -33,9 +33,8 @@ type liveGroup struct {
 }
 
 type liveValue struct {
-	binding *desc.Binding
-	group   int
-	size    int
+	group int
+	size  int
 	// Where its latest value is.
 	chunk  *chunk
 	offset uint32
@@ -61,7 +60,7 @@ func newLivePipeline(declared *Pipeline, p *program, layouts []*desc.GroupLayout
 		*g = liveGroup{described: described, layout: p.layouts[i], declared: declared.groups[i], command: driver.Command{Op: driver.SetGroup, Slot: uint8(i)}}
 		for j := range described.Bindings {
 			if b := &described.Bindings[j]; b.Dynamic {
-				l.values = append(l.values, liveValue{binding: b, group: i, size: b.MinSize})
+				l.values = append(l.values, liveValue{group: i, size: b.MinSize})
 				g.command.Count++
 			}
 		}
@@ -123,7 +122,8 @@ func (p *Pipeline) setValue(n int, data []byte) {
 	if r.merges == l && bytes.Equal(v.chunk.data[v.offset:][:v.size], data) {
 		return // so that this draw can join the one before
 	}
-	mask := r.dev.uniformLimits.alignment - 1 // WebGPU's alignments are powers of two
+	// This is arena.reserve without its call and its division: WebGPU's alignments are powers of two.
+	mask := r.dev.uniformLimits.alignment - 1
 	at := (a.used + mask) &^ mask
 	if at+len(data) > a.capacity {
 		if err := a.grow(r.dev, len(data)); err != nil {

@@ -97,13 +97,11 @@ func (r *Resource) SizeOn(screen Size) Size {
 
 // LayersAt returns the number of layers, or of 3D slices, that a mip level of a texture has.
 func (r *Resource) LayersAt(mip int) int {
-	switch r.Dimension {
-	case desc.D3:
-		return max(1, r.Layers>>max(mip, 0))
-	case desc.Cube, desc.CubeArray:
-		return cmp.Or(r.Layers, 6)
+	unstated := 1
+	if r.Dimension == desc.Cube || r.Dimension == desc.CubeArray {
+		unstated = 6
 	}
-	return cmp.Or(r.Layers, 1)
+	return LayersAt(driver.Texture{Dimension: r.Dimension, Layers: cmp.Or(r.Layers, unstated)}, mip)
 }
 
 // Range is a box of mip levels and layers. In a View, a zero count means "the rest".

@@ -112,11 +112,7 @@ func (s site) checkWorkgroup(p *desc.Pipeline) {
 	s.limit("maxComputeWorkgroupStorageSize", p.Compute.WorkgroupBytes, "the workgroup memory of %q", p.Name)
 }
 
-// CheckVaryings checks that a pipeline's vertex stage feeds its fragment stage.
-func CheckVaryings(p *desc.Pipeline) error {
-	return check(nil, func(s site) { s.checkVaryings(p) })
-}
-
+// checkVaryings checks that a pipeline's vertex stage feeds its fragment stage.
 func (s site) checkVaryings(p *desc.Pipeline) {
 	s.checkSlots(p)
 	if p.FullScreen() {
