@@ -1,8 +1,7 @@
 package runtime
 
 import (
-	"strings"
-
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
@@ -20,7 +19,7 @@ type movedIndices struct {
 // indirectPlacement returns how to bind a mesh that has been checked, for an indirect draw.
 func (r *recorder) indirectPlacement(m *meshData) *placement {
 	from := m.exact.indices
-	if from.offset == 0 || from.offset%4 != 0 || m.indices.memory.borrowed || !strings.HasPrefix(r.dev.info.Name, "llvmpipe") {
+	if from.offset == 0 || from.offset%4 != 0 || m.indices.memory.borrowed || !r.dev.info.Quirks.Has(desc.IndirectIgnoresIndexOffset) {
 		return &m.exact
 	}
 	if m.moved == nil {

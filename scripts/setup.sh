@@ -7,6 +7,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 wgpu_version=$(sed -n 's/^const Version = "\(.*\)".*/\1/p' runtime/native/internal/wgpu/library.go)
+lavapipe_version=$(sed -n 's/^const lavapipeVersion = "\(.*\)".*/\1/p' runtime/native/lavapipe.go)
 headers_version=0.0.0.2024.11.12
 lint_version=2.15.0
 os=$(go env GOHOSTOS)
@@ -30,14 +31,18 @@ cache_dir() {
 	esac
 }
 
-wgpu_from_conda() {
+# from_conda installs conda-forge's packages into a new prefix. It fails where there is no conda, or no such package.
+from_conda() {
+	into=$1
+	shift
 	for conda in micromamba mamba conda; do
 		have $conda || continue
-		say "installing wgpu-native $wgpu_version and its headers from conda-forge into $1"
-		$conda create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
-			"wgpu-native=$wgpu_version" "webgpu-headers=$headers_version" && return
-		rm -rf "$1"
-		fail "$conda could not install wgpu-native"
+		say "installing $* from conda-forge into $into"
+		rm -rf "$into" # what an interrupted run left
+		$conda create --quiet --yes --prefix "$into" --override-channels --channel conda-forge "$@" && return
+		rm -rf "$into"
+		say "$conda could not install $*"
+		break
 	done
 	return 1
 }
@@ -57,6 +62,7 @@ wgpu_from_release() {
 	trap 'rm -rf "$download"' EXIT
 	curl --fail --silent --show-error --location --output "$download/wgpu.zip" "$url"
 	unzip -q "$download/wgpu.zip" -d "$download/unpacked"
+	rm -rf "$1" # what an interrupted run left
 	mv "$download/unpacked" "$1"
 }
 
@@ -64,14 +70,19 @@ wgpu_native() {
 	[ -z "${WGPU_NATIVE_PATH:-}" ] || return 0
 	prefix=$(cache_dir)/wgslgen/wgpu-native-$wgpu_version
 	if ! exists "$prefix"/lib/*wgpu_native.* "$prefix"/Library/bin/wgpu_native.dll; then
-		rm -rf "$prefix" # what an interrupted run left
-		wgpu_from_conda "$prefix" || wgpu_from_release "$prefix"
+		from_conda "$prefix" "wgpu-native=$wgpu_version" "webgpu-headers=$headers_version" || wgpu_from_release "$prefix"
 	fi
+}
+
+# Debian's lavapipe gives wrong results, so conda-forge's comes first. The driver prefers a real GPU to both.
+lavapipe() {
+	prefix=$(cache_dir)/wgslgen/lavapipe-$lavapipe_version
+	exists "$prefix"/conda-meta/mesa-lavapipe-*.json || from_conda "$prefix" "mesa-lavapipe=$lavapipe_version"
 }
 
 vulkan() {
 	[ "$os" = linux ] || return 0
-	if [ -z "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] &&
+	if [ -z "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] && ! lavapipe &&
 		! exists /usr/share/vulkan/icd.d/*.json /usr/local/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json; then
 		packages="$packages mesa-vulkan-drivers"
 	fi

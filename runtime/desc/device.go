@@ -7,10 +7,30 @@ type Capabilities struct {
 	// Features lists device features and WGSL language features.
 	Features []Feature
 	Limits   Limits
+	Quirks   Quirks
 }
 
 // Has reports whether the device has a feature. Every device has the empty one.
 func (c *Capabilities) Has(f Feature) bool { return f == "" || slices.Contains(c.Features, f) }
+
+// Quirks is a set of ways in which a device falls short of WebGPU and its
+// driver cannot make up for it. The caller works round each, or refuses.
+type Quirks uint32
+
+// The quirks.
+const (
+	// IndirectIgnoresIndexOffset says that an indirect draw reads indices from
+	// the start of their buffer, whatever offset they were bound at.
+	IndirectIgnoresIndexOffset Quirks = 1 << iota
+	// ReadStorageIsExclusive says that a render pass or a dispatch cannot bind
+	// one part of a texture both as read-only storage and for sampling.
+	ReadStorageIsExclusive
+	// StencilReadsWrong says that a shader cannot read the stencil aspect of a texture.
+	StencilReadsWrong
+)
+
+// Has reports whether the set holds a quirk.
+func (q Quirks) Has(quirk Quirks) bool { return q&quirk != 0 }
 
 // Limits holds a device's limits by their names in WebGPU, such as
 // "maxTextureDimension2D". One that is absent has WebGPU's default.

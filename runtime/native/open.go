@@ -10,7 +10,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -37,39 +36,13 @@ func (Driver) Open(ctx context.Context) (driver.Device, error) {
 	d := &Device{objects: map[driver.Handle]*object{}, surfaces: map[*Surface]bool{}}
 	d.encoder.device = d
 	if err := d.findAdapter(); err != nil {
-		return nil, fmt.Errorf("no GPU was found: install its Vulkan, Metal or Direct3D 12 driver, "+
-			"or Mesa's lavapipe (mesa-vulkan-drivers) to run without one: %w", err)
+		return nil, err
 	}
 	if err := d.requestDevice(); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the GPU: %w", err), d.Close())
 	}
 	d.describe()
 	return d, nil
-}
-
-var opens atomic.Int64
-
-func newInstance() wgpu.Object {
-	extras := wgpu.InstanceExtras{Chain: wgpu.ChainedStruct{SType: wgpu.STypeInstanceExtras}, Backends: wgpu.InstanceBackendPrimary}
-	return wgpu.C.CreateInstance.Call(uintptr(unsafe.Pointer(&wgpu.InstanceDescriptor{NextInChain: &extras})))
-}
-
-// findAdapter gives each device an instance of its own, so that Close frees
-// all that the library holds for it. OpenGL is left out: there the library
-// refuses some valid frames and draws others wrongly.
-func (d *Device) findAdapter() (err error) {
-	if opens.Add(1) == 2 {
-		// This one is never released, so that the system's GPU driver stays
-		// loaded. NVIDIA's cannot be loaded more than a few dozen times in a process.
-		newInstance()
-	}
-	d.instance = newInstance()
-	options := wgpu.RequestAdapterOptions{FeatureLevel: wgpu.FeatureLevelCore, PowerPreference: wgpu.PowerPreferenceHighPerformance}
-	d.adapter, err = request(func(callback wgpu.CallbackInfo) { wgpu.RequestAdapter(d.instance, &options, callback) })
-	if err != nil {
-		wgpu.C.InstanceRelease.Call(d.instance)
-	}
-	return err
 }
 
 func (d *Device) requestDevice() (err error) {
@@ -105,11 +78,6 @@ func request(call func(wgpu.CallbackInfo)) (wgpu.Object, error) {
 }
 
 func (d *Device) describe() {
-	adapter := new(wgpu.AdapterInfo)
-	wgpu.C.AdapterGetInfo.Call(d.adapter, uintptr(unsafe.Pointer(adapter)))
-	defer wgpu.FreeAdapterInfo(*adapter)
-	d.info.Name = adapter.Device.String()
-	d.info.Backend = wgpu.BackendType.Spelling(adapter.BackendType)
 	d.info.ScreenFormat = "bgra8unorm"
 	d.info.TimestampPeriod = float64(wgpu.TimestampPeriod(d.queue))
 	d.info.Features = append(d.info.Features, languageFeatures...)

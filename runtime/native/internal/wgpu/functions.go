@@ -28,8 +28,8 @@ var C Functions
 
 // Functions has a field for each function in use, named as in C less "wgpu".
 type Functions struct {
-	CreateInstance, GenerateReport                                 Func
-	InstanceRequestAdapter, InstanceCreateSurface, InstanceRelease Func
+	CreateInstance, GenerateReport                                    Func
+	InstanceEnumerateAdapters, InstanceCreateSurface, InstanceRelease Func
 
 	AdapterGetInfo, AdapterInfoFreeMembers, AdapterGetLimits Func
 	AdapterHasFeature, AdapterRequestDevice, AdapterRelease  Func
@@ -87,7 +87,6 @@ type Functions struct {
 // These pass a struct or a float by value, which each calling convention does
 // in its own way. purego does that for us, but it allocates.
 var (
-	RequestAdapter          func(instance Object, options *RequestAdapterOptions, callback CallbackInfo)
 	RequestDevice           func(adapter Object, descriptor *DeviceDescriptor, callback CallbackInfo)
 	MapAsync                func(buffer Object, mode, offset, size uint64, callback CallbackInfo)
 	FreeAdapterInfo         func(AdapterInfo)
@@ -97,7 +96,6 @@ var (
 )
 
 func bindByValue() {
-	purego.RegisterFunc(&RequestAdapter, uintptr(C.InstanceRequestAdapter))
 	purego.RegisterFunc(&RequestDevice, uintptr(C.AdapterRequestDevice))
 	purego.RegisterFunc(&MapAsync, uintptr(C.BufferMapAsync))
 	purego.RegisterFunc(&FreeAdapterInfo, uintptr(C.AdapterInfoFreeMembers))

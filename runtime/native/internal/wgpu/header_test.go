@@ -37,7 +37,7 @@ func headers(t *testing.T) string {
 
 // mirrors reaches every struct, directly or through a field.
 var mirrors = []any{
-	InstanceDescriptor{}, RequestAdapterOptions{}, AdapterInfo{}, DeviceDescriptor{}, GlobalReport{},
+	InstanceDescriptor{}, AdapterInfo{}, DeviceDescriptor{}, GlobalReport{},
 	SurfaceDescriptor{}, SurfaceSourceMetalLayer{}, SurfaceSourceWindowsHWND{}, SurfaceSourceXlibWindow{},
 	SurfaceSourceWaylandSurface{}, SurfaceCapabilities{}, SurfaceConfiguration{}, SurfaceTexture{},
 	BufferDescriptor{}, TextureDescriptor{}, TextureViewDescriptor{}, SamplerDescriptor{}, QuerySetDescriptor{},

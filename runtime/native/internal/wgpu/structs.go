@@ -42,13 +42,6 @@ type (
 		DxcMaxShaderModel, Dx12PresentationSystem               uint32
 		BudgetForDeviceCreation, BudgetForDeviceLoss            uintptr
 	}
-	RequestAdapterOptions struct {
-		NextInChain                   uintptr
-		FeatureLevel, PowerPreference uint32
-		ForceFallbackAdapter          Bool
-		BackendType                   uint32
-		CompatibleSurface             Object
-	}
 	AdapterInfo struct {
 		NextInChain                                  uintptr
 		Vendor, Architecture, Device, Description    OwnedString

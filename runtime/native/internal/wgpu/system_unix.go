@@ -39,3 +39,16 @@ func quietWayland() {
 		Func(setHandler).Call(purego.NewCallback(func() {}))
 	}
 }
+
+// AppendEnv adds to a list in the environment that C code sees. Go keeps its
+// own copy, so os.Getenv and child processes see no change.
+func AppendEnv(name, item, separator string) {
+	var getenv func(name string) string
+	var setenv func(name, value string, overwrite int32) int32
+	purego.RegisterLibFunc(&getenv, purego.RTLD_DEFAULT, "getenv")
+	purego.RegisterLibFunc(&setenv, purego.RTLD_DEFAULT, "setenv")
+	if list := getenv(name); list != "" {
+		item = list + separator + item
+	}
+	setenv(name, item, 1)
+}

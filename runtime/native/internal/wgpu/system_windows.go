@@ -25,3 +25,6 @@ func symbol(library uintptr, name string) (uintptr, error) {
 func Thread() uintptr { return uintptr(windows.GetCurrentThreadId()) }
 
 func quietWayland() {}
+
+// AppendEnv does nothing: only the drivers of Linux are steered by the environment.
+func AppendEnv(_, _, _ string) {}

@@ -45,24 +45,25 @@ const Undefined = 0xFFFFFFFF
 
 // Single values of enumerations and flags, named as in C less "WGPU" and "_".
 const (
-	StatusSuccess                  = 1
-	MapAsyncStatusSuccess          = 1
-	MapModeRead                    = 1
-	CallbackModeAllowSpontaneous   = 3
-	FeatureLevelCore               = 2
-	PowerPreferenceHighPerformance = 2
-	InstanceBackendPrimary         = 45
-	QueryTypeTimestamp             = 2
-	VertexStepModeVertex           = 2
-	VertexStepModeInstance         = 3
-	IndexFormatUint16              = 1
-	IndexFormatUint32              = 2
-	LoadOpLoad                     = 1
-	LoadOpClear                    = 2
-	StoreOpStore                   = 1
-	StoreOpDiscard                 = 2
-	PresentModeFifo                = 1
-	CompositeAlphaModeAuto         = 0
+	StatusSuccess                = 1
+	MapAsyncStatusSuccess        = 1
+	MapModeRead                  = 1
+	CallbackModeAllowSpontaneous = 3
+	AdapterTypeDiscreteGPU       = 1
+	AdapterTypeIntegratedGPU     = 2
+	AdapterTypeCPU               = 3
+	InstanceBackendPrimary       = 45
+	QueryTypeTimestamp           = 2
+	VertexStepModeVertex         = 2
+	VertexStepModeInstance       = 3
+	IndexFormatUint16            = 1
+	IndexFormatUint32            = 2
+	LoadOpLoad                   = 1
+	LoadOpClear                  = 2
+	StoreOpStore                 = 1
+	StoreOpDiscard               = 2
+	PresentModeFifo              = 1
+	CompositeAlphaModeAuto       = 0
 
 	STypeShaderSourceWGSL            = 2
 	STypeSurfaceSourceMetalLayer     = 4

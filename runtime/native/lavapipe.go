@@ -1,0 +1,70 @@
+//go:build (linux || darwin || windows) && (amd64 || arm64)
+
+package native
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
+)
+
+// lavapipeVersion is the release of Mesa's software GPU that `make setup` installs.
+const lavapipeVersion = "26.2.3"
+
+// soundMesa is the first major release that is known to have none of the faults of 22.3.
+const soundMesa = 26
+
+// tuneLavapipe switches off a shortcut of the rasteriser that draws some greys red on bgra8unorm.
+var tuneLavapipe = sync.OnceFunc(func() {
+	if runtime.GOOS == "linux" {
+		wgpu.AppendEnv("LP_PERF", "no_rast_linear", ",")
+	}
+})
+
+// offerLavapipe adds the lavapipe of `make setup` to the system's Vulkan drivers, if it is
+// installed. Vulkan's loader ignores the addition where the user has set VK_DRIVER_FILES.
+var offerLavapipe = sync.OnceValue(func() (installed bool) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return false
+	}
+	folder := filepath.Join(cache, "wgslgen", "lavapipe-"+lavapipeVersion, "share", "vulkan", "icd.d")
+	manifests, _ := os.ReadDir(folder)
+	for _, manifest := range manifests {
+		wgpu.AppendEnv("VK_ADD_DRIVER_FILES", filepath.Join(folder, manifest.Name()), ":")
+	}
+	return len(manifests) > 0
+})
+
+// mayHaveHardware looks for a GPU's device file, and so loads no driver. The order of loading
+// matters: our lavapipe brings its own C++ library, which a real GPU's driver should not get,
+// and it may not load beside the system's.
+func mayHaveHardware() bool {
+	return runtime.GOOS != "linux" || slices.ContainsFunc([]string{"/dev/dri/renderD*", "/dev/nvidia[0-9]*", "/dev/dxg"}, func(pattern string) bool {
+		files, _ := filepath.Glob(pattern)
+		return len(files) > 0
+	})
+}
+
+// lavapipeRelease returns the major and minor release of a lavapipe, and zeros for any other GPU.
+func (g GPU) lavapipeRelease() (major, minor int) {
+	if strings.HasPrefix(g.Name, "llvmpipe") {
+		_, _ = fmt.Sscanf(g.Driver, "Mesa %d.%d", &major, &minor) // one that does not say counts as the oldest
+		major = max(major, 1)
+	}
+	return major, minor
+}
+
+func (g GPU) quirks() (quirks desc.Quirks) {
+	if major, _ := g.lavapipeRelease(); major != 0 && major < soundMesa {
+		quirks |= desc.IndirectIgnoresIndexOffset
+	}
+	return quirks
+}
