@@ -3,7 +3,10 @@
 // render loop can read them. Enumerations are strings, spelled as in WebGPU.
 package desc
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // GeneratedCodeV1ElseRunGoGenerate is named by generated code. A release that
 // cannot run such code drops the name, so that the code stops compiling.
@@ -33,6 +36,8 @@ type Module struct {
 	Needs []Need
 	// Features holds the values that WESL's conditions were given, for live reload to link with.
 	Features []Switch
+	// Overrides names its overrides. Each of its pipelines takes a value for any of them.
+	Overrides []string
 }
 
 // Switch is the value of a name in WESL's @if.
@@ -75,6 +80,8 @@ type Stage struct {
 	At     Position
 	// Groups holds the bindings that the stage uses, by group number. A gap is nil.
 	Groups []*GroupLayout
+	// Unused lists the bindings that are in Groups only because a directive declares their group.
+	Unused []Slot
 	// Sampled lists which textures meet which samplers.
 	Sampled []Sampling
 	// Overrides lists the overrides that the stage uses.
@@ -171,3 +178,22 @@ func (p *Pipeline) Stages() []*Stage {
 
 // FullScreen reports whether the pipeline draws the built-in triangle.
 func (p *Pipeline) FullScreen() bool { return p.Vertex == nil && p.Fragment != nil }
+
+// Uses reports whether a stage of the pipeline uses a binding of its layout.
+func (p *Pipeline) Uses(slot Slot) bool {
+	unused := false
+	for _, s := range [...]*Stage{p.Vertex, p.Fragment, p.Compute} {
+		switch {
+		case s == nil:
+		case slices.Contains(s.Unused, slot):
+			unused = true
+		case slot.Group < len(s.Groups) && s.Groups[slot.Group].has(slot.Binding):
+			return true
+		}
+	}
+	return !unused
+}
+
+func (l *GroupLayout) has(number int) bool {
+	return l != nil && slices.ContainsFunc(l.Bindings, func(b Binding) bool { return b.Number == number })
+}
