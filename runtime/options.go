@@ -28,7 +28,7 @@ const (
 )
 
 // Options for depth; see [desc.State] for the defaults. A pass in which no
-// pipeline writes depth has its depth target read-only.
+// pipeline writes depth or stencil can sample its depth target with no copy.
 const (
 	Never        = desc.Never
 	Less         = desc.Less

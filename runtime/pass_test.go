@@ -91,7 +91,6 @@ func TestStencilFacesAndMasks(t *testing.T) {
 	r.boxes("low bits", to, state(desc.Stencil{Front: desc.StencilFace{Test: desc.Equal}, NoRead: 0xf0}), band(0, 4, inkRed, 0))
 	r.boxes("no bits", to, state(desc.Stencil{Front: desc.StencilFace{Pass: desc.StencilZero}, NoWrite: 0xff}), band(3, 4, inkGreen, 0))
 	r.shows(".R.G")
-	r.equal("the stencil of a pass that masks every bit", r.pass("no bits").Depth.Stencil, readOnlyOps)
 	r.near(r.reds(stencil), 0, 0x3a, 0x30, 0x35, 0x35)
 }
 

@@ -329,8 +329,8 @@ func TestRule16OperationsOfEachAspect(t *testing.T) {
 	r.boxes("neither", to, state(stencilEqual, gpu.DepthWriteOff), band(0, 4, inkWhite, 0.15))
 	r.shows("RGBW")
 	for name, want := range map[string][2]driver.Ops{
-		"both": {clearAndStore, clearAndStore}, "stencil": {readOnlyOps, loadAndStore},
-		"depth": {loadAndStore, readOnlyOps}, "neither": {readOnlyOps, readOnlyOps},
+		"both": {clearAndStore, clearAndStore}, "stencil": {loadAndStore, loadAndStore},
+		"depth": {loadAndStore, loadAndStore}, "neither": {loadAndDiscard, loadAndDiscard},
 	} {
 		got := r.pass(name).Depth
 		r.equal(name, [2]driver.Ops{got.Depth, got.Stencil}, want)
@@ -417,7 +417,7 @@ func TestRule21EqualDepthNeedsInvariance(t *testing.T) {
 	}
 	build(exact, exact)
 	r.shows("RRG.")
-	r.equal("the depth", r.pass("shade").Depth.Depth, readOnlyOps)
+	r.equal("the depth", r.pass("shade").Depth.Depth, loadAndDiscard)
 }
 
 func TestRule22SharedGroupsHaveOneLayout(t *testing.T) {

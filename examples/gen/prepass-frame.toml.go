@@ -55,7 +55,7 @@ func NewPrepassFrame(g *gpu.Graph, in PrepassInputs) (*PrepassFrame, error) {
 	f.DepthOnly.OnDraw(func() { in.DrawDepthOnly(depthOnlyArgument) })
 	f.DepthOnly.Multisample()
 
-	// Its pipeline writes no depth, so the target is read-only here.
+	// Its pipeline only tests the depth.
 	f.Lamplit = gpu.NewPass(g, "lamplit", ColorTargets{Color: f.HDR, Depth: f.Depth})
 	lamplitArgument := PrepassLamplitPass{
 		Pass:    f.Lamplit,

@@ -174,14 +174,11 @@ func (ps *pass) deriveWrites() {
 		case Color:
 			a.replaces = a.replaces || !ps.Custom && !ps.site.Edited && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
 		case DepthStencil:
-			all := a.clear != nil || len(ps.programs) == 0
-			a.writesDepth, a.writesStencil, a.optional = all, all, true
+			a.writes, a.optional = a.clear != nil || len(ps.programs) == 0, true
 			for _, p := range ps.programs {
-				a.writesDepth = a.writesDepth || p.State.DepthWrite == desc.DepthWriteOn
-				a.writesStencil = a.writesStencil || p.writesStencil()
+				a.writes = a.writes || p.State.DepthWrite == desc.DepthWriteOn || p.writesStencil()
 				a.optional = a.optional && !p.tests()
 			}
-			a.writes = a.writesDepth || a.writesStencil
 		}
 	}
 }

@@ -9,29 +9,60 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// checkGroups checks and records what a pipeline binds. It returns the layouts that suit it.
-func (ps *pass) checkGroups(index int, p Pipeline) []*desc.GroupLayout {
-	layouts := ps.suitFiltering(p)
+// checkGroups checks and records what a pipeline binds. It returns the layouts that suit it, and its idle bindings.
+func (ps *pass) checkGroups(index int, p Pipeline) (layouts []*desc.GroupLayout, idle []desc.Slot) {
+	layouts = ps.suitFiltering(p)
 	for group, layout := range layouts {
-		if layout == nil {
-			continue
-		}
-		var bound []Bound
-		if group < len(p.Bound) {
-			bound = p.Bound[group]
-		}
-		if bound == nil && ps.Custom {
-			continue
-		}
-		for i := range layout.Bindings {
-			var with Bound
-			if i < len(bound) {
-				with = bound[i]
+		for i := 0; layout != nil && i < len(layout.Bindings); i++ {
+			b := &layout.Bindings[i]
+			with, given := p.bound(group, i)
+			switch {
+			case ps.isIdle(p, group, i):
+				idle = append(idle, desc.Slot{Group: group, Binding: b.Number})
+			case given || !ps.Custom:
+				ps.bind(index, layout, b, with)
 			}
-			ps.bind(index, layout, &layout.Bindings[i], with)
 		}
 	}
-	return layouts
+	return layouts, idle
+}
+
+// bound returns what the ith binding of a group holds, and false if the group is left to the draws.
+func (p Pipeline) bound(group, i int) (Bound, bool) {
+	if group >= len(p.Bound) || i >= len(p.Bound[group]) {
+		return Bound{}, false
+	}
+	return p.Bound[group][i], true
+}
+
+// uses reports whether a stage of the pipeline uses the ith binding of a group.
+// Of a group that no stage lists, it takes every binding as used.
+func (p Pipeline) uses(group, i int) bool {
+	listed := false
+	for _, stage := range p.Stages() {
+		if group < len(stage.Groups) && stage.Groups[group] != nil {
+			if listed = true; indexOf(stage.Groups[group], p.Groups[group].Bindings[i].Number) >= 0 {
+				return true
+			}
+		}
+	}
+	return !listed
+}
+
+// isIdle reports whether the ith binding of a group is a buffer or a texture that a pipeline can do without.
+// In a render pass it keeps one that another pipeline uses, so that the two share their bind group.
+func (ps *pass) isIdle(p Pipeline, group, i int) bool {
+	if b := &p.Groups[group].Bindings[i]; b.Dynamic || b.Type.IsSampler() || p.uses(group, i) {
+		return false
+	}
+	mine, given := p.bound(group, i)
+	return ps.Kind == Compute || !slices.ContainsFunc(ps.Pipelines, func(other Pipeline) bool {
+		if group >= len(other.Groups) || other.Groups[group] != p.Groups[group] {
+			return false
+		}
+		theirs, alsoGiven := other.bound(group, i)
+		return theirs == mine && alsoGiven == given && other.uses(group, i)
+	})
 }
 
 func (ps *pass) bind(pipeline int, layout *desc.GroupLayout, b *desc.Binding, with Bound) {
@@ -70,13 +101,13 @@ func (ps *pass) use(v View) {
 	}
 }
 
-// bindings yields the bindings of all the pass's pipelines.
+// bindings yields the bindings that the pass's pipelines use.
 func (ps *pass) bindings() iter.Seq[*desc.Binding] {
 	return func(yield func(*desc.Binding) bool) {
 		for _, p := range ps.Pipelines {
-			for _, layout := range p.Groups {
+			for group, layout := range p.Groups {
 				for i := 0; layout != nil && i < len(layout.Bindings); i++ {
-					if !yield(&layout.Bindings[i]) {
+					if p.uses(group, i) && !yield(&layout.Bindings[i]) {
 						return
 					}
 				}
@@ -169,7 +200,7 @@ func (ps *pass) suitFiltering(p Pipeline) []*desc.GroupLayout {
 	for group, bound := range p.Bound {
 		for i, with := range bound {
 			b, r := &p.Groups[group].Bindings[i], with.Resource
-			if b.Sample != desc.Float || r == nil || format.Of(r.Format) == nil || format.Of(r.Format).Filter == "" {
+			if b.Sample != desc.Float || r == nil || format.Of(r.Format) == nil || format.Of(r.Format).Filter == "" || ps.isIdle(p, group, i) {
 				continue
 			}
 			texture := desc.Slot{Group: group, Binding: b.Number}

@@ -28,9 +28,8 @@ type access struct {
 	optional bool // a read for which no earlier write is owed
 	needed   bool // something later reads what it writes
 
-	location                   int
-	clear                      *[4]float64 // a clear that the pass asks for
-	writesDepth, writesStencil bool
+	location int
+	clear    *[4]float64 // a clear that the pass asks for
 
 	binding  *desc.Binding
 	pipeline int

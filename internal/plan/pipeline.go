@@ -32,7 +32,7 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 	}
 	overridden := s.checkOverrides(&p.Pipeline)
 	s.checkLayouts(&p.Pipeline)
-	p.Groups = ps.checkGroups(index, declared)
+	p.Groups, p.Idle = ps.checkGroups(index, declared)
 	if p.Compute != nil {
 		if overridden {
 			s.checkWorkgroup(&p.Pipeline)

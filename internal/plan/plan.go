@@ -30,6 +30,9 @@ type Program struct {
 	driver.Attachments
 	// Reversed says that the far plane of its depth target is at 0, not 1.
 	Reversed bool
+	// Idle lists the buffers and textures of its layouts that nothing in the pass looks at.
+	// They are no reads and no writes, and may be unset, so a stand-in must be bound there.
+	Idle []desc.Slot
 }
 
 // Step is a pass to run, or a clear or a copy that the planner added.

@@ -144,7 +144,7 @@ func TestOperations(t *testing.T) {
 		cover("show", screen(), image),
 	),
 		"first: image@A clear+store, depth@B clear+store clear+store",
-		"second: image@A load+store, depth@B read-only read-only",
+		"second: image@A load+store, depth@B load+store load+store",
 		"third: image@A load+store, depth@B load+discard load+discard",
 		"show: screen@C clear+store, image@A read")
 }
@@ -364,5 +364,49 @@ func TestSizes(t *testing.T) {
 		if got := c.r.SizeOn(c.screen); got != c.want {
 			t.Errorf("%+v on %v is %v, want %v", c.r, c.screen, got, c.want)
 		}
+	}
+}
+
+func TestDepthIsReadOnlyOnlyWhereItIsSampled(t *testing.T) {
+	z := depth("depth32float")
+	wantSteps(t, mustPlan(t,
+		draw("first", screen()).testing(z),
+		draw("samples", screen(), z).testing(z, desc.DepthWriteOff),
+		draw("tests", screen()).testing(z, desc.DepthWriteOff),
+	),
+		"first: screen@A clear+store, depth@B clear+store",
+		"samples: screen@C clear+store, depth@B read-only, depth@B read",
+		"tests: screen@D clear+store, depth@B load+discard")
+
+	// Only a material could hold a texture of the device, so it takes a binding that suits one.
+	mine := with(depth("depth32float"), func(r *Resource) { r.Life, r.Size = Imported, Size{Width: 8, Height: 4} })
+	wantSteps(t, mustPlan(t, draw("tests", screen()).testing(mine, desc.DepthWriteOff)), "tests: screen@A clear+store, depth@B load+store")
+	byMaterial := draw("tests", screen(), View{}).testing(mine, desc.DepthWriteOff)
+	byMaterial.Pipelines[0].Bound = nil
+	wantSteps(t, mustPlan(t, byMaterial), "tests: screen@A clear+store, depth@B read-only")
+}
+
+func TestABindingThatNoStageUsesIsNoRead(t *testing.T) {
+	sampled := desc.Binding{Type: desc.SampledTexture, Dimension: desc.D2, Sample: desc.UnfilterableFloat}
+	all := &desc.GroupLayout{Bindings: []desc.Binding{sampled, sampled}}
+	all.Bindings[1].Number = 3
+	using := func(count int, views ...View) Pipeline {
+		stage := &desc.Stage{Module: vertex.Module, Groups: []*desc.GroupLayout{{Bindings: all.Bindings[:count]}}}
+		d := &desc.Pipeline{Vertex: stage, Fragment: fragment, Groups: []*desc.GroupLayout{all}}
+		return Pipeline{Pipeline: d, Bound: [][]Bound{{{View: views[0]}, {View: views[1]}}}}
+	}
+	noise, shadow := texture("noise"), texture("shadow")
+	pass := func(name string, to View, pipelines ...Pipeline) *Pass {
+		return &Pass{Name: name, Custom: true, Colors: []View{to}, Pipelines: pipelines}
+	}
+	p := mustPlan(t, draw("noise", noise),
+		pass("shadow", shadow, using(1, noise, shadow), using(1, noise, View{})),
+		pass("scene", screen(), using(1, noise, shadow), using(2, noise, shadow)))
+	wantSteps(t, p,
+		"noise: noise@A clear+store",
+		"shadow: shadow@B clear+store, noise@A read, noise@A read",
+		"scene: screen@C clear+store, noise@A read, shadow@B read, noise@A read, shadow@B read")
+	if got := fmt.Sprint(p.Pipelines[1][0].Idle, p.Pipelines[1][1].Idle, p.Pipelines[2][0].Idle); got != "[{0 3}] [{0 3}] []" {
+		t.Errorf("the idle bindings are %s", got)
 	}
 }

@@ -114,7 +114,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 			use.Store = store
 		}
 		if a.isAttachment() {
-			p.deriveOps(&use, a, separated)
+			ps.deriveOps(&use, a, separated)
 		}
 		if a.role == Resolve && a.Layer > 0 && a.Resource.Forbidden&driver.TextureCopyDst == 0 {
 			after = append(after, p.resolveAside(&use, a.image))
@@ -145,12 +145,12 @@ func (p *planner) resolveAside(use *Use, target *image) Step {
 	return Step{Name: "copy " + aside.Name, Kind: Copy, Pass: Derived, Uses: []Use{from, to}}
 }
 
-func (p *planner) deriveOps(use *Use, a *access, sampled bool) {
+func (ps *pass) deriveOps(use *Use, a *access, sampled bool) {
 	_, fresh := a.image.find(a.Range, empty)
 	_, stale := a.image.find(a.Range, old)
 	ops := driver.Ops{Load: driver.LoadKeep, Store: a.needed || a.image.life != Transient || a.image.texture.Dimension == desc.D3}
 	if a.writes && (a.replaces || fresh || stale && !sampled && clearsFirst(a.Resource)) {
-		ops.Load, use.Clear = driver.LoadClear, p.clearValue(a.Resource)
+		ops.Load, use.Clear = driver.LoadClear, ps.site.clearValue(a.Resource)
 		if a.clear != nil {
 			use.Clear = *a.clear
 		}
@@ -159,19 +159,38 @@ func (p *planner) deriveOps(use *Use, a *access, sampled bool) {
 		use.Ops = ops
 		return
 	}
-	info := a.image.info
-	// Discarding one aspect and keeping the other costs more than storing both.
-	ops.Store = ops.Store || ops.Load == driver.LoadKeep && info.Depth && info.Stencil && a.writesDepth != a.writesStencil
-	aspect := func(exists, writes bool) driver.Ops {
-		switch {
-		case !exists:
-			return driver.Ops{}
-		case !writes && ops.Load == driver.LoadKeep:
-			return driver.Ops{Load: driver.LoadReadOnly}
-		}
-		return ops
+	if !a.writes && ps.maySample(a) {
+		ops = driver.Ops{Load: driver.LoadReadOnly}
 	}
-	use.Ops, use.StencilOps = aspect(info.Depth, a.writesDepth), aspect(info.Stencil, a.writesStencil)
+	use.setAspects(a.image.info, ops)
+}
+
+// setAspects gives operations to each aspect that a depth target has.
+func (use *Use) setAspects(info *format.Info, ops driver.Ops) {
+	if info.Depth {
+		use.Ops = ops
+	}
+	if info.Stencil {
+		use.StencilOps = ops
+	}
+}
+
+// maySample reports whether a pass can have its depth target in a binding too. Only then is
+// that read-only, since wgpu crashes on Direct3D 12 if a read-only target lacks the sampled usage.
+func (ps *pass) maySample(depth *access) bool {
+	if slices.ContainsFunc(ps.accesses, func(a *access) bool { return a.role == Read && a.image == depth.image && a.Overlaps(depth.Range) }) {
+		return true
+	}
+	// A material can hold a texture of the device that the pass has not declared.
+	if !ps.Custom || depth.image.life != Imported || depth.Resource.Forbidden&driver.TextureSampled != 0 {
+		return false
+	}
+	for b := range ps.bindings() {
+		if b.Sample == desc.Depth || b.Sample == desc.UnfilterableFloat || b.Sample == desc.Uint && depth.image.info.Stencil {
+			return true
+		}
+	}
+	return false
 }
 
 // separate gives a second texture to each image that a pass both reads and
@@ -241,12 +260,7 @@ func (p *planner) clears(im *image, r Range) (steps []Step) {
 			step.Kind, use.Role, usage = Zero, To, driver.TextureCopyDst
 		case im.info.Sample == desc.Depth:
 			use.Role = DepthStencil
-			if im.info.Depth {
-				use.Ops = ops
-			}
-			if im.info.Stencil {
-				use.StencilOps = ops
-			}
+			use.setAspects(im.info, ops)
 		default:
 			use.Ops = ops
 		}
