@@ -66,9 +66,17 @@ type checker struct {
 type stop struct{}
 
 // File checks a tree that has no syntax errors. The Info is nil if the list has errors.
-func File(file *syntax.File) (*Info, diag.List) {
+func File(file *syntax.File) (*Info, diag.List) { return checkFile(file, nil) }
+
+// Evaluated is File, but also keeps the Values of expressions.
+func Evaluated(file *syntax.File) (*Info, diag.List) {
+	return checkFile(file, make([]Value, file.NumExprs))
+}
+
+func checkFile(file *syntax.File, values []Value) (*Info, diag.List) {
 	memory := arenas.Get().(*arena)
 	c := &memory.checker
+	c.Values = values
 	c.file, c.arena, c.Exprs = file, memory, memory.exprs.Make(file.NumExprs)
 	c.scope = slices.Grow(c.scope, file.NumSymbols())[:file.NumSymbols()]
 	c.run()

@@ -53,8 +53,11 @@ func (c *checker) expr(x *operand, e syntax.Expr) {
 		base = &e.Base
 		c.selector(x, e)
 	}
-	x.span = base.Span
+	x.span, x.id = base.Span, base.ID
 	c.Exprs[base.ID] = x.Expr
+	if c.Values != nil && c.evaluates(x) {
+		c.Values[base.ID] = Value{Value: x.value, Known: true}
+	}
 }
 
 // phase returns when an expression that names o can be evaluated at the earliest.

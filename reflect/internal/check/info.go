@@ -11,6 +11,8 @@ import (
 type Info struct {
 	// Exprs is indexed by the ID of an expression.
 	Exprs []Expr
+	// Values is indexed likewise. It is nil unless the facts come from Evaluated.
+	Values []Value
 	// Globals are the module's named declarations, in source order.
 	Globals []*Object
 	// Funcs are its functions, each after all that it calls.
@@ -33,6 +35,16 @@ type Expr struct {
 	Access types.Access
 	Phase  Phase
 	View   View
+}
+
+// A Value holds what evaluation and conversion make of an expression.
+type Value struct {
+	// Value is that of a const-expression, in the expression's own type, if Known is set.
+	// It is not for one that a && or || leaves out.
+	constant.Value
+	Known bool
+	// As is the type that an abstract expression is converted to, or nil.
+	As *types.Type
 }
 
 // IsRef reports whether the expression is a reference or a swizzle view.
@@ -125,6 +137,17 @@ type Object struct {
 	blamed   bool         // an error has been laid at its declaration, which explains those at its uses
 	depth    int32        // of its scope
 	shadows  *Object
+}
+
+// IsType reports whether o is a type or a type generator.
+func (o *Object) IsType() bool { return asType.fits(o) }
+
+// Predeclared returns what a symbol denotes where nothing hides it, or nil.
+func Predeclared(s syntax.Symbol) *Object {
+	if int(s) < len(universe) {
+		return universe[s]
+	}
+	return nil
 }
 
 // Global holds the facts that only module-scope objects have.

@@ -13,6 +13,7 @@ type operand struct {
 	value constant.Value // in the ConstPhase; arbitrary while the checker is unevaluated
 	root  *Object        // of a reference, pointer, texture or sampler
 	lanes [4]uint8       // the components that a Swizzle view selects
+	id    int32          // of the expression
 }
 
 // set makes x a value that is new: it names nothing and refers to nothing.
@@ -50,6 +51,9 @@ func (c *checker) load(x *operand) {
 
 // convert gives x a type of the same shape, and reports whether its value fits.
 func (c *checker) convert(x *operand, to *types.Type) bool {
+	if c.Values != nil && x.Type != to && c.table.Converts(x.Type, to) {
+		c.Values[x.id].As = to
+	}
 	if x.Type != to && c.evaluates(x) {
 		var err error
 		if x.value, err = c.converter.Convert(x.value, x.Type, to); err != nil {

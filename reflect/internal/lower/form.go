@@ -1,0 +1,59 @@
+package lower
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// form returns the edits of some rewrites as another form of the module, and leaves its source as it is.
+// They may still have it unfold a loop or free a name, which outdates the forms made before.
+func (m *module) form(rewrites ...rewrite) ([]desc.Edit, error) {
+	if err := m.run(rewrites...); err != nil {
+		return nil, err
+	}
+	var list []desc.Edit
+	var done int32
+	for _, e := range m.edits {
+		switch old := m.file.Text(e.Span); {
+		case e.Start < done:
+			continue
+		case e.Start == done && len(list) > 0:
+			list[len(list)-1].Old += old
+			list[len(list)-1].New += e.text
+		case e.End == 0: // with nothing before it and nothing to replace, it would be appended
+			_, size := utf8.DecodeRuneInString(m.Source)
+			old, e.End = m.Source[:size], int32(size)
+			list = append(list, desc.Edit{Old: old, New: e.text + old})
+		default:
+			list = append(list, anchored(m.Source[done:e.End], old, e.text))
+		}
+		done = e.End
+	}
+	if len(m.appendix) > 0 {
+		list = append(list, desc.Edit{New: m.appended()})
+	}
+	m.pending = pending{}
+	return list, nil
+}
+
+// maxAnchor is how many bytes before it an edit is found by.
+const maxAnchor = 24
+
+// anchored returns the edit that replaces the end of a text, which starts where the edit before it ended.
+func anchored(text, old, replacement string) desc.Edit {
+	end := len(text) - len(old)
+	start := end
+	for start > 0 && (start == len(text) || !utf8.RuneStart(text[start]) || end-start < maxAnchor && text[start-1] != '\n') {
+		start--
+	}
+	for start < end-1 && (text[start] == ' ' || text[start] == '\t') {
+		start++
+	}
+	e := desc.Edit{After: text[start:end], Old: old, New: replacement}
+	for at := strings.Index(text, text[start:]); at < start; at += 1 + strings.Index(text[at+1:], text[start:]) {
+		e.Skip++
+	}
+	return e
+}

@@ -1,0 +1,198 @@
+package lower
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wgslgen/wgslgen/reflect/internal/check"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+)
+
+// nagaWords holds the words that are free in WGSL, and that naga refuses as names or has a meaning of its own for.
+var nagaWords = setOf(`CompileShader ComputeShader DomainShader GeometryShader Hullshader
+	binding_array handle i64 u64 f64 inout signed push_constant
+	RayDesc RayIntersection acceleration_structure ray_query vertex_return`)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+func isNagaWord(name string) bool {
+	return nagaWords[name] || strings.HasPrefix(name, "RAY_FLAG_") && !isFresh(name) ||
+		strings.HasPrefix(name, "RAY_QUERY_INTERSECTION_") && !isFresh(name)
+}
+
+func isFresh(name string) bool { return strings.HasSuffix(strings.TrimRight(name, "0123456789"), "_") }
+
+// reservedNames renames what naga would refuse or take for something else: its own words,
+// WGSL's types, which it knows by their spelling whatever is in scope, and a declaration
+// in a continuing block that hides one of the loop's body, as it gives the two one scope.
+//
+// An override, entry point or resource that hides any predeclared name is renamed too. Other
+// declarations wait until a rewrite needs the name, but these must keep theirs when a shader is edited.
+func reservedNames(m *module) {
+	decls := map[syntax.Node]bool{}
+	for _, n := range m.nodes {
+		name, ok := declaredName(n)
+		if !ok {
+			continue
+		}
+		if hidden := check.Predeclared(name.Symbol); m.isMember(n) {
+			decls[n] = isNagaWord(m.name(name))
+		} else if isNagaWord(m.name(name)) || hidden != nil && (hidden.IsType() || m.isInterface(n)) {
+			decls[n] = true
+		}
+		if !decls[n] {
+			delete(decls, n)
+		}
+	}
+	for loop := range each[*syntax.Loop](m) {
+		hiddenInContinuing(loop, decls)
+	}
+	m.rename(decls)
+}
+
+func hiddenInContinuing(loop *syntax.Loop, decls map[syntax.Node]bool) {
+	if loop.Continuing == nil {
+		return
+	}
+	outer := map[syntax.Symbol]bool{}
+	for _, s := range loop.Body.Stmts {
+		if v, ok := s.(*syntax.Var); ok {
+			outer[v.Name.Symbol] = true
+		}
+	}
+	for _, s := range loop.Continuing.Stmts {
+		if v, ok := s.(*syntax.Var); ok && outer[v.Name.Symbol] {
+			decls[v] = true
+		}
+	}
+}
+
+func declaredName(n syntax.Node) (syntax.Name, bool) {
+	switch n := n.(type) {
+	case *syntax.Var:
+		return n.Name, true
+	case *syntax.Field:
+		return n.Name, true
+	case *syntax.Func:
+		return n.Name, true
+	case *syntax.Struct:
+		return n.Name, true
+	case *syntax.Alias:
+		return n.Name, true
+	}
+	return syntax.Name{}, false
+}
+
+func (m *module) isMember(n syntax.Node) bool {
+	_, ok := m.parent(n).(*syntax.Struct)
+	return ok
+}
+
+// isInterface reports whether a declaration is an override, a resource or an entry point.
+func (m *module) isInterface(n syntax.Node) bool {
+	switch n := n.(type) {
+	case *syntax.Var:
+		return n.Keyword == syntax.KwOverride || len(n.Attrs) > 0
+	case *syntax.Func:
+		return hasAttr(n.Attrs, syntax.AttrCompute) || hasAttr(n.Attrs, syntax.AttrVertex) || hasAttr(n.Attrs, syntax.AttrFragment)
+	}
+	return false
+}
+
+// hiders returns the declarations that hide a global or predeclared name which the pending edits
+// mention. They are renamed, so that a rewrite can write such a name anywhere.
+func (m *module) hiders() map[syntax.Node]bool {
+	if len(m.edits) == 0 && len(m.appendix) == 0 {
+		return nil
+	}
+	globals := make([]syntax.Node, m.file.NumSymbols())
+	for _, o := range m.info.Globals {
+		globals[o.Name.Symbol] = o.Decl
+	}
+	var mentioned map[string]bool
+	decls := map[syntax.Node]bool{}
+	for _, n := range m.nodes {
+		name, ok := declaredName(n)
+		if !ok || m.isMember(n) || check.Predeclared(name.Symbol) == nil && (globals[name.Symbol] == nil || globals[name.Symbol] == n) {
+			continue
+		}
+		if mentioned == nil {
+			mentioned = m.mentioned()
+		}
+		if mentioned[m.name(name)] {
+			decls[n] = true
+		}
+	}
+	return decls
+}
+
+// mentioned returns the words of the pending edits.
+func (m *module) mentioned() map[string]bool {
+	words := map[string]bool{}
+	add := func(text string) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+			return r < utf8.RuneSelf && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		}) {
+			words[word] = true
+		}
+	}
+	for _, e := range m.edits {
+		add(e.text)
+	}
+	for _, d := range m.appendix {
+		add(d.text)
+	}
+	return words
+}
+
+// rename gives declarations fresh names. Members of one name must be renamed together.
+func (m *module) rename(decls map[syntax.Node]bool) {
+	if len(decls) == 0 {
+		return
+	}
+	names, members := map[syntax.Node]string{}, map[syntax.Symbol]string{}
+	for _, n := range m.nodes {
+		if !decls[n] {
+			continue
+		}
+		name, _ := declaredName(n)
+		switch old := m.name(name); {
+		case m.isMember(n):
+			if members[name.Symbol] == "" {
+				members[name.Symbol] = m.fresh(old)
+			}
+			names[n] = members[name.Symbol]
+		case m.parent(n) == nil:
+			if m.Renamed == nil {
+				m.Renamed = map[string]string{}
+			}
+			names[n] = m.fresh(old)
+			m.Renamed[old] = names[n]
+		default:
+			names[n] = m.fresh(old)
+		}
+	}
+	for _, node := range m.nodes {
+		switch n := node.(type) {
+		case *syntax.Ident:
+			if o := m.facts(n).Object; o != nil && names[o.Decl] != "" {
+				m.replace(n.Name.Span, names[o.Decl])
+			}
+		case *syntax.Selector:
+			if members[n.Name.Symbol] != "" {
+				m.replace(n.Name.Span, members[n.Name.Symbol])
+			}
+		default:
+			if name, ok := declaredName(n); ok && names[n] != "" {
+				m.replace(name.Span, names[n])
+			}
+		}
+	}
+}
