@@ -35,7 +35,7 @@ var describers = sync.Pool{New: func() any { return new(describer) }}
 func describe(file *syntax.File, info *check.Info) *Module {
 	d := describers.Get().(*describer)
 	defer d.release()
-	d.Module, d.file = &Module{Name: file.Source.Name, Source: file.Source.Text, Structs: []*Struct{}}, file
+	d.Module, d.file = &Module{Name: file.Source.Name, Source: file.Source.Text, Structs: []*Struct{}, file: file.Source}, file
 	d.globals = append(d.globals, make([]global, len(info.Globals))...)
 	if d.types == nil {
 		d.types = map[*types.Type]*Type{}

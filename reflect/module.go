@@ -29,6 +29,8 @@ type Module struct {
 	// LanguageFeatures are the WGSL language extensions that the module uses or requires.
 	LanguageFeatures []Feature `json:"languageFeatures,omitempty"`
 	Warnings         diag.List `json:"warnings,omitempty"`
+
+	file *diag.File // Source, with where each part of it was written
 }
 
 // A Decl is what every declaration, struct member and parameter has.

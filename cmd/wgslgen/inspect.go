@@ -42,23 +42,45 @@ func vet(args []string) error {
 }
 
 func describe(args []string) error {
-	f := newFlags()
-	dir, file, err := f.parseFile(args, "reflect", "file")
-	if err != nil {
-		return err
-	} else if emit.IsFrameFile(file) {
-		return wrongCallf("%s is a frame file: give it to graph", file)
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	module, err := reflect.NewLoader(root.FS(), dir, f.options.Features).Load(file)
+	_, module, err := load(args, "reflect")
 	if err != nil {
 		return err
 	}
 	return printJSON(module)
+}
+
+func lower(args []string) error {
+	file, module, err := load(args, "lower")
+	if err != nil {
+		return err
+	}
+	lowered, err := module.Lower(file)
+	if err != nil {
+		return err
+	}
+	source, err := lowered.Edited(lowered.Native)
+	if err == nil {
+		_, err = os.Stdout.WriteString(source)
+	}
+	return err
+}
+
+// load returns the shader that a command is given, and its path in its folder.
+func load(args []string, command string) (string, *reflect.Module, error) {
+	f := newFlags()
+	dir, file, err := f.parseFile(args, command, "file")
+	if err != nil {
+		return "", nil, err
+	} else if emit.IsFrameFile(file) {
+		return "", nil, wrongCallf("%s is a frame file: give it to graph", file)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", nil, err
+	}
+	defer root.Close()
+	module, err := reflect.NewLoader(root.FS(), dir, f.options.Features).Load(file)
+	return file, module, err
 }
 
 func printJSON(value any) error {

@@ -24,6 +24,7 @@ Usage:
   wgslgen [flags] DIR             generate the package
   wgslgen vet [flags] PATH...     report faults in folders or files
   wgslgen reflect [flags] FILE    describe a shader as JSON
+  wgslgen lower [flags] FILE      print the WGSL that the native driver gets
   wgslgen graph [flags] FILE      show the plan of a frame file
 
 Flags for generating:
@@ -38,7 +39,7 @@ Flags for generating:
 Flags for generating, vet and graph:
   -exclude GLOB   leave out the files and folders that match
 
-Flags for vet, reflect and graph:
+Flags for vet, reflect, lower and graph:
   -root DIR       the shader folder that a file is in (default: the file's own)
   -json           vet only: print the diagnostics as JSON
   -size WxH       graph only: the screen's size (default: 1920x1080)
@@ -65,7 +66,7 @@ var errReported = errors.New("faults were reported")
 // errVersion ends a command that is asked for the version, as flag.ErrHelp does for the usage.
 var errVersion = errors.New("the version was asked for")
 
-var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "graph": graph}
+var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "lower": lower, "graph": graph}
 
 func main() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" { // a run is short: collect seldom, unless the heap is large

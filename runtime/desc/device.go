@@ -27,6 +27,8 @@ const (
 	ReadStorageIsExclusive
 	// StencilReadsWrong says that a shader cannot read the stencil aspect of a texture.
 	StencilReadsWrong
+	// WantsNativeEdits says that shaders go to wgpu-native, and so need the edits in Module.Native.
+	WantsNativeEdits
 )
 
 // Has reports whether the set holds a quirk.

@@ -27,8 +27,11 @@ func (p Position) String() string {
 
 // Module is one self-contained WGSL source.
 type Module struct {
-	Path   string // slash-separated, from the shader folder
+	Path string // slash-separated, from the shader folder
+	// Source is standard WGSL: the file, linked and lowered to what every driver gets right.
 	Source string
+	// Native holds the edits to Source that wgpu-native needs. See [Module.Edited].
+	Native []Edit
 	// Lines maps Source back to the files that it was linked from, in
 	// ascending order. It is empty when Source is the file at Path.
 	Lines []LineRun

@@ -5,6 +5,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
@@ -57,19 +59,31 @@ func (m *module) within(s syntax.Span) (first, end int) {
 
 // replace puts one line of text in place of a span and of the edits within it. Line breaks are kept.
 func (m *module) replace(s syntax.Span, text string) {
-	text += strings.Repeat("\n", strings.Count(m.file.Text(s), "\n"))
+	text = m.apart(s.Start, text) + strings.Repeat("\n", strings.Count(m.file.Text(s), "\n"))
 	first, end := m.within(s)
 	m.edits = slices.Replace(m.edits, first, end, edit{s, replacing, text})
 }
 
 // prefix inserts text before what starts at an offset, and before earlier prefixes of that.
 func (m *module) prefix(offset int32, text string) {
-	m.edits = slices.Insert(m.edits, m.search(offset, opening), edit{between(offset, offset), opening, text})
+	m.edits = slices.Insert(m.edits, m.search(offset, opening), edit{between(offset, offset), opening, m.apart(offset, text)})
 }
 
 // suffix inserts text after what ends at an offset, and after earlier suffixes of that.
 func (m *module) suffix(offset int32, text string) {
 	m.edits = slices.Insert(m.edits, m.search(offset, opening), edit{between(offset, offset), closing, text})
+}
+
+// apart returns text for an offset, with a space if it would otherwise join a keyword there.
+func (m *module) apart(offset int32, text string) string {
+	if offset > 0 && text != "" && isWordRune(rune(m.Source[offset-1])) && isWordRune(rune(text[0])) {
+		return " " + text
+	}
+	return text
+}
+
+func isWordRune(r rune) bool {
+	return r >= utf8.RuneSelf || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
 // wrap puts text around a node.

@@ -161,3 +161,13 @@ func unparen(e syntax.Expr) syntax.Expr {
 		e = p.X
 	}
 }
+
+// entryPoints returns the functions that are entry points.
+func (m *module) entryPoints() []*check.Object {
+	return slices.DeleteFunc(slices.Clone(m.info.Funcs), func(f *check.Object) bool { return f.Function.Entry == nil })
+}
+
+// bodyStart returns the offset just inside a function's body.
+func (m *module) bodyStart(f *check.Object) int32 {
+	return m.next(f.Decl.(*syntax.Func).Body.Span.Start, "{").End
+}

@@ -2,8 +2,6 @@ package lower
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
@@ -11,7 +9,7 @@ import (
 
 // nagaWords holds the words that are free in WGSL, and that naga refuses as names or has a meaning of its own for.
 var nagaWords = setOf(`CompileShader ComputeShader DomainShader GeometryShader Hullshader
-	binding_array handle i64 u64 f64 inout signed push_constant
+	binding_array bitcast handle i64 u64 f64 inout signed push_constant
 	RayDesc RayIntersection acceleration_structure ray_query vertex_return`)
 
 func setOf(words string) map[string]bool {
@@ -137,9 +135,7 @@ func (m *module) hiders() map[syntax.Node]bool {
 func (m *module) mentioned() map[string]bool {
 	words := map[string]bool{}
 	add := func(text string) {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-			return r < utf8.RuneSelf && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		}) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) }) {
 			words[word] = true
 		}
 	}

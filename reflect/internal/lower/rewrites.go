@@ -3,18 +3,35 @@ package lower
 // standard lists, in order, the rewrites whose result every driver gets.
 var standard = []rewrite{
 	reservedNames,
+	plainSpelling,
+	scalarAliases,
+	forHeads,
 	innerAlignment,
 	defaultSampling,
 
 	// Values.
+	foldConstants,
+	lateInitializers,
+	zeroInLoops,
 
 	// The order of evaluation.
+	compoundOrder,
+	shortCircuit,
 
 	// Newer parts of the language.
 
-	// Statements.
+	// What needs all the code to be there.
+	halfFloats,
+	lateOperands,
+	lateOverrides,
+	lastReturn,
 }
 
 // native lists the rewrites for wgpu-native alone. They all see the same tree, and
 // their result need not be standard WGSL.
-var native = []rewrite{}
+var native = []rewrite{
+	signedRemainder,
+	uniformAtomicLoad,
+	noStatementFilters,
+	zeroWorkgroups,
+}

@@ -1,0 +1,58 @@
+package lower
+
+import (
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/reflect/internal/check"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+	"github.com/wgslgen/wgslgen/reflect/internal/types"
+)
+
+// halfFloats goes by way of f32 where naga lacks an operation on f16: bitcast,
+// to which it gives the wrong type, saturate, frexp, and conversion to and from bool.
+func halfFloats(m *module) {
+	results := map[*types.Type]string{}
+	for call := range each[*syntax.Call](m) {
+		if len(call.Args) != 1 || enclosing[*syntax.Block](m, call) == nil {
+			continue
+		}
+		from, to := m.typeOf(call.Args[0]), m.facts(call).Type
+		if to == nil || from.Scalar != types.F16 && to.Scalar != types.F16 {
+			continue
+		}
+		switch name := m.builtinName(call); {
+		case name == "bitcast":
+			signature := fmt.Sprintf("(x: %s) -> %s", typeName(from), typeName(to))
+			m.replace(call.Callee.Span, m.helper(call, name, signature+" { return "+halfBitcast(from, to)+"; }"))
+		case name == "saturate":
+			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("(x: %s) -> %[1]s { return clamp(x, %[1]s(0), %[1]s(1)); }", typeName(to))))
+		case name == "frexp":
+			if results[from] == "" {
+				results[from] = m.fresh("Frexp")
+				m.declare(call, fmt.Sprintf("struct %s { fract: %s, exp: %s }", results[from], typeName(from), typeName(to.Members[1].Type)))
+			}
+			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("(x: %s) -> %s { let r = frexp(%s(x)); return %[2]s(%[1]s(r.fract), r.exp); }",
+				typeName(from), results[from], single(from))))
+		case m.callee(call).Kind != check.Func && to.Kind <= types.Vector && (from.Scalar == types.Bool || to.Scalar == types.Bool):
+			m.wrap(call.Args[0], single(from)+"(", ")")
+		}
+	}
+}
+
+// single returns the name of the f32 type with the shape of a scalar or vector.
+func single(t *types.Type) string { return typeName(types.Vec(types.F32, t.Rows)) }
+
+// halfBitcast returns the expression for a bitcast of x.
+func halfBitcast(from, to *types.Type) string {
+	switch {
+	case from == to:
+		return "x"
+	case to == types.Vec(types.F16, 2):
+		return "vec2h(unpack2x16float(bitcast<u32>(x)))"
+	case to.Scalar == types.F16:
+		return "vec4h(vec4f(unpack2x16float(bitcast<u32>(x.x)), unpack2x16float(bitcast<u32>(x.y))))"
+	case to.IsScalar():
+		return "bitcast<" + typeName(to) + ">(pack2x16float(vec2f(x)))"
+	}
+	return "bitcast<" + typeName(to) + ">(vec2u(pack2x16float(vec2f(x.xy)), pack2x16float(vec2f(x.zw))))"
+}

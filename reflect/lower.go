@@ -1,0 +1,60 @@
+package reflect
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect/internal/check"
+	"github.com/wgslgen/wgslgen/reflect/internal/lower"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// Lowered is a module as drivers get it: in a plainer WGSL with the same meaning,
+// which their compilers take and get right.
+type Lowered struct {
+	desc.Module
+	renamed map[string]string
+}
+
+// Name returns the name by which a driver knows an entry point or an override.
+func (l *Lowered) Name(d *Decl) string { return cmp.Or(l.renamed[d.LinkedName], d.LinkedName) }
+
+// Lower returns the module as drivers get it. The path is that of its file in the shader folder.
+// It fails, with Diagnostics, if the result would pass one of WGSL's limits.
+func (m *Module) Lower(path string) (*Lowered, error) {
+	result, err := lower.Source(m.Source)
+	if fault, ok := errors.AsType[*lower.Error](err); ok {
+		at := m.file.At(m.file.LineSpan(min(fault.Line, len(m.file.LineStarts()))))
+		return nil, Diagnostics{diag.Errorf(at, "this is valid WGSL, but cannot be rewritten for drivers: %s", fault.Message)}
+	}
+	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native}, result.Renamed}
+	for _, run := range m.Lines {
+		l.Lines = append(l.Lines, desc.LineRun{First: run.Line, From: desc.Position{File: run.File, Line: run.FileLine}})
+	}
+	l.mapAppended(result.Appended)
+	for feature, line := range result.Needs {
+		if names := check.Features[feature]; line != 0 {
+			l.Needs = append(l.Needs, desc.Need{Feature: desc.Feature(cmp.Or(names.Device, names.Extension)), At: l.Position(line)})
+		}
+	}
+	return l, nil
+}
+
+// mapAppended extends Lines to the last lines of Source, given those that they stem from.
+func (l *Lowered) mapAppended(origins []int) {
+	if len(origins) == 0 {
+		return
+	}
+	linked, lines := l.Module, strings.Split(l.Source, "\n")
+	first := len(lines) - len(origins)
+	var run desc.LineRun
+	for i, origin := range origins {
+		line, at := first+i, linked.Position(origin)
+		if lines[line-1] != "" && (at.File != run.From.File || at.Line != run.From.Line+line-run.First) {
+			run = desc.LineRun{First: line, From: at}
+			l.Lines = append(l.Lines, run)
+		}
+	}
+}
