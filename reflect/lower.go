@@ -15,7 +15,9 @@ import (
 // which their compilers take and get right.
 type Lowered struct {
 	desc.Module
-	renamed map[string]string
+	// Interface describes the module as a pipeline binds it. Each immediate is also a dynamic uniform there.
+	Interface *Module
+	renamed   map[string]string
 }
 
 // Name returns the name by which a driver knows an entry point or an override.
@@ -29,7 +31,7 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 		at := m.file.At(m.file.LineSpan(min(fault.Line, len(m.file.LineStarts()))))
 		return nil, Diagnostics{diag.Errorf(at, "this is valid WGSL, but cannot be rewritten for drivers: %s", fault.Message)}
 	}
-	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native}, result.Renamed}
+	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native}, m.withImmediatesBound(result.Immediate), result.Renamed}
 	for _, run := range m.Lines {
 		l.Lines = append(l.Lines, desc.LineRun{First: run.Line, From: desc.Position{File: run.File, Line: run.FileLine}})
 	}

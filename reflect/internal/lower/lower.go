@@ -29,6 +29,8 @@ type Result struct {
 	Native []desc.Edit
 	// Renamed holds the new names of the module-scope declarations that have one.
 	Renamed map[string]string
+	// Immediate is the slot of the uniform that has taken the place of immediate data, if there was any.
+	Immediate desc.Slot
 	// Needs holds, for each feature, the first line of Source that needs it, or 0.
 	Needs [check.NumFeatures]int
 }

@@ -9,6 +9,17 @@ var standard = []rewrite{
 	innerAlignment,
 	defaultSampling,
 
+	// Newer parts of the language.
+	idleExtensions,
+	depthModes,
+	handleLets,
+	externalTextures,
+	linearIndices,
+	swizzleAssignments,
+	immediates,
+	pointerParameters,
+	compactUniforms,
+
 	// Values.
 	foldConstants,
 	lateInitializers,
@@ -17,8 +28,6 @@ var standard = []rewrite{
 	// The order of evaluation.
 	compoundOrder,
 	shortCircuit,
-
-	// Newer parts of the language.
 
 	// What needs all the code to be there.
 	halfFloats,
@@ -30,6 +39,8 @@ var standard = []rewrite{
 // native lists the rewrites for wgpu-native alone. They all see the same tree, and
 // their result need not be standard WGSL.
 var native = []rewrite{
+	nagaEnables,
+	nagaSubgroups,
 	signedRemainder,
 	uniformAtomicLoad,
 	noStatementFilters,

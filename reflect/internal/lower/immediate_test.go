@@ -1,0 +1,12 @@
+package lower
+
+import "testing"
+
+func TestImmediates(t *testing.T) {
+	expect(t, immediates,
+		change{"var<immediate> k: f32; fn f(p: ptr<immediate, f32>) { let immediate = *p; _ = immediate; }",
+			"@group(3) @binding(999) var<uniform> k: f32; fn f(p: ptr<uniform, f32>) { let immediate = *p; _ = immediate; }"},
+		change{"var<immediate> k: f32; @group(3) @binding(999) var s: sampler;",
+			"@group(3) @binding(998) var<uniform> k: f32; @group(3) @binding(999) var s: sampler;"},
+	)
+}
