@@ -73,6 +73,9 @@ var ErrInvalidFiles = errors.New("some files are not valid WGSL on their own")
 
 // Generate returns the package for the shaders in a folder and below it. If they have
 // faults, the error wraps one [reflect.Diagnostics] with all of them and the warnings.
+//
+// The files depend only on the shaders and the options. The package that is in Out already is read
+// to warn of each name that it would lose to a clash, and to refuse to give one a new meaning.
 func Generate(dir string, options Options) (*Package, error) {
 	m, warnings, err := build(dir, "", &options)
 	if err != nil {
@@ -93,6 +96,10 @@ func Generate(dir string, options Options) (*Package, error) {
 	}
 	for i, f := range files {
 		pkg.Files[f.Name] = sources[i]
+	}
+	pkg.Warnings = append(pkg.Warnings, m.Names.Compare(output.Names(pkg.Dir, pkg.Files))...).Sorted()
+	if err := pkg.Warnings.Err(); err != nil {
+		return nil, err
 	}
 	return pkg, nil
 }

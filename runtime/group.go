@@ -102,6 +102,8 @@ func (r *recorder) gatherEntries(g *liveGroup) (err error) {
 		var entry driver.GroupEntry
 		var held *memory
 		switch {
+		case !g.layout.has(b):
+			continue
 		case b.Dynamic:
 			entry, held, err = valueEntry(b, &values[0])
 			values = values[1:]

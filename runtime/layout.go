@@ -3,14 +3,20 @@ package runtime
 import (
 	"slices"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 // layout is a bind group layout.
 type layout struct {
-	handle driver.Handle
-	writes bool // a shader can write through some binding
+	handle  driver.Handle
+	entries []desc.Binding // a pass leaves out those of a declared group that it does not use
+	writes  bool           // a shader can write through some binding
+}
+
+func (l *layout) has(b *desc.Binding) bool {
+	return slices.ContainsFunc(l.entries, func(e desc.Binding) bool { return e.Number == b.Number })
 }
 
 // layoutKey spells out all that WebGPU knows of a layout.
@@ -43,17 +49,21 @@ func (d *Device) groupLayout(described *desc.GroupLayout) (*layout, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.layouts[key] = &layout{handle, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() })}
+		d.layouts[key] = &layout{handle, described.Bindings, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() })}
 	}
 	return d.layouts[key], nil
 }
 
 // pipelineLayout returns the layouts of a pipeline's groups, and of the whole. It is called with mu held.
-func (d *Device) pipelineLayout(p *desc.Pipeline) ([]*layout, driver.Handle, error) {
+func (d *Device) pipelineLayout(p *plan.Program) ([]*layout, driver.Handle, error) {
 	var layouts []*layout
 	var handles []driver.Handle
 	var key []byte
-	for _, described := range p.Groups {
+	for i, described := range p.Groups {
+		if described != nil && p.Idle != nil { // WebGPU counts every entry of a bound group as used
+			isIdle := func(b desc.Binding) bool { return slices.Contains(p.Idle, desc.Slot{Group: i, Binding: b.Number}) }
+			described = &desc.GroupLayout{Name: described.Name, Bindings: slices.DeleteFunc(slices.Clone(described.Bindings), isIdle)}
+		}
 		l, err := d.groupLayout(described)
 		if err != nil {
 			return nil, 0, err

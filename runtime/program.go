@@ -65,7 +65,7 @@ func keyOf(p *plan.Program, layout driver.Handle) programKey {
 func (d *Device) holdProgram(described *plan.Program) (*program, []*variant, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	layouts, pipelineLayout, err := d.pipelineLayout(&described.Pipeline)
+	layouts, pipelineLayout, err := d.pipelineLayout(described)
 	if err != nil {
 		return nil, nil, fmt.Errorf("making the layout of the pipeline %q: %w", described.Name, err)
 	}

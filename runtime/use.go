@@ -100,7 +100,7 @@ func (r *recorder) checkUnplanned(o *object, v plan.View, b *desc.Binding) error
 func checkAliases(l *livePipeline, g *liveGroup) error {
 	for i := range g.material.bindings {
 		b, with := &g.described.Bindings[i], &g.material.bindings[i]
-		if !b.Writes() || with.object == nil {
+		if !b.Writes() || with.object == nil || !g.layout.has(b) {
 			continue
 		}
 		for j := range l.groups {
@@ -119,7 +119,7 @@ func (g *liveGroup) aliasOf(b *desc.Binding, with *binding) *desc.Binding {
 	}
 	for i := range g.material.bindings {
 		other, held := &g.described.Bindings[i], &g.material.bindings[i]
-		if other != b && other.Writes() && other.Visibility&b.Visibility != 0 && with.overlaps(held) {
+		if other != b && other.Writes() && other.Visibility&b.Visibility != 0 && with.overlaps(held) && g.layout.has(other) {
 			return other
 		}
 	}

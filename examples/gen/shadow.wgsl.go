@@ -19,24 +19,6 @@ type Cameras struct {
 	Sun Camera
 }
 
-// CamerasGroup is a bind group.
-type CamerasGroup struct {
-	Cameras gpu.Buffer[Cameras]
-}
-
-// Bindings implements [gpu.Group].
-func (g CamerasGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
-	return CamerasGroupLayout, []gpu.Resource{g.Cameras}
-}
-
-// CamerasGroupLayout is the layout of a CamerasGroup.
-var CamerasGroupLayout = &desc.GroupLayout{
-	Name: "CamerasGroup",
-	Bindings: []desc.Binding{
-		{Name: "cameras", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 11}, MinSize: 288},
-	},
-}
-
 // ShadowGroup is a bind group.
 type ShadowGroup struct {
 	ShadowMap gpu.Texture2D[gpu.Depth]
@@ -52,8 +34,26 @@ func (g ShadowGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 var ShadowGroupLayout = &desc.GroupLayout{
 	Name: "ShadowGroup",
 	Bindings: []desc.Binding{
-		{Name: "shadow_map", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 14}, Dimension: "2d", Sample: "depth"},
-		{Name: "nearer", Number: 1, Type: "comparison", Visibility: desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 15}},
+		{Name: "shadow_map", Number: 0, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 14}, Dimension: "2d", Sample: "depth"},
+		{Name: "nearer", Number: 1, Type: "comparison", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 15}},
+	},
+}
+
+// CamerasGroup is a bind group.
+type CamerasGroup struct {
+	Cameras gpu.Buffer[Cameras]
+}
+
+// Bindings implements [gpu.Group].
+func (g CamerasGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
+	return CamerasGroupLayout, []gpu.Resource{g.Cameras}
+}
+
+// CamerasGroupLayout is the layout of a CamerasGroup.
+var CamerasGroupLayout = &desc.GroupLayout{
+	Name: "CamerasGroup",
+	Bindings: []desc.Binding{
+		{Name: "cameras", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 11}, MinSize: 288},
 	},
 }
 

@@ -162,6 +162,8 @@ type Number struct {
 // A Pipeline is a pipeline in a pass.
 type Pipeline struct {
 	*model.Pipeline
+	// Field holds it in the argument of its pass's function.
+	Field string
 	// State is that of the pipeline's directive with the file's keys applied.
 	State desc.State
 	// Bound holds a view for each binding of each of Groups. It is nil for a

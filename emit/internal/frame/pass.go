@@ -63,6 +63,7 @@ func (r *resolver) shaderPass(p *Pass, n *node) {
 	if !ok {
 		return
 	}
+	r.namePipelines(wirings)
 	first := p.Pipelines[0]
 	if p.Name, p.at = first.Written, first.at; first.Compute != nil {
 		p.Kind = plan.Compute
@@ -120,12 +121,12 @@ var stageKeys = []string{"vertex", "fragment"}
 
 func (r *resolver) findPipeline(n *node) *model.Pipeline {
 	if n.kind == unstable.Table {
-		r.table(n, "a pipeline", slices.Concat([]string{"name"}, stageKeys, wiringKeys)...)
+		r.table(n, "a pipeline", slices.Concat([]string{"name", "as"}, stageKeys, wiringKeys)...)
 		r.text(n.get("vertex"))
 		r.text(n.get("fragment"))
 	}
 	if pair := r.file.pairs[n]; pair != nil {
-		r.refuse(n, "the pipeline is given by its stages", "name")
+		r.text(n.get("name"))
 		for _, fault := range pair.Faults {
 			r.faults = append(r.faults, inFrameFile(fault, n.at))
 		}

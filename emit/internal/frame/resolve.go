@@ -2,12 +2,10 @@ package frame
 
 import (
 	"go/token"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/wgslgen/wgslgen/emit/internal/model"
-	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/plan"
 )
@@ -46,8 +44,10 @@ func Resolve(files []*File, folder *model.Folder, pkg *model.Package) ([]*Frame,
 		}
 		frames, faults = append(frames, r.frame), append(faults, r.reported()...)
 	}
-	nameFrames(frames, pkg.Scope)
-	return frames, faults
+	for _, f := range frames {
+		f.askForNames(pkg.Names)
+	}
+	return frames, append(faults, pkg.SettleNames()...)
 }
 
 func (r *resolver) resolve() {
@@ -161,49 +161,4 @@ func (r *resolver) step(n *node) *Step {
 		r.variables[s.Index.Name] = hidden
 	}
 	return s
-}
-
-// nameFrames gives frames their Go names, after all that shaders declare.
-func nameFrames(frames []*Frame, scope *naming.Scope) {
-	requests := make([]naming.Request, len(frames))
-	for i, f := range frames {
-		file := strings.TrimSuffix(f.Path, Suffix) + ".toml"
-		requests[i] = naming.Request{Names: naming.Qualified(naming.Exported(naming.Stem(file)), file), Result: &f.Name}
-	}
-	naming.NewScope().Share(requests)
-	for _, f := range frames {
-		subject := f.Name
-		f.Name, f.Inputs = scope.Claim(subject+"Frame"), scope.Claim(subject+"Inputs", subject+"FrameInputs")
-		f.New = scope.Claim("New" + f.Name)
-		f.nameFields(subject, scope)
-	}
-}
-
-func (f *Frame) nameFields(subject string, pkg *naming.Scope) {
-	own, inputs := naming.NewScope(), naming.NewScope()
-	for _, v := range f.Parameters {
-		v.Field = inputs.Claim(naming.Exported(v.Name))
-	}
-	var requests []naming.Request
-	for _, r := range f.Resources {
-		switch name := naming.Exported(r.Name); {
-		case r.Input:
-			requests = append(requests, naming.Request{Names: []string{name, naming.Exported(r.first + " " + r.Name)}, Result: &r.Field})
-		case r.Length.Sized(): // it is made anew on a resize, so only draw functions are given it
-			r.Field = own.Claim(naming.Local(name))
-		case r.Kind != Sampler:
-			r.Field = own.Claim(name)
-		}
-	}
-	inputs.Share(requests)
-	for _, s := range f.Steps {
-		for _, p := range passesOf([]*Step{s}) {
-			name := naming.Exported(p.Name)
-			p.Field, p.Switched = own.Claim(name, name+"Pass"), s.Sized || s.Pass == nil
-			if p.custom {
-				p.Function = inputs.Claim(map[plan.Kind]string{plan.Render: "Draw", plan.Compute: "Dispatch"}[p.Kind] + name)
-				p.Argument = pkg.Claim(subject + strings.TrimPrefix(name, subject) + "Pass")
-			}
-		}
-	}
 }

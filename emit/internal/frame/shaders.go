@@ -75,9 +75,14 @@ func (r *resolver) namedPipeline(n *node) *model.Pipeline {
 		func(p *model.Pipeline) bool { return path.Dir(p.File) == folder },
 		func(p *model.Pipeline) bool { return naming.Snake(p.Desc.Name) == naming.Snake(name) },
 	} {
-		if some := those(found, better); len(some) > 0 {
-			found = some
-		}
+		found = preferring(found, better)
+	}
+	rivals := found
+	found = preferring(found, func(p *model.Pipeline) bool { return p.Fragment != nil || p.Compute != nil })
+	found = preferring(found, func(p *model.Pipeline) bool { return naming.Snake(naming.Stem(p.File)) == naming.Snake(name) })
+	if other := those(rivals, func(p *model.Pipeline) bool { return p.File != found[0].File }); len(found) == 1 && len(other) > 0 {
+		r.faults.Errorf(n.at, "`%s` is taken for the pipeline in %s, but %s has one too", n.text, found[0].File, other[0].File).
+			Helpf("put its file first, as in `%s:%s`", found[0].File, name).Severity = diag.Warning
 	}
 	switch len(found) {
 	case 0:
@@ -93,6 +98,14 @@ func (r *resolver) namedPipeline(n *node) *model.Pipeline {
 	r.faults.Errorf(n.at, "`%s` could mean the pipeline in %s or that in %s", n.text, found[0].File, found[1].File).
 		Helpf("put its file first, as in `%s:%s`", found[0].File, name)
 	return nil
+}
+
+// preferring returns the elements that pass a test, or all if none does.
+func preferring[T any](all []T, test func(T) bool) []T {
+	if some := those(all, test); len(some) > 0 {
+		return some
+	}
+	return all
 }
 
 // those returns the elements that pass a test.

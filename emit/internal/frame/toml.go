@@ -210,6 +210,9 @@ func (f *File) pairsIn(table *node) (pairs []*model.Pair) {
 					pair.Stages = append(pair.Stages, state.Setting{Key: key, Value: n.text, KeyAt: n.keyAt, ValueAt: n.at})
 				}
 			}
+			if n := entry.get("name"); n != nil && n.kind == unstable.String {
+				pair.Name = n.text
+			}
 			if pair.Stages != nil {
 				f.pairs[entry], pairs = pair, append(pairs, pair)
 			}

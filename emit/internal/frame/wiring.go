@@ -81,7 +81,7 @@ func (p *Pipeline) last() *desc.Stage {
 func (r *resolver) wire(w *wiring) {
 	w.offered = map[string][]string{}
 	for _, g := range w.Groups {
-		w.Bound = append(w.Bound, r.group(w, g.Group))
+		w.Bound = append(w.Bound, r.group(w, g.Number, g.Group))
 	}
 	r.overrides(w)
 	for _, param := range w.Values {
@@ -125,7 +125,7 @@ func (w *wiring) perDraw(g *model.Group) (found bool) {
 	return found
 }
 
-func (r *resolver) group(w *wiring, g *model.Group) []*View {
+func (r *resolver) group(w *wiring, number int, g *model.Group) []*View {
 	views, perDraw := make([]*View, len(g.Bindings)), w.perDraw(g)
 	for i := range g.Layout.Bindings {
 		b := &g.Layout.Bindings[i]
@@ -135,6 +135,9 @@ func (r *resolver) group(w *wiring, g *model.Group) []*View {
 		n := w.claim("read", b.Name)
 		if b.Writes() {
 			n = cmp.Or(w.claim("write", b.Name), n)
+		}
+		if n == nil && !w.Desc.Uses(desc.Slot{Group: number, Binding: b.Number}) {
+			continue // the rest of a declared group needs no input
 		}
 		if !perDraw {
 			views[i] = r.bind(w, n, b, g.Bindings[i].Resource)

@@ -7,10 +7,11 @@ import (
 )
 
 func (w *writer) constant(c *model.Constant) {
-	doc := documented(c.Doc, "")
+	doc, keyword := documented(c.Doc, ""), jen.Const
 	switch {
 	case c.Type == nil:
 		w.declare(comment("The constant %s is too large to give here.", c.Name), jen.Null())
+		return
 	case c.Untyped || c.Type.Name == "bool":
 		value := scalar(c.Type, c.Value)
 		if c.Type.Name == "float64" {
@@ -20,12 +21,15 @@ func (w *writer) constant(c *model.Constant) {
 	case c.Type.Kind == model.Basic:
 		w.declare(doc, jen.Const().Id(c.Name).Add(w.typ(c.Type)).Op("=").Add(w.value(c.Type, c.Value, false)))
 	default:
+		keyword = jen.Var
 		w.declare(doc, jen.Var().Id(c.Name).Op("=").Add(w.value(c.Type, c.Value, false)))
 	}
+	w.alias(keyword, c.Name)
 }
 
 func (w *writer) structure(s *model.Struct) {
 	w.declare(structDoc(s), jen.Type().Id(s.Name).Struct(w.fields(s)...))
+	w.alias(jen.Type, s.Name)
 	if s.Host {
 		w.checkLayout(s)
 	}
@@ -38,6 +42,7 @@ func (w *writer) structure(s *model.Struct) {
 		w.declare(comment("VertexLayout implements [gpu.Vertex]."),
 			receiver.Clone().Id("VertexLayout").Params().Op("*").Add(descName("VertexLayout")).Values(jen.Return(jen.Id(s.VertexName))))
 		w.variable(comment("%s is the layout of a vertex buffer of %s.", s.VertexName, s.Name), s.VertexName, s.Vertex)
+		w.alias(jen.Var, s.VertexName)
 	}
 }
 

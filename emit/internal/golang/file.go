@@ -30,26 +30,27 @@ func descName(name string) *jen.Statement { return jen.Qual(descPath, name) }
 type File struct {
 	Name string
 
-	source string // the path of its shader; empty for the shared file
-	pkg    string
-	vars   variables
-	parts  []func(*writer)
+	source  string // the path of its shader; empty for the shared file
+	pkg     string
+	vars    variables
+	aliases map[string][]string
+	parts   []func(*writer)
 }
 
 // Files divides a package into a file for each frame and each shader that declares something,
 // and one for what shaders share. They can be rendered at the same time.
 func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 	vars := variablesOf(pkg)
-	files := map[string]*File{"": {Name: output.SharedFile, pkg: name, vars: vars}}
+	files := map[string]*File{"": {Name: output.SharedFile, pkg: name, vars: vars, aliases: pkg.Aliases}}
 	add := func(s *model.Symbol, part func(*writer)) {
-		source := s.File
-		if s.Shared {
-			source = ""
-		}
+		source := s.Home()
 		if files[source] == nil {
-			files[source] = &File{source: source, pkg: name, vars: vars}
+			files[source] = &File{source: source, pkg: name, vars: vars, aliases: pkg.Aliases}
 		}
 		files[source].parts = append(files[source].parts, part)
+	}
+	for _, name := range pkg.Names.Disputed() {
+		add(&model.Symbol{Shared: true}, func(w *writer) { w.declare(jen.Comment(commentLine(output.DisputedLine+name)), jen.Null()) })
 	}
 	for _, f := range frames {
 		add(&model.Symbol{File: f.Path}, func(w *writer) { w.frame(f) })
@@ -91,15 +92,16 @@ func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 // A writer builds one file.
 type writer struct {
 	*jen.File
-	vars   variables
-	checks []jen.Code // of sizes and offsets
-	mapped map[*model.Type]bool
-	hidden []string // what the placeholders stand for
+	vars    variables
+	aliases map[string][]string
+	checks  []jen.Code // of sizes and offsets
+	mapped  map[*model.Type]bool
+	hidden  []string // what the placeholders stand for
 }
 
 // Render returns the file's source, formatted.
 func (f *File) Render() ([]byte, error) {
-	w := &writer{File: jen.NewFile(f.pkg), vars: f.vars, mapped: map[*model.Type]bool{}}
+	w := &writer{File: jen.NewFile(f.pkg), vars: f.vars, aliases: f.aliases, mapped: map[*model.Type]bool{}}
 	w.ImportAlias(runtimePath, "gpu")
 	w.ImportNames(map[string]string{descPath: "desc", "structs": "structs"})
 	w.HeaderComment(output.Header)
@@ -108,7 +110,7 @@ func (f *File) Render() ([]byte, error) {
 		w.declare(comment("If this line does not compile, the runtime is newer than this code: run go generate."),
 			jen.Const().Id("_").Op("=").Add(descName("GeneratedCodeV1ElseRunGoGenerate")))
 	} else {
-		w.HeaderComment(commentLine("Source: " + f.source))
+		w.HeaderComment(commentLine(output.SourceLine + f.source))
 	}
 	for _, part := range f.parts {
 		part(w)
@@ -150,4 +152,11 @@ func (w *writer) declare(doc jen.Code, declaration jen.Code) {
 	w.Add(doc)
 	w.Add(declaration)
 	w.Line()
+}
+
+// alias declares the further names of something. The keyword is that of its own declaration.
+func (w *writer) alias(keyword func() *jen.Statement, name string) {
+	for _, other := range w.aliases[name] {
+		w.declare(comment("%s is another name for [%s].", other, name), keyword().Id(other).Op("=").Id(name))
+	}
 }

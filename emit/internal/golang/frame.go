@@ -98,7 +98,7 @@ func targetsType(p *frame.Pass) *jen.Statement {
 func argumentFields(p *frame.Pass) (pipelines, uses, indices []string) {
 	scope := naming.NewScope("Pass")
 	for _, pipeline := range p.Pipelines {
-		pipelines = append(pipelines, scope.Claim(naming.Exported(pipeline.Written)))
+		pipelines = append(pipelines, scope.Claim(pipeline.Field))
 	}
 	for _, v := range p.Uses {
 		name := naming.Exported(v.Name)

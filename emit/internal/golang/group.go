@@ -24,12 +24,14 @@ func (w *writer) group(g *model.Group) {
 	if fields, selectors := w.resourceFields(g.Fields(), "g"); len(fields) > 0 {
 		doc = comment("%s is the layout of a %s.", g.LayoutName, g.Name)
 		w.declare(comment("%s is a bind group.", g.Name), jen.Type().Id(g.Name).Struct(fields...))
+		w.alias(jen.Type, g.Name)
 		w.declare(comment("Bindings implements [gpu.Group]."),
 			jen.Func().Params(jen.Id("g").Id(g.Name)).Id("Bindings").Params().
 				Params(jen.Op("*").Add(descName("GroupLayout")), resources()).
 				Block(jen.Return(jen.Id(g.LayoutName), resources().Values(selectors...))))
 	}
 	w.variable(doc, g.LayoutName, g.Layout)
+	w.alias(jen.Var, g.LayoutName)
 }
 
 func (w *writer) targets(t *model.Targets) {
@@ -38,6 +40,7 @@ func (w *writer) targets(t *model.Targets) {
 	fields, selectors := w.resourceFields(t.Fields, "t")
 	w.declare(documented(t.Doc, "%s holds the attachments of a render pass.", t.Name),
 		jen.Type().Id(t.Name).Struct(append(fields, jen.Id("Depth").Add(depth()).Comment("optional"))...))
+	w.alias(jen.Type, t.Name)
 
 	var colors []jen.Code
 	for i, out := range t.Outputs {
@@ -60,5 +63,7 @@ func (w *writer) targets(t *model.Targets) {
 	}
 	w.declare(comment("%s is any targets struct with at least the locations of %s.", t.Constraint, t.Name),
 		jen.Type().Id(t.Constraint).Interface(methods...))
+	w.alias(jen.Type, t.Constraint)
 	w.variable(comment("%s lists the colour outputs that go to %s.", t.OutputsName, t.Name), t.OutputsName, t.Outputs)
+	w.alias(jen.Var, t.OutputsName)
 }

@@ -22,9 +22,11 @@ func (w *writer) pipeline(p *model.Pipeline) {
 	}
 	w.run(p)
 	for _, g := range p.Groups {
-		w.declare(comment("%s replaces group %d for the calls that follow.", g.Setter, g.Number),
-			jen.Func().Params(jen.Id("p").Id(p.Name)).Id(g.Setter).Params(jen.Id("m").Add(gpu("Material")).Types(jen.Id(g.Group.Name))).
-				Block(gpu("SetMaterial").Call(inner(), jen.Lit(g.Number), jen.Id("m"))))
+		for _, setter := range g.Setters {
+			w.declare(comment("%s replaces group %d for the calls that follow.", setter, g.Number),
+				jen.Func().Params(jen.Id("p").Id(p.Name)).Id(setter).Params(jen.Id("m").Add(gpu("Material")).Types(jen.Id(g.Type))).
+					Block(gpu("SetMaterial").Call(inner(), jen.Lit(g.Number), jen.Id("m"))))
+		}
 	}
 	w.variable(comment("%s describes the pipeline %s.", p.DescName, p.Name), p.DescName, p.Desc)
 }
@@ -52,7 +54,7 @@ func groupParams(sig *model.Signature) (params []jen.Code, list jen.Code) {
 			groups = append(groups, jen.Nil())
 		}
 		groups = append(groups, jen.Id(g.Name))
-		params = append(params, jen.Id(g.Name).Id(g.Group.Name))
+		params = append(params, jen.Id(g.Name).Id(g.Type))
 	}
 	return params, jen.Index().Add(gpu("Group")).Values(groups...)
 }

@@ -11,6 +11,8 @@ import (
 type Folder struct {
 	// Shaders is sorted by path.
 	Shaders []*Shader
+	// Lenders are the other files that Shaders import bindings from. Only the groups that they declare are generated.
+	Lenders []*Shader
 	// Path returns the path in the folder of a file that a Location names.
 	Path func(filename string) string
 	// Features is the desc.Module.Features of every module.
@@ -32,6 +34,10 @@ type Shader struct {
 	stages     []*Stage
 	stageNamed map[string]*Stage
 	items      int // so far, against maxItems
+
+	structs   []mention[*Struct]
+	constants []mention[*Constant]
+	targets   []mention[*Targets]
 }
 
 type builder struct {
@@ -51,8 +57,13 @@ type builder struct {
 	sameConstant map[string]*Constant
 	sameTargets  map[string]*Targets
 
-	byPath map[string]*Shader
-	values valueHasher
+	declaredGroups []*declaredGroup
+	declaredWith   map[bindingID]*declaredGroup
+	users          []*groupUser
+
+	current *Shader // the one that a step is at
+	byPath  map[string]*Shader
+	values  valueHasher
 }
 
 // Build returns the package for a folder, with its warnings and faults. After
@@ -60,7 +71,7 @@ type builder struct {
 func Build(folder *Folder) (*Package, diag.List) {
 	b := &builder{
 		Folder:       folder,
-		pkg:          &Package{Scope: naming.NewScope()},
+		pkg:          &Package{Names: naming.NewTable()},
 		types:        map[typeUse]*Type{},
 		structs:      map[*reflect.Struct]*Struct{},
 		resources:    map[*reflect.Binding]*resource{},
@@ -69,25 +80,29 @@ func Build(folder *Folder) (*Package, diag.List) {
 		sameVertex:   map[string]*Struct{},
 		sameConstant: map[string]*Constant{},
 		sameTargets:  map[string]*Targets{},
+		declaredWith: map[bindingID]*declaredGroup{},
 		byPath:       map[string]*Shader{},
 		values:       valueHasher{},
 	}
 	for _, s := range folder.Shaders {
 		b.byPath[s.Path] = s
 	}
+	for _, b.current = range folder.Lenders {
+		b.declareGroups(b.current)
+	}
 	// Each step needs the one before it to have seen every file.
-	for _, step := range []func(*Shader){b.checkSize, b.checkDirectives, b.addData, b.addStages, b.addPipelines} {
-		for _, s := range folder.Shaders {
-			if s.Module != nil {
-				step(s)
+	for _, step := range []func(*Shader){b.checkSize, b.checkDirectives, b.addData, b.declareGroups, b.addStages, b.addPipelines} {
+		for _, b.current = range folder.Shaders {
+			if b.current.Module != nil {
+				step(b.current)
 			}
 		}
 	}
 	b.joinNamesakes()
 	b.addPairs()
 	b.addGroups()
-	b.assignNames()
-	return b.pkg, b.faults
+	b.askForNames()
+	return b.pkg, append(b.faults, b.pkg.SettleNames()...)
 }
 
 // position returns a location as generated code gives it.
@@ -110,7 +125,6 @@ func (b *builder) symbol(d *reflect.Decl, goName func(string) string) Symbol {
 func (s *Symbol) merge(other Symbol) {
 	s.Shared = s.Shared || other.Shared || s.File != other.File
 	s.pinned = s.pinned || other.pinned
-	s.repeats++
 	if s.Doc == "" {
 		s.Doc = other.Doc
 	}

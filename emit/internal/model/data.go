@@ -50,11 +50,12 @@ func (b *builder) structOf(wgsl *reflect.Struct) *Struct {
 func (b *builder) share(same map[string]*Struct, key string, s *Struct) *Struct {
 	first := same[key]
 	if first == nil {
-		same[key] = s
+		first, same[key] = s, s
 		b.pkg.Structs = append(b.pkg.Structs, s)
-		return s
+	} else {
+		first.absorb(s)
 	}
-	first.absorb(s)
+	b.current.structs = append(b.current.structs, mention[*Struct]{s.Symbol, first})
 	return first
 }
 
@@ -139,12 +140,13 @@ func (b *builder) addConstant(wgsl *reflect.Constant) {
 		c.Type = b.typeOf(wgsl.Type, wide)
 	}
 	key := fmt.Sprintf("%s %p %t %s", c.Name, c.Type, c.Untyped, b.values.hash(c.Value))
-	if first := b.sameConstant[key]; first != nil {
-		first.merge(c.Symbol)
-		return
+	first := b.sameConstant[key]
+	if first == nil {
+		first, b.sameConstant[key] = c, c
+		b.pkg.Constants = append(b.pkg.Constants, c)
 	}
-	b.sameConstant[key] = c
-	b.pkg.Constants = append(b.pkg.Constants, c)
+	first.merge(c.Symbol)
+	b.current.constants = append(b.current.constants, mention[*Constant]{c.Symbol, first})
 }
 
 // fits32 reports whether abstract numbers can be given as int32 and float32.

@@ -64,9 +64,10 @@ func (b *builder) declaredPipelines(s *Shader, inferred []*Pipeline) []*Pipeline
 
 func (b *builder) declare(s *Shader, d *declaration) *Pipeline {
 	p := newPipeline(slices.Collect(maps.Values(d.stages))...)
+	p.pinned = p.pinned && p.File == s.Path
 	p.File, p.at, p.declared = s.Path, d.at, true
 	if d.name != "" {
-		p.Name, p.Desc.Name = naming.Exported(d.name), d.name
+		p.Name, p.Desc.Name, p.pinned = naming.Exported(d.name), d.name, true
 	}
 	var outputs []desc.Varying
 	if p.Fragment != nil {

@@ -20,6 +20,28 @@ type groupUser struct {
 	stage    *Stage    // nil for a pipeline
 	wants    [][]resource
 	keys     []string // what makes each of wants the same as another
+	declared []bool   // for each of wants, that it is a declared group
+}
+
+func (u *groupUser) signature() *Signature {
+	if u.pipeline != nil {
+		return &u.pipeline.Signature
+	}
+	return &u.stage.Signature
+}
+
+func (u *groupUser) symbol() *Symbol {
+	if u.pipeline != nil {
+		return &u.pipeline.Symbol
+	}
+	return &u.stage.Symbol
+}
+
+func (u *groupUser) stages() []*Stage {
+	if u.pipeline != nil {
+		return u.pipeline.Stages()
+	}
+	return []*Stage{u.stage}
 }
 
 var visibilities = map[reflect.Stage]desc.Visibility{
@@ -101,9 +123,6 @@ func groupKey(resources []resource, exact bool) string {
 	for _, r := range resources {
 		e, t := r.entry, r.Resource
 		fmt.Fprintf(&key, "%s %d %s %d %t %s %s %s %s %p %p", r.Name, e.Number, e.Type, e.MinSize, e.Dynamic, e.Format, e.Access, t.Name, t.Texel, t.Head, t.Elem)
-		if d := find(&r.wgsl.Decl, "group"); d != nil {
-			key.WriteString(" " + d.Args)
-		}
 		if exact {
 			fmt.Fprint(&key, " ", e.Visibility)
 		}
@@ -127,6 +146,12 @@ func (b *builder) addGroups() {
 		users = append(users, &groupUser{stage: s, wants: wants})
 	}
 	for _, u := range users {
+		u.keys, u.declared = make([]string, len(u.wants)), make([]bool, len(u.wants))
+		for i := range u.wants {
+			if whole, key := b.widen(u.wants[i]); whole != nil {
+				u.wants[i], u.keys[i], u.declared[i] = whole, key, true
+			}
+		}
 		u.setKeys(false)
 	}
 	// A user that the union of visibilities would push past a limit keeps its own.
@@ -136,16 +161,32 @@ func (b *builder) addGroups() {
 			u.setKeys(true)
 		}
 	}
-	unions = unite(users)
+	unions, b.users = unite(users), users
+	for _, d := range b.declaredGroups {
+		if unions[d.key] == nil {
+			unions[d.key] = newGroup(d.resources, d.key)
+		}
+		if d.group = unions[d.key]; !d.group.declared {
+			d.group.declared = true
+			b.addGroup(d.group)
+		}
+		d.group.merge(Symbol{File: d.file})
+	}
 	for _, u := range users {
 		b.giveGroups(u, unions)
+	}
+	for _, g := range b.pkg.Groups {
+		if g.declared {
+			g.open(unions)
+		}
 	}
 }
 
 func (u *groupUser) setKeys(exact bool) {
-	u.keys = make([]string, len(u.wants))
 	for i, resources := range u.wants {
-		u.keys[i] = groupKey(resources, exact)
+		if !u.declared[i] {
+			u.keys[i] = groupKey(resources, exact)
+		}
 	}
 }
 
@@ -159,7 +200,7 @@ func unite(users []*groupUser) map[string]*Group {
 			}
 			g := groups[u.keys[i]]
 			if g == nil {
-				g = newGroup(resources)
+				g = newGroup(resources, u.keys[i])
 				groups[u.keys[i]] = g
 			}
 			for j, r := range resources {
@@ -168,6 +209,8 @@ func unite(users []*groupUser) map[string]*Group {
 				entry := &g.Layout.Bindings[j]
 				if entry.Visibility |= r.entry.Visibility; r.entry.Sample == desc.Float {
 					entry.Sample = desc.Float
+				} else if r.entry.Type == desc.NonFilteringSampler {
+					entry.Type = r.entry.Type
 				}
 			}
 		}
@@ -175,14 +218,11 @@ func unite(users []*groupUser) map[string]*Group {
 	return groups
 }
 
-func newGroup(resources []resource) *Group {
-	g := &Group{Symbol: Symbol{File: resources[0].File, at: resources[0].at}, Layout: &desc.GroupLayout{}}
+func newGroup(resources []resource, key string) *Group {
+	g := &Group{Symbol: Symbol{File: resources[0].File, at: resources[0].at}, Layout: &desc.GroupLayout{}, key: key}
 	for _, r := range resources {
 		g.Bindings = append(g.Bindings, r.Binding)
 		g.Layout.Bindings = append(g.Layout.Bindings, r.entry)
-		if d := find(&r.wgsl.Decl, "group"); d != nil && isExported(d.Args) && g.Name == "" {
-			g.Name = strings.TrimSuffix(d.Args, "Group") + "Group"
-		}
 	}
 	return g
 }
@@ -229,11 +269,16 @@ func (b *builder) giveGroups(u *groupUser, unions map[string]*Group) {
 		if g == nil {
 			continue
 		}
-		if len(g.users) == 0 {
+		if len(g.users) == 0 && !g.declared {
 			b.addGroup(g)
 		}
 		g.users = append(g.users, u)
 		groups[i], layouts[i] = g, g.Layout
+		for _, r := range u.wants[i] {
+			if u.stage != nil && r.entry.Visibility == 0 {
+				u.stage.Desc.Unused = append(u.stage.Desc.Unused, desc.Slot{Group: i, Binding: r.entry.Number})
+			}
+		}
 	}
 	if u.pipeline != nil {
 		u.pipeline.groups, u.pipeline.Desc.Groups = groups, layouts

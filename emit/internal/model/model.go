@@ -21,8 +21,10 @@ type Package struct {
 	Pipelines []*Pipeline
 	Stages    []*Stage
 	Modules   []*Module
-	// Scope holds the package's names, so that more can be added.
-	Scope *naming.Scope
+	// Names holds the package's names. More can be asked for, and then SettleNames gives them out.
+	Names *naming.Table
+	// Aliases holds the further names of what several declarations have become, by its first.
+	Aliases map[string][]string
 }
 
 // A Symbol is something with a name in Go.
@@ -33,9 +35,8 @@ type Symbol struct {
 	File   string
 	Shared bool
 
-	at      reflect.Location
-	pinned  bool // the author chose the name
-	repeats int  // how often it is declared or used again
+	at     reflect.Location
+	pinned bool // the author chose the name
 }
 
 // A Constant is a WGSL const.
@@ -96,7 +97,12 @@ type Group struct {
 	Layout     *desc.GroupLayout
 	Bindings   []Binding // in the layout's order
 
-	users []*groupUser
+	users    []*groupUser
+	key      string // all that makes it this group
+	declared bool   // by a directive
+	// The name that each file asks for, and the one that they ask for together.
+	stems      map[string]string
+	sharedStem string
 }
 
 // Fields returns the bindings that are not dynamic.
@@ -167,7 +173,8 @@ type Pipeline struct {
 	// Written is its name before any clash is settled.
 	Written string
 
-	declared bool // by a directive
+	declared   bool            // by a directive
+	otherStems func() []string // what a frame file's pair is called if its name clashes
 }
 
 // Stages returns the stages that the pipeline has.
@@ -200,14 +207,16 @@ type Signature struct {
 	Output string
 
 	groups []*Group // by number
+	stem   string   // what its names are made from, unless other files clash with them
 }
 
 // A GroupParam is a parameter that takes a bind group.
 type GroupParam struct {
-	Name   string
-	Setter string // the method that replaces the group between draws
-	Number int
-	Group  *Group
+	Name    string
+	Type    string   // the name that the function's file has for the group
+	Setters []string // the methods that replace the group between draws
+	Number  int
+	Group   *Group
 }
 
 // An OverrideParam is a parameter that takes an override's value.

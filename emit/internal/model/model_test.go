@@ -152,7 +152,7 @@ func TestGroups(t *testing.T) {
 		{"split by a limit", files{"a.wgsl": "@0 var<storage> x: f32;" + many +
 			"@vertex fn vs() -> POSITION { _ = x; RETURN } @fragment fn fs() {" + uses + "}",
 			"b.wgsl": "@0 var<storage> x: f32; @fragment fn fs() { _ = x; }"},
-			[]string{"A: AXGroup(x V read-only-storage) B0Group(8 bindings)", "B: XGroup(x VF read-only-storage)"}},
+			[]string{"A: AXGroup(x V read-only-storage) B0Group(8 bindings)", "B: BXGroup(x VF read-only-storage)"}},
 		{"merged across files, and named", files{
 			"a.wgsl": camera + "@vertex fn vs() -> POSITION { return camera.m; }",
 			"b.wgsl": `@0 var<uniform> both: array<vec4f, 2>;
@@ -199,10 +199,10 @@ func TestStructs(t *testing.T) {
 		{"one type if identical, atomic or not", files{
 			"a.wgsl": "struct N { n: atomic<u32> } struct P { a: f32 }", "b.wgsl": "struct N { n: u32 } struct P { a: u32 }"},
 			[]string{"N 4: N@0", "AP 4: A@0", "BP 4: A@0"}},
-		{"what most files share has the plain name", files{
+		{"a name that two things ask for goes to neither", files{
 			"a.wgsl": "struct P { a: f32 } @vertex fn vs(@location(0) at: f32) -> POSITION { RETURN }",
 			"b.wgsl": "struct P { a: u32 } @vertex fn vs(@location(0) at: f32) -> POSITION { RETURN }", "c.wgsl": "struct P { a: u32 }"},
-			[]string{"AP 4: A@0", "P 4: A@0", "Vertex 4: At@0 {4 false [{0 float32 0}]}"}},
+			[]string{"AP 4: A@0", "BP 4: A@0", "AVertex 4: At@0 {4 false [{0 float32 0}]}"}},
 		{"vertices are packed", files{"a.wgsl": "enable f16;" + particle + `
 			@vertex fn vs(p: Particle, @location(2) h: vec3h,
 				//wgslgen:format snorm8

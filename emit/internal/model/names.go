@@ -1,18 +1,29 @@
 package model
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect"
 )
 
 // nameMembers makes the names of a struct's fields differ from each other and from its methods.
+// No rule may change a name that a directive chose, so a clash of those is a fault.
 func (b *builder) nameMembers(fields []*Symbol, methods ...string) {
 	scope := naming.NewScope(methods...)
-	b.claimPinned(scope, fields)
+	for i, f := range fields {
+		if !f.pinned || scope.Claim(f.Name) == f.Name {
+			continue
+		}
+		if first := slices.IndexFunc(fields[:i], func(s *Symbol) bool { return s.pinned && s.Name == f.Name }); first >= 0 {
+			b.faults.Errorf(f.at, "two different things are named `%s` by directives", f.Name).Notef(fields[first].at, "the other is here")
+		} else {
+			b.faults.Errorf(f.at, "the name `%s` is taken by a generated field or method", f.Name)
+		}
+	}
 	for _, f := range fields {
 		if !f.pinned {
 			f.Name = scope.Claim(f.Name)
@@ -20,116 +31,142 @@ func (b *builder) nameMembers(fields []*Symbol, methods ...string) {
 	}
 }
 
-// claimPinned takes the names that directives chose. No rule may change those, so a clash is a fault.
-func (b *builder) claimPinned(scope *naming.Scope, symbols []*Symbol) {
-	var owners map[string]*Symbol
-	for _, s := range symbols {
-		if !s.pinned {
-			continue
-		}
-		if first := owners[s.Name]; first != nil {
-			b.faults.Errorf(s.at, "two different things are named `%s` by directives", s.Name).Notef(first.at, "the other is here")
-		} else if scope.Claim(s.Name) != s.Name {
-			b.faults.Errorf(s.at, "the name `%s` is taken by a generated field or method", s.Name)
-		}
-		if owners == nil {
-			owners = map[string]*Symbol{}
-		}
-		owners[s.Name] = s
+// A mention is a module's declaration or import of something that other modules may have too.
+type mention[T any] struct {
+	Symbol // as this module has it
+	of     T
+}
+
+// inOrder sorts mentions by where they are written, which no other module can change.
+func inOrder[T any](mentions []mention[T]) []mention[T] {
+	slices.SortStableFunc(mentions, func(a, b mention[T]) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.at.Start, b.at.Start))
+	})
+	return mentions
+}
+
+// Home returns the file whose Go holds a symbol, or "" for the shared one.
+func (s *Symbol) Home() string {
+	if s.Shared {
+		return ""
+	}
+	return s.File
+}
+
+// wish returns the wish of a declaration in a module, for something that has become the symbol merged.
+func (s *Symbol) wish(module, kind string, merged *Symbol) naming.Wish {
+	return naming.Wish{
+		Stem: s.Name, Module: module, File: s.File, Kind: kind, At: s.at,
+		Home: merged.Home(), Pin: "//wgslgen:name " + s.Name, Pinned: s.pinned,
 	}
 }
 
-// assignNames settles the package's names. What the author named comes before
-// what is named after it, so that generated code changes no WGSL name.
-func (b *builder) assignNames() {
-	var structs, gathered, constants []*Symbol
-	for _, s := range b.pkg.Structs {
-		if s.WGSL == "" {
-			gathered = append(gathered, &s.Symbol)
-		} else {
-			structs = append(structs, &s.Symbol)
+// askForNames enters all that needs a name in the package's table. In each module, what the
+// author named comes before what is named after it, so that generated code changes no WGSL name.
+func (b *builder) askForNames() {
+	written := map[[2]string]bool{} // the names of structs and constants, by module
+	for _, s := range slices.Concat(b.Shaders, b.Lenders) {
+		for _, m := range inOrder(s.structs) {
+			if m.of.WGSL != "" {
+				written[[2]string{s.Path, b.wantStruct(m.wish(s.Path, "struct", &m.of.Symbol), m.of)}] = true
+			}
+		}
+		for _, m := range inOrder(s.constants) {
+			written[[2]string{s.Path, b.pkg.Names.Want(m.wish(s.Path, "constant", &m.of.Symbol), naming.Form{Into: &m.of.Name})}] = true
 		}
 	}
-	for _, c := range b.pkg.Constants {
-		constants = append(constants, &c.Symbol)
+	b.wantPipelines(written)
+	b.wantStages()
+	for _, s := range b.Shaders {
+		b.wantGathered(s, written)
 	}
-	scope := b.pkg.Scope
-	b.claimPinned(scope, slices.Concat(structs, constants))
-	qualify(scope, structs)
-	qualify(scope, constants)
-	scope.Claim("T") // the constructors' type parameter
-
-	purposes := b.namePipelines()
-	b.nameStages(purposes)
-	qualify(scope, gathered)
-	b.nameGroups(purposes)
-	b.nameTargets()
-	var perFile []*Symbol
+	b.wantGroups()
+	for _, s := range b.Shaders {
+		for _, m := range inOrder(s.targets) {
+			t, w := m.of, m.wish(s.Path, "targets", &m.of.Symbol)
+			w.Stem = strings.TrimSuffix(w.Stem, "Targets")
+			b.pkg.Names.Want(w, naming.Form{Into: &t.Name, Suffix: "Targets"},
+				naming.Form{Into: &t.Constraint, Prefix: "Has", Longer: "Targets"},
+				naming.Form{Into: &t.OutputsName, Suffix: "Outputs", Longer: "TargetsOutputs"})
+		}
+	}
 	for _, o := range b.pkg.Overrides {
-		perFile = append(perFile, &o.Symbol)
+		b.wantAfterFile(&o.Symbol, o.Fields[0].at)
 	}
 	for _, m := range b.pkg.Modules {
-		perFile = append(perFile, &m.Symbol)
-	}
-	qualify(scope, perFile)
-	for _, s := range b.pkg.Structs {
-		if s.Vertex != nil {
-			s.VertexName = scope.Claim(s.Name + "Layout")
-		}
-	}
-	for _, p := range b.pkg.Pipelines {
-		p.sign(p.Stages(), p)
-	}
-	for _, s := range b.pkg.Stages {
-		s.sign([]*Stage{s}, nil)
+		b.wantAfterFile(&m.Symbol, b.byPath[m.File].stages[0].at)
 	}
 }
 
-// qualify gives symbols of one rank their names, after their files' where they clash.
-func qualify(scope *naming.Scope, symbols []*Symbol) {
-	var requests []naming.Request
-	for _, s := range symbols {
-		if !s.pinned {
-			requests = append(requests, naming.Request{Names: naming.Qualified(s.Name, s.File), Users: s.repeats, Result: &s.Name})
-		}
+func (b *builder) wantStruct(w naming.Wish, s *Struct) string {
+	if s.Vertex == nil {
+		return b.pkg.Names.Want(w, naming.Form{Into: &s.Name})
 	}
-	scope.Share(requests)
+	return b.pkg.Names.Want(w, naming.Form{Into: &s.Name}, naming.Form{Into: &s.VertexName, Suffix: "Layout"})
 }
 
-// purposes holds the names of pipelines and stages before any suffix is added.
-type purposes map[*Signature]string
+func (b *builder) wantAfterFile(s *Symbol, at reflect.Location) {
+	w := s.wish(s.File, "file", s)
+	w.At, w.Pin = at, ""
+	b.pkg.Names.Want(w, naming.Form{Into: &s.Name})
+}
 
-func (b *builder) namePipelines() purposes {
-	var declared, drawing, depthOnly []*Symbol
-	wanted := make([]string, len(b.pkg.Pipelines))
-	for i, p := range b.pkg.Pipelines {
-		switch wanted[i], p.Written = p.Name, p.Desc.Name; {
-		case p.declared:
-			declared = append(declared, &p.Symbol)
-		case p.last().Kind == reflect.Vertex:
-			depthOnly = append(depthOnly, &p.Symbol)
-		default:
-			drawing = append(drawing, &p.Symbol)
+// wantGathered names the structs of a module's loose vertex inputs after each stage that
+// has them. One that stages of different names share is also called Vertex or Instance.
+func (b *builder) wantGathered(s *Shader, written map[[2]string]bool) {
+	firstName := map[*Struct]string{}
+	for _, m := range s.structs {
+		if m.of.WGSL != "" {
+			continue
+		}
+		w, role := m.wish(s.Path, "inputs", &m.of.Symbol), "Vertex"
+		if m.of.Vertex.Instanced {
+			role = "Instance"
+		}
+		w.Pin = ""
+		b.wantStruct(w, m.of)
+		if firstName[m.of] = cmp.Or(firstName[m.of], m.Name); firstName[m.of] != m.Name && !written[[2]string{s.Path, role}] {
+			w.Stem, w.Spare = role, true
+			b.wantStruct(w, m.of)
 		}
 	}
+}
+
+func (b *builder) wantPipelines(written map[[2]string]bool) {
 	b.tellKindsApart()
-	own := naming.NewScope()
-	for _, rank := range [][]*Symbol{declared, drawing, depthOnly} {
-		qualify(own, rank)
-	}
-	names, scope := purposes{}, b.pkg.Scope
-	for i, p := range b.pkg.Pipelines {
-		name := p.Name
-		if names[&p.Signature] = name; name != wanted[i] {
-			p.Desc.Name = naming.Snake(name)
+	for _, kind := range []string{"declared", "drawing", "depth-only"} {
+		for _, p := range b.pkg.Pipelines {
+			if p.kind() != kind {
+				continue
+			}
+			w := p.wish(p.File, kind, &p.Symbol)
+			if w.Others = p.otherStems; p.declared || p.otherStems != nil {
+				w.Pin = ""
+			}
+			own := naming.Form{Into: &p.Name, Longer: "Pipeline"}
+			if written[[2]string{p.File, p.Name}] {
+				own = naming.Form{Into: &p.Name, Suffix: "Pipeline"}
+			}
+			forms := []naming.Form{{Into: &p.New, Prefix: "New"}, own, {Into: &p.DescName, Suffix: "Desc"}}
+			if p.Vertex == nil {
+				forms = append(forms, naming.Form{Into: &p.Add, Prefix: "Add"})
+			}
+			if p.otherStems != nil { // pairs in one frame file are not numbered, which would depend on their order
+				w.Module = strings.Join(p.otherStems(), " ")
+			}
+			p.stem = b.pkg.Names.Want(w, forms...)
 		}
-		p.Name = scope.Claim(name, name+"Pipeline")
-		p.New, p.DescName = scope.Claim("New"+name), scope.Claim(name+"Desc")
-		if p.Vertex == nil {
-			p.Add = scope.Claim("Add" + name)
-		}
 	}
-	return names
+}
+
+func (p *Pipeline) kind() string {
+	switch {
+	case p.declared:
+		return "declared"
+	case p.last().Kind == reflect.Vertex:
+		return "depth-only"
+	}
+	return "drawing"
 }
 
 // tellKindsApart renames an inferred compute or depth-only pipeline whose file
@@ -137,7 +174,7 @@ func (b *builder) namePipelines() purposes {
 func (b *builder) tellKindsApart() {
 	drawing := map[[2]string]bool{}
 	for _, p := range b.pkg.Pipelines {
-		if p.Fragment != nil {
+		if p.Written = p.Desc.Name; p.Fragment != nil {
 			drawing[[2]string{p.File, p.Name}] = true
 		}
 	}
@@ -152,125 +189,39 @@ func (b *builder) tellKindsApart() {
 	}
 }
 
-func (b *builder) nameStages(names purposes) {
-	var symbols []*Symbol
+func (b *builder) wantStages() {
 	for _, s := range b.pkg.Stages {
-		s.Name = naming.Exported(s.purpose) + naming.Exported(string(s.Kind))
-		symbols = append(symbols, &s.Symbol)
-	}
-	qualify(naming.NewScope(), symbols)
-	for _, s := range b.pkg.Stages {
-		names[&s.Signature] = s.Name
-		s.DescName = b.pkg.Scope.Claim(s.Name + "Desc")
-		if s.Kind != reflect.Compute {
-			s.Name = b.pkg.Scope.Claim(s.Name + "Stage")
+		w := s.wish(s.File, "stage", &s.Symbol)
+		w.Stem, w.Pinned = naming.Exported(s.purpose)+naming.Exported(string(s.Kind)), s.isNamed()
+		w.Pin = "//wgslgen:name " + naming.Exported(s.purpose)
+		forms := []naming.Form{{Into: &s.DescName, Suffix: "Desc"}}
+		if s.Name = ""; s.Kind != reflect.Compute {
+			forms = append(forms, naming.Form{Into: &s.Name, Suffix: "Stage"})
 		}
+		s.stem = b.pkg.Names.Want(w, forms...)
 	}
 }
 
-func (u *groupUser) signature() *Signature {
-	if u.pipeline != nil {
-		return &u.pipeline.Signature
-	}
-	return &u.stage.Signature
+// isNamed reports whether a directive gives a stage its purpose.
+func (s *Stage) isNamed() bool {
+	d := find(&s.entry.Decl, "name")
+	return d != nil && isExported(d.Args)
 }
 
-// nameGroups names those that directives name, then those of pipelines, then those that only stages have.
-func (b *builder) nameGroups(names purposes) {
-	var ranks [3][]naming.Request
-	for _, g := range b.pkg.Groups {
-		rank := 0
-		if g.Name == "" {
-			if rank, g.Name = 1, g.subject(names)+"Group"; g.users[0].pipeline == nil {
-				rank = 2
-			}
+// SettleNames gives all that has asked for a name its own. It is called again after more have asked.
+func (pkg *Package) SettleNames() (faults diag.List) {
+	pkg.Aliases, faults = pkg.Names.Settle()
+	for _, g := range pkg.Groups {
+		g.Layout.Name = cmp.Or(g.Name, strings.TrimSuffix(g.LayoutName, "Layout"))
+	}
+	for _, p := range pkg.Pipelines {
+		if p.Desc.Name = p.Written; p.New != "New"+naming.Exported(p.Written) {
+			p.Desc.Name = naming.Snake(strings.TrimPrefix(p.New, "New"))
 		}
-		user := names[g.users[0].signature()]
-		wishes := []string{g.Name, user + strings.TrimPrefix(g.Name, user)}
-		if rank < 2 {
-			wishes = slices.Insert(wishes, 1, naming.Qualified(g.Name, g.File)[1])
-		}
-		wishes = append(wishes, user+"Group"+strconv.Itoa(slices.Index(g.users[0].signature().groups, g)))
-		ranks[rank] = append(ranks[rank], naming.Request{Names: wishes, Users: len(g.users), Result: &g.Name})
+		p.sign(pkg.Names, p.Stages(), p)
 	}
-	for _, requests := range ranks {
-		b.pkg.Scope.Share(requests)
+	for _, s := range pkg.Stages {
+		s.sign(pkg.Names, []*Stage{s}, nil)
 	}
-	for _, g := range b.pkg.Groups {
-		g.Layout.Name, g.LayoutName = g.Name, b.pkg.Scope.Claim(g.Name+"Layout")
-	}
-}
-
-// subject returns what a group is named after. That is its first binding,
-// unless it has several and only one user, for which it is the only group or
-// starts with a texture or a sampler.
-func (g *Group) subject(names purposes) string {
-	fields := g.Fields()
-	if len(fields) == 0 {
-		return g.Bindings[0].Name
-	}
-	first := g.users[0]
-	alone := !slices.ContainsFunc(g.users[1:], func(u *groupUser) bool { return (u.pipeline == nil) == (first.pipeline == nil) })
-	only := !slices.ContainsFunc(first.signature().groups, func(other *Group) bool {
-		return other != nil && other != g && len(other.Fields()) > 0
-	})
-	if r := fields[0].Resource; len(fields) > 1 && alone && (only || r.Head == nil && r.Elem == nil) {
-		return names[first.signature()]
-	}
-	return fields[0].Name
-}
-
-func (b *builder) nameTargets() {
-	var pinned, symbols []*Symbol
-	for _, t := range b.pkg.Targets {
-		if t.Name = strings.TrimSuffix(t.Name, "Targets") + "Targets"; t.pinned {
-			t.pinned, pinned = false, append(pinned, &t.Symbol)
-		} else {
-			symbols = append(symbols, &t.Symbol)
-		}
-	}
-	scope := b.pkg.Scope
-	qualify(scope, pinned)
-	qualify(scope, symbols)
-	for _, t := range b.pkg.Targets {
-		subject := strings.Replace(t.Name, "Targets", "", 1)
-		t.Constraint = scope.Claim("Has"+subject, "Has"+t.Name)
-		t.OutputsName = scope.Claim(naming.Exported(subject+"Outputs"), t.Name+"Outputs")
-	}
-}
-
-// locals are the names that generated functions use for themselves.
-var locals = []string{"desc", "g", "gpu", "instances", "m", "mesh", "options", "p", "pass", "targets", "work"}
-
-// sign works out the parameters of a pipeline, or of a stage if p is nil.
-func (sig *Signature) sign(stages []*Stage, p *Pipeline) {
-	scope, methods := naming.NewScope(locals...), naming.NewScope()
-	local := func(name, suffix string) string {
-		return scope.Claim(naming.Local(name), naming.Local(name+suffix))
-	}
-	for number, g := range sig.groups {
-		if g != nil && len(g.Fields()) > 0 {
-			name := local(strings.TrimSuffix(g.Name, "Group"), "Group")
-			sig.Groups = append(sig.Groups, GroupParam{Name: name, Setter: methods.Claim("Set" + g.Name), Number: number, Group: g})
-		}
-	}
-	required := map[string]bool{} // both stages take an override by its name
-	for _, s := range stages {
-		for _, o := range s.overrides {
-			if o.Desc.Required && !required[o.Desc.Name] {
-				required[o.Desc.Name] = true
-				sig.Required = append(sig.Required, OverrideParam{local(o.Name, "Override"), o})
-			}
-		}
-	}
-	for _, g := range sig.groups {
-		for i := 0; g != nil && i < len(g.Bindings); i++ {
-			if v := g.Bindings[i]; v.Value != nil {
-				sig.Values = append(sig.Values, ValueParam{local(v.Name, "Value"), g.Layout.Bindings[i].Name, v.Value})
-			}
-		}
-	}
-	if p != nil && p.Desc.FullScreen() && len(p.Desc.Fragment.Outputs) == 1 && !p.Desc.Fragment.WritesDepth {
-		sig.Output = local(p.Targets().Fields[0].Name, "Target")
-	}
+	return faults
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ type Pair struct {
 	File   string
 	At     reflect.Location
 	Stages []state.Setting // as in a directive
+	Name   string          // empty if the file gives it none
 	// Build sets one of these. The faults are the frame file's, and not among those that it returns.
 	Pipeline *Pipeline
 	Faults   reflect.Diagnostics
@@ -24,10 +26,14 @@ func (b *builder) addPairs() {
 	if len(b.Pairs) == 0 {
 		return
 	}
-	plain := map[[2]*Stage]*Pipeline{}
+	type pairKey struct {
+		vertex, fragment *Stage
+		name             string
+	}
+	plain := map[pairKey]*Pipeline{}
 	for _, p := range b.pkg.Pipelines {
 		if !p.declared {
-			plain[[2]*Stage{p.Vertex, p.Fragment}] = p
+			plain[pairKey{p.Vertex, p.Fragment, ""}] = p
 		}
 	}
 	for _, pair := range b.Pairs {
@@ -37,9 +43,9 @@ func (b *builder) addPairs() {
 			b.faults, pair.Faults = b.faults[:others], slices.Clone(b.faults[others:])
 			continue
 		}
-		key := [2]*Stage{d.stages[reflect.Vertex], d.stages[reflect.Fragment]}
+		key := pairKey{d.stages[reflect.Vertex], d.stages[reflect.Fragment], pair.Name}
 		if plain[key] == nil {
-			plain[key] = b.addPair(pair, key[0], key[1])
+			plain[key] = b.addPair(pair, key.vertex, key.fragment)
 		}
 		pair.Pipeline = plain[key]
 	}
@@ -59,14 +65,23 @@ func (b *builder) pairStages(pair *Pair) (d *declaration, ok bool) {
 	return d, ok
 }
 
-// addPair adds a pipeline under a name that is unlikely to rename another.
+// addPair adds a pipeline. Unless it is given a name, that is made from its stages alone.
 func (b *builder) addPair(pair *Pair, vertex, fragment *Stage) *Pipeline {
 	p := newPipeline(vertex, fragment)
 	name := p.last().purpose + "_alone"
 	if vertex != nil && fragment != nil {
 		name = vertex.purpose + "_" + fragment.purpose
 	}
+	name, p.pinned = cmp.Or(pair.Name, name), pair.Name != ""
 	p.Name, p.Desc.Name, p.File, p.at = naming.Exported(name), naming.Snake(name), pair.File, pair.At
+	p.otherStems = func() []string {
+		var files, paths string
+		for _, s := range p.Stages() {
+			files += " " + naming.Stem(s.File) + " " + s.Entry
+			paths += " " + s.File + " " + s.Entry
+		}
+		return []string{naming.Exported(files), naming.Exported(paths)}
+	}
 	b.pkg.Pipelines = append(b.pkg.Pipelines, p)
 	return p
 }

@@ -55,7 +55,7 @@ func newPipeline(stages ...*Stage) *Pipeline {
 		}
 	}
 	last := p.last()
-	p.Symbol = Symbol{Name: naming.Exported(last.purpose), Doc: last.Doc, File: last.File, at: last.at}
+	p.Symbol = Symbol{Name: naming.Exported(last.purpose), Doc: last.Doc, File: last.File, at: last.at, pinned: last.isNamed()}
 	p.Desc.Name = naming.Snake(last.purpose)
 	return p
 }

@@ -69,13 +69,10 @@ func (b *builder) shareTargets(t *Targets) *Targets {
 	}
 	first := b.sameTargets[key]
 	if first == nil {
-		b.sameTargets[key] = t
+		first, b.sameTargets[key] = t, t
 		b.pkg.Targets = append(b.pkg.Targets, t)
-		return t
 	}
-	if t.pinned && !first.pinned {
-		first.Name, first.at = t.Name, t.at
-	}
+	b.current.targets = append(b.current.targets, mention[*Targets]{t.Symbol, first})
 	first.merge(t.Symbol)
 	for i, out := range t.Outputs {
 		first.Outputs[i].Components = min(first.Outputs[i].Components, out.Components)

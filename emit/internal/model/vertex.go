@@ -149,16 +149,15 @@ func (b *builder) vertexStruct(stage *Stage, inputs []*reflect.Varying, from *re
 		if stored := b.storedTwin(from); stored != nil {
 			if !reformatted && stored.adopt(s.Vertex, inputs, from) {
 				stored.merge(s.Symbol)
+				b.current.structs = append(b.current.structs, mention[*Struct]{s.Symbol, stored})
 				return stored
 			}
-			s.Name += role
+			if slices.ContainsFunc(b.current.structs, func(m mention[*Struct]) bool { return m.of == stored }) {
+				s.Name += role
+			}
 		}
 	}
-	shared := b.share(b.sameVertex, fmt.Sprint(s.key(), s.Vertex), s)
-	if from == nil && shared.Name != s.Name { // it belongs to no one stage
-		shared.Name = role
-	}
-	return shared
+	return b.share(b.sameVertex, fmt.Sprint(s.key(), s.Vertex), s)
 }
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

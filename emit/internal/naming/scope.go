@@ -41,7 +41,9 @@ func (s *Scope) Claim(names ...string) string {
 }
 
 func numbered(name string, n int) string {
-	if last := name[len(name)-1]; '0' <= last && last <= '9' {
+	if name == "" {
+		name = "X"
+	} else if last := name[len(name)-1]; '0' <= last && last <= '9' {
 		name += "_"
 	}
 	return name + strconv.Itoa(n)
