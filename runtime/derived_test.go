@@ -51,7 +51,7 @@ func TestOnlyASureCoverIsSparedTheCopy(t *testing.T) {
 		"plain":  {nil, 0, "GWGG"},
 		"blend":  {state(gpu.BlendMax), 1, "WWGG"},
 		"mask":   {state(gpu.WriteMask(0, desc.Red)), 1, "CYGG"},
-		"culled": {state(gpu.CullFront), 1, "WGGG"},
+		"culled": {state(gpu.CullBack), 0, "GWGG"},
 	} {
 		r.run(name, func(r *rig) {
 			image := r.target("image")
@@ -110,8 +110,11 @@ func TestHistory(t *testing.T) {
 	r.shows("W(0 1 255)(0 1 255)(0 1 255)")
 	step.Enable(false)
 	r.shows("(0 2 255)W(0 2 255)(0 2 255)")
-	r.shows("(0 2 255)W(0 2 255)(0 2 255)") // a frame that does not write it is not its previous one
-	r.holds(trail, "(0 2 255)W(0 2 255)(0 2 255)")
+	r.holds(trail, "BBBB") // a frame that does not write it leaves its clear value
+	r.shows("BBBB")
+	dot.Enable(true)
+	r.render()
+	r.shows("WBBB")
 	r.screen.Resize(2, 1)
 	r.shows("BB")
 }

@@ -92,7 +92,7 @@ func TestMistakesInOrder(t *testing.T) {
 			gen.AddFill(r.g, &inkRed, t)
 			gen.AddShowSamples(r.g, gen.SamplesGroup{Samples: t.Samples()}, r.g.Screen())
 		},
-		"must both be multisampled": func(r *rig) {
+		`the previous frame of "t" has no samples`: func(r *rig) {
 			t := r.target("t")
 			r.paint("smooth", t).Multisample()
 			gen.AddShowSamples(r.g, gen.SamplesGroup{Samples: t.Previous().Samples()}, r.g.Screen())

@@ -39,7 +39,6 @@ func TestBlendPresets(t *testing.T) {
 		"multiply":      {gpu.BlendMultiply, rgba{0.5, 0.125, 0.25, 0.125}},
 		"min":           {gpu.BlendMin, rgba{0.5, 0.25, 0.25, 0.25}},
 		"max":           {gpu.BlendMax, rgba{1, 0.5, 1, 0.5}},
-		"constant":      {gpu.BlendConstant, rgba{1, 0.5, 0.25, 0.5}},
 	} {
 		r.run(name, func(r *rig) {
 			image := gpu.NewTarget(r.g, "image", gpu.RGBA16Float, gpu.Fixed(1, 1), gpu.Keep(), gpu.ClearColor(1, 0.5, 0.25, 0.5))

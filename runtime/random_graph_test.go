@@ -214,7 +214,7 @@ func (s *sim) drawTarget() *simPart {
 func (s *sim) state() simState {
 	state := simState{mask: desc.AllChannels}
 	if s.oneIn(2) {
-		state.blend = simBlend(s.IntN(int(simBlends)))
+		state.blend = simBlend(s.IntN(int(simByConstant))) // only a draw function can set the constant
 	}
 	if s.oneIn(5) {
 		state.mask = desc.Red | desc.Blue
@@ -287,7 +287,7 @@ func (s *sim) stir() (*model.Stir, func()) {
 
 // cover models a full-screen draw.
 func (s simState) cover(target *simPart, value func(x, y int) simTexel) {
-	to := target.writable()
+	to := target.now
 	simEach(to.bounds, func(x, y int) { s.write(to.at(x, y), value(x, y), 0) })
 }
 
@@ -325,7 +325,7 @@ func (s *sim) mergeInto(target *simPart, in simInputs, state simState) {
 	pass := add(s.graph, in.group(), stir, target.color, state.options()...)
 	clearFirst := s.maybeClear(pass, target)
 	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
-		shader, to := in.shader(), target.writable()
+		shader, to := in.shader(), target.now
 		clearFirst()
 		simEach(to.bounds, func(x, y int) {
 			if !discards || (x+y+int(stir.Salt))%3 != 0 {
@@ -375,7 +375,7 @@ func (s *sim) addPartial() {
 		}
 	})
 	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
-		shader, to := in.shader(), target.writable()
+		shader, to := in.shader(), target.now
 		area := scissor.of(to.bounds.Max)
 		for i, area := range []image.Rectangle{area, area.Intersect(viewport.of(to.bounds.Max))} {
 			simEach(area, func(x, y int) { state.write(to.at(x, y), shader(stir.Salt+uint32(i), x, y), 0) })
@@ -422,7 +422,7 @@ func (s *sim) addScatter() {
 	stir, vary := s.stir()
 	pass := model.AddScatter(s.graph, in.group(), model.StoredGroup{Stored: target.color}, stir, gpu.Over(target.color))
 	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
-		shader, to := in.shader(), target.writable()
+		shader, to := in.shader(), target.now
 		simEach(to.bounds, func(x, y int) {
 			if (x+y+int(stir.Salt))%3 != 0 {
 				simState{mask: desc.AllChannels}.write(to.at(x, y), shader(stir.Salt, x, y), 0)
@@ -461,7 +461,7 @@ func (s *sim) addCopy() {
 	to := s.target(func(p *simPart) bool { return p != from.simPart && p.size == from.size })
 	if to != nil {
 		pass := gpu.AddCopy(s.graph, "", to.color, from.texture())
-		s.add(&simPass{Pass: pass, run: func() { copy(to.writable().texels, from.snapshot().texels) }}, fmt.Sprint("copy ", from), to)
+		s.add(&simPass{Pass: pass, run: func() { copy(to.now.texels, from.snapshot().texels) }}, fmt.Sprint("copy ", from), to)
 	}
 }
 
@@ -482,7 +482,7 @@ func (s *sim) addUpload() {
 		Pass: gpu.AddUpload(s.graph, "", to.color, func() { to.color.Write(picture.bytes()) }),
 		vary: func() { picture = s.noise(to.size.on(s.size)) },
 	}
-	if write := func() { copy(to.writable().texels, picture.texels) }; to.life == simDevice {
+	if write := func() { copy(to.now.texels, picture.texels) }; to.life == simDevice {
 		p.store = write
 	} else {
 		p.run = write

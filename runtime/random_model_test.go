@@ -92,7 +92,6 @@ type simPart struct {
 
 	named, hasWriter bool // by the passes so far
 	now, previous    simImage
-	changed          bool // in this frame
 }
 
 // reset gives the texture the contents of a new one.
@@ -105,31 +104,16 @@ func (t *simTexture) reset(screen image.Point) {
 
 func (t *simTexture) beginFrame(screen image.Point) {
 	for _, p := range t.parts {
-		p.changed = false
 		if t.life != simPersistent && t.life != simDevice {
 			p.now = newSimImage(p.size.on(screen), t.clear)
 		}
 	}
 }
 
-// endFrame keeps a history target as it was if no pass wrote to it.
 func (t *simTexture) endFrame() {
-	if t.life != simHistory {
-		return
-	}
-	changed := slices.ContainsFunc(t.parts, func(p *simPart) bool { return p.changed })
 	for _, p := range t.parts {
-		if changed {
-			p.previous = p.now
-		}
-		p.now = p.previous
+		p.previous = p.now
 	}
-}
-
-// writable returns the image for a pass to write.
-func (p *simPart) writable() simImage {
-	p.changed = true
-	return p.now
 }
 
 // simRead is a texture in a binding.
@@ -161,7 +145,6 @@ const (
 	simAdd
 	simMax
 	simByConstant // each channel of the constant is 0 or 1
-	simBlends
 )
 
 // simState is how a pipeline writes its colour targets.

@@ -290,6 +290,9 @@ func (s *sim) drawTiles(target *simPart) {
 
 func (t *simTiles) addPipeline() {
 	p := &simPipeline{simState: t.state(), kind: simVertexKind(t.IntN(4))}
+	if t.oneIn(8) {
+		p.blend = simByConstant
+	}
 	options := p.options()
 	if t.depth != nil {
 		p.test, p.writesDepth = simPick(t.sim, []desc.Compare{gpu.Less, gpu.LessEqual}), !t.depth.hasWriter || t.oneIn(2)
@@ -382,6 +385,7 @@ func (t *simTiles) record(fail bool) {
 		t.tint.buffer.Set(model.Tint{Amount: t.amount})
 	}
 	t.pass.SetViewport(0, 0, model.Grid, model.Grid)
+	t.pass.SetBlendConstant(0, 0, 0, 0)
 	draws := t.draws
 	if fail && len(draws)%2 == 0 {
 		draws = draws[:len(draws)/2]
@@ -444,7 +448,7 @@ type simCanvas struct {
 
 func (t *simTiles) run(clearFirst func()) {
 	declared := &simMaterial{amount: t.declared.amount, grain: t.grain.snapshot()}
-	c := simCanvas{color: t.target.writable(), depth: t.depth, viewport: image.Rect(0, 0, model.Grid, model.Grid), scissor: t.target.now.bounds}
+	c := simCanvas{color: t.target.now, depth: t.depth, viewport: image.Rect(0, 0, model.Grid, model.Grid), scissor: t.target.now.bounds}
 	clearFirst()
 	materials := map[*simPipeline]*simMaterial{}
 	for _, p := range t.pipelines {

@@ -40,6 +40,30 @@ func Of(f desc.Format) *Info { return table()[f] }
 // Names returns every texture format, sorted.
 func Names() []desc.Format { return slices.Sorted(maps.Keys(table())) }
 
+// Nearest returns the format that is most like f among those that have a capability on
+// every device, or "" if none gives a shader the same kind of values.
+func Nearest(f desc.Format, capability func(*Info) desc.Feature) (nearest desc.Format) {
+	wanted := Of(f)
+	// It has the channels, then as many bytes for each as it can, then the same name for its type.
+	distance := func(name desc.Format) []int {
+		info := Of(name)
+		precision := info.Bytes/info.Channels - max(1, wanted.Bytes/wanted.Channels/wanted.BlockWidth/wanted.BlockHeight)
+		if strings.HasSuffix(string(f), "float") && !strings.HasSuffix(string(name), "float") {
+			precision -= 8
+		}
+		return []int{info.Channels, max(-precision, 0), max(precision, 0), len(name)}
+	}
+	for _, name := range Names() {
+		info := Of(name)
+		suits := info.Exists == "" && capability(info) == "" && info.Sample == wanted.Sample && info.Sample != desc.Depth &&
+			info.Channels >= wanted.Channels && strings.HasPrefix(string(name), "r") && info.Align > 0
+		if suits && (nearest == "" || slices.Compare(distance(name), distance(nearest)) < 0) {
+			nearest = name
+		}
+	}
+	return nearest
+}
+
 // Compressed reports whether a block holds several texels.
 func (i *Info) Compressed() bool { return i.BlockWidth > 1 }
 

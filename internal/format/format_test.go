@@ -53,3 +53,20 @@ func TestBlocks(t *testing.T) {
 		t.Errorf("got %d × %d blocks", columns, rows)
 	}
 }
+
+func TestNearestKeepsTheKindOfValues(t *testing.T) {
+	multisample := func(i *Info) desc.Feature { return i.Multisample }
+	blend := func(i *Info) desc.Feature { return i.Blend }
+	for _, c := range []struct {
+		from, want desc.Format
+		capability func(*Info) desc.Feature
+	}{
+		{"r32uint", "r16uint", multisample}, {"rgba32sint", "rgba16sint", multisample}, {"rg32float", "rg16float", multisample},
+		{"rgba32float", "rgba16float", blend}, {"rg11b10ufloat", "rgba16float", blend}, {"r8snorm", "r8unorm", blend},
+		{"r8uint", "", blend}, {"depth32float", "", blend},
+	} {
+		if got := Nearest(c.from, c.capability); got != c.want {
+			t.Errorf("for %s got %q, want %q", c.from, got, c.want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -31,22 +32,26 @@ func (ps *pass) checkAttachments() driver.Attachments {
 	if ps.attach(ps.Depth, DepthStencil, 0) != nil {
 		shape.Depth = ps.Depth.Resource.Format
 	}
-	if ps.Depth.Resource == nil && !slices.ContainsFunc(ps.Colors, func(v View) bool { return v.Resource != nil }) {
+	if !ps.hasTargets() {
 		s.fail("it has no target to draw to")
 	}
 	ps.checkSizes()
 	for _, c := range ps.Clears {
-		if s.failed == failed && !ps.broken {
+		if s.failed == failed && !ps.faulty {
 			ps.forceClear(c)
 		}
 	}
 	return shape
 }
 
+func (ps *pass) hasTargets() bool {
+	return ps.Depth.isSet() || slices.ContainsFunc(ps.Colors, View.isSet)
+}
+
 // checkShaded refuses a pass that draws, though nothing in the graph ever puts a colour in its colour targets.
 func (ps *pass) checkShaded() {
-	if len(ps.Pipelines) == 0 || slices.ContainsFunc(ps.Pipelines, isShaded) ||
-		!slices.ContainsFunc(ps.Colors, func(v View) bool { return v.Resource != nil }) ||
+	if ps.Kind != Render || len(ps.Pipelines) == 0 || slices.ContainsFunc(ps.Pipelines, isShaded) ||
+		ps.Depth.Resource == nil || !slices.ContainsFunc(ps.Colors, View.isSet) ||
 		slices.ContainsFunc(ps.Colors, func(v View) bool { return ps.site.isColored(v.Resource) }) {
 		return
 	}
@@ -84,6 +89,7 @@ func (ps *pass) attach(v View, role Role, location int) *access {
 	switch {
 	case v.Plane == Samples:
 		s.fail("the samples of %q are no target: draw to it as it is, and make the pass multisampled", v.Resource.Name)
+		s.doubtful[v.Resource] = true
 		return nil
 	case v.Plane == Current && ps.Multisample:
 		v.Plane = Samples
@@ -93,22 +99,34 @@ func (ps *pass) attach(v View, role Role, location int) *access {
 		return nil
 	}
 	a.location = location
-	switch r := v.Resource; {
-	case r.Buffer || a.Mips != 1 || a.Layers != 1 || r.Dimension == desc.D1:
-		s.fail("%q cannot be drawn to: a target is one mip level of one 2d layer, as Mip and Layer give", r.Name)
-		return nil
-	case role == Color && a.image.info.Sample == desc.Depth:
-		s.fail("%q is %s, which does not suit a colour target", r.Name, r.Format)
-		return nil
-	case role == DepthStencil && a.image.info.Sample != desc.Depth:
-		s.fail("%q is %s, which does not suit a depth target", r.Name, r.Format)
+	if !s.checkTarget(a) {
+		ps.withdraw()
 		return nil
 	}
-	s.need(a.image.info.Render, "drawing to %q, which is %s,", v.Resource.Name, v.Resource.Format)
 	if ps.Multisample {
 		ps.resolve(target, location)
 	}
 	return a
+}
+
+// checkTarget reports whether a view can be an attachment.
+func (s site) checkTarget(a *access) bool {
+	switch r := a.Resource; {
+	case r.Buffer || r.Dimension == desc.D1:
+		s.fail("%q cannot be drawn to: a target is a 2d texture, or a layer or a slice of another", r.Name)
+	case a.Mips != 1 || a.Layers != 1:
+		s.fail("%q cannot be drawn to: a target is one mip level of one 2d layer, as Mip and Layer give", r.Name)
+	case a.role == Color && a.image.info.Sample == desc.Depth:
+		s.fail("%q is %s, which does not suit a colour target", r.Name, r.Format)
+	case a.role == DepthStencil && a.image.info.Sample != desc.Depth:
+		s.fail("%q is %s, which does not suit a depth target", r.Name, r.Format)
+	case !s.takes(a.image.info.Render):
+		s.suggestFormat(r.Format, func(i *format.Info) desc.Feature { return i.Render }).
+			lacks(a.image.info.Render, "drawing to %q, which is %s,", r.Name, r.Format)
+	default:
+		return true
+	}
+	return false
 }
 
 // resolve records that a multisampled pass resolves to a target, where WebGPU can.
@@ -116,7 +134,9 @@ func (ps *pass) resolve(target View, location int) {
 	s, r := ps.site.on(target.Resource), target.Resource
 	if !s.resolvable(r) {
 		if r.Life != Transient {
-			s.fail("%q outlasts the pass, but its samples cannot be resolved: draw to a plain target, and read its Samples in a later pass", r.Name)
+			s.advise("draw to a target that is not kept, and read its Samples in a later pass").
+				fail("%q outlasts the pass, but its samples cannot be resolved", r.Name)
+			s.doubtful[r] = true
 		}
 		return
 	}

@@ -20,7 +20,7 @@ func (ps *pass) checkGroups(index int, p Pipeline) (layouts []*desc.GroupLayout,
 			case ps.isIdle(p, group, i):
 				idle = append(idle, desc.Slot{Group: group, Binding: b.Number})
 			case given || !ps.Custom:
-				ps.bind(index, layout, b, with)
+				ps.bind(index, group, layout, b, with)
 			}
 		}
 	}
@@ -36,17 +36,8 @@ func (p Pipeline) bound(group, i int) (Bound, bool) {
 }
 
 // uses reports whether a stage of the pipeline uses the ith binding of a group.
-// Of a group that no stage lists, it takes every binding as used.
 func (p Pipeline) uses(group, i int) bool {
-	listed := false
-	for _, stage := range p.Stages() {
-		if group < len(stage.Groups) && stage.Groups[group] != nil {
-			if listed = true; indexOf(stage.Groups[group], p.Groups[group].Bindings[i].Number) >= 0 {
-				return true
-			}
-		}
-	}
-	return !listed
+	return p.Uses(desc.Slot{Group: group, Binding: p.Groups[group].Bindings[i].Number})
 }
 
 // isIdle reports whether the ith binding of a group is a buffer or a texture that a pipeline can do without.
@@ -65,8 +56,9 @@ func (ps *pass) isIdle(p Pipeline, group, i int) bool {
 	})
 }
 
-func (ps *pass) bind(pipeline int, layout *desc.GroupLayout, b *desc.Binding, with Bound) {
-	s := ps.site.near(b.At).on(with.Resource)
+func (ps *pass) bind(pipeline, group int, layout *desc.GroupLayout, b *desc.Binding, with Bound) {
+	p := ps.Pipelines[pipeline]
+	s := ps.site.in(p.Pipeline, b).on(with.Resource)
 	if with.Resource == nil {
 		s.checkBinding(layout, b, with)
 		return
@@ -75,10 +67,23 @@ func (ps *pass) bind(pipeline int, layout *desc.GroupLayout, b *desc.Binding, wi
 	if b.Writes() {
 		role = Storage
 	}
-	if a := ps.access(s, with.View, role, usageOf(b)); a != nil {
-		a.binding, a.pipeline = b, pipeline
-		s.checkBinding(layout, b, Bound{View: a.View})
+	a := ps.access(s, with.View, role, usageOf(b))
+	if a == nil {
+		return
 	}
+	a.binding, a.at, a.pipeline = b, s.at, pipeline
+	a.sampled = slices.ContainsFunc(p.Stages(), func(stage *desc.Stage) bool {
+		return slices.ContainsFunc(stage.Sampled, func(pair desc.Sampling) bool { return pair.Texture == desc.Slot{Group: group, Binding: b.Number} })
+	})
+	failed := s.failed
+	if s.checkBinding(layout, b, Bound{View: a.View}); s.failed > failed {
+		ps.withdraw()
+	}
+}
+
+// TakesResources reports whether a group has a binding that only the user can fill: a buffer or a texture.
+func TakesResources(layout *desc.GroupLayout) bool {
+	return slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool { return !b.Dynamic && !b.Type.IsSampler() })
 }
 
 func usageOf(b *desc.Binding) driver.TextureUsage {
@@ -95,6 +100,7 @@ func (ps *pass) use(v View) {
 		return
 	}
 	for b := range ps.bindings() {
+		a.sampled = a.sampled || b.Sample == desc.Float
 		if b.Access == desc.ReadOnly && b.Format == v.Resource.Format {
 			a.usage |= usageOf(b)
 		}
@@ -147,6 +153,8 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 		s.fail("the binding %q is %s, but %q is %s", b.Name, b.Dimension, r.Name, with.Dimension)
 	case r.Forbidden&usageOf(b) != 0 && with.Plane != Samples:
 		s.forbid(usageOf(b), r)
+	case b.Multisampled && with.Plane == Previous:
+		s.fail("the binding %q is multisampled, but the previous frame of %q has no samples: only what was resolved outlasts a frame", b.Name, r.Name)
 	case b.Multisampled != (with.Plane == Samples):
 		s.fail("the binding %q and %q must both be multisampled, or neither", b.Name, r.Name)
 	case b.Type == desc.StorageTexture:
@@ -173,16 +181,27 @@ func (s site) checkSampled(b *desc.Binding, v View) {
 	}
 	switch wanted := b.Sample; {
 	case v.Stencil && !info.Stencil:
-		s.fail("%q is %s, which has no stencil: use a format such as depth24plus-stencil8", r.Name, r.Format)
+		s.lacksStencil(r)
+	case v.Stencil && s.hasQuirk(desc.StencilReadsWrong):
+		s.fail("on this device a shader reads wrong values from the stencil of %q: test the stencil in a pipeline, or copy it to a buffer", r.Name)
 	case sample == desc.Depth && !info.Depth:
 		s.fail("%q is %s, which has no depth", r.Name, r.Format)
 	case wanted == desc.UnfilterableFloat && (sample == desc.Float || sample == desc.Depth):
 	case b.Type == desc.ExternalTexture || wanted == desc.Float && (sample == desc.Float || sample == desc.Depth):
-		s.need(info.Filter, "filtering %q, which is %s and meets a filtering sampler in the binding %q,: "+
-			"make the pipeline with such a texture and the filter Nearest in this group", r.Name, r.Format, b.Name)
+		if !s.takes(info.Filter) {
+			s.cannotFilter(b, r, "make the pipeline with such a texture and the filter Nearest in this group")
+		}
 	case wanted != sample:
 		s.fail("the binding %q takes a %s texture, but %q is %s", b.Name, wanted, r.Name, r.Format)
 	}
+}
+
+// cannotFilter refuses a texture in a binding that filters.
+func (s site) cannotFilter(b *desc.Binding, r *Resource, advice string) {
+	if other := format.Nearest(r.Format, func(i *format.Info) desc.Feature { return i.Filter }); other != "" {
+		advice += ", or use a format such as " + string(other)
+	}
+	s.advise("%s", advice).lacks(format.Of(r.Format).Filter, "filtering %q, which is %s and meets a filtering sampler in the binding %q,", r.Name, r.Format, b.Name)
 }
 
 // suitFiltering returns a pipeline's layouts, changed so that a format that
@@ -209,9 +228,7 @@ func (ps *pass) suitFiltering(p Pipeline) []*desc.GroupLayout {
 				continue
 			}
 			if !nearest {
-				ps.site.near(b.At).on(r).need(format.Of(r.Format).Filter,
-					"filtering %q, which is %s and meets a filtering sampler in the binding %q,: give the sampler the filter Nearest, or use a format such as rgba16float",
-					r.Name, r.Format, b.Name)
+				ps.site.in(p.Pipeline, b).on(r).cannotFilter(b, r, p.filterAdvice(texture))
 			}
 			change(texture).Sample = desc.UnfilterableFloat
 			for _, sampler := range samplers {
@@ -239,6 +256,18 @@ func (p Pipeline) samplersOf(texture desc.Slot) (samplers []desc.Slot, nearest b
 	return samplers, true
 }
 
+// filterAdvice says how a texture comes to meet only Nearest samplers.
+func (p Pipeline) filterAdvice(texture desc.Slot) string {
+	for _, stage := range p.Stages() {
+		for _, pair := range stage.Sampled {
+			if _, given := p.bound(pair.Sampler.Group, 0); pair.Texture == texture && !given {
+				return "make the pipeline with the sampler's group, and give the sampler the filter Nearest"
+			}
+		}
+	}
+	return "give the sampler the filter Nearest"
+}
+
 func indexOf(layout *desc.GroupLayout, number int) int {
 	return slices.IndexFunc(layout.Bindings, func(b desc.Binding) bool { return b.Number == number })
 }
@@ -264,14 +293,14 @@ func (s site) checkLayouts(p *desc.Pipeline) {
 	count := func(b *desc.Binding, key counter, what string) {
 		counts[key]++
 		if !over[key.limit] { // only the first binding too many is reported
-			over[key.limit] = !s.near(b.At).limit(key.limit, counts[key], "with %q, the number of %s", b.Name, what)
+			over[key.limit] = !s.in(p, b).limit(key.limit, counts[key], "with %q, the number of %s", b.Name, what)
 		}
 	}
 	for _, layout := range p.Groups {
 		if layout == nil {
 			continue
 		}
-		s.checkLayout(layout)
+		s.checkLayout(p, layout)
 		for i := range layout.Bindings {
 			b := &layout.Bindings[i]
 			for stage := desc.Vertex; stage <= desc.Compute; stage <<= 1 {
@@ -286,10 +315,10 @@ func (s site) checkLayouts(p *desc.Pipeline) {
 	}
 }
 
-func (s site) checkLayout(layout *desc.GroupLayout) {
+func (s site) checkLayout(p *desc.Pipeline, layout *desc.GroupLayout) {
 	dynamic := 0
 	for _, b := range layout.Bindings {
-		s := s.near(b.At)
+		s := s.in(p, &b)
 		s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
 		if b.Dynamic {
 			dynamic++

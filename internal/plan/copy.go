@@ -16,7 +16,7 @@ func (ps *pass) checkCopy() {
 	}
 	switch {
 	case from.Plane == Samples || to.Plane == Samples:
-		ps.site.on(to.Resource).fail("samples cannot be copied: copy the target itself, which resolves it")
+		ps.refuseSamples(from, to)
 	case from.image.Buffer && to.image.Buffer:
 	case to.image.Buffer:
 		ps.checkTexels(from)
@@ -29,6 +29,19 @@ func (ps *pass) checkCopy() {
 	}
 }
 
+func (ps *pass) refuseSamples(from, to *access) {
+	switch s := ps.site.on(from.Resource); {
+	case to.Plane == Samples:
+		s.on(to.Resource).fail("samples cannot be copied to: draw to %q in a multisampled pass", to.Resource.Name)
+	case s.resolvable(from.Resource):
+		s.fail("samples cannot be copied: copy the target itself, which resolves it")
+	default:
+		s.fail("samples cannot be copied: read them in a shader")
+	}
+	ps.withdraw()
+	ps.withdraw()
+}
+
 func (ps *pass) checkUpload() {
 	to := ps.access(ps.site, ps.To, To, driver.TextureCopyDst)
 	if to == nil || to.image.Buffer {
@@ -38,6 +51,7 @@ func (ps *pass) checkUpload() {
 	switch {
 	case to.Plane == Samples:
 		s.fail("the samples of %q cannot be uploaded to", r.Name)
+		ps.withdraw()
 	case !format.Copiable(r.Format, to.image.info.Stencil, true):
 		s.fail("%q is %s, which WebGPU cannot upload to: use depth16unorm, or write the depth in a shader", r.Name, r.Format)
 	}
@@ -50,7 +64,9 @@ func (ps *pass) checkTexels(a *access) {
 	case a.Mips != 1:
 		s.fail("a copy between %q and a buffer takes one mip level, not %d: pick one with Mip", r.Name, a.Mips)
 	case !copiable && a.writes:
-		s.fail("%q is %s, whose depth WebGPU cannot copy from a buffer: use depth16unorm", r.Name, r.Format)
+		s.fail("%q is %s, whose depth WebGPU cannot copy from a buffer: use depth16unorm, or write the depth in a shader", r.Name, r.Format)
+	case !copiable && a.image.info.Stencil:
+		s.fail("%q is %s, whose depth WebGPU cannot copy to a buffer: use depth32float-stencil8", r.Name, r.Format)
 	case !copiable:
 		s.fail("%q is %s, whose depth WebGPU cannot copy to a buffer: use depth32float", r.Name, r.Format)
 	}
@@ -61,9 +77,10 @@ func (ps *pass) checkAlike(from, to *access) {
 	s := ps.site.on(to.Resource)
 	a, b := from.image.texture.Dimension, to.image.texture.Dimension
 	switch {
-	case from.image.size(from.Mip) != to.image.size(to.Mip), from.Mips != to.Mips, from.Layers != to.Layers,
-		format.Linear(from.Resource.Format) != format.Linear(to.Resource.Format):
+	case from.image.size(from.Mip) != to.image.size(to.Mip), format.Linear(from.Resource.Format) != format.Linear(to.Resource.Format):
 		s.fail("it copies %s to %s: to convert or scale, draw a full-screen pass", from.shape(), to.shape())
+	case from.Mips != to.Mips, from.Layers != to.Layers:
+		s.fail("it copies %s to %s: take views with as many mip levels and layers on each side", from.shape(), to.shape())
 	case a != b && (from.Mips > 1 || a == desc.D1 || b == desc.D1):
 		s.fail("it copies the %s texture %q to the %s texture %q: only one mip level can go between 2d and 3d", a, from.Resource.Name, b, to.Resource.Name)
 	case to.image.hasTwoAspects() && (from.Stencil || to.Stencil):

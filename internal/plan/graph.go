@@ -4,8 +4,12 @@
 //
 // Make runs these stages, a file each: check every pass and gather its accesses
 // (pass.go, attachment.go, copy.go, pipeline.go, binding.go), check their order
-// (order.go), drop what reaches nothing (drop.go), derive the steps
-// (schedule.go), and let targets share textures (share.go).
+// (order.go) and their depth tests (depth.go), drop what reaches nothing
+// (drop.go), derive the steps (schedule.go), and let targets share textures (share.go).
+//
+// It also holds the rules that the runtime and the generator have in common:
+// views (view.go), scissors and viewports (command.go), copies to the screen
+// (show.go) and which stages fit each other (fit.go).
 package plan
 
 import (
@@ -25,6 +29,10 @@ type Graph struct {
 	Device *desc.Capabilities
 	// Edited says that shaders have been replaced in a running program, so any may discard.
 	Edited bool
+	// Unshared gives each target a texture of its own.
+	Unshared bool
+	// Refused holds the resources whose faults the caller reports. Make looks for all other faults, and gives no plan.
+	Refused map[*Resource]bool
 }
 
 // Size is a size in pixels.
@@ -102,38 +110,6 @@ func (r *Resource) LayersAt(mip int) int {
 		unstated = 6
 	}
 	return LayersAt(driver.Texture{Dimension: r.Dimension, Layers: cmp.Or(r.Layers, unstated)}, mip)
-}
-
-// Range is a box of mip levels and layers. In a View, a zero count means "the rest".
-type Range struct{ Mip, Mips, Layer, Layers int }
-
-// Contains reports whether r holds all of s.
-func (r Range) Contains(s Range) bool {
-	return r.Mip <= s.Mip && s.Mips <= r.Mip+r.Mips-s.Mip && r.Layer <= s.Layer && s.Layers <= r.Layer+r.Layers-s.Layer
-}
-
-// Overlaps reports whether r and s have a subresource in common.
-func (r Range) Overlaps(s Range) bool {
-	return r.Mip < s.Mip+s.Mips && s.Mip < r.Mip+r.Mips && r.Layer < s.Layer+s.Layers && s.Layer < r.Layer+r.Layers
-}
-
-// Plane picks one of the images that a target stands for.
-type Plane uint8
-
-// The planes.
-const (
-	Current  Plane = iota
-	Previous       // as the last frame left it
-	Samples        // what multisampled passes draw to, before it is resolved
-)
-
-// View is a part of a resource. It is unset if it has no Resource.
-type View struct {
-	Resource *Resource
-	Plane    Plane
-	Range
-	Dimension desc.Dimension // empty means the resource's
-	Stencil   bool           // it reads the stencil aspect
 }
 
 // Filter is how the sampler in a binding filters.

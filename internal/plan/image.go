@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"github.com/wgslgen/wgslgen/internal/format"
-	"github.com/wgslgen/wgslgen/internal/suggest"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -19,9 +18,10 @@ type image struct {
 	texture driver.Texture
 	info    *format.Info
 	life    Life
-	changes bool // some pass writes it
-	history bool // the resource's Previous plane is read
-	broken  bool // its declaration was refused
+	changes bool   // some pass writes it
+	levels  uint32 // a bit for each mip level that some pass writes
+	history bool   // the resource's Previous plane is read
+	broken  bool   // its declaration was refused
 
 	// By subresource, for the stage that is running.
 	marks []mark
@@ -58,6 +58,8 @@ func (s site) image(v View) *image {
 	failed := s.failed
 	s = s.on(v.Resource)
 	switch {
+	case s.Refused[v.Resource]:
+		im.broken = true
 	case im.Buffer:
 		im.texture = driver.Texture{Mips: 1, Layers: 1}
 		s.limit("maxBufferSize", im.Bytes, "the size of buffer %q", im.Name)
@@ -88,15 +90,29 @@ func (s site) derive(im, current *image) {
 			Label: im.Name + " (samples)", Format: im.Format, Dimension: desc.D2,
 			Width: size.Width, Height: size.Height, Layers: 1, Mips: 1, Samples: 4, Usage: driver.TextureAttachment,
 		}
-		s.need(im.info.Multisample, "multisampling %q, which is %s,: use a format such as rgba16float", im.Name, im.Format)
+		if !s.takes(im.info.Multisample) {
+			s.suggestFormat(im.Format, func(i *format.Info) desc.Feature { return i.Multisample }).
+				lacks(im.info.Multisample, "multisampling %q, which is %s,", im.Name, im.Format)
+		}
 		return
 	}
-	if im.Life > Kept || im.Preserve {
+	switch {
+	case im.Life == Screen:
+		s.fail("the screen has no previous frame: draw to a target, copy that to the screen, and read the target's")
+	case im.Life > Kept || im.Preserve:
 		s.fail("%q has no previous frame: only a graph's target that is not persistent has one", im.Name)
 	}
 	im.texture.Label += " (previous)"
 	im.life, current.life = Kept, Kept
 	im.history, current.history = true, true
+}
+
+// suggestFormat advises a format of the same kind that has a capability on every device.
+func (s site) suggestFormat(f desc.Format, capability func(*format.Info) desc.Feature) site {
+	if other := format.Nearest(f, capability); other != "" {
+		return s.advise("use a format such as %s", other)
+	}
+	return s
 }
 
 // Texture checks a texture's declaration and returns its description, with no usage.
@@ -178,21 +194,6 @@ func (s site) checkShape(r *Resource, t driver.Texture, info *format.Info) {
 	}
 }
 
-// checkDimension checks that a view has the layers that its dimension asks for.
-func (s site) checkDimension(v View, t driver.Texture) {
-	name := v.Resource.Name
-	switch cube := v.Dimension == desc.Cube || v.Dimension == desc.CubeArray; {
-	case cube && t.Width != t.Height && v.Resource.Size == Size{}:
-		s.fail("%q is a cube, so it cannot follow the screen: give it a fixed, square size", name)
-	case cube && t.Width != t.Height:
-		s.fail("%q is a cube, so it needs a fixed, square size, not %d × %d", name, t.Width, t.Height)
-	case cube && v.Layers%6 != 0, v.Dimension == desc.Cube && v.Layers != 6:
-		s.fail("%q has %d layers, but a cube has 6", name, v.Layers)
-	case (v.Dimension == desc.D1 || v.Dimension == desc.D2) && v.Layers != 1:
-		s.fail("%q is %s, so it cannot have %d layers: make it an array", name, v.Dimension, v.Layers)
-	}
-}
-
 func (s site) checkClear(r *Resource, value [4]float64) {
 	info := format.Of(r.Format)
 	for _, v := range value {
@@ -210,48 +211,6 @@ func (s site) checkClear(r *Resource, value [4]float64) {
 	if stencil := value[1]; stencil != math.Trunc(stencil) || stencil < 0 || stencil > 255 {
 		s.fail("%q cannot be cleared to the stencil value %v: that is a whole number from 0 to 255", r.Name, stencil)
 	}
-}
-
-// Within fills in a view's zero counts and its dimension, for its resource's texture.
-func (v View) Within(t driver.Texture) View {
-	v.Mips = cmp.Or(v.Mips, t.Mips-v.Mip)
-	v.Layers = cmp.Or(v.Layers, LayersAt(t, v.Mip)-v.Layer)
-	v.Dimension = cmp.Or(v.Dimension, v.Resource.Dimension, desc.D2)
-	return v
-}
-
-// LayersAt returns the number of layers, or of 3D slices, that a mip level has.
-func LayersAt(t driver.Texture, mip int) int {
-	if t.Dimension == desc.D3 {
-		return max(1, t.Layers>>max(mip, 0))
-	}
-	return t.Layers
-}
-
-// CheckRange checks that a view lies within its resource's texture.
-func CheckRange(v View, t driver.Texture) error {
-	return check(nil, func(s site) { s.checkRange(v.Within(t), t) })
-}
-
-func (s site) checkRange(v View, t driver.Texture) bool {
-	failed, name := s.failed, v.Resource.Name
-	switch layers := LayersAt(t, v.Mip); {
-	case v.Mip < 0 || v.Mip >= t.Mips:
-		s.fail("%q has no mip level %d: it has %d", name, v.Mip, t.Mips)
-	case v.Layer < 0 || v.Layer >= layers:
-		s.fail("%q has no layer %d: it has %d", name, v.Layer, layers)
-	case v.Mips < 1 || v.Layers < 1:
-		s.fail("a view of %q has no mip levels or no layers: it takes at least one of each", name)
-	case v.Mips > t.Mips-v.Mip:
-		s.fail("%q has no mip level %d: it has %d", name, t.Mips, t.Mips)
-	case v.Layers > layers-v.Layer:
-		s.fail("%q has no layer %d: it has %d", name, layers, layers)
-	case v.Stencil && !format.Of(t.Format).Stencil:
-		s.fail("%q is %s, which has no stencil: use a format such as depth24plus-stencil8", name, t.Format)
-	default:
-		s.checkDimension(v, t)
-	}
-	return s.failed == failed
 }
 
 // current returns the image of a resource's Current plane.
@@ -321,15 +280,4 @@ func (im *image) describe(r Range) string {
 		name = fmt.Sprintf("mip level %d of %s", r.Mip, name)
 	}
 	return name
-}
-
-func didYouMean[S ~string](wrong S, names []S) string {
-	candidates := make([]string, len(names))
-	for i, name := range names {
-		candidates[i] = string(name)
-	}
-	if best := suggest.Among(string(wrong), candidates); best != "" {
-		return fmt.Sprintf("; did you mean %q?", best)
-	}
-	return ""
 }

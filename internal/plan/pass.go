@@ -13,7 +13,7 @@ type pass struct {
 	site     site
 	accesses []*access
 	programs []Program
-	broken   bool // it uses a resource whose declaration was refused
+	faulty   bool // it has a fault, or uses a resource that has one
 	runs     bool
 }
 
@@ -32,7 +32,9 @@ type access struct {
 	clear    *[4]float64 // a clear that the pass asks for
 
 	binding  *desc.Binding
+	at       desc.Position // of the binding
 	pipeline int
+	sampled  bool // through a sampler, which chooses the mip level
 }
 
 func (p *planner) checkPass(index int, declared *Pass) *pass {
@@ -47,18 +49,17 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 	case Upload:
 		ps.checkUpload()
 	}
-	if p.failed == failed && !ps.broken {
-		for i, pipeline := range ps.Pipelines {
-			ps.programs = append(ps.programs, ps.checkPipeline(i, pipeline, attachments))
-		}
-		ps.checkShaded()
-		for _, v := range ps.Uses {
-			ps.use(v)
-		}
+	for i, pipeline := range ps.Pipelines {
+		ps.programs = append(ps.programs, ps.checkPipeline(i, pipeline, attachments))
 	}
-	if p.failed == failed && !ps.broken {
-		ps.deriveWrites()
-		ps.checkHazards()
+	ps.checkShaded()
+	for _, v := range ps.Uses {
+		ps.use(v)
+	}
+	ps.deriveWrites()
+	ps.checkHazards()
+	if ps.faulty = ps.faulty || p.failed > failed; ps.faulty && ps.Depth.Resource != nil {
+		p.doubtful[ps.Depth.Resource] = true // what it does to that follows from its pipelines' state
 	}
 	p.plan.Pipelines = append(p.plan.Pipelines, ps.programs)
 	return ps
@@ -66,34 +67,51 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 
 // access checks a view and records its use. It returns nil if that fails.
 func (ps *pass) access(s site, v View, role Role, usage driver.TextureUsage) *access {
-	s = s.on(v.Resource)
 	if v.Resource == nil {
 		s.fail("%s is not set", roleNames[role])
 		return nil
 	}
-	declaration := ps.site.on(v.Resource) // its faults are not those of a line of WGSL
-	current := declaration.image(View{Resource: v.Resource})
-	if current.broken {
-		ps.broken = true
-		return nil
-	}
-	if usage&(driver.TextureAttachment|driver.TextureStorage) != 0 && v.Mips == 0 {
-		v.Mips = 1
-	}
-	v = v.Within(current.texture)
-	if !s.checkRange(v, current.texture) {
-		return nil
-	}
-	a := &access{View: v, image: declaration.image(v), role: role, usage: usage, writes: role != Read && role != From}
-	if a.image.broken {
-		ps.broken = true
-		return nil
-	}
-	if !s.checkAllowed(a) {
+	a := &access{View: v, role: role, usage: usage, writes: role != Read && role != From}
+	if !ps.admit(s.on(v.Resource), a) {
+		ps.faulty = true
+		s.doubtful[v.Resource] = s.doubtful[v.Resource] || a.writes
 		return nil
 	}
 	ps.accesses = append(ps.accesses, a)
 	return a
+}
+
+// admit completes an access, and reports whether it is possible.
+func (ps *pass) admit(s site, a *access) bool {
+	declaration := ps.site.on(a.Resource) // its faults are not those of a line of WGSL
+	current := declaration.image(View{Resource: a.Resource})
+	if current.broken {
+		return false
+	}
+	if a.usage&(driver.TextureAttachment|driver.TextureStorage) != 0 && a.Mips == 0 {
+		a.Mips = 1
+	}
+	if a.View = a.Within(current.texture); !s.checkRange(a.View, current.texture) {
+		return false
+	}
+	a.image = declaration.image(a.View)
+	return !a.image.broken && s.checkAllowed(a)
+}
+
+// withdraw takes back the latest access, which was refused.
+func (ps *pass) withdraw() {
+	last := ps.accesses[len(ps.accesses)-1]
+	ps.accesses = ps.accesses[:len(ps.accesses)-1]
+	ps.site.doubtful[last.Resource] = ps.site.doubtful[last.Resource] || last.writes
+}
+
+// siteOf returns the site of an access.
+func (ps *pass) siteOf(a *access) site {
+	s := ps.site.on(a.Resource).near(a.at)
+	if a.binding != nil {
+		s.binding = a.binding.Name
+	}
+	return s
 }
 
 // checkAllowed reports whether the owner of a resource allows an access.
@@ -142,32 +160,56 @@ func (ps *pass) together(a, b *access) bool {
 func (ps *pass) checkHazards() {
 	for i, a := range ps.accesses {
 		if !a.writes {
+			ps.checkExclusive(a)
 			continue
 		}
 		for j, b := range ps.accesses {
-			if i == j || b.writes && j < i || !conflicts(a, b) || !ps.together(a, b) {
-				continue
-			}
-			s, name := ps.site.on(a.Resource).near(b.at()), a.image.describe(a.Range)
-			switch {
-			case a.role == Storage && b.role == Storage && a.pipeline != b.pipeline:
-			case b.writes:
-				s.fail("it writes %s twice, as %s and as %s", name, a, b)
-			case a.image.Buffer && ps.Kind == Compute && b.binding == nil && (ps.Custom || len(ps.Pipelines) > 1): // arguments for another of its dispatches
-			case a.image.Buffer || b.role != Read || ps.Kind == Compute && len(ps.Pipelines) > 1:
-				s.fail("it writes %s as %s and reads it as %s: use two resources, or two passes", name, a, b)
-			case a.Resource.Forbidden&driver.TextureCopySrc != 0:
-				s.fail("it reads and writes %s, which takes a copy, but that was imported without the usage COPY_SRC", name)
+			if (j > i || !b.writes) && conflicts(a, b) && ps.together(a, b) {
+				ps.checkConflict(a, b)
 			}
 		}
 	}
 }
 
-func (a *access) at() desc.Position {
-	if a.binding == nil {
-		return desc.Position{}
+// checkExclusive refuses a read-only storage binding of texels that are sampled too, on a device that cannot do that.
+func (ps *pass) checkExclusive(a *access) {
+	if a.binding == nil || a.usage != driver.TextureStorage || !ps.site.hasQuirk(desc.ReadStorageIsExclusive) {
+		return
 	}
-	return a.binding.At
+	for _, b := range ps.accesses {
+		if b.binding != nil && b.usage == driver.TextureSampled && b.image == a.image && b.Overlaps(a.Range) && ps.together(a, b) {
+			ps.siteOf(a).advise("declare both as texture_2d or the like, which textureLoad takes too").
+				fail("this device cannot read %s both as %s, which is a storage texture, and as %s", a.image.describe(a.Range), a, b)
+			return
+		}
+	}
+}
+
+// checkConflict checks a write, and another access to the same texels or buffer at the same time.
+func (ps *pass) checkConflict(w, b *access) {
+	s, name := ps.siteOf(b), w.image.describe(w.Range)
+	refuse := func(advice string) { s.advise("%s", advice).fail("it writes %s as %s and reads it as %s", name, w, b) }
+	onePipeline := w.binding != nil && b.binding != nil && w.pipeline == b.pipeline
+	switch {
+	case w.role == Storage && b.role == Storage && w.pipeline != b.pipeline:
+	case b.writes && w.image.Buffer:
+		s.fail("it writes %s twice, as %s and as %s: use two buffers, even for parts that do not overlap", name, w, b)
+	case b.writes:
+		s.fail("it writes %s twice, as %s and as %s", name, w, b)
+	case ps.Kind == Copy:
+		refuse("copy to another resource, and from there back")
+	case w.image.Buffer && ps.Kind == Compute && b.binding == nil && (ps.Custom || len(ps.Pipelines) > 1): // arguments for another of its dispatches
+	case w.image.Buffer && (onePipeline || len(ps.Pipelines) == 1):
+		refuse("use two buffers, even for parts that do not overlap")
+	case w.image.Buffer:
+		refuse("use two buffers, or a pass for each pipeline")
+	case b.role != Read:
+		refuse("use two textures")
+	case ps.Kind == Compute && len(ps.Pipelines) > 1:
+		refuse("use two textures, or give the pipeline a pass of its own, which then reads a copy")
+	case w.Resource.Forbidden&driver.TextureCopySrc != 0:
+		s.fail("it reads and writes %s, which takes a copy, but that was imported without the usage COPY_SRC", name)
+	}
 }
 
 func (a *access) String() string {

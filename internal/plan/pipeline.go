@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -24,10 +23,15 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 		s.fail("the pipeline %q does not suit this kind of pass", p.Name)
 		return p
 	}
-	s = s.near(stages[len(stages)-1].At)
+	s = s.near(placeOf(&p.Pipeline))
 	for _, stage := range stages {
 		for _, need := range stage.Module.Needs {
 			s.near(need.At).need(need.Feature, "the shader of %q", p.Name)
+		}
+	}
+	if p.Fragment == Show.Fragment {
+		if from, _ := declared.bound(0, 0); !s.checkShown(&p, from.View) {
+			return p
 		}
 	}
 	overridden := s.checkOverrides(&p.Pipeline)
@@ -42,9 +46,15 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 	if !ps.Custom && !p.FullScreen() {
 		s.fail("nothing draws with the pipeline %q: give the pass a draw function", p.Name)
 	}
-	s.checkVaryings(&p.Pipeline)
-	s.deriveState(&p)
-	s.checkOutputs(&p, ps.Colors)
+	s.checkSlots(&p.Pipeline)
+	s.checkFit(&p.Pipeline)
+	s.deriveState(&p, ps.Depth.Resource)
+	if ps.hasTargets() {
+		s.checkOutputs(&p, ps.Colors)
+	}
+	if !ps.Custom && p.FullScreen() && p.UsesBlendConstant() {
+		s.fail("%q blends by the constant, which nothing sets: give the pass a draw function that sets it", p.Name)
+	}
 	return p
 }
 
@@ -53,6 +63,7 @@ func (s site) checkOverrides(p *desc.Pipeline) bool {
 	failed := s.failed
 	var known []string
 	for _, stage := range p.Stages() {
+		known = append(known, stage.Module.Overrides...)
 		for _, o := range stage.Overrides {
 			known = append(known, o.Name)
 			if value, ok := p.State.Overrides[o.Name]; !ok && o.Required {
@@ -112,33 +123,6 @@ func (s site) checkWorkgroup(p *desc.Pipeline) {
 	s.limit("maxComputeWorkgroupStorageSize", p.Compute.WorkgroupBytes, "the workgroup memory of %q", p.Name)
 }
 
-// checkVaryings checks that a pipeline's vertex stage feeds its fragment stage.
-func (s site) checkVaryings(p *desc.Pipeline) {
-	s.checkSlots(p)
-	if p.FullScreen() {
-		inputs := p.Fragment.Inputs
-		if len(inputs) > 1 || len(inputs) == 1 && (inputs[0].Scalar != desc.F32 || inputs[0].Components != 2) {
-			s.fail("%q needs a vertex stage: the full-screen triangle gives it only the position and one vec2f", p.Fragment.Entry)
-		}
-		return
-	}
-	if p.Fragment == nil {
-		return
-	}
-	for _, in := range p.Fragment.Inputs {
-		s := s.near(in.At)
-		switch out := at(p.Vertex.Outputs, in.Location); {
-		case out == nil:
-			s.fail("%q reads %q at location %d, which the vertex stage %q (%s) does not write: add the output there, or drop the input", p.Fragment.Entry, in.Name, in.Location, p.Vertex.Entry, p.Vertex.At)
-		case out.Scalar != in.Scalar || out.Components != in.Components:
-			s.fail("%q is %s, but the vertex stage writes %s to location %d (%s): give both one type", in.Name, typeName(in), typeName(*out), in.Location, out.At)
-		case out.Interpolation != in.Interpolation:
-			s.fail("%q is interpolated as (%s), but in the vertex stage as (%s) (%s): give both the same @interpolate", in.Name,
-				cmp.Or(in.Interpolation, "perspective, center"), cmp.Or(out.Interpolation, "perspective, center"), out.At)
-		}
-	}
-}
-
 // checkSlots checks the highest locations of a render pipeline against the device's limits.
 func (s site) checkSlots(p *desc.Pipeline) {
 	const between = "maxInterStageShaderVariables"
@@ -154,18 +138,25 @@ func (s site) checkSlots(p *desc.Pipeline) {
 	}
 	highest(p.Vertex.Inputs, "maxVertexAttributes", "attribute slots")
 	highest(p.Vertex.Outputs, between, "slots between stages")
+	s.checkComponents(p.Vertex)
 	if p.State.Topology == desc.PointList {
 		s.limit(between, len(p.Vertex.Outputs)+1, "with one for the size of a point, the number of outputs of %q", p.Vertex.Entry)
 	}
 }
 
-func at(varyings []desc.Varying, location int) *desc.Varying {
-	for i := range varyings {
-		if varyings[i].Location == location {
-			return &varyings[i]
-		}
+// checkComponents checks a limit that WebGPU has dropped, on a device that still has it.
+func (s site) checkComponents(vertex *desc.Stage) {
+	const name = "maxInterStageShaderComponents"
+	if s.Device == nil || s.Device.Limits[name] == 0 {
+		return
 	}
-	return nil
+	components := 0
+	for _, out := range vertex.Outputs {
+		components += out.Components
+	}
+	if limit := s.Device.Limits[name]; int64(components) > limit {
+		s.near(vertex.At).fail("the outputs of %q have %d components in all, over this device's %s of %d", vertex.Entry, components, name, limit)
+	}
 }
 
 func typeName(v desc.Varying) string {
@@ -193,9 +184,12 @@ func (s site) checkOutputs(p *Program, targets []View) {
 		}
 		r := targets[out.Location].Resource
 		s = s.on(r)
-		switch info := format.Of(r.Format); {
+		switch info := format.Of(p.Colors[out.Location]); {
+		case info == nil: // the target was refused
 		case format.SampleOf(out.Scalar) != info.Sample:
 			s.fail("the output %q is %s, which does not suit %q, which is %s", out.Name, typeName(out), r.Name, r.Format)
+		case out.Components < info.Channels && r.Life == Screen:
+			s.fail("the output %q is %s, but the screen takes 4 components: widen the output", out.Name, typeName(out))
 		case out.Components < info.Channels:
 			s.fail("the output %q is %s, but %q is %s and takes %d components: widen the output, or use a format with fewer channels", out.Name, typeName(out), r.Name, r.Format, info.Channels)
 		default:
@@ -219,13 +213,14 @@ func (s site) checkDualSource(p *Program) {
 	switch {
 	case len(p.Colors) > 1:
 		s.fail("%q has dual-source outputs, so its pass can have only one colour target", p.Name)
-	case !p.blendsBy(desc.Src1, desc.OneMinusSrc1, desc.Src1Alpha, desc.OneMinusSrc1Alpha): // wgpu refuses that
+	case !blendsBy(&p.State, desc.Src1, desc.OneMinusSrc1, desc.Src1Alpha, desc.OneMinusSrc1Alpha): // wgpu refuses that
 		s.fail("%q has an output with @blend_src(1) that no blend uses: blend by a factor such as src1, or drop the output", p.Name)
 	}
 }
 
 func (s site) checkCoverage(p *Program) {
 	switch {
+	case len(p.Colors) > 0 && p.Colors[0] == "" && at(p.outputs(), 0) != nil: // that target has been refused
 	case p.Samples == 1 || at(p.outputs(), 0) == nil || len(p.Colors) == 0 || !hasAlpha(p.Colors[0]):
 		s.fail("%q has alpha to coverage, which takes a multisampled pass and a target with alpha at location 0", p.Name)
 	case p.Fragment.WritesMask:
@@ -242,5 +237,5 @@ func hasAlpha(f desc.Format) bool {
 func (p *Program) covers(location int) bool {
 	state := &p.State
 	return p.FullScreen() && !p.Fragment.Discards && !p.tests() && !state.AlphaToCoverage &&
-		state.Colors[location] == desc.ColorState{} && state.Cull == desc.CullNone && state.Topology == desc.TriangleList
+		state.Colors[location] == desc.ColorState{}
 }

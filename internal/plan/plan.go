@@ -1,10 +1,7 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -80,7 +77,7 @@ type Store struct {
 	// It is nil for a transient texture, which the frame makes and targets share.
 	Resource *Resource
 	Plane    Plane
-	// History says that the resource has two textures, and Swap that they change places after this frame.
+	// History says that the resource has two textures, and Swap that they change places after each frame.
 	History, Swap bool
 	// Init clears a texture that outlasts the frame. It is run once, when the texture is new.
 	Init  []Step
@@ -110,40 +107,6 @@ type Dropped struct {
 	Pass      int
 }
 
-// Error is a mistake in a graph.
-type Error struct {
-	Pass     int // its index in the graph, or Derived if no one pass is at fault
-	PassName string
-	Resource *Resource     // the one concerned, if any
-	At       desc.Position // the WGSL concerned, if any
-	Message  string
-}
-
-func (e *Error) Error() string {
-	text := e.Message
-	if e.Pass != Derived {
-		text = fmt.Sprintf("pass %q: %s", e.PassName, text)
-	}
-	if e.At.File != "" {
-		text = e.At.String() + ": " + text
-	}
-	return text
-}
-
-// Errors is all the mistakes in a graph, in the order of its passes.
-type Errors []*Error
-
-func (list Errors) Error() string {
-	var lines []string
-	said := map[string]bool{} // the passes of a loop share their name and their mistakes
-	for _, e := range list {
-		if line := e.Error(); !said[line] {
-			lines, said[line] = append(lines, line), true
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
 // planner holds the state of one call of Make.
 type planner struct {
 	*Graph
@@ -155,24 +118,30 @@ type planner struct {
 	order  []*image // by first use
 
 	reported map[Error]bool
-	reversed map[*Resource]bool // see findReversedDepth
+	reversed map[*Resource]bool // see checkDepth
+	// doubtful holds what a faulty pass may have been meant to write. No fault is drawn from its order of use.
+	doubtful map[*Resource]bool
 	colored  map[*Resource]bool // made by isColored
 }
 
-// Make checks a graph and plans its frame. Its error is of type Errors.
-// Whether a graph is refused does not depend on which passes are switched off.
+// Make checks a graph and plans its frame. Its error is of type Errors, and has every fault that does not follow from another.
+// The graph is checked with all its passes switched on. Then switching some off is a fault only if
+// that would lose a target's contents, by leaving plain and multisampled passes next to each other.
 func Make(g *Graph) (*Plan, error) {
 	p := checkEach(g)
-	if p.errors == nil {
-		p.checkOrder()
+	p.checkOrder()
+	p.checkDepth()
+	if p.errors == nil && len(g.Refused) == 0 {
+		p.checkResult()
+		p.checkSwitches()
 	}
-	if p.errors != nil {
-		return nil, p.errors
+	if p.errors != nil || len(g.Refused) > 0 {
+		slices.SortStableFunc(p.errors, func(a, b *Error) int { return a.Pass - b.Pass })
+		return nil, p.err()
 	}
 	p.drop()
 	p.schedule()
 	p.share()
-	slices.Sort(p.plan.Needs.Features)
 	return &p.plan, nil
 }
 
@@ -180,103 +149,10 @@ func Make(g *Graph) (*Plan, error) {
 func CheckEach(g *Graph) error { return checkEach(g).err() }
 
 func checkEach(g *Graph) *planner {
-	p := &planner{Graph: g, images: map[imageKey]*image{}}
+	p := &planner{Graph: g, images: map[imageKey]*image{}, doubtful: map[*Resource]bool{}}
 	p.plan.Screen = g.Screen
 	for i, declared := range g.Passes {
 		p.passes = append(p.passes, p.checkPass(i, declared))
 	}
 	return p
-}
-
-func (p *planner) err() error {
-	if p.errors == nil {
-		return nil
-	}
-	return p.errors
-}
-
-// site is where a check looks, for its messages.
-type site struct {
-	*planner
-	pass     int
-	resource *Resource
-	at       desc.Position
-}
-
-func (s site) on(r *Resource) site {
-	s.resource = r
-	return s
-}
-
-func (s site) near(at desc.Position) site {
-	s.at = at
-	return s
-}
-
-func (s site) fail(message string, args ...any) {
-	e := &Error{Pass: s.pass, Resource: s.resource, At: s.at, Message: fmt.Sprintf(message, args...)}
-	if s.pass != Derived {
-		e.PassName = s.Passes[s.pass].Name
-	}
-	s.failed++
-	if s.reported == nil {
-		s.reported = map[Error]bool{}
-	}
-	if !s.reported[*e] {
-		s.reported[*e] = true
-		s.errors = append(s.errors, e)
-	}
-}
-
-// has reports whether the device has, or could have, a feature.
-func (p *planner) has(f desc.Feature) bool {
-	return f != format.Never && (p.Device == nil || p.Device.Has(f))
-}
-
-// need records that a feature is taken, or fails with "<what> is not possible"
-// or "<what> needs ...". Advice may follow what, after a colon.
-func (s site) need(f desc.Feature, what string, args ...any) {
-	if s.has(f) {
-		if !s.plan.Needs.Has(f) {
-			s.plan.Needs.Features = append(s.plan.Needs.Features, f)
-		}
-		return
-	}
-	verdict := fmt.Sprintf("needs the feature %q, which this device lacks", f)
-	if f == format.Never {
-		verdict = "is not possible in WebGPU"
-	}
-	what, advice, advised := strings.Cut(what, ": ")
-	if advised {
-		verdict += ": " + advice
-	}
-	s.fail("%s %s", fmt.Sprintf(what, args...), verdict)
-}
-
-// limit records that a limit must reach value, or fails. It reports whether the value fits.
-func (s site) limit(name desc.Limit, value int, what string, args ...any) bool {
-	if s.Device != nil && int64(value) > s.Device.Limits.Get(name) {
-		s.fail(what+" is %d, over this device's %s of %d", append(args, value, name, s.Device.Limits.Get(name))...)
-		return false
-	}
-	if needs := &s.plan.Needs; int64(value) > needs.Limits.Get(name) {
-		if needs.Limits == nil {
-			needs.Limits = desc.Limits{}
-		}
-		needs.Limits[name] = int64(value)
-	}
-	return true
-}
-
-// checkers holds planners for check, which frames call and so must not allocate.
-var checkers = sync.Pool{New: func() any { return &planner{Graph: &Graph{}} }}
-
-// check runs one of the planner's checks outside a plan.
-func check(device *desc.Capabilities, run func(site)) error {
-	p := checkers.Get().(*planner)
-	defer checkers.Put(p)
-	*p = planner{Graph: p.Graph}
-	p.Device = device
-	run(site{planner: p, pass: Derived})
-	return p.err()
 }

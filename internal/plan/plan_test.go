@@ -202,6 +202,14 @@ func TestSharing(t *testing.T) {
 	}
 }
 
+func TestSharingCanBeTurnedOff(t *testing.T) {
+	a, b, c := texture("a"), texture("b"), texture("c")
+	p, err := Make(&Graph{Passes: []*Pass{draw("1", a), cover("2", b, a), cover("3", c, b), cover("4", screen(), c)}, Screen: Nominal, Unshared: true})
+	if err != nil || len(p.Stores) != 4 {
+		t.Errorf("got %v, and the stores %v", err, p)
+	}
+}
+
 func TestReadingWhatIsWritten(t *testing.T) {
 	image := texture("image")
 	wantSteps(t, mustPlan(t, draw("seed", image), cover("ping", image, image), cover("pong", image, image), draw("part", image, image), cover("show", screen(), image)),
@@ -237,7 +245,7 @@ func TestResolves(t *testing.T) {
 		"show: screen@D clear+store, array@C read")
 }
 
-func TestHistorySwapsOnlyAfterAWrite(t *testing.T) {
+func TestHistorySwapsEvenWhenItsWriterIsOff(t *testing.T) {
 	for _, off := range []bool{false, true} {
 		trail := texture("trail")
 		writer := cover("fade", trail, plane(trail, Previous))
@@ -250,7 +258,7 @@ func TestHistorySwapsOnlyAfterAWrite(t *testing.T) {
 			}
 		}
 		slices.Sort(got)
-		if want := []string{fmt.Sprintf("plane 0 swap %t init 0", !off), "plane 1 swap false init 1"}; !slices.Equal(got, want) {
+		if want := []string{"plane 0 swap true init 0", "plane 1 swap false init 1"}; !slices.Equal(got, want) {
 			t.Errorf("off %t: got %q, want %q", off, got, want)
 		}
 	}
@@ -279,7 +287,7 @@ func TestNeedsAndADeviceThatLacksThem(t *testing.T) {
 	wide := with(depth("depth32float-stencil8"), func(r *Resource) { r.Life, r.Size = Kept, Size{Width: 9000, Height: 1} })
 	graph := &Graph{Passes: []*Pass{{Name: "clear", Depth: wide}}, Screen: Nominal}
 	needs := mustPlan(t, graph.Passes...).Needs
-	if got, want := fmt.Sprint(needs), "{[depth32float-stencil8] map[maxTextureDimension2D:9000]}"; got != want {
+	if got, want := fmt.Sprint(needs.Features, needs.Limits), "[depth32float-stencil8] map[maxTextureDimension2D:9000]"; got != want {
 		t.Errorf("needs %s, want %s", got, want)
 	}
 	graph.Device = &needs
@@ -391,7 +399,7 @@ func TestABindingThatNoStageUsesIsNoRead(t *testing.T) {
 	all := &desc.GroupLayout{Bindings: []desc.Binding{sampled, sampled}}
 	all.Bindings[1].Number = 3
 	using := func(count int, views ...View) Pipeline {
-		stage := &desc.Stage{Module: vertex.Module, Groups: []*desc.GroupLayout{{Bindings: all.Bindings[:count]}}}
+		stage := &desc.Stage{Module: vertex.Module, Groups: []*desc.GroupLayout{all}, Unused: []desc.Slot{{Binding: 3}}[:2-count]}
 		d := &desc.Pipeline{Vertex: stage, Fragment: fragment, Groups: []*desc.GroupLayout{all}}
 		return Pipeline{Pipeline: d, Bound: [][]Bound{{{View: views[0]}, {View: views[1]}}}}
 	}

@@ -15,7 +15,6 @@ func (p *planner) schedule() {
 	for _, im := range p.order {
 		im.begin()
 	}
-	p.findReversedDepth()
 	for i, ps := range p.passes {
 		if ps.runs {
 			p.schedulePass(i, ps)
@@ -30,52 +29,13 @@ func (p *planner) schedule() {
 
 // finish gives an image that outlasts the frame all its contents, for this frame and for the first.
 func (p *planner) finish(im *image) {
-	_, changed := im.find(im.whole(), written)
-	if changed || !im.history {
-		p.fill(im, im.whole())
-	}
+	p.fill(im, im.whole())
 	store := p.storeOf(im)
-	p.plan.Stores[store].Swap = changed && im.history
+	p.plan.Stores[store].Swap = im.history && im.plane == Current
 	if im.plane == Previous || im.Preserve {
 		im.set(im.whole(), empty)
 		p.plan.Stores[store].Init = p.clears(im, im.whole())
 	}
-}
-
-// findReversedDepth finds the depth targets whose far plane is at 0, from the
-// first test that tells. They are cleared to 0, and full-screen passes lie there.
-func (p *planner) findReversedDepth() {
-	p.reversed = map[*Resource]bool{}
-	for _, ps := range p.passes {
-		for _, program := range ps.programs {
-			_, known := p.reversed[ps.Depth.Resource]
-			if reversed, tells := program.impliesReversed(); tells && !known {
-				p.reversed[ps.Depth.Resource] = reversed
-			}
-		}
-	}
-	for _, ps := range p.passes {
-		for i := range ps.programs {
-			ps.programs[i].Reversed = p.reversed[ps.Depth.Resource]
-		}
-	}
-}
-
-// impliesReversed returns whether a pipeline's depth test is one for reversed depth, if it tells.
-func (p *Program) impliesReversed() (reversed, tells bool) {
-	// At the far plane, a strict test picks what was drawn, and any other the background.
-	far := p.FullScreen() && !p.Fragment.WritesDepth
-	switch p.State.DepthTest {
-	case desc.Less:
-		return far, true
-	case desc.Greater:
-		return !far, true
-	case desc.LessEqual:
-		return false, true
-	case desc.GreaterEqual:
-		return true, true
-	}
-	return false, false
 }
 
 func (p *planner) clearValue(r *Resource) [4]float64 {

@@ -33,7 +33,7 @@ func (p *planner) share() {
 		}
 		for j, use := range step.Uses {
 			step.Uses[j].Store = moved[use.Store]
-			if store := &stores[use.Store]; store.Resource == nil && last[use.Store] == i {
+			if store := &stores[use.Store]; store.Resource == nil && last[use.Store] == i && !p.Unshared {
 				free[shape(store)] = append(free[shape(store)], moved[use.Store])
 				last[use.Store] = -1
 			}

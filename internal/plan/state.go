@@ -45,12 +45,12 @@ func settle[S ~string](s site, what string, value *S, choices []S) {
 // Builtin returns the program for a pipeline of the runtime's own, which draws to one target in the default state.
 func Builtin(pipeline desc.Pipeline, target desc.Format) Program {
 	p := Program{Pipeline: pipeline, Attachments: driver.Attachments{Colors: []desc.Format{target}, Samples: 1}}
-	site{}.deriveState(&p)
+	site{}.deriveState(&p, nil)
 	return p
 }
 
-// deriveState fills in the defaults of a render pipeline's state, and checks it against the pass's depth target.
-func (s site) deriveState(p *Program) {
+// deriveState fills in the defaults of a render pipeline's state, and checks it against the pass's depth target, which may be nil.
+func (s site) deriveState(p *Program, target *Resource) {
 	state := &p.State
 	settle(s, "topology", &state.Topology, topologies)
 	settle(s, "cull mode", &state.Cull, culls)
@@ -58,10 +58,28 @@ func (s site) deriveState(p *Program) {
 	if state.DepthClamp {
 		s.need("depth-clip-control", "the depth clamp of %q", p.Name)
 	}
+	if p.FullScreen() {
+		s.checkTriangle(p)
+	}
 	s.checkBias(p)
-	target := format.Of(p.Depth)
-	s.deriveDepth(p, target != nil && target.Depth)
-	s.deriveStencil(p, target != nil && target.Stencil)
+	// A target that was refused may have been meant to have either aspect.
+	info, refused := format.Of(p.Depth), target != nil && p.Depth == ""
+	if refused || info != nil && info.Depth {
+		s.deriveDepth(p)
+	} else {
+		s.withoutDepth(p, target)
+	}
+	s.deriveStencil(p, refused || info != nil && info.Stencil)
+}
+
+// checkTriangle refuses a state in which the full-screen triangle covers nothing.
+func (s site) checkTriangle(p *Program) {
+	switch state := &p.State; {
+	case state.Topology == desc.PointList || state.Topology == desc.LineList || state.Topology == desc.LineStrip:
+		s.fail("%q is full-screen, so as a %s it draws nothing: leave its topology out", p.Name, state.Topology)
+	case state.Cull == desc.CullBack && state.Front == desc.Clockwise, state.Cull == desc.CullFront && state.Front == desc.CounterClockwise:
+		s.fail("%q is full-screen, and culls its one triangle, which is counter-clockwise: give it no culling", p.Name)
+	}
 }
 
 func (s site) deriveStencil(p *Program, hasStencil bool) {
@@ -88,16 +106,30 @@ func (s site) checkBias(p *Program) {
 	}
 }
 
-func (s site) deriveDepth(p *Program, hasDepth bool) {
+// withoutDepth refuses what would have no effect in a pass that has no depth.
+func (s site) withoutDepth(p *Program, target *Resource) {
+	state, lack := &p.State, "the pass has no depth target: give it one"
+	if target != nil {
+		lack = fmt.Sprintf("%q is %s, which has no depth: use a format such as depth24plus-stencil8", target.Name, target.Format)
+	}
+	switch {
+	case p.Fragment != nil && p.Fragment.WritesDepth:
+		s.fail("%q writes depth, but %s", p.Name, lack)
+	case cmp.Or(state.DepthTest, desc.Always) != desc.Always:
+		s.fail("%q has the depth test %s, but %s, or give the pipeline the test always", p.Name, state.DepthTest, lack)
+	case cmp.Or(state.DepthWrite, desc.DepthWriteOff) != desc.DepthWriteOff:
+		s.fail("%q writes depth, but %s, or turn the pipeline's depth writes off", p.Name, lack)
+	case state.DepthBias != desc.DepthBias{}:
+		s.fail("%q has a depth bias, but %s, or give the pipeline a bias of zero", p.Name, lack)
+	case p.Fragment == nil && target == nil && len(p.Colors) > 0:
+		s.fail("%q has no fragment stage, so it can only write depth, but %s", p.Name, lack)
+	}
+	state.DepthTest, state.DepthWrite, state.DepthBias = desc.Always, desc.DepthWriteOff, desc.DepthBias{}
+}
+
+func (s site) deriveDepth(p *Program) {
 	state := &p.State
 	outputsDepth := p.Fragment != nil && p.Fragment.WritesDepth
-	if !hasDepth {
-		if outputsDepth || p.Fragment == nil && p.Depth == "" {
-			s.fail("%q writes depth, but the pass has no depth target", p.Name)
-		}
-		state.DepthTest, state.DepthWrite, state.DepthBias = desc.Always, desc.DepthWriteOff, desc.DepthBias{}
-		return
-	}
 	if !p.FullScreen() {
 		state.DepthTest = cmp.Or(state.DepthTest, desc.Less)
 	}
@@ -113,7 +145,16 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 	if *blend == (desc.Blend{}) {
 		return
 	}
-	s.need(format.Of(target.Format).Blend, "blending into %q, which is %s,: use a format such as rgba16float, or blend only the other targets", target.Name, target.Format)
+	if feature := format.Of(target.Format).Blend; !s.takes(feature) {
+		advice := "blend only its other targets"
+		if len(p.outputs()) == 1 {
+			advice = "leave the blend out"
+		}
+		if other := format.Nearest(target.Format, func(i *format.Info) desc.Feature { return i.Blend }); other != "" {
+			advice = "use a format such as " + string(other) + ", or " + advice
+		}
+		s.advise("%s", advice).lacks(feature, "blending into %q, which is %s,", target.Name, target.Format)
+	}
 	for _, term := range []*desc.BlendTerm{&blend.Color, &blend.Alpha} {
 		settle(s, "blend operation", &term.Op, blendOps)
 		term.Src = cmp.Or(term.Src, desc.One)
@@ -157,10 +198,13 @@ func (p *Program) UsesStencil() bool {
 }
 
 // UsesBlendConstant reports whether a pipeline blends by the constant.
-func (p *Program) UsesBlendConstant() bool { return p.blendsBy(desc.Constant, desc.OneMinusConstant) }
+func (p *Program) UsesBlendConstant() bool { return BlendsByConstant(&p.State) }
 
-func (p *Program) blendsBy(factors ...desc.BlendFactor) bool {
-	for _, c := range p.State.Colors {
+// BlendsByConstant reports whether a state blends by the constant.
+func BlendsByConstant(s *desc.State) bool { return blendsBy(s, desc.Constant, desc.OneMinusConstant) }
+
+func blendsBy(s *desc.State, factors ...desc.BlendFactor) bool {
+	for _, c := range s.Colors {
 		for _, term := range [...]desc.BlendTerm{c.Blend.Color, c.Blend.Alpha} {
 			if slices.Contains(factors, term.Src) || slices.Contains(factors, term.Dst) {
 				return true

@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strings"
 	"unsafe"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
@@ -137,8 +137,8 @@ func (c *checker) indexFormat(size driver.IndexSize) uint32 {
 	return wgpu.IndexFormatUint32
 }
 
-func hasDepth(f desc.Format) bool   { return strings.HasPrefix(string(f), "depth") }
-func hasStencil(f desc.Format) bool { return strings.HasSuffix(string(f), "stencil8") }
+func hasDepth(f desc.Format) bool   { return format.Of(f) != nil && format.Of(f).Depth }
+func hasStencil(f desc.Format) bool { return format.Of(f) != nil && format.Of(f).Stencil }
 
 // depthStencil leaves out the state of an aspect that the format lacks.
 func (c *checker) depthStencil(format desc.Format, s *desc.State) *wgpu.DepthStencilState {

@@ -21,7 +21,7 @@ type expander struct {
 	resources              map[*Resource]*plan.Resource
 	rounds, passes, layers int // so far, against the limits
 	faults                 diag.List
-	faulty                 map[*Expr]bool
+	faulty                 map[diag.Location]bool
 }
 
 // Plan plans the frame for a screen size, with each parameter at its default. Its error is a diag.List.
@@ -33,7 +33,7 @@ func (f *Frame) Plan(screen plan.Size) (*plan.Plan, error) {
 func (f *Frame) plan(screen plan.Size) (*plan.Plan, []*Pass, diag.List) {
 	x := &expander{
 		scope: scope{screen: screen, indices: map[*Variable]int{}}, graph: plan.Graph{Screen: screen},
-		resources: map[*Resource]*plan.Resource{}, faulty: map[*Expr]bool{},
+		resources: map[*Resource]*plan.Resource{}, faulty: map[diag.Location]bool{},
 	}
 	if x.steps(f.Steps); x.faults != nil {
 		return nil, nil, x.faults
@@ -76,7 +76,7 @@ func (x *expander) blame(p *Pass, e *plan.Error) diag.Location {
 	for _, pipeline := range slices.Backward(p.Pipelines) {
 		for i, g := range pipeline.Groups {
 			for j, v := range pipeline.Bound[i] {
-				if g.Group.Layout.Bindings[j].At == e.At && v != nil && (e.Resource == nil || x.resources[v.Resource] == e.Resource) {
+				if g.Group.Layout.Bindings[j].Name == e.Binding && v != nil && (e.Resource == nil || x.resources[v.Resource] == e.Resource) {
 					return v.at
 				}
 			}
@@ -94,10 +94,10 @@ func (x *expander) blame(p *Pass, e *plan.Error) diag.Location {
 	return at
 }
 
-// fail reports a fault in an expression, once however often it repeats.
-func (x *expander) fail(e *Expr, fault *diag.Diagnostic) {
-	if fault != nil && !x.faulty[e] {
-		x.faulty[e], x.faults = true, append(x.faults, fault)
+// fail reports a fault at a place, once however often that repeats.
+func (x *expander) fail(fault *diag.Diagnostic) {
+	if !x.faulty[fault.At] {
+		x.faulty[fault.At], x.faults = true, append(x.faults, fault)
 	}
 }
 
@@ -108,7 +108,7 @@ func (x *expander) number(e *Expr, goType string) float64 {
 		return 1
 	}
 	if fault := misfit(e, value, goType); fault != nil {
-		x.fail(e, fault)
+		x.fail(fault)
 		return 1
 	}
 	return value
@@ -118,7 +118,7 @@ func (x *expander) number(e *Expr, goType string) float64 {
 func (x *expander) within(e *Expr, what string, low, high int) int {
 	value := int(x.number(e, "int"))
 	if value < low || value > high {
-		x.fail(e, diag.Errorf(e.at, "%s is %d, outside the limits of %d and %d", what, value, low, high))
+		x.fail(diag.Errorf(e.at, "%s is %d, outside the limits of %d and %d", what, value, low, high))
 		return low
 	}
 	return value
@@ -159,17 +159,16 @@ func (x *expander) pastLimits(at diag.Location) bool {
 }
 
 func (x *expander) pass(p *Pass) *plan.Pass {
-	planned := &plan.Pass{
-		Name: p.Name, Kind: p.Kind, Keep: p.Keep, Multisample: p.Multisample, Custom: p.custom || p.Commands != nil,
-		Depth: x.view(p.Depth), From: x.view(p.From), To: x.view(p.To),
-	}
+	name := p.Name
 	for _, index := range p.Indices {
-		planned.Name += " " + strconv.Itoa(x.indices[index])
+		name += " " + strconv.Itoa(x.indices[index])
 	}
-	if to := planned.To; to.Resource != nil && to.Resource.Life == plan.Screen {
-		show := plan.Pipeline{Pipeline: plan.Show, Bound: [][]plan.Bound{{{View: planned.From}}}}
-		return &plan.Pass{Name: planned.Name, Kind: plan.Render, Keep: p.Keep, Colors: []plan.View{to}, Pipelines: []plan.Pipeline{show}}
+	if p.Kind == plan.Copy {
+		planned := plan.CopyPass(name, x.view(p.To), x.view(p.From))
+		planned.Keep = p.Keep
+		return &planned
 	}
+	planned := &plan.Pass{Name: name, Kind: p.Kind, Keep: p.Keep, Multisample: p.Multisample, Custom: p.custom || p.Commands != nil, Depth: x.view(p.Depth)}
 	for i, v := range p.Colors {
 		gap := make([]plan.View, p.Targets.Outputs[i].Location-len(planned.Colors))
 		planned.Colors = append(append(planned.Colors, gap...), x.view(v))
@@ -182,6 +181,7 @@ func (x *expander) pass(p *Pass) *plan.Pass {
 	}
 	for _, pipeline := range p.Pipelines {
 		planned.Pipelines = append(planned.Pipelines, x.pipeline(pipeline))
+		x.checkConstant(p, pipeline)
 		if work := pipeline.Work; work != nil {
 			for _, count := range work.Counts {
 				x.within(count, "the count", 0, math.MaxInt32)
@@ -197,22 +197,36 @@ func (x *expander) pass(p *Pass) *plan.Pass {
 	return planned
 }
 
-// command checks a command's numbers. A scissor is checked against targets of a fixed size, and a viewport's sides against zero.
-func (x *expander) command(c Command, p *plan.Pass) {
-	var values [4]float64
-	for i, arg := range c.Args {
-		values[i] = x.number(arg.Expr, arg.Type)
-		if values[i] < 0 && (c.Method == "SetScissor" || c.Method == "SetViewport" && i >= 2) {
-			x.fail(arg.Expr, diag.Errorf(arg.at, "this is %v, but cannot be negative", values[i]))
-		}
+// checkConstant refuses a blend by the constant that neither the file nor a function can set.
+func (x *expander) checkConstant(p *Pass, pipeline *Pipeline) {
+	sets := func(c Command) bool { return c.Method == "SetBlendConstant" }
+	if plan.BlendsByConstant(&pipeline.State) && !p.custom && !slices.ContainsFunc(p.Commands, sets) {
+		x.fail(diag.Errorf(pipeline.at, "`%s` blends by the constant, which nothing sets", pipeline.Written).
+			Helpf("give the pass a `blend-constant`"))
 	}
-	for _, v := range append([]plan.View{p.Depth}, p.Colors...) {
-		if c.Method != "SetScissor" || v.Resource == nil || v.Resource.Size == (plan.Size{}) {
-			continue
+}
+
+// command checks a command's numbers, as far as they are known before there is a screen and a device.
+func (x *expander) command(c Command, p *plan.Pass) {
+	var v [4]float64
+	for i, arg := range c.Args {
+		v[i] = x.number(arg.Expr, arg.Type)
+	}
+	var err error
+	switch c.Method {
+	case "SetScissor":
+		targets := plan.Size{Width: math.MaxInt32, Height: math.MaxInt32}
+		for _, target := range append([]plan.View{p.Depth}, p.Colors...) {
+			if r := target.Resource; r != nil && r.Size != (plan.Size{}) {
+				targets = r.Size.Mip(max(target.Mip, 0))
+			}
 		}
-		if size := v.Resource.Size.Mip(max(v.Mip, 0)); values[0]+values[2] > float64(size.Width) || values[1]+values[3] > float64(size.Height) {
-			x.fail(c.Args[0].Expr, diag.Errorf(c.Args[0].at, "the scissor rectangle does not fit `%s`, which is %d × %d", v.Resource.Name, size.Width, size.Height))
-		}
+		err = plan.CheckScissor(int(v[0]), int(v[1]), int(v[2]), int(v[3]), targets)
+	case "SetViewport":
+		err = plan.CheckViewport(float32(v[0]), float32(v[1]), float32(v[2]), float32(v[3]), 0, 1, plan.LongestSide)
+	}
+	if at := c.Args[0].at; err != nil {
+		x.fail(diag.Errorf(at, "%v", err))
 	}
 }
 
@@ -230,7 +244,7 @@ func (x *expander) pipeline(p *Pipeline) plan.Pipeline {
 	x.values(p.Fixed)
 	planned := plan.Pipeline{Pipeline: &d, Bound: make([][]plan.Bound, len(d.Groups))}
 	for number, layout := range d.Groups {
-		if layout != nil && !slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool { return !b.Dynamic && !b.Type.IsSampler() }) {
+		if layout != nil && !plan.TakesResources(layout) {
 			planned.Bound[number] = make([]plan.Bound, len(layout.Bindings))
 		}
 	}

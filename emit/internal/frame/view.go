@@ -20,30 +20,18 @@ type narrowing struct {
 	form   string // as it is written
 	args   int
 	result string // the Go type that it gives, if that is another
-	apply  func(v *plan.View, a, b int)
+	apply  func(v plan.View, a, b int) plan.View
 }
 
 var narrowings = map[string]narrowing{
-	"mip":      {"Mip", "mip(level)", 1, "", func(v *plan.View, level, _ int) { v.Mip, v.Mips = v.Mip+level, 1 }},
-	"mips":     {"MipRange", "mips(first, count)", 2, "", func(v *plan.View, first, count int) { v.Mip, v.Mips = v.Mip+first, orInvalid(count) }},
-	"layer":    {"Layer", "layer(index)", 1, "Texture2D", func(v *plan.View, index, _ int) { layers(v, index, 1, desc.D2) }},
-	"layers":   {"Array", "layers(first, count)", 2, "Texture2DArray", func(v *plan.View, first, count int) { layers(v, first, count, desc.D2Array) }},
-	"cube":     {"Cube", "cube(first)", 1, "TextureCube", func(v *plan.View, first, _ int) { layers(v, first, 6, desc.Cube) }},
-	"previous": {"Previous", "previous", 0, "", func(v *plan.View, _, _ int) { v.Plane = plan.Previous }},
-	"samples":  {"Samples", "samples", 0, "TextureMultisampled", func(v *plan.View, _, _ int) { v.Plane, v.Mips = plan.Samples, 1 }},
-	"stencil":  {"StencilOf", "stencil", 0, "", func(v *plan.View, _, _ int) { v.Stencil = true }},
-}
-
-func layers(v *plan.View, first, count int, d desc.Dimension) {
-	v.Layer, v.Layers, v.Dimension = v.Layer+first, orInvalid(count), d
-}
-
-// orInvalid keeps a count of zero from meaning "the rest".
-func orInvalid(count int) int {
-	if count == 0 {
-		return -1
-	}
-	return count
+	"mip":      {"Mip", "mip(level)", 1, "", func(v plan.View, level, _ int) plan.View { return v.OfMips(level, 1) }},
+	"mips":     {"MipRange", "mips(first, count)", 2, "", plan.View.OfMips},
+	"layer":    {"Layer", "layer(index)", 1, "Texture2D", func(v plan.View, index, _ int) plan.View { return v.OfLayer(index) }},
+	"layers":   {"Array", "layers(first, count)", 2, "Texture2DArray", plan.View.OfArray},
+	"cube":     {"Cube", "cube(first)", 1, "TextureCube", func(v plan.View, first, _ int) plan.View { return v.OfCube(first) }},
+	"previous": {"Previous", "previous", 0, "", func(v plan.View, _, _ int) plan.View { return v.OfPrevious() }},
+	"samples":  {"Samples", "samples", 0, "TextureMultisampled", func(v plan.View, _, _ int) plan.View { return v.OfSamples() }},
+	"stencil":  {"StencilOf", "stencil", 0, "", func(v plan.View, _, _ int) plan.View { return v.OfStencil() }},
 }
 
 func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
@@ -128,7 +116,7 @@ func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 	case word == "stencil" && v.Result.Texel != "Depth":
 		r.faults.Errorf(at, "`%s` is %s, which has no stencil", v.Name, v.Texture.Format)
 	default:
-		call := Call{Method: how.method, apply: how.apply}
+		call := Call{Method: how.method, apply: func(v *plan.View, a, b int) { *v = how.apply(*v, a, b) }}
 		for _, arg := range args {
 			call.Args = append(call.Args, r.fit(r.arithmetic(n, arg), n.within(arg), "int"))
 		}

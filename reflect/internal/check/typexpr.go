@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
@@ -215,12 +213,6 @@ func (c *checker) textureType(id *syntax.Ident, kind types.TextureKind) *types.T
 	return nil
 }
 
-// tier2ReadWrite lists the formats that texture-formats-tier2 makes read_write.
-var tier2ReadWrite = []string{
-	"r8unorm", "r8uint", "r8sint", "rgba8unorm", "rgba8uint", "rgba8sint", "r16uint", "r16sint", "r16float",
-	"rgba16uint", "rgba16sint", "rgba16float", "rgba32uint", "rgba32sint", "rgba32float",
-}
-
 func (c *checker) storageTextureType(id *syntax.Ident, kind types.TextureKind) *types.Type {
 	format, access := c.resolveExpr(id.Template[0], &asFormat), c.resolveExpr(id.Template[1], &asAccess)
 	if format == nil || access == nil {
@@ -237,7 +229,7 @@ func (c *checker) storageTextureType(id *syntax.Ident, kind types.TextureKind) *
 	if access.Access != types.Write {
 		c.need(readableStorageTextures, id.Span)
 	}
-	if access.Access == types.ReadWrite && slices.Contains(tier2ReadWrite, info.Name) {
+	if access.Access == types.ReadWrite && info.Tier2 {
 		c.need(tier2Formats, id.Span)
 	}
 	return c.table.Texture(kind, info.Scalar, types.Format(format.Index), access.Access)

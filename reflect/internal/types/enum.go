@@ -1,5 +1,10 @@
 package types
 
+import (
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
 // A Space is an address space.
 type Space uint8
 
@@ -92,22 +97,22 @@ func (t *Type) textureString() string {
 // A Format is a texel format, as an index into Formats.
 type Format uint8
 
-// Formats describes each Format.
-var Formats = [...]struct {
+// A Texel describes a Format.
+type Texel struct {
 	Name   string
 	Scalar Kind
 	Tier1  bool // it came with texture_formats_tier1
-}{
-	{"rgba8unorm", F32, false}, {"rgba8snorm", F32, false}, {"rgba8uint", U32, false}, {"rgba8sint", I32, false},
-	{"rgba16uint", U32, false}, {"rgba16sint", I32, false}, {"rgba16float", F32, false},
-	{"r32uint", U32, false}, {"r32sint", I32, false}, {"r32float", F32, false},
-	{"rg32uint", U32, false}, {"rg32sint", I32, false}, {"rg32float", F32, false},
-	{"rgba32uint", U32, false}, {"rgba32sint", I32, false}, {"rgba32float", F32, false},
-	{"bgra8unorm", F32, false},
-	{"rgba16unorm", F32, true}, {"rgba16snorm", F32, true},
-	{"rg8unorm", F32, true}, {"rg8snorm", F32, true}, {"rg8uint", U32, true}, {"rg8sint", I32, true},
-	{"rg16unorm", F32, true}, {"rg16snorm", F32, true}, {"rg16uint", U32, true}, {"rg16sint", I32, true}, {"rg16float", F32, true},
-	{"r8unorm", F32, true}, {"r8snorm", F32, true}, {"r8uint", U32, true}, {"r8sint", I32, true},
-	{"r16unorm", F32, true}, {"r16snorm", F32, true}, {"r16uint", U32, true}, {"r16sint", I32, true}, {"r16float", F32, true},
-	{"rgb10a2unorm", F32, true}, {"rgb10a2uint", U32, true}, {"rg11b10ufloat", F32, true},
+	Tier2  bool // it takes texture-formats-tier2 to be read_write
 }
+
+// Formats describes each Format: those of WebGPU that a storage texture can have.
+var Formats = func() (all []Texel) {
+	const tier1, tier2 = "texture-formats-tier1", "texture-formats-tier2"
+	scalars := map[desc.SampleType]Kind{desc.Float: F32, desc.Sint: I32, desc.Uint: U32}
+	for _, name := range format.Names() {
+		if info := format.Of(name); info.Storage != format.Never {
+			all = append(all, Texel{string(name), scalars[info.Sample], info.Exists == tier1 || info.Storage == tier1, info.ReadWrite == tier2})
+		}
+	}
+	return all
+}()
