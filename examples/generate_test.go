@@ -6,17 +6,20 @@ import (
 	"io/fs"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
 func TestGenIsUpToDate(t *testing.T) {
 	// go test reruns a test only for the files that it opens itself.
-	for _, dir := range []string{"shaders", "gen", "../emit", "../reflect"} {
+	for _, dir := range []string{"shaders", "gen", "viewer/shaders", "viewer/gen", "../emit", "../reflect"} {
 		if err := filepath.WalkDir(dir, func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if diff, err := exec.CommandContext(t.Context(), "go", "tool", "wgslgen", "-check", "./shaders").CombinedOutput(); err != nil {
-		t.Fatalf("run go generate ./examples: %v\n%s", err, diff)
+	for _, arguments := range []string{"./shaders", "-type github.com/go-gl/mathgl/mgl32 ./viewer/shaders"} {
+		if diff, err := exec.CommandContext(t.Context(), "go", strings.Fields("tool wgslgen -check "+arguments)...).CombinedOutput(); err != nil {
+			t.Errorf("run go generate ./examples/...: %v\n%s", err, diff)
+		}
 	}
 }

@@ -31,7 +31,7 @@ func TestGalleryInChromium(t *testing.T) {
 	pictured, err := chromedp.Run(tab, chromedp.Evaluate[[]string](
 		`[...document.querySelectorAll("nav a")].filter(a => a.querySelector("img").naturalWidth > 0).map(a => a.getAttribute("href"))`))
 	must(t, err)
-	if want := strings.Fields("bloom blur deferred inset msaa outline particles post prepass shadow"); !slices.Equal(pictured, want) {
+	if want := strings.Fields("bloom blur deferred inset msaa outline particles post prepass shadow viewer"); !slices.Equal(pictured, want) {
 		t.Errorf("the index has pictures of %q, want %q", pictured, want)
 	}
 

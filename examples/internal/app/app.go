@@ -19,13 +19,32 @@ type Build func(dev *gpu.Device) (*gpu.Graph, Update, error)
 type Example struct {
 	Name  string
 	Build Build
+	// Start stands in for Build in an example that takes input, or renders its frames itself.
+	Start func(ctx context.Context, dev *gpu.Device, input *Input) (Program, error)
+	// Argument describes the one argument that may follow the flags, if any may.
+	Argument string
+	// Shaders is the folder that -live watches, from examples, if not "shaders".
+	Shaders string
 	// Size is that of the window or the picture, if not 1280 by 720.
 	Size image.Point
 	// Lead is how many seconds to play before taking a picture, if frames build on earlier ones.
 	Lead float32
 }
 
-// Player renders an example's frames.
+// Program is a running example.
+type Program interface {
+	// Show renders the frame of some time, in seconds.
+	Show(surface gpu.Surface, time float32) error
+}
+
+func (e Example) start(ctx context.Context, dev *gpu.Device, input *Input) (Program, error) {
+	if e.Start != nil {
+		return e.Start(ctx, dev, input)
+	}
+	return NewPlayer(ctx, dev, e.Build)
+}
+
+// Player is the Program of an example that has a Build.
 type Player struct {
 	frame  *gpu.Frame
 	update Update

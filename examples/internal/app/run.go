@@ -28,12 +28,16 @@ var Driver = native.Driver{}
 func Run(e Example) {
 	e.Size = cmp.Or(e.Size, image.Pt(1280, 720))
 	output := flag.String("o", "", "write a PNG `file` and open no window")
-	live := flag.Bool("live", false, "reload the shaders in examples/shaders as they are saved")
+	live := flag.Bool("live", false, "reload the example's shaders as they are saved")
 	flag.IntVar(&e.Size.X, "width", e.Size.X, "of the window or the picture")
 	flag.IntVar(&e.Size.Y, "height", e.Size.Y, "of the window or the picture")
 	flag.Parse()
-	if flag.NArg() > 0 || e.Size.X <= 0 || e.Size.Y <= 0 {
-		fmt.Fprintf(os.Stderr, "%s takes only flags, and a size above zero.\n", e.Name)
+	takes, arguments := "only flags", 0
+	if e.Argument != "" {
+		takes, arguments = "flags and then "+e.Argument, 1
+	}
+	if flag.NArg() > arguments || e.Size.X <= 0 || e.Size.Y <= 0 {
+		fmt.Fprintf(os.Stderr, "%s takes %s, and a size above zero.\n", e.Name, takes)
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -49,41 +53,43 @@ func run(ctx context.Context, e Example, output string, live bool) error {
 		return err
 	}
 	defer dev.Close()
-	player, err := NewPlayer(ctx, dev, e.Build)
+	var input Input
+	program, err := e.start(ctx, dev, &input)
 	if err != nil {
 		return err
 	}
 	if output != "" {
-		return photograph(ctx, e, player, gpu.NewOffscreen(dev, e.Size.X, e.Size.Y), output)
+		return photograph(ctx, e, program, gpu.NewOffscreen(dev, e.Size.X, e.Size.Y), output)
 	}
 	if live {
-		if err := reload.Watch(ctx, dev, shaderFolder()); err != nil {
+		if err := reload.Watch(ctx, dev, e.shaderFolder()); err != nil {
 			return err
 		}
 	}
-	return animate(ctx, e, player)
+	return animate(ctx, e, program, &input)
 }
 
-// shaderFolder returns examples/shaders in the checkout that the program was built from.
-func shaderFolder() string {
+// shaderFolder is in the checkout that the program was built from.
+func (e Example) shaderFolder() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "shaders")
+	return filepath.Join(filepath.Dir(file), "..", "..", cmp.Or(e.Shaders, "shaders"))
 }
 
-func animate(ctx context.Context, e Example, player *Player) error {
+func animate(ctx context.Context, e Example, program Program, input *Input) error {
 	w, err := window.Open(e.Name, e.Size.X, e.Size.Y)
 	if err != nil {
 		return fmt.Errorf("%w\nTo write a picture instead, pass -o %s.png", err, e.Name)
 	}
 	defer w.Close()
+	input.listen(w)
 	start := time.Now()
-	return w.Loop(ctx, func() error { return player.Show(w, float32(time.Since(start).Seconds())) })
+	return w.Loop(ctx, func() error { return program.Show(w, float32(time.Since(start).Seconds())) })
 }
 
-func photograph(ctx context.Context, e Example, player *Player, screen *gpu.Offscreen, output string) error {
+func photograph(ctx context.Context, e Example, program Program, screen *gpu.Offscreen, output string) error {
 	const rate = 30
 	for frame := range int(e.Lead*rate) + 1 {
-		if err := player.Show(screen, float32(frame)/rate); err != nil {
+		if err := program.Show(screen, float32(frame)/rate); err != nil {
 			return err
 		}
 	}

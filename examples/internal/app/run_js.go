@@ -36,9 +36,11 @@ func run(ctx context.Context, e Example, element js.Value) error {
 	if err != nil {
 		return err
 	}
-	player, err := NewPlayer(ctx, dev, e.Build)
+	var input Input
+	input.listen(element)
+	program, err := e.start(ctx, dev, &input)
 	if err != nil {
 		return err
 	}
-	return browser.Animate(ctx, func(elapsed time.Duration) error { return player.Show(canvas, float32(elapsed.Seconds())) })
+	return browser.Animate(ctx, func(elapsed time.Duration) error { return program.Show(canvas, float32(elapsed.Seconds())) })
 }

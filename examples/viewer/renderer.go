@@ -1,0 +1,256 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/wgslgen/wgslgen/examples/viewer/gen"
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+const (
+	shadowSize = 1024
+	bloomMips  = 6
+)
+
+// renderer is the frame. It names only what each pass reads and writes: the runtime derives the rest.
+type renderer struct {
+	g         *gpu.Graph
+	world     *world
+	view      gpu.Buffer[gen.View]
+	selection gpu.Buffer[gen.Selection]
+	picking   gpu.ComputePass // on for the frame of a click
+	overlay   *overlay
+	stages    [10]stage
+	variants  variantCatalog
+
+	depth                    gpu.Texture2D[gpu.Depth]
+	shadowMaps               gpu.Texture2DArray[gpu.Depth]
+	normal, motion, openness gpu.Texture2D[gpu.Float]
+	hdr, smooth, glare       gpu.Texture2D[gpu.Float]
+	ids                      gpu.Texture2D[gpu.Uint]
+}
+
+func newRenderer(dev *gpu.Device, w *world, sky bakedSky) *renderer {
+	g := gpu.NewGraph(dev)
+	g.SRGB()
+	r := &renderer{
+		g: g, world: w, overlay: newOverlay(dev), stages: newStages(),
+		view: gpu.NewBuffer[gen.View](dev), selection: gpu.NewBuffer[gen.Selection](dev),
+
+		// A target whose passes are switched off reads as its clear value: no shadow, no occlusion, no glare.
+		shadowMaps: gpu.NewTargetOf[gpu.Dim2DArray](g, "shadow maps", gpu.Depth32Float, gpu.Fixed(shadowSize, shadowSize), gpu.Layers(gen.Cascades)),
+		depth:      gpu.NewTarget(g, "depth", gpu.Depth32Float, gpu.ClearDepth(0, 0)),
+		normal:     gpu.NewTarget(g, "normal", gpu.RGB10A2Unorm),
+		motion:     gpu.NewTarget(g, "motion", gpu.RG16Float),
+		openness:   gpu.NewTarget(g, "openness", gpu.R8Unorm, gpu.ClearColor(1, 1, 1, 1)),
+		ids:        gpu.NewTarget(g, "ids", gpu.R32Uint),
+		hdr:        gpu.NewTarget(g, "hdr", gpu.RGBA16Float, gpu.ClearColor(0, 0, 0, 1)),
+		smooth:     gpu.NewTarget(g, "smooth", gpu.RGBA16Float),
+		glare:      gpu.NewTarget(g, "glare", gpu.RGBA16Float, gpu.Scale(0.5), gpu.Mips(gpu.AllMips)),
+	}
+	r.addShadows()
+	r.addPrepass()
+	r.addSSAO()
+	r.addShading(sky)
+	r.addTAA()
+	r.addBloom()
+	r.addToneMap()
+	r.addPicking()
+	r.addOverlay()
+	return r
+}
+
+// addShadows draws depth from the sun, into a layer for each cascade.
+func (r *renderer) addShadows() {
+	for cascade := range gen.Cascades {
+		pass := gpu.NewPass(r.g, "shadows", gpu.DepthTargets{Depth: r.shadowMaps.Layer(cascade)})
+		r.stages[shadowStage].add(pass.Pass)
+		casters := newVariants(r, &r.world.parts, func(options ...gpu.Option) gen.Caster {
+			return gen.NewCaster(pass, gen.ViewGroup{View: r.view}, r.world.joints, gen.MaterialGroup{}, options...)
+		})
+		pass.OnDraw(func() {
+			for _, p := range r.world.parts {
+				caster := casters[p.variant]
+				caster.SetMaterialGroup(p.material)
+				caster.Draw(p.mesh, uint32(cascade), p.instance)
+			}
+		})
+	}
+}
+
+// addPrepass draws the opaque parts' depth, with normals for SSAO and motion for TAA.
+func (r *renderer) addPrepass() {
+	pass := gpu.NewPass(r.g, "pre-pass", gen.GeometryTargets{Normal: r.normal, Motion: r.motion, Depth: r.depth})
+	r.stages[prepassStage].add(pass.Pass)
+	prepasses := newVariants(r, &r.world.opaque, func(options ...gpu.Option) gen.Prepass {
+		return gen.NewPrepass(pass, gen.ViewGroup{View: r.view}, r.world.joints, gen.MaterialGroup{}, options...)
+	})
+	pass.OnDraw(func() {
+		for _, p := range r.world.opaque {
+			prepass := prepasses[p.variant]
+			prepass.SetMaterialGroup(p.material)
+			prepass.Draw(p.mesh, p.instance)
+		}
+	})
+}
+
+// addSSAO finds how much of the sky each pixel sees. The second pass reads the target that it writes.
+func (r *renderer) addSSAO() {
+	r.stages[ssaoStage].add(
+		gen.AddSSAO(r.g, gen.ViewGroup{View: r.view}, gen.SSAOGroup{Depth: r.depth, Normal: r.normal}, r.openness).Pass,
+		gen.AddDenoise(r.g, gen.DenoiseGroup{Depth: r.depth, Noisy: r.openness}, r.openness).Pass)
+}
+
+// addShading draws the sky, then the opaque parts, and then blends the others over them from back to front.
+func (r *renderer) addShading(sky bakedSky) {
+	view := gen.ViewGroup{View: r.view}
+	lighting := gen.LightingGroup{ShadowMaps: r.shadowMaps, Openness: r.openness, BlurredSky: sky.blurred, ReflectanceTable: sky.reflectance}
+	shade := func(s *stage, parts *[]*part, state ...gpu.Option) {
+		pass := gpu.NewPass(r.g, s.name, gen.ShadedTargets{Color: r.hdr, ID: r.ids, Depth: r.depth})
+		s.add(pass.Pass)
+		pbrs := newVariants(r, parts, func(options ...gpu.Option) gen.PBR {
+			return gen.NewPBR(pass, view, r.world.joints, gen.MaterialGroup{}, lighting, append(options, state...)...)
+		})
+		pass.OnDraw(func() {
+			for _, p := range *parts {
+				pbr := pbrs[p.variant]
+				pbr.SetMaterialGroup(p.material)
+				pbr.Draw(p.mesh, p.instance)
+			}
+		})
+	}
+	r.stages[skyStage].add(gen.AddSky(r.g, view, r.hdr).Pass)
+	shade(&r.stages[opaqueStage], &r.world.opaque)
+	shade(&r.stages[transparentStage], &r.world.transparent, gpu.BlendAt(0, gpu.BlendAlpha), gpu.DepthWriteOff)
+}
+
+// addTAA blends each jittered frame into what the last one left.
+func (r *renderer) addTAA() {
+	s := &r.stages[taaStage]
+	s.add(gen.AddTAA(r.g, gen.TAAGroup{Current: r.hdr, History: r.smooth.Previous(), Motion: r.motion}, r.smooth).Pass)
+	s.passThrough(r.g, r.smooth, r.hdr)
+}
+
+// addBloom blurs the brightest light down a mip chain and up again. A small screen has fewer levels.
+func (r *renderer) addBloom() {
+	s := &r.stages[bloomStage]
+	s.add(gen.AddExcess(r.g, gen.SourceGroup{Source: r.smooth}, r.glare.Mip(0)).Pass)
+	r.g.Sized(func(size gpu.Size) {
+		last := min(size.Scale(0.5).Mips(), bloomMips) - 1
+		for mip := range last {
+			s.add(gen.AddSpread(r.g, gen.SourceGroup{Source: r.glare.Mip(mip)}, r.glare.Mip(mip+1)).Pass)
+		}
+		for mip := last; mip > 0; mip-- {
+			s.add(gen.AddSpread(r.g, gen.SourceGroup{Source: r.glare.Mip(mip)}, r.glare.Mip(mip-1), gpu.BlendAlpha).Pass)
+		}
+	})
+}
+
+func (r *renderer) addToneMap() {
+	s := &r.stages[toneMapStage]
+	s.add(gen.AddToneMap(r.g, gen.ToneMapGroup{Image: r.smooth, Glare: r.glare.Mip(0)}, r.g.Screen()).Pass)
+	s.passThrough(r.g, r.g.Screen(), r.smooth)
+}
+
+// addPicking looks up the part under a click. The highlight needs no trip through the CPU.
+func (r *renderer) addPicking() {
+	r.picking = gen.AddPick(r.g, gen.PickGroup{Ids: r.ids, Selection: r.selection}, gpu.Workgroups(1))
+	r.stages[overlayStage].add(gen.AddHighlight(r.g, gen.HighlightGroup{Ids: r.ids, Selected: r.selection}, r.g.Screen()).Pass)
+}
+
+func (r *renderer) addOverlay() {
+	pass := gpu.NewPass(r.g, "text", gen.ColorTargets{Color: r.g.Screen()})
+	r.stages[overlayStage].add(pass.Pass)
+	text := gen.NewText(pass, gen.FontGroup{Font: r.overlay.font})
+	pass.OnDraw(func() { text.Draw(gpu.Vertices(4), pixelSize(pass.Size()), r.overlay.glyphs...) })
+}
+
+// bakedSky is the image-based light.
+type bakedSky struct {
+	blurred     gpu.TextureCube[gpu.Float] // a mip level for each roughness
+	reflectance gpu.Texture2D[gpu.Float]
+}
+
+// bakeSky renders a graph of its own, once, into textures that outlast it.
+func bakeSky(ctx context.Context, dev *gpu.Device) (bakedSky, error) {
+	const size, mips = 64, 5
+	sky := bakedSky{
+		blurred:     gpu.NewTextureOf[gpu.DimCube](dev, "blurred sky", gpu.RGBA16Float, size, size, gpu.Mips(mips)),
+		reflectance: gpu.NewTexture(dev, "reflectance", gpu.RG16Float, 32, 32),
+	}
+	g := gpu.NewGraph(dev)
+	gen.AddReflectance(g, sky.reflectance)
+	for mip := range mips {
+		faces := sky.blurred.Mip(mip).Array(0, 6)
+		gen.AddBlurSky(g, gen.CubeGroup{Faces: faces}, new(float32(mip)/(mips-1)), gpu.Over(faces))
+	}
+	frame, err := g.Compile(ctx)
+	if err != nil {
+		return sky, err
+	}
+	defer frame.Close()
+	return sky, frame.Render(nil)
+}
+
+// variant is what a part asks of its pipelines.
+type variant struct {
+	topology                     desc.Topology
+	alpha                        uint32
+	skinned, normalMapped, unlit bool
+	doubleSided, mirrored        bool
+}
+
+func (v variant) options() []gpu.Option {
+	options := []gpu.Option{v.topology, gen.SurfaceOverrides{AlphaMode: &v.alpha, Skinned: &v.skinned, NormalMapped: &v.normalMapped, Unlit: &v.unlit}}
+	if !v.doubleSided {
+		options = append(options, gpu.CullBack)
+	}
+	if v.mirrored {
+		options = append(options, gpu.Clockwise)
+	}
+	return options
+}
+
+// The stages, by the digit that switches each.
+const (
+	overlayStage = iota
+	shadowStage
+	prepassStage
+	ssaoStage
+	skyStage
+	opaqueStage
+	transparentStage
+	taaStage
+	bloomStage
+	toneMapStage
+)
+
+// stage is passes that are switched and timed together.
+type stage struct {
+	name           string
+	on             bool
+	time           time.Duration
+	passes, bypass gpu.Switch
+}
+
+func newStages() (stages [10]stage) {
+	for i, name := range [...]string{"overlay", "shadows", "pre-pass", "SSAO", "sky", "opaque", "transparent", "TAA", "bloom", "tone map"} {
+		stages[i].name, stages[i].on = name, true
+	}
+	return
+}
+
+func (s *stage) add(passes ...*gpu.Pass) {
+	for _, pass := range passes {
+		pass.Rename(s.name)
+		pass.Follow(&s.passes)
+	}
+}
+
+func (s *stage) toggle() {
+	s.on = !s.on
+	s.passes.Enable(s.on)
+	s.bypass.Enable(!s.on)
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/wgslgen/wgslgen/examples/viewer/gen"
+	"github.com/wgslgen/wgslgen/examples/viewer/gltf"
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// world is a model on the GPU, scaled to fit a ball of radius 1 about the origin.
+type world struct {
+	dev                        *gpu.Device
+	model                      *gltf.Model
+	animation                  gltf.Animation
+	fit                        mgl32.Mat4
+	corner                     mgl32.Vec3 // of the box about the origin that the model then fills
+	parts, opaque, transparent []*part
+
+	skins  []*gltf.Skin // a part with no skin has one of a single joint, its node
+	posed  []gen.Joint  // of each skin in turn
+	joints gen.JointsGroup
+}
+
+// part is a draw.
+type part struct {
+	mesh     gpu.Mesh
+	material gpu.Material[gen.MaterialGroup]
+	instance gen.Instance
+	variant  variant
+	centre   mgl32.Vec3 // of its vertices
+	distance float32    // from the eye
+}
+
+var topologies = [...]desc.Topology{1: gpu.PointList, 2: gpu.LineList, 3: gpu.TriangleList}
+
+func newWorld(dev *gpu.Device, model *gltf.Model) *world {
+	w := &world{dev: dev, model: model}
+	upload := newUploader(dev)
+	firstJoint := once(func(skin *gltf.Skin) uint32 {
+		w.skins, w.posed = append(w.skins, skin), append(w.posed, make([]gen.Joint, len(skin.Joints))...)
+		return uint32(len(w.posed) - len(skin.Joints))
+	})
+	for i, from := range model.Parts {
+		m, v := from.Material, from.Vertices
+		rigid := &gltf.Skin{Joints: []*gltf.Node{from.Node}, InverseBind: []mgl32.Mat4{mgl32.Ident4()}}
+		p := &part{
+			mesh: upload.mesh(from.Primitive), material: upload.material(m), centre: v.Low.Add(v.High).Mul(0.5),
+			instance: gen.Instance{Joint: firstJoint(cmp.Or(from.Skin, rigid)), ID: uint32(i + 1)},
+			variant: variant{
+				topology: topologies[from.Corners], alpha: uint32(m.Alpha), doubleSided: m.DoubleSided,
+				skinned: from.Skin != nil, normalMapped: m.NormalMap.Image != nil, unlit: m.Unlit || v.Normals == nil,
+			},
+		}
+		if w.parts = append(w.parts, p); m.Alpha == gltf.Blend {
+			w.transparent = append(w.transparent, p)
+		} else {
+			w.opaque = append(w.opaque, p)
+		}
+	}
+	w.joints.Joints = gpu.NewArrayOf(dev, w.posed)
+	w.play(0)
+	return w
+}
+
+// play picks an animation or, past the last, the rest pose. The ball holds all of it.
+func (w *world) play(index int) {
+	w.animation = gltf.Animation{Name: "rest pose"}
+	if index < len(w.model.Animations) {
+		w.animation = w.model.Animations[index]
+	}
+	low, high := w.model.Bounds(w.animation)
+	scale := 2 / cmp.Or(high.Sub(low).Len(), 1)
+	w.fit = mgl32.Scale3D(scale, scale, scale).Mul4(mgl32.Translate3D(low.Add(high).Mul(-0.5).Elem()))
+	w.corner = high.Sub(low).Mul(scale / 2)
+	w.pose(0, mgl32.Vec3{}) // for the first frame to have moved from
+}
+
+// pose moves the joints to some time of the animation, and sorts the transparent parts from back to front.
+func (w *world) pose(seconds float32, eye mgl32.Vec3) {
+	w.model.Pose(w.animation, seconds)
+	next := w.posed
+	for _, skin := range w.skins {
+		for i := range skin.Joints {
+			next[i] = gen.Joint{Now: w.fit.Mul4(skin.Matrix(i)), Before: next[i].Now}
+		}
+		next = next[len(skin.Joints):]
+	}
+	w.joints.Joints.Set(w.posed)
+	for _, p := range w.parts {
+		placement := w.posed[p.instance.Joint].Now
+		p.variant.mirrored = placement.Mat3().Det() < 0
+		p.distance = mgl32.TransformCoordinate(p.centre, placement).Sub(eye).Len()
+	}
+	slices.SortStableFunc(w.transparent, func(a, b *part) int { return cmp.Compare(b.distance, a.distance) })
+}
