@@ -1,5 +1,5 @@
 // Package format is the table of WebGPU's texture formats, after
-// "Texture Format Capabilities" in the specification.
+// "Texture Format Capabilities" in the specification, and of its vertex formats.
 package format
 
 import (
@@ -245,6 +245,13 @@ func ScalarOf(s desc.SampleType) desc.Scalar {
 	}
 	return desc.F32
 }
+
+// VertexNames lists the vertex formats.
+var VertexNames = strings.Fields(`
+	uint8 uint8x2 uint8x4 sint8 sint8x2 sint8x4 unorm8 unorm8x2 unorm8x4 snorm8 snorm8x2 snorm8x4
+	uint16 uint16x2 uint16x4 sint16 sint16x2 sint16x4 unorm16 unorm16x2 unorm16x4 snorm16 snorm16x2 snorm16x4
+	float16 float16x2 float16x4 float32 float32x2 float32x3 float32x4
+	uint32 uint32x2 uint32x3 uint32x4 sint32 sint32x2 sint32x3 sint32x4 unorm10-10-10-2 unorm8x4-bgra`)
 
 // VertexSample returns whether a vertex format gives a shader floats, or signed or unsigned integers.
 func VertexSample(f desc.VertexFormat) desc.SampleType {

@@ -283,7 +283,7 @@ var stageLimits = map[desc.BindingType]desc.Limit{
 }
 
 // checkLayouts checks a pipeline's layout against the device's features and limits.
-func (s site) checkLayouts(p *desc.Pipeline) {
+func (s site) checkLayouts(p *desc.Pipeline, idle []desc.Slot) {
 	s.limit("maxBindGroups", len(p.Groups), "the number of groups of %q", p.Name)
 	type counter struct {
 		limit desc.Limit
@@ -296,13 +296,16 @@ func (s site) checkLayouts(p *desc.Pipeline) {
 			over[key.limit] = !s.in(p, b).limit(key.limit, counts[key], "with %q, the number of %s", b.Name, what)
 		}
 	}
-	for _, layout := range p.Groups {
+	for group, layout := range p.Groups {
 		if layout == nil {
 			continue
 		}
-		s.checkLayout(p, layout)
-		for i := range layout.Bindings {
-			b := &layout.Bindings[i]
+		bindings := slices.DeleteFunc(slices.Clone(layout.Bindings), func(b desc.Binding) bool {
+			return slices.Contains(idle, desc.Slot{Group: group, Binding: b.Number})
+		})
+		s.checkLayout(p, bindings)
+		for i := range bindings {
+			b := &bindings[i]
 			for stage := desc.Vertex; stage <= desc.Compute; stage <<= 1 {
 				if b.Visibility&stage != 0 {
 					count(b, counter{limit: stageLimits[b.Type], stage: stage}, "such bindings in a stage")
@@ -315,9 +318,9 @@ func (s site) checkLayouts(p *desc.Pipeline) {
 	}
 }
 
-func (s site) checkLayout(p *desc.Pipeline, layout *desc.GroupLayout) {
+func (s site) checkLayout(p *desc.Pipeline, bindings []desc.Binding) {
 	dynamic := 0
-	for _, b := range layout.Bindings {
+	for _, b := range bindings {
 		s := s.in(p, &b)
 		s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
 		if b.Dynamic {

@@ -35,8 +35,8 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 		}
 	}
 	overridden := s.checkOverrides(&p.Pipeline)
-	s.checkLayouts(&p.Pipeline)
 	p.Groups, p.Idle = ps.checkGroups(index, declared)
+	s.checkLayouts(&p.Pipeline, p.Idle)
 	if p.Compute != nil {
 		if overridden {
 			s.checkWorkgroup(&p.Pipeline)

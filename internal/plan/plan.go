@@ -28,7 +28,7 @@ type Program struct {
 	// Reversed says that the far plane of its depth target is at 0, not 1.
 	Reversed bool
 	// Idle lists the buffers and textures of its layouts that nothing in the pass looks at.
-	// They are no reads and no writes, and may be unset, so a stand-in must be bound there.
+	// They are no reads and no writes, and may be unset, so the device's layouts must leave them out.
 	Idle []desc.Slot
 }
 

@@ -281,7 +281,7 @@ func (x *expander) view(v *View) plan.View {
 		for i, arg := range call.Args {
 			args[i] = int(x.number(arg, "int"))
 		}
-		call.apply(&view, args[0], args[1])
+		view = call.apply(view, args[0], args[1])
 	}
 	x.layers += max(1, min(cmp.Or(view.Layers, view.Resource.LayersAt(0)), view.Resource.LayersAt(0)))
 	return view

@@ -116,7 +116,7 @@ func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 	case word == "stencil" && v.Result.Texel != "Depth":
 		r.faults.Errorf(at, "`%s` is %s, which has no stencil", v.Name, v.Texture.Format)
 	default:
-		call := Call{Method: how.method, apply: func(v *plan.View, a, b int) { *v = how.apply(*v, a, b) }}
+		call := Call{Method: how.method, apply: how.apply}
 		for _, arg := range args {
 			call.Args = append(call.Args, r.fit(r.arithmetic(n, arg), n.within(arg), "int"))
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/suggest"
 	"github.com/wgslgen/wgslgen/reflect"
 )
@@ -169,6 +170,6 @@ func (b *builder) checkType(d *reflect.Directive) {
 func (b *builder) checkFormat(d *reflect.Directive) {
 	if _, ok := parseVertexFormat(d.Args); !ok {
 		b.faults.Errorf(argumentAt(d), "unknown vertex format `%s`", d.Args).
-			Helpf("use a GPUVertexFormat, such as unorm8x4").DidYouMean(suggest.Among(d.Args, vertexFormats))
+			Helpf("use a GPUVertexFormat, such as unorm8x4").DidYouMean(suggest.Among(d.Args, format.VertexNames))
 	}
 }

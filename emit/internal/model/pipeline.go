@@ -6,6 +6,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -87,17 +88,15 @@ func (b *builder) infer(s *Shader) []*Pipeline {
 
 // misfit says why two stages cannot make a pipeline, or returns nil.
 func (b *builder) misfit(vertex, fragment *Stage) *diag.Diagnostic {
-	outputs := located(vertex.entry.Outputs)
-	for _, in := range located(fragment.entry.Inputs) {
-		i, ok := slices.BinarySearchFunc(outputs, in.Location, func(out *reflect.Varying, location int) int { return out.Location - location })
-		if !ok {
+	if unfed, given := plan.Unfed(vertex.Desc, fragment.Desc); unfed != nil {
+		in := declarationOf(fragment.entry.Inputs, unfed)
+		if given == nil {
 			return diag.Errorf(in.Pos, "`%s` has no output at @location(%d) for the input `%s`", vertex.Entry, in.Location, in.Name).
 				Notef(vertex.at, "`%s` is declared here", vertex.Entry)
 		}
-		if got, want := describeVarying(outputs[i]), describeVarying(in); got != want {
-			return diag.Errorf(in.Pos, "the input `%s` is `%s`, but `%s` gives `%s`", in.Name, want, vertex.Entry, got).
-				Notef(outputs[i].Pos, "the output at @location(%d) is here", in.Location)
-		}
+		out := declarationOf(vertex.entry.Outputs, given)
+		return diag.Errorf(in.Pos, "the input `%s` is `%s`, but `%s` gives `%s`", in.Name, describeVarying(in), vertex.Entry, describeVarying(out)).
+			Notef(out.Pos, "the output at @location(%d) is here", in.Location)
 	}
 	_, fault := b.bindingsOf(vertex, fragment)
 	return fault
@@ -110,13 +109,15 @@ func describeVarying(v *reflect.Varying) string {
 	return "@interpolate(" + v.Interpolation + ", " + v.Sampling + ") " + v.Type.String()
 }
 
-// beyondFullScreen returns an input of a fragment stage that the built-in
-// triangle does not give, or nil. It gives one plain vec2f.
+// declarationOf returns the input or output of an entry point that a description is of.
+func declarationOf(all []*reflect.Varying, v *desc.Varying) *reflect.Varying {
+	return all[slices.IndexFunc(all, func(d *reflect.Varying) bool { return d.Builtin == "" && d.Location == v.Location })]
+}
+
+// beyondFullScreen returns an input of a fragment stage that the built-in triangle does not give, or nil.
 func beyondFullScreen(fragment *Stage) *reflect.Varying {
-	for i, in := range located(fragment.entry.Inputs) {
-		if i > 0 || describeVarying(in) != "vec2<f32>" {
-			return in
-		}
+	if in, _ := plan.Unfed(nil, fragment.Desc); in != nil {
+		return declarationOf(fragment.entry.Inputs, in)
 	}
 	return nil
 }

@@ -7,15 +7,10 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
-
-var vertexFormats = strings.Fields(`
-	uint8 uint8x2 uint8x4 sint8 sint8x2 sint8x4 unorm8 unorm8x2 unorm8x4 snorm8 snorm8x2 snorm8x4
-	uint16 uint16x2 uint16x4 sint16 sint16x2 sint16x4 unorm16 unorm16x2 unorm16x4 snorm16 snorm16x2 snorm16x4
-	float16 float16x2 float16x4 float32 float32x2 float32x3 float32x4
-	uint32 uint32x2 uint32x3 uint32x4 sint32 sint32x2 sint32x3 sint32x4 unorm10-10-10-2 unorm8x4-bgra`)
 
 // A vertexFormat is a GPUVertexFormat, taken apart.
 type vertexFormat struct {
@@ -25,7 +20,7 @@ type vertexFormat struct {
 }
 
 func parseVertexFormat(name string) (vertexFormat, bool) {
-	if !slices.Contains(vertexFormats, name) {
+	if !slices.Contains(format.VertexNames, name) {
 		return vertexFormat{}, false
 	}
 	digits := strings.IndexAny(name, "0123456789")
@@ -42,10 +37,7 @@ func parseVertexFormat(name string) (vertexFormat, bool) {
 
 // texel returns what a shader reads from the format: Float, Sint or Uint.
 func (f vertexFormat) texel() string {
-	if f.class == "sint" || f.class == "uint" {
-		return naming.Exported(f.class)
-	}
-	return "Float"
+	return naming.Exported(string(format.VertexSample(f.name)))
 }
 
 // formatOf returns the format of a vertex input, and whether a directive chose it.
