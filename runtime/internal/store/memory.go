@@ -1,0 +1,146 @@
+package store
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Memory is a driver's buffer or texture.
+type Memory struct {
+	Handle   driver.Handle
+	Capacity int            // of a buffer
+	Texture  driver.Texture // of a texture
+	Borrowed bool           // other code owns the handle
+	OnlyView bool           // the handle is a view of the texture
+	// Blank says that a texture has not yet had the first clear that its plan asks for.
+	Blank atomic.Bool
+
+	dev     *Device
+	bytes   int64 // that the pacer counts
+	retired atomic.Bool
+	cleanup runtime.Cleanup // if it goes with an Object
+
+	mu    sync.Mutex
+	views map[viewKey]driver.Handle
+}
+
+type viewKey struct {
+	mip, mips     uint8
+	layer, layers uint16
+	dimension     desc.Dimension
+	aspect        driver.Aspect
+}
+
+// AnyBufferUsage is the usage of the buffers that users make.
+const AnyBufferUsage = driver.BufferCopySrc | driver.BufferCopyDst | driver.BufferIndex | driver.BufferVertex |
+	driver.BufferUniform | driver.BufferStorage | driver.BufferIndirect
+
+// NewBufferMemory makes a buffer of at least a size.
+func (d *Device) NewBufferMemory(label string, size int, usage driver.BufferUsage) (*Memory, error) {
+	if err := d.Err(); err != nil {
+		return nil, fmt.Errorf("making buffer %q: %w", label, err)
+	}
+	if limit := d.Limit("maxBufferSize"); size > limit {
+		return nil, fmt.Errorf("buffer %q takes %d bytes, over this device's maxBufferSize of %d", label, size, limit)
+	}
+	size = RoundUp(max(size, 4), 4)
+	handle, err := d.Driver.CreateBuffer(driver.Buffer{Label: label, Size: size, Usage: usage})
+	if err != nil {
+		return nil, fmt.Errorf("making buffer %q: %w", label, err)
+	}
+	m := &Memory{dev: d, Handle: handle, Capacity: size, bytes: int64(size)}
+	d.pacer.add(m.bytes)
+	return m, nil
+}
+
+// NewTextureMemory makes a texture.
+func (d *Device) NewTextureMemory(t driver.Texture) (*Memory, error) {
+	if err := d.Err(); err != nil {
+		return nil, fmt.Errorf("making texture %q: %w", t.Label, err)
+	}
+	handle, err := d.Driver.CreateTexture(t)
+	if err != nil {
+		return nil, fmt.Errorf("making texture %q: %w", t.Label, err)
+	}
+	m := &Memory{dev: d, Handle: handle, Texture: t, bytes: int64((&plan.Store{Texture: t}).Bytes())}
+	m.Blank.Store(true)
+	d.pacer.add(m.bytes)
+	return m, nil
+}
+
+// WithEveryUsage gives a texture every usage that suits its format.
+func (d *Device) WithEveryUsage(t driver.Texture) driver.Texture {
+	info := format.Of(t.Format)
+	t.Usage = driver.TextureSampled | driver.TextureCopySrc | driver.TextureCopyDst
+	if d.Info.Has(info.Render) && t.Dimension != desc.D1 {
+		t.Usage |= driver.TextureAttachment
+	}
+	if d.Info.Has(info.Storage) {
+		t.Usage |= driver.TextureStorage
+	}
+	return t
+}
+
+// View returns a view of a texture, which lives as long as that.
+func (m *Memory) View(r plan.Range, dimension desc.Dimension, aspect driver.Aspect) (driver.Handle, error) {
+	if m.OnlyView {
+		return m.Handle, nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	key := viewKey{uint8(r.Mip), uint8(r.Mips), uint16(r.Layer), uint16(r.Layers), dimension, aspect}
+	if handle, ok := m.views[key]; ok {
+		return handle, nil
+	}
+	switch {
+	case m.Texture.Samples > 1:
+		r = OneImage
+	case m.Texture.Dimension == desc.D3:
+		r.Layer, r.Layers, dimension = 0, 1, desc.D3
+	}
+	handle, err := m.dev.Driver.CreateView(driver.View{
+		Label: m.Texture.Label, Texture: m.Handle, Dimension: dimension, Aspect: aspect,
+		Mip: r.Mip, Mips: r.Mips, Layer: r.Layer, Layers: r.Layers,
+	})
+	if err != nil {
+		return 0, fmt.Errorf("making a view of %q: %w", m.Texture.Label, err)
+	}
+	if m.views == nil {
+		m.views = map[viewKey]driver.Handle{}
+	}
+	m.views[key] = handle
+	return handle, nil
+}
+
+// Retire gives the memory up, with all that was made of it. It may be nil, and twice is harmless.
+func (m *Memory) Retire() {
+	if m != nil && !m.retired.Swap(true) {
+		m.cleanup.Stop()
+		m.dev.Retire(m.release)
+	}
+}
+
+func (m *Memory) release() {
+	d := m.dev
+	d.pacer.add(-m.bytes)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, view := range m.views {
+		d.Release(driver.KindView, view)
+	}
+	switch {
+	case m.Borrowed:
+		d.announce(m.Handle)
+	case m.Capacity > 0:
+		d.Release(driver.KindBuffer, m.Handle)
+	default:
+		d.Release(driver.KindTexture, m.Handle)
+	}
+}

@@ -1,0 +1,237 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/caller"
+)
+
+var (
+	// ErrClosed is wrapped by the error for using something after its Close.
+	ErrClosed = errors.New("it is closed")
+	// ErrUnset is the error of a resource's zero value.
+	ErrUnset = errors.New("the resource is not set")
+)
+
+// ID tells an object, a graph, a mesh or a material from all others, without keeping it alive. Zero is none.
+type ID uint64
+
+var lastID atomic.Uint64
+
+// NewID returns an ID that nothing has had.
+func NewID() ID { return ID(lastID.Add(1)) }
+
+// Object is a buffer or a texture, of the device or of a graph.
+type Object struct {
+	plan.Resource
+	ID     ID
+	Dev    *Device
+	Graph  ID    // zero if it is the device's
+	Broken error // why it could not be made
+
+	closed atomic.Bool
+	size   atomic.Int64 // of a buffer, in bytes; it changes with mu held
+
+	mu sync.Mutex
+	// A graph's object has memory only if it outlasts the frame, and only while some frame holds it.
+	memory *Memory
+	spare  *Memory // of a target with a previous frame: the one to draw next
+	frames int
+	users  []user
+	fault  fault
+}
+
+// State is what an object has at some moment.
+type State struct {
+	Memory *Memory
+	Size   int // of a buffer
+}
+
+// Declare returns an object that has no memory yet. Of a buffer, r.Bytes is the size.
+func Declare(dev *Device, graph ID, r plan.Resource) *Object {
+	o := &Object{Resource: r, ID: NewID(), Dev: dev, Graph: graph}
+	o.size.Store(int64(r.Bytes))
+	if graph == 0 {
+		o.Bytes = 0 // it can change, so no plan may count on it
+	}
+	return o
+}
+
+// DeclareBuffer is Declare for a buffer of the device.
+func DeclareBuffer(dev *Device, name string, size int) *Object {
+	return Declare(dev, 0, plan.Resource{Name: name, Buffer: true, Life: plan.Imported, Bytes: size})
+}
+
+// Make gives a new object of the device its memory, unless it is broken.
+func (o *Object) Make() {
+	switch {
+	case o.Broken != nil:
+	case o.Buffer:
+		o.start(o.Dev.NewBufferMemory(o.Name, o.ByteLen(), AnyBufferUsage))
+	default:
+		var described driver.Texture
+		if described, o.Broken = plan.Texture(&o.Resource, &o.Dev.Info.Capabilities); o.Broken == nil {
+			o.start(o.Dev.NewTextureMemory(o.Dev.WithEveryUsage(described)))
+		}
+	}
+}
+
+// BorrowBuffer is Make with a buffer that other code owns.
+func (o *Object) BorrowBuffer(handle driver.Handle) {
+	if o.Broken == nil {
+		o.start(&Memory{dev: o.Dev, Handle: handle, Capacity: o.ByteLen(), Borrowed: true}, o.Dev.Err())
+	}
+}
+
+// BorrowTexture is Make with a texture, or only a view of one, that other code owns.
+func (o *Object) BorrowTexture(handle driver.Handle, t driver.Texture, onlyView bool) {
+	switch {
+	case o.Broken != nil:
+	case handle == 0:
+		o.Broken = fmt.Errorf("%q cannot be imported: its handle is zero", o.Name)
+	case t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3:
+		o.Broken = fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
+	default:
+		described, err := plan.Texture(&o.Resource, &o.Dev.Info.Capabilities)
+		described.Usage = t.Usage
+		o.start(&Memory{dev: o.Dev, Handle: handle, Texture: described, Borrowed: true, OnlyView: onlyView}, errors.Join(err, o.Dev.Err()))
+	}
+}
+
+func (o *Object) start(m *Memory, err error) {
+	if o.Broken = err; err == nil {
+		o.SetMemory(m, nil)
+	}
+}
+
+// ByteLen returns a buffer's size in bytes.
+func (o *Object) ByteLen() int { return int(o.size.Load()) }
+
+// Check returns why a device can never use the object, if so.
+func (o *Object) Check(dev *Device) error {
+	switch {
+	case o == nil:
+		return ErrUnset
+	case o.Broken != nil:
+		return o.Broken
+	case o.Dev != dev:
+		return fmt.Errorf("%q was made on another device", o.Name)
+	case o.closed.Load():
+		return fmt.Errorf("cannot use %q: %w", o.Name, ErrClosed)
+	}
+	return nil
+}
+
+// usable is Check for the object's own device, which must be open.
+func (o *Object) usable() error {
+	if o == nil {
+		return ErrUnset
+	}
+	if err := o.Check(o.Dev); err != nil {
+		return err
+	}
+	return o.Dev.Err()
+}
+
+// Err returns why the object cannot be used now, if so.
+func (o *Object) Err() error {
+	if err := o.usable(); err != nil {
+		return err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.fault.err
+}
+
+// Close gives up an object of the device. A graph's belong to its frames.
+func (o *Object) Close() {
+	if o != nil && o.Graph == 0 && !o.closed.Swap(true) {
+		o.SetMemory(nil, nil)
+	}
+}
+
+// Contents returns what the frames so far have left in the object, with its device pinned unless there is an error.
+func (o *Object) Contents() (State, Pin, error) {
+	if o == nil {
+		return State{}, Pin{}, ErrUnset
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch err := o.usable(); {
+	case err != nil:
+		return State{}, Pin{}, err
+	case o.fault.err != nil:
+		return State{}, Pin{}, o.fault.err
+	case o.beingWritten() && caller.InPass():
+		return State{}, Pin{}, fmt.Errorf("%q cannot be read in a pass's function once that frame has written it, as no pass runs until the frame is submitted: read it after Render", o.Name)
+	case o.memory == nil && o.Buffer:
+		return State{}, Pin{}, fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered", o.Name)
+	case o.memory == nil:
+		return State{}, Pin{}, fmt.Errorf("%q has no contents outside a frame: make it with Keep and render first, or use Frame.Capture", o.Name)
+	}
+	return State{o.memory, o.ByteLen()}, o.Dev.Pin(), nil
+}
+
+// Handle returns the driver's object, or zero. Other code may hold that alone, so from now on only Close releases it.
+func (o *Object) Handle() driver.Handle {
+	if o.usable() != nil {
+		return 0
+	}
+	m, _ := o.Memory()
+	if m == nil {
+		return 0
+	}
+	m.cleanup.Stop()
+	return m.Handle
+}
+
+// Memory returns the object's memory and, for a target with a previous frame, that to draw next.
+func (o *Object) Memory() (current, spare *Memory) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.memory, o.spare
+}
+
+// SetMemory replaces what Memory returns, and retires what the object no longer has.
+func (o *Object) SetMemory(current, spare *Memory) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.setMemory(current, spare)
+}
+
+func (o *Object) setMemory(current, spare *Memory) {
+	had := [...]*Memory{o.memory, o.spare}
+	o.memory, o.spare = current, spare
+	for _, m := range [...]*Memory{current, spare} {
+		if m != nil && m != had[0] && m != had[1] {
+			m.cleanup = WhenDropped(o.Dev, o, m.Retire)
+		}
+	}
+	for _, m := range had {
+		if m != current && m != spare {
+			m.Retire()
+		}
+	}
+}
+
+// Hold counts one more frame that names the object.
+func (o *Object) Hold() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.frames++
+}
+
+// LetGo undoes Hold. The memory of a graph's object goes with its last frame.
+func (o *Object) LetGo() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.frames--; o.frames == 0 && o.Graph != 0 {
+		o.setMemory(nil, nil)
+	}
+}

@@ -1,0 +1,103 @@
+package store
+
+import "fmt"
+
+// Span is a run of bytes in a buffer: the typed buffers without their types.
+type Span struct {
+	*Object
+	Offset int
+	Count  int   // or ToEnd
+	Misfit error // why the run could not be made of another
+}
+
+const (
+	// ToEnd as a span's count follows the buffer's length.
+	ToEnd = -1
+	// Invalid is an offset or a size that is out of range.
+	Invalid = -2
+)
+
+// Whole returns the span of all of a buffer.
+func (o *Object) Whole() Span { return Span{Object: o, Count: ToEnd} }
+
+// Check is Object.Check for a span.
+func (s Span) Check(dev *Device) error {
+	if s.Misfit != nil {
+		return s.Misfit
+	}
+	return s.Object.Check(dev)
+}
+
+// Err is Object.Err for a span.
+func (s Span) Err() error {
+	if s.Misfit != nil {
+		return s.Misfit
+	}
+	if err := s.Object.Err(); err != nil {
+		return err
+	}
+	return s.Fits(s.ByteLen())
+}
+
+// Length returns the span's size in bytes.
+func (s Span) Length() int {
+	if s.Object == nil {
+		return 0
+	}
+	return s.LengthIn(s.ByteLen())
+}
+
+// LengthIn is Length while the buffer has a size.
+func (s Span) LengthIn(size int) int {
+	if s.Count == ToEnd {
+		return max(0, size-s.Offset)
+	}
+	return s.Count
+}
+
+// Fits returns why the span is not a part of its buffer while that has a size, if so.
+func (s Span) Fits(size int) error {
+	if end := s.Offset + max(s.Count, 0); s.Misfit == nil && end > size {
+		return fmt.Errorf("a view of %q ends at byte %d, but the buffer has %d", s.Name, end, size)
+	}
+	return s.Misfit
+}
+
+// refinable reports whether a span can be made of this one. If not, that has this one's error.
+func (s Span) refinable() bool { return s.Misfit == nil && s.usable() == nil }
+
+// Unless returns the span or, if err is set, an empty one that reports it wherever it is used.
+func (s Span) Unless(err error) Span {
+	if err == nil || !s.refinable() {
+		return s
+	}
+	return Span{Object: s.Object, Misfit: err}
+}
+
+// Part returns count bytes of the span, from an offset on.
+func (s Span) Part(offset, count int) Span {
+	switch {
+	case !s.refinable():
+		return s
+	case offset < 0 || count < 0 || offset+count > s.Length():
+		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit the %d bytes of %q", max(count, 0), max(offset, 0), s.Length(), s.Name))
+	}
+	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count}
+}
+
+// From returns the span from an offset on.
+func (s Span) From(offset int) Span {
+	if s.Count == ToEnd {
+		s.Offset += offset
+		return s
+	}
+	return s.Part(offset, s.Count-offset)
+}
+
+// OfElements returns the span, if it is a head and then whole elements.
+func (s Span) OfElements(head, stride int) Span {
+	if s.refinable() && (s.Length() < head || (s.Length()-head)%stride != 0) {
+		return s.Unless(fmt.Errorf("the %d bytes of %q are not %d bytes and then whole elements of %d", s.Length(), s.Name, head, stride))
+	}
+	return s
+}

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/caller"
+)
+
+// fault is a write that failed. The object's reads and the frames that use it
+// report that, until the same part of the object, or all of it, is written.
+type fault struct {
+	err  error
+	part part
+}
+
+// part is a buffer's span, or a texture's range.
+type part struct {
+	offset, count int
+	plan.Range
+}
+
+// note marks the object after a write to a part of it. covered says that the
+// write was to all of that part, and whole that the part is all of the object.
+func (o *Object) note(written part, covered, whole bool, err error) {
+	if err == nil {
+		if covered && (whole || written == o.fault.part) {
+			o.fault = fault{}
+		}
+		return
+	}
+	switch err = caller.Blame(err); {
+	case o.failUsers(err) && o.Graph != 0:
+	case o.fault.err == nil:
+		o.fault = fault{fmt.Errorf("an earlier write failed: %w", err), written}
+	case o.fault.part != written:
+		o.fault.part = part{count: Invalid}
+	}
+}
+
+// Set replaces the span's bytes, and gives the buffer the length that takes.
+func (s Span) Set(data []byte) { s.change(0, data, true, true) }
+
+// Write replaces the span's bytes from an offset on.
+func (s Span) Write(offset int, data []byte) { s.change(offset, data, false, len(data) == s.Length()) }
+
+// bounce holds copies of values, so that callers' variables can stay on their stacks.
+var bounce = sync.Pool{New: func() any { return new([]byte) }}
+
+// SetValue writes the one value that the span holds, which does not escape.
+func (s Span) SetValue(value []byte) {
+	held := bounce.Get().(*[]byte)
+	defer bounce.Put(held)
+	*held = append((*held)[:0], value...)
+	s.change(0, *held, false, true)
+}
+
+// SetJoined is Set for a head and a tail, which do not escape.
+func (s Span) SetJoined(head, tail []byte) {
+	held := bounce.Get().(*[]byte)
+	defer bounce.Put(held)
+	*held = append(append((*held)[:0], head...), tail...)
+	s.Set(*held)
+}
+
+// Fill writes a new buffer's first contents. If that fails, the buffer is broken.
+func (s Span) Fill(data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.Broken == nil {
+		s.Broken = s.write(0, data, false)
+	}
+}
+
+func (s Span) change(offset int, data []byte, resize, covers bool) {
+	if s.Object == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := s.write(offset, data, resize)
+	s.note(part{offset: s.Offset, count: s.Count}, covers, s.Length() == s.ByteLen(), err)
+}
+
+func (s Span) write(offset int, data []byte, resize bool) error {
+	w, err := s.startWrite()
+	if err != nil {
+		return err
+	}
+	defer w.done()
+	size, start := s.ByteLen(), s.Offset+offset
+	if err := s.Fits(size); err != nil {
+		return err
+	}
+	switch length := s.Length(); {
+	case resize && len(data) != length && (s.Count != ToEnd || s.Graph != 0):
+		return fmt.Errorf("cannot set %d bytes in a fixed part of %q that has %d", len(data), s.Name, length)
+	case resize && len(data) != length:
+		size = start + len(data)
+	case offset < 0 || offset+len(data) > length:
+		return fmt.Errorf("cannot write %d bytes at byte %d of %q, which has %d", len(data), max(offset, 0), s.Name, length)
+	}
+	if len(data) > 0 && (start%4 != 0 || len(data)%4 != 0 && start+len(data) < size) {
+		return fmt.Errorf("cannot write bytes %d to %d of %q: WebGPU writes whole groups of 4", start, start+len(data), s.Name)
+	}
+	if size != s.ByteLen() {
+		if err := w.resize(size, start); err != nil {
+			return err
+		}
+	}
+	return w.writeBytes(start, data)
+}
+
+// resize changes a buffer's length, keeping its first bytes. Its memory grows by doubling, and shrinks once it is mostly unused.
+func (w *writer) resize(size, keep int) error {
+	o, old := w.object, w.memory
+	if size > old.Capacity || old.Capacity > 1<<20 && size < old.Capacity/8 {
+		capacity := max(size, min(2*min(size, old.Capacity), o.Dev.Limit("maxBufferSize")))
+		moved, err := o.Dev.NewBufferMemory(o.Name, capacity, AnyBufferUsage)
+		if err == nil && keep > 0 {
+			err = w.write(Write{Op: driver.CopyBuffer, Copy: driver.Copy{From: old.Handle, To: moved.Handle, Size: RoundUp(keep, 4)}})
+		}
+		if err != nil {
+			moved.Retire()
+			return err
+		}
+		w.memory = moved
+		o.setMemory(moved, nil)
+	}
+	o.size.Store(int64(size))
+	return nil
+}
+
+// writeBytes writes to a buffer. The offset is a multiple of 4; the data is padded to one.
+func (w writer) writeBytes(offset int, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	if len(data)%4 != 0 {
+		held := bounce.Get().(*[]byte)
+		defer bounce.Put(held)
+		*held = append(append((*held)[:0], data...), 0, 0, 0)
+		data = (*held)[:RoundUp(len(data), 4)]
+	}
+	return w.write(Write{Op: driver.CopyBuffer, Copy: driver.Copy{To: w.memory.Handle, ToOffset: offset, Size: len(data)}, Data: data})
+}
+
+// TextureWriter writes to a texture.
+type TextureWriter struct{ w writer }
+
+// WriteTexture calls fill to write a view of a texture. It returns the error that the texture is then marked with.
+func (o *Object) WriteTexture(v plan.View, fill func(TextureWriter) error) error {
+	if o == nil {
+		return ErrUnset
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	err := o.fillTexture(v, fill)
+	o.note(part{Range: v.Range}, true, v.Range == plan.Range{}, err)
+	return err
+}
+
+func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error {
+	w, err := o.startWrite()
+	if err != nil {
+		return err
+	}
+	defer w.done()
+	if v.Plane != plan.Current {
+		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
+	}
+	return fill(TextureWriter{w})
+}
+
+// Texture describes the texture that is written.
+func (t TextureWriter) Texture() driver.Texture { return t.w.memory.Texture }
+
+// Write writes a view's first mip level from tightly packed rows.
+func (t TextureWriter) Write(v plan.View, data []byte) error {
+	o, m := t.w.object, t.w.memory
+	region, err := m.CopyRegion(v, true)
+	if err != nil {
+		return err
+	}
+	if v.Mips = 1; o.Graph != 0 && !t.w.batch.grant.part.Contains(v.Within(m.Texture).Range) {
+		return fmt.Errorf("the write is to a mip level or a layer of %q that was not given to AddUpload", o.Name)
+	}
+	row, rows := m.Rows(region)
+	if size := row * rows * region.Size[2]; len(data) != size {
+		return fmt.Errorf("cannot write %d bytes to %q: %d × %d × %d texels of %s take %d",
+			len(data), o.Name, region.Size[0], region.Size[1], region.Size[2], o.Format, size)
+	}
+	return t.w.write(Write{Op: driver.CopyBufferToTexture, Copy: driver.Copy{ToTexture: region, BytesPerRow: row, RowsPerImage: rows}, Data: data})
+}
