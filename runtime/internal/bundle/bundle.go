@@ -1,0 +1,164 @@
+// Package bundle finds the runs of a pass's commands that stay the same from frame
+// to frame, and keeps a render bundle for each, which costs the driver far less.
+package bundle
+
+import (
+	"bytes"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+const (
+	// MinRun is the fewest commands that are worth a bundle.
+	MinRun = 32
+	// MaxRun is the number of commands at which to end a run, so that a change spoils only its own.
+	MaxRun = 2048
+	// A run is bundled once it has repeated this often. Each bundle that dies
+	// before it has paid for itself makes the next one wait longer.
+	firstPatience, mostPatience = 2, 256
+	paidAfter                   = 8 // frames
+)
+
+// Cache holds a device's bundles. Each goes with any object that it names, since a driver may reuse that handle.
+type Cache struct {
+	dev    *store.Device
+	unable atomic.Bool // the driver cannot make bundles
+
+	mu      sync.Mutex
+	bundles map[*bundle]struct{}
+}
+
+type bundle struct {
+	handle  driver.Handle
+	names   map[driver.Handle]bool
+	dropped atomic.Bool
+}
+
+// NewCache returns an empty cache.
+func NewCache(dev *store.Device) *Cache {
+	c := &Cache{dev: dev, bundles: map[*bundle]struct{}{}}
+	dev.OnRelease(c.dropNaming)
+	return c
+}
+
+func (c *Cache) dropNaming(handle driver.Handle) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for b := range c.bundles {
+		if b.names[handle] {
+			c.dropLocked(b)
+		}
+	}
+}
+
+func (c *Cache) drop(b *bundle) {
+	if b != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.dropLocked(b)
+	}
+}
+
+func (c *Cache) dropLocked(b *bundle) {
+	if !b.dropped.Swap(true) {
+		delete(c.bundles, b)
+		c.dev.Driver.Release(driver.KindBundle, b.handle)
+	}
+}
+
+func (c *Cache) make(described driver.Bundle) *bundle {
+	handle, err := c.dev.Driver.CreateBundle(described)
+	if err != nil {
+		c.unable.Store(true) // plain commands draw the same, and report any real fault
+		return nil
+	}
+	b := &bundle{handle: handle, names: map[driver.Handle]bool{}}
+	for i := range described.Commands {
+		b.names[described.Commands[i].Handle] = true
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.bundles[b] = struct{}{}
+	return b
+}
+
+// Runs is what one pass remembers of its runs.
+type Runs struct {
+	cache *Cache
+	pass  driver.Bundle // without commands
+	runs  []run
+	next  int
+}
+
+type run struct {
+	commands []driver.Command
+	repeats  int
+	patience int
+	bundle   *bundle
+	uses     int // of the bundle
+}
+
+// NewRuns returns the memory of a pass that has not yet been recorded.
+func (c *Cache) NewRuns() *Runs { return &Runs{cache: c} }
+
+// Begin starts the pass's runs of a frame. Its attachments' formats never change, but which are read-only can.
+func (r *Runs) Begin(pass driver.Bundle) {
+	if pass.DepthReadOnly != r.pass.DepthReadOnly || pass.StencilReadOnly != r.pass.StencilReadOnly {
+		r.Release()
+	}
+	r.pass, r.next = pass, 0
+}
+
+// Next returns the bundle of the pass's next run, or zero. It may keep the
+// commands, which stay as they are until the next frame, and returns an empty slice to use instead.
+func (r *Runs) Next(commands []driver.Command) (_ driver.Handle, spare []driver.Command) {
+	if len(commands) < MinRun || r.cache.unable.Load() {
+		return 0, commands[:0]
+	}
+	if r.next == len(r.runs) {
+		r.runs = append(r.runs, run{patience: firstPatience})
+	}
+	last := &r.runs[r.next]
+	r.next++
+	same := bytes.Equal(store.SliceBytes(last.commands), store.SliceBytes(commands))
+	if last.bundle != nil && (!same || last.bundle.dropped.Load()) {
+		last.patience = min(4*last.patience, mostPatience)
+		if last.uses >= paidAfter {
+			last.patience = firstPatience
+		}
+		r.cache.drop(last.bundle)
+		last.bundle, last.repeats, last.uses = nil, 0, 0
+	}
+	if !same {
+		spare, last.commands, last.repeats = last.commands[:0], commands, 0
+		return 0, spare
+	}
+	if last.repeats++; last.bundle == nil && last.repeats >= last.patience {
+		described := r.pass
+		described.Commands = commands
+		last.bundle = r.cache.make(described)
+	}
+	if last.bundle == nil {
+		return 0, commands[:0]
+	}
+	last.uses++
+	return last.bundle.handle, commands[:0]
+}
+
+// End forgets the runs that this frame did not have.
+func (r *Runs) End() {
+	for _, last := range r.runs[r.next:] {
+		r.cache.drop(last.bundle)
+	}
+	clear(r.runs[r.next:])
+	r.runs = r.runs[:r.next]
+}
+
+// Release forgets every run. Call it between frames.
+func (r *Runs) Release() {
+	r.next = 0
+	r.End()
+}

@@ -1,0 +1,46 @@
+package bundle
+
+import (
+	"testing"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// bundler is a device that only keeps bundles.
+type bundler struct {
+	driver.Device
+	made []driver.Bundle
+	live int
+}
+
+func (*bundler) Info() driver.Info { return driver.Info{} }
+
+func (b *bundler) CreateBundle(described driver.Bundle) (driver.Handle, error) {
+	b.made, b.live = append(b.made, described), b.live+1
+	return driver.Handle(len(b.made)), nil
+}
+
+func (b *bundler) Release(driver.Kind, driver.Handle) { b.live-- }
+
+func TestBundlesFollowWhatIsReadOnly(t *testing.T) {
+	device := &bundler{}
+	runs := NewCache(store.NewDevice(device)).NewRuns()
+	for _, pass := range []driver.Bundle{{}, {StencilReadOnly: true}, {DepthReadOnly: true, StencilReadOnly: true}, {}} {
+		var handle driver.Handle
+		for range firstPatience + 1 {
+			runs.Begin(pass)
+			handle, _ = runs.Next(make([]driver.Command, MinRun))
+			runs.End()
+			if handle == 0 {
+				continue
+			}
+			if b := device.made[handle-1]; b.DepthReadOnly != pass.DepthReadOnly || b.StencilReadOnly != pass.StencilReadOnly {
+				t.Fatalf("a pass of %+v was given a bundle for another", pass)
+			}
+		}
+		if handle == 0 || device.live != 1 {
+			t.Fatalf("a pass of %+v has the bundle %d, and %d are alive", pass, handle, device.live)
+		}
+	}
+}
