@@ -1,0 +1,94 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// future is a shader or a pipeline that is being made in the background.
+type future struct {
+	done   chan struct{}
+	handle driver.Handle
+	err    error
+}
+
+// Wait returns once the object is made, or could not be.
+func (f *future) Wait(ctx context.Context) error {
+	select {
+	case <-f.done:
+		return f.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// made reports whether the object is there, without waiting.
+func (f *future) made() bool {
+	select {
+	case <-f.done:
+		return f.err == nil
+	default:
+		return false
+	}
+}
+
+// start makes an object on a worker, once those that it needs are made.
+func (c *Cache) start(f *future, needs []*future, create func() (driver.Handle, error)) {
+	f.done = make(chan struct{})
+	go func() {
+		defer close(f.done)
+		for _, needed := range needs {
+			<-needed.done
+			if needed.err != nil {
+				f.err = needed.err
+				return
+			}
+		}
+		c.workers <- struct{}{}
+		defer func() { <-c.workers }()
+		f.handle, f.err = create()
+		if f.err != nil {
+			f.err = cmp.Or(c.dev.Err(), f.err) // a driver takes Close for a cancelled context
+		}
+	}()
+}
+
+// discard retires a future's object, now or once it is made.
+func (c *Cache) discard(f *future, kind driver.Kind) {
+	select {
+	case <-f.done:
+		if handle := f.handle; f.err == nil {
+			c.dev.Retire(func() { c.dev.Release(kind, handle) })
+		}
+	default:
+		go func() {
+			<-f.done
+			c.discard(f, kind)
+		}()
+	}
+}
+
+// shader returns the shader that stands for a module now. It is called with mu held.
+func (c *Cache) shader(m *desc.Module) *future {
+	if c.shaders[m] == nil {
+		c.shaders[m] = c.startShader(m)
+	}
+	return c.shaders[m]
+}
+
+func (c *Cache) startShader(m *desc.Module) *future {
+	shader := new(future)
+	c.start(shader, nil, func() (driver.Handle, error) {
+		handle, err := c.dev.Driver.CreateShader(c.dev.Alive, m.Path, m.Source)
+		if refusal, ok := errors.AsType[*driver.ShaderError](err); ok {
+			return 0, fmt.Errorf("%v: the driver refused the shader: %s", m.Position(refusal.Line), refusal.Message)
+		}
+		return handle, err
+	})
+	return shader
+}
