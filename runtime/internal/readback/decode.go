@@ -1,0 +1,173 @@
+package readback
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// A texture is read back as pixels by drawing it, so the GPU decodes every format.
+
+// Form is what a texture is read back as.
+type Form uint8
+
+// The forms. All but the first are of the view's first layer alone.
+const (
+	AsStored  Form = iota // the texels' own bytes
+	AsFloats              // what a shader loads
+	AsPicture             // bytes to look at
+)
+
+// The formats that textures are drawn in.
+const floatFormat, byteFormat desc.Format = "rgba32float", "rgba8unorm"
+
+// decoding returns the format that a view is drawn in, and the WGSL that turns its texel into that.
+func (form Form) decoding(v plan.View) (desc.Format, string) {
+	info := format.Of(v.Resource.Format)
+	switch {
+	case form == AsFloats && info.Sample == desc.Depth: // WebGPU leaves the other channels to the device
+		return floatFormat, "texel.r, 0.0, 0.0, 1.0"
+	case form == AsFloats:
+		return floatFormat, "texel"
+	}
+	to, scale := byteFormat, ""
+	if format.IsSRGB(v.Resource.Format) {
+		to = byteFormat + "-srgb"
+	}
+	if v.Stencil || info.Sample == desc.Uint || info.Sample == desc.Sint {
+		scale = " / 255.0"
+	}
+	switch info.Channels {
+	case 1:
+		return to, "texel.rrr" + scale + ", 1.0"
+	case 4:
+		return to, "texel" + scale
+	}
+	return to, "texel.rgb" + scale + ", 1.0"
+}
+
+// decodeSource draws a texture. The instance picks a 3D texture's slice.
+const decodeSource = `
+@group(0) @binding(0) var source: %s<%s>;
+
+struct Corner {
+	@builtin(position) position: vec4f,
+	@location(0) @interpolate(flat) slice: u32,
+}
+
+@vertex
+fn triangle(@builtin(vertex_index) index: u32, @builtin(instance_index) slice: u32) -> Corner {
+	return Corner(vec4f(f32(index >> 1u) * 4.0 - 1.0, f32(index & 1u) * 4.0 - 1.0, 0.0, 1.0), slice);
+}
+
+@fragment
+fn decode(corner: Corner) -> @location(0) vec4f {
+	let texel = vec4f(textureLoad(source, vec3u(vec2u(corner.position.xy), corner.slice).%s, 0));
+	return vec4f(%s);
+}`
+
+var axes = map[desc.Dimension]string{desc.D1: "x", desc.D2: "xy", desc.D3: "xyz"}
+
+// decoder returns the pipeline that draws a view. The device keeps it.
+func (r *Reader) decoder(ctx context.Context, t driver.Texture, v plan.View, form Form) (*pipeline.Program, driver.Handle, error) {
+	b := desc.Binding{
+		Type: desc.SampledTexture, Visibility: desc.Fragment, Dimension: t.Dimension,
+		Sample: format.Of(t.Format).Sample, Multisampled: t.Samples > 1,
+	}
+	if v.Stencil {
+		b.Sample = desc.Uint
+	} else if b.Sample == desc.Float || b.Sample == desc.Depth {
+		b.Sample = desc.UnfilterableFloat
+	}
+	kind := "texture_" + string(t.Dimension)
+	if b.Multisampled {
+		kind = "texture_multisampled_2d"
+	}
+	to, result := form.decoding(v)
+	source := fmt.Sprintf(decodeSource, kind, format.ScalarOf(b.Sample), axes[t.Dimension], result)
+	described := plan.Builtin(desc.Pipeline{
+		Name: "readback", Vertex: pipeline.BuiltinStage("triangle", source), Fragment: pipeline.BuiltinStage("decode", source),
+		Groups: []*desc.GroupLayout{{Name: "readback", Bindings: []desc.Binding{b}}},
+	}, to)
+	p, variants, err := r.pipelines.Hold(&described)
+	if err == nil {
+		err = variants[0].Wait(ctx)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	return p, r.pipelines.Handle(variants[0]), nil
+}
+
+// Texture starts to read a view's first mip level. The device must be pinned.
+func (r *Reader) Texture(ctx context.Context, m *store.Memory, v plan.View, form Form) (*Download, error) {
+	if form == AsStored {
+		return r.texels(m, v, driver.List{})
+	}
+	t, v := m.Texture, store.FirstImage(v)
+	if f := format.Linear(t.Format); (f == byteFormat || f == "bgra8unorm") && m.Copiable(v, false) {
+		return r.texels(m, v, driver.List{})
+	}
+	if t.Samples > 1 {
+		v.Range = store.OneImage
+	}
+	if err := plan.CheckRange(v, t); err != nil {
+		return nil, err
+	}
+	if t.Usage&driver.TextureSampled == 0 {
+		return nil, fmt.Errorf("%q was imported without the usage TEXTURE_BINDING, which reading its pixels takes", v.Resource.Name)
+	}
+	dl, err := r.decode(ctx, m, v, form)
+	if err != nil {
+		return nil, fmt.Errorf("reading %q: %w", v.Resource.Name, err)
+	}
+	return dl, nil
+}
+
+// decode draws a view to a new texture, and starts to read that.
+func (r *Reader) decode(ctx context.Context, m *store.Memory, v plan.View, form Form) (*Download, error) {
+	t := m.Texture
+	program, decoder, err := r.decoder(ctx, t, v, form)
+	if err != nil {
+		return nil, err
+	}
+	size := plan.Size{Width: t.Width, Height: t.Height}.Mip(v.Mip)
+	decoded, err := r.dev.NewTextureMemory(driver.Texture{
+		Label: "readback of " + t.Label, Format: program.Colors[0], Dimension: desc.D2, Width: size.Width, Height: size.Height,
+		Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer decoded.Retire()
+	to, toErr := decoded.View(store.OneImage, desc.D2, driver.AllAspects)
+	from, fromErr := m.View(v.Range, t.Dimension, store.AspectOf(v))
+	if err := errors.Join(toErr, fromErr); err != nil {
+		return nil, err
+	}
+	group, err := r.dev.Driver.CreateGroup(driver.Group{
+		Label: "readback", Layout: program.Layouts[0].Handle, Entries: []driver.GroupEntry{{Kind: driver.KindView, Handle: from}},
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer r.dev.Release(driver.KindGroup, group)
+	target := driver.ColorAttachment{View: to, Slice: driver.NoSlice, Ops: driver.Ops{Load: driver.LoadClear, Store: true}}
+	return r.texels(decoded, plan.View{Resource: &plan.Resource{Name: v.Resource.Name, Format: decoded.Texture.Format}}, driver.List{
+		Passes: []driver.Pass{{Label: "readback", Colors: []driver.ColorAttachment{target}}},
+		Commands: []driver.Command{
+			{Op: driver.BeginRenderPass},
+			{Op: driver.SetPipeline, Handle: decoder},
+			{Op: driver.SetGroup, Handle: group},
+			{Op: driver.Draw, Args: [driver.MaxOffsets]uint32{3, 1, 0, uint32(v.Layer)}},
+			{Op: driver.EndPass},
+		},
+	})
+}
