@@ -1,0 +1,223 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/bits"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/arena"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+)
+
+// livePipeline is a pipeline in a frame.
+type livePipeline struct {
+	rec     *Recorder
+	arena   *arena.Arena
+	dirty   uint32 // the groups that may differ from what is bound
+	rebound bool   // a material changed since its last dispatch
+
+	declared *Pipeline
+	program  *pipeline.Program
+	groups   []liveGroup
+	values   []liveValue // its dynamic bindings, in order
+	feeds    []*fed      // by 2 × the mesh layout's ID, + 1 with instances from the draw
+}
+
+type liveGroup struct {
+	described          *desc.GroupLayout
+	layout             *pipeline.Layout
+	declared, material *Material
+	values             []liveValue
+	command            driver.Command // its Handle is zero until it is resolved
+}
+
+type liveValue struct {
+	group, size int
+	arena.Place // of its latest value
+}
+
+// fed is a feed with its pipeline.
+type fed struct {
+	pipeline.Feed
+	variant *pipeline.Variant
+	handle  driver.Handle
+	// merges says that draws may take their instances by first instance, and so become one.
+	merges bool
+	// rebases says that the shader cannot tell where in its buffer a mesh starts.
+	rebases bool
+}
+
+func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, p *pipeline.Program, layouts []*desc.GroupLayout) *livePipeline {
+	l := &livePipeline{rec: r, arena: pass.held.values, declared: declared, program: p, groups: make([]liveGroup, len(layouts))}
+	for i, described := range layouts {
+		g := &l.groups[i]
+		*g = liveGroup{
+			described: cmp.Or(described, pipeline.EmptyLayout), layout: p.Layouts[i], declared: declared.groups[i],
+			command: driver.Command{Op: driver.SetGroup, Slot: uint8(i)},
+		}
+		for _, b := range g.described.Bindings {
+			if b.Dynamic {
+				l.values = append(l.values, liveValue{group: i, size: b.MinSize})
+				g.command.Count++
+			}
+		}
+	}
+	values := l.values
+	for i := range l.groups {
+		g := &l.groups[i]
+		g.values, values = values[:g.command.Count], values[g.command.Count:]
+	}
+	return l
+}
+
+// begin gives the pipeline the state that it was declared with.
+func (l *livePipeline) begin() {
+	l.declared.live = l
+	for i := range l.groups {
+		g := &l.groups[i]
+		g.material, g.command.Handle = g.declared, 0
+	}
+	for i := range l.values {
+		l.values[i].Chunk = nil
+		if value, ok := l.declared.values[i]; ok {
+			l.declared.SetValue(i, value)
+		}
+	}
+}
+
+// recording returns the state of a pipeline, which may be nil, if its pass's function is running.
+func (p *Pipeline) recording() *livePipeline {
+	if p == nil || p.live == nil {
+		p.misplaced()
+		return nil
+	}
+	return p.live
+}
+
+func (p *Pipeline) misplaced() {
+	if p == nil || p.pass.owner == nil {
+		(*Owner).misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
+		return
+	}
+	p.pass.owner.misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
+}
+
+// SetValue sets the nth dynamic binding, counted by group and then by binding, for the later draws of this frame.
+func (p *Pipeline) SetValue(n int, data []byte) {
+	l := p.recording()
+	if l == nil {
+		return
+	}
+	r := l.rec
+	if uint(n) >= uint(len(l.values)) || len(data) != l.values[n].size {
+		r.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
+		return
+	}
+	v := &l.values[n]
+	if r.merges == l && v.Holds(data) {
+		return // so that this draw can join the one before
+	}
+	place, err := l.arena.Put(data, r.dev.uniformLimits.alignment)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	if v.Chunk != place.Chunk {
+		l.groups[v.group].command.Handle = 0
+		r.stamp++
+	}
+	v.Place = place
+	l.dirty |= 1 << (v.group & 31)
+}
+
+// SetMaterial sets one of the groups for the later draws of this frame.
+func (p *Pipeline) SetMaterial(group int, m *Material) {
+	l := p.recording()
+	if l == nil {
+		return
+	}
+	known := uint(group) < uint(len(l.groups)) && m != nil
+	if known && l.groups[group].material == m {
+		return
+	}
+	if !known || m.layout != p.desc.Groups[group] {
+		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set, or that is not of that group", group, p.desc.Name))
+		return
+	}
+	g := &l.groups[group]
+	g.material, g.command.Handle = m, 0
+	l.dirty |= 1 << group
+	l.rebound = true
+}
+
+// bindGroups sets those of the pipeline's groups that may differ from what is bound.
+func (l *livePipeline) bindGroups() bool {
+	r := l.rec
+	for ; l.dirty != 0; l.dirty &= l.dirty - 1 {
+		i := bits.TrailingZeros32(l.dirty)
+		g := &l.groups[i]
+		if g.command.Handle == 0 {
+			if err := l.resolve(g); err != nil {
+				r.fail(err)
+				return false
+			}
+		}
+		if len(g.values) == 0 && r.groups[i] == g.command.Handle {
+			continue
+		}
+		r.groups[i] = g.command.Handle
+		command := r.next()
+		*command = g.command
+		for j := range g.values {
+			command.Args[j] = uint32(g.values[j].Offset)
+		}
+	}
+	return true
+}
+
+// bind makes the pipeline the current one, in one of its variants.
+func (l *livePipeline) bind(f *fed) {
+	r := l.rec
+	if r.pipeline != l {
+		r.pipeline, l.dirty = l, 1<<len(l.groups)-1
+	}
+	if r.handle != f.handle {
+		r.handle = f.handle
+		r.commands = append(r.commands, driver.Command{Op: driver.SetPipeline, Handle: f.handle})
+	}
+}
+
+// feedFor returns how a mesh layout feeds the pipeline.
+func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*fed, error) {
+	index := 2 * mesh.ID
+	if withInstances {
+		index++
+	}
+	if index < len(l.feeds) && l.feeds[index] != nil {
+		return l.feeds[index], nil
+	}
+	p, d := l.program, l.rec.dev
+	f, v, err := d.Pipelines.FeedFor(p, mesh, withInstances)
+	if err != nil {
+		return nil, err
+	}
+	l.feeds = append(l.feeds, make([]*fed, max(0, index+1-len(l.feeds)))...)
+	l.feeds[index] = &fed{
+		Feed: f, variant: v, handle: d.Pipelines.Handle(v),
+		merges:  withInstances && !f.OwnInstances && !p.Vertex.ReadsInstanceIndex && d.Off&Merging == 0,
+		rebases: p.Vertex != nil && !p.Vertex.ReadsVertexIndex,
+	}
+	return l.feeds[index], nil
+}
+
+// takeEdits makes the pipeline draw with the latest shaders.
+func (l *livePipeline) takeEdits() {
+	for _, f := range l.feeds {
+		if f != nil {
+			f.handle = l.rec.dev.Pipelines.Handle(f.variant)
+		}
+	}
+}

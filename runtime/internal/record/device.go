@@ -1,0 +1,53 @@
+// Package record turns a plan's steps, and the draws of their functions, into a
+// driver's list. Each frame has a Recorder, which one goroutine uses at a time.
+// What a recorder learns of meshes, materials and resources it keeps in tables
+// of its own, so frames on several goroutines can share them.
+package record
+
+import (
+	"github.com/wgslgen/wgslgen/runtime/internal/bindgroup"
+	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
+	"github.com/wgslgen/wgslgen/runtime/internal/meshpool"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Device is what the recorders of a device share.
+type Device struct {
+	*store.Device
+	Pipelines *pipeline.Cache
+	Off       Optimisations
+
+	groups  *bindgroup.Cache
+	bundles *bundle.Cache
+	meshes  *meshpool.Pool
+
+	// The limits that frames check often.
+	uniformLimits, storageLimits bindingLimits
+	maxWorkgroups                int
+}
+
+type bindingLimits struct{ size, alignment int }
+
+// Optimisations is a set of the ways in which frames are made cheaper. None changes a picture.
+type Optimisations uint8
+
+// The optimisations.
+const (
+	Bundles Optimisations = 1 << iota
+	Merging
+	MeshPool
+	Replay
+	Sharing
+)
+
+// NewDevice returns a device with empty caches.
+func NewDevice(d *store.Device, off Optimisations) *Device {
+	return &Device{
+		Device: d, Pipelines: pipeline.NewCache(d), Off: off,
+		groups: bindgroup.NewCache(d), bundles: bundle.NewCache(d), meshes: meshpool.New(d),
+		uniformLimits: bindingLimits{d.Limit("maxUniformBufferBindingSize"), d.Limit("minUniformBufferOffsetAlignment")},
+		storageLimits: bindingLimits{d.Limit("maxStorageBufferBindingSize"), d.Limit("minStorageBufferOffsetAlignment")},
+		maxWorkgroups: d.Limit("maxComputeWorkgroupsPerDimension"),
+	}
+}

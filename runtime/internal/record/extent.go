@@ -1,0 +1,121 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// placedMesh is a mesh's buffers as a pass finds them.
+type placedMesh struct {
+	vertices, instances, count int32 // -1 where no buffer sets a bound; count is of indices or else vertices
+	exact                      placement
+}
+
+// place checks a mesh's buffers for the current pass, and notes where they are.
+func (p *placedMesh) place(r *Recorder, m *MeshData) error {
+	if err := m.Err(); err != nil {
+		return err
+	}
+	*p = placedMesh{vertices: -1, instances: -1}
+	first := len(r.ranges)
+	for i, s := range m.streams {
+		layout, least := &m.layout.Streams[i], &p.vertices
+		if layout.Instanced {
+			least = &p.instances
+		}
+		bound, count, err := useStream(&r.usage, s, layout.Stride)
+		if err != nil {
+			return err
+		}
+		r.ranges = append(r.ranges, bound)
+		if *least < 0 || count < *least {
+			*least = count
+		}
+	}
+	p.exact.streams, p.count = r.ranges[first:], p.vertices
+	var err error
+	if m.layout.Index != 0 {
+		p.exact.indices, p.count, err = useStream(&r.usage, m.indices, int(m.layout.Index))
+	}
+	return err
+}
+
+// useStream checks one buffer of a mesh, and returns its range and its number of elements.
+func useStream(u *usage, s store.Span, stride int) (bufferRange, int32, error) {
+	bound, err := u.useBuffer(s, false)
+	if err == nil && s.Offset%min(stride, 4) != 0 {
+		err = fmt.Errorf("a mesh cannot start at byte %d of %q, which is no multiple of 4", s.Offset, s.Name)
+	}
+	return bound, int32(bound.size / uint32(stride)), err
+}
+
+// measure makes r.draw the command that draws a mesh, with a number of
+// instances that the draw brings. It reports whether that draws anything.
+func (p *placedMesh) measure(r *Recorder, mesh *Mesh, brought int) (bool, error) {
+	indexed := mesh.Data.layout.Index != 0
+	if mesh.Args != nil {
+		return p.measureIndirect(r, mesh, indexed)
+	}
+	count, instances := p.count, p.instances
+	if mesh.Set&Ranged != 0 {
+		count = mesh.Count
+	}
+	switch {
+	case brought > 0:
+		instances = int32(brought)
+	case mesh.Set&Instanced != 0:
+		instances = mesh.Instances
+	case instances < 0:
+		instances = 1
+	}
+	if mesh.First|count|mesh.FirstInstance|instances < 0 || p.count >= 0 && count > p.count-mesh.First || p.instances >= 0 && instances > p.instances-mesh.FirstInstance {
+		return false, p.rangeError(mesh, count, instances)
+	}
+	command := &r.draw
+	*command = driver.Command{}
+	a := &command.Args
+	a[0], a[1], a[2] = uint32(count), uint32(instances), uint32(mesh.First)
+	if indexed {
+		command.Op, a[3], a[4] = driver.DrawIndexed, uint32(mesh.BaseVertex), uint32(mesh.FirstInstance)
+	} else {
+		command.Op, a[3] = driver.Draw, uint32(mesh.FirstInstance)
+	}
+	return count > 0 && instances > 0 && p.vertices != 0, nil
+}
+
+func (p *placedMesh) rangeError(mesh *Mesh, count, instances int32) error {
+	what := "vertices"
+	if mesh.Data.layout.Index != 0 {
+		what = "indices"
+	}
+	switch {
+	case mesh.Set&Ranged == 0 && count < 0:
+		return errors.New("the mesh has no buffer of vertices: give their number with Range")
+	case mesh.First|count|mesh.FirstInstance|instances < 0:
+		return errors.New("the mesh's range or number of instances is negative, or over 2³¹ - 1")
+	case p.count >= 0 && count > p.count-mesh.First:
+		return fmt.Errorf("the draw takes %d %s from number %d on, but the mesh has %d", count, what, mesh.First, p.count)
+	}
+	return fmt.Errorf("the draw takes %d instances from number %d on, but the mesh has %d", instances, mesh.FirstInstance, p.instances)
+}
+
+// The sizes of the arguments of indirect draws.
+const plainArgsSize, indexedArgsSize = 16, 20
+
+func (p *placedMesh) measureIndirect(r *Recorder, mesh *Mesh, indexed bool) (_ bool, err error) {
+	if indexed != (mesh.Set&IndexedArgs != 0) {
+		return false, errors.New("a mesh with indices takes IndirectIndexed, and one without takes Indirect")
+	}
+	op, size := driver.DrawIndirect, plainArgsSize
+	if indexed {
+		op, size = driver.DrawIndexedIndirect, indexedArgsSize
+	}
+	r.draw, err = r.indirect(op, store.Span{Object: mesh.Args, Offset: int(mesh.ArgsOffset), Count: size})
+	if err != nil || p.count == 0 || p.vertices == 0 || p.instances == 0 {
+		return false, err
+	}
+	return true, r.mover.move(copier{r}, mesh.Data, &p.exact.indices)
+}

@@ -1,0 +1,186 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/bindgroup"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// resolved is the bind group that a material was last resolved to.
+type resolved struct {
+	layout *pipeline.Layout
+	owner  *liveGroup // if the group has dynamic bindings
+	handle driver.Handle
+}
+
+// resolve finds the bind group for what one of the pipeline's groups holds now.
+func (l *livePipeline) resolve(g *liveGroup) error {
+	m := g.material
+	switch {
+	case m == nil:
+		return fmt.Errorf("%v: %s of the pipeline %q is empty: fill it, or set a material before the draw", g.described.Bindings[0].At, g.described.Name, l.program.Name)
+	case len(g.values) > driver.MaxOffsets:
+		return fmt.Errorf("%s has %d dynamic bindings, over the limit of %d", g.described.Name, len(g.values), driver.MaxOffsets)
+	case g.layout.Writes:
+		if err := l.checkAliases(g); err != nil {
+			return err
+		}
+	}
+	r, wanted := l.rec, resolved{layout: g.layout}
+	if len(g.values) > 0 {
+		wanted.owner = g
+	}
+	last, known := r.materials.find(m.id, r.stamp)
+	if !known || last.layout != wanted.layout || last.owner != wanted.owner {
+		var err error
+		*last = resolved{}
+		if wanted.handle, err = g.find(r); err != nil {
+			return named("material", m.Name, err)
+		}
+		*last = wanted
+	}
+	g.command.Handle = last.handle
+	return nil
+}
+
+// named says what an error is about, if the user has named that.
+func named(what, name string, err error) error {
+	if name == "" || err == nil {
+		return err
+	}
+	return fmt.Errorf("the %s %q: %w", what, name, err)
+}
+
+// find checks each resource of the group's material, and returns their bind group.
+func (g *liveGroup) find(r *Recorder) (driver.Handle, error) {
+	values := g.values
+	r.entries = r.entries[:0]
+	for i := range g.material.bindings {
+		b, with := &g.described.Bindings[i], &g.material.bindings[i]
+		var entry driver.GroupEntry
+		var err error
+		switch {
+		case b.Dynamic:
+			entry, err = valueEntry(b, &values[0])
+			values = values[1:]
+		case with.Object == nil:
+			entry, err = g.samplerEntry(r, b, with.Sampler)
+		case with.Buffer:
+			entry, err = g.bufferEntry(r, b, with)
+		default:
+			entry, err = g.textureEntry(r, b, with)
+		}
+		if err != nil {
+			return 0, err
+		}
+		entry.Binding = b.Number
+		r.entries = append(r.entries, entry)
+	}
+	if g.material.suits.Load() != g.layout {
+		g.material.suits.Store(g.layout)
+	}
+	return r.dev.groups.Group(driver.Group{Label: cmp.Or(g.material.Name, g.described.Name), Layout: g.layout.Handle, Entries: r.entries})
+}
+
+func valueEntry(b *desc.Binding, value *liveValue) (driver.GroupEntry, error) {
+	if value.Chunk == nil {
+		return driver.GroupEntry{}, fmt.Errorf("%v: the dynamic binding %q has no value", b.At, b.Name)
+	}
+	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: value.Chunk.Handle, Size: b.MinSize}, nil
+}
+
+func (g *liveGroup) samplerEntry(r *Recorder, b *desc.Binding, sampler *bindgroup.Sampler) (driver.GroupEntry, error) {
+	if sampler == nil {
+		return driver.GroupEntry{}, fmt.Errorf("%v: the binding %q is not set", b.At, b.Name)
+	}
+	if err := g.check(r.dev, b, plan.Bound{Filter: sampler.Filtering()}); err != nil {
+		return driver.GroupEntry{}, err
+	}
+	handle, err := r.dev.groups.Sampler(sampler, b)
+	return driver.GroupEntry{Kind: driver.KindSampler, Handle: handle}, err
+}
+
+func (g *liveGroup) bufferEntry(r *Recorder, b *desc.Binding, with *Binding) (driver.GroupEntry, error) {
+	bound, err := r.useBuffer(with.Span, b.Writes())
+	if err != nil {
+		return driver.GroupEntry{}, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
+	}
+	if err := g.check(r.dev, b, plan.Bound{View: with.View}); err != nil {
+		return driver.GroupEntry{}, err
+	}
+	entry := driver.GroupEntry{Kind: driver.KindBuffer, Handle: bound.handle, Offset: with.Offset, Size: store.RoundUp(int(bound.size), 4)}
+	return entry, r.dev.checkBufferBinding(b, with.Span, int(bound.size))
+}
+
+func (g *liveGroup) textureEntry(r *Recorder, b *desc.Binding, with *Binding) (driver.GroupEntry, error) {
+	m, view, err := r.useTexture(with.Object, with.View, b)
+	if err != nil {
+		return driver.GroupEntry{}, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
+	}
+	if err := g.check(r.dev, b, plan.Bound{View: view}); err != nil {
+		return driver.GroupEntry{}, err
+	}
+	handle, err := m.View(view.Range, view.Dimension, store.AspectOf(view))
+	return driver.GroupEntry{Kind: driver.KindView, Handle: handle}, err
+}
+
+// check makes the planner's checks of a binding, unless it or an earlier draw has made them.
+func (g *liveGroup) check(d *Device, b *desc.Binding, with plan.Bound) error {
+	if g.material == g.declared || g.material.suits.Load() == g.layout {
+		return nil
+	}
+	return plan.CheckBinding(g.described, b, with, &d.Info.Capabilities)
+}
+
+func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) error {
+	limits := &d.storageLimits
+	if b.Type == desc.Uniform {
+		limits = &d.uniformLimits
+	}
+	switch {
+	case store.RoundUp(size, 4) < max(b.MinSize, 1):
+		return fmt.Errorf("%v: the binding %q takes at least %d bytes, but %q has %d: WebGPU cannot bind an array with no elements", b.At, b.Name, b.MinSize, s.Name, size)
+	case size > limits.size:
+		return fmt.Errorf("%v: %q has %d bytes in the binding %q, over this device's %s of %d", b.At, s.Name, size, b.Name, plan.BindingLimit(b.Type), limits.size)
+	case s.Offset%limits.alignment != 0:
+		return fmt.Errorf("%v: the binding %q starts at byte %d of %q, but this device takes a multiple of %d", b.At, b.Name, s.Offset, s.Name, limits.alignment)
+	}
+	return nil
+}
+
+// checkAliases refuses two writable bindings of one stage that overlap, if one
+// is in g. WebGPU forbids that, though not every driver notices.
+func (l *livePipeline) checkAliases(g *liveGroup) error {
+	for i := range g.material.bindings {
+		b, with := &g.described.Bindings[i], &g.material.bindings[i]
+		if !b.Writes() || with.Object == nil {
+			continue
+		}
+		for j := range l.groups {
+			if other := l.groups[j].aliasOf(b, with); other != nil {
+				return fmt.Errorf("%v: the bindings %q and %q both write the same part of %q", b.At, b.Name, other.Name, with.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// aliasOf returns another writable binding of the group that overlaps one, or nil.
+func (g *liveGroup) aliasOf(b *desc.Binding, with *Binding) *desc.Binding {
+	if g.material == nil {
+		return nil
+	}
+	for i := range g.material.bindings {
+		other, held := &g.described.Bindings[i], &g.material.bindings[i]
+		if other != b && other.Writes() && other.Visibility&b.Visibility != 0 && with.overlaps(held) {
+			return other
+		}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package record
+
+import (
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/internal/arena"
+	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Live is a pass in a frame.
+type Live struct {
+	Declared *Pass
+	Declaration
+
+	held             *passHoldings // nil until it has joined the frame
+	pipelines        []*livePipeline
+	replay           replay
+	plain            bool // no run of it can be a bundle
+	blendsByConstant bool
+}
+
+// NewLive returns a pass as it is declared now.
+func NewLive(p *Pass) *Live { return &Live{Declared: p, Declaration: p.Declaration} }
+
+// Joined reports whether the pass has been given its pipelines.
+func (p *Live) Joined() bool { return p.held != nil }
+
+// Holdings is what a recorder must give up in the end. Nothing leads from it to
+// a user's function, so it can outlive a frame that the garbage collector finds.
+type Holdings struct {
+	dev             *Device
+	batch           *store.Batch
+	values, staging *arena.Arena
+	spare           *store.Memory // see spareBuffer
+	mover           indexMover
+	passes          map[*passHoldings]struct{}
+}
+
+type passHoldings struct {
+	// values is the frame's arena for a pass with no function. Any other has its
+	// own, so that a change in its draws does not move the offsets of other passes.
+	values   *arena.Arena
+	runs     *bundle.Runs
+	programs []*pipeline.Program
+}
+
+// Join readies a pass for the frame, and returns the pipelines to wait for.
+func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Variant, _ error) {
+	d := r.dev
+	p.held = &passHoldings{values: r.values, runs: d.bundles.NewRuns()}
+	r.passes[p.held] = struct{}{}
+	if p.Custom {
+		p.held.values = arena.New(d.Device, p.Name+" values")
+	}
+	p.plain = p.Kind != plan.Render || !p.Custom || d.Off&Bundles != 0
+	for i := range programs {
+		described := &programs[i]
+		program, variants, err := d.Pipelines.Hold(described)
+		if err != nil {
+			return nil, err
+		}
+		making, p.held.programs = append(making, variants...), append(p.held.programs, program)
+		p.pipelines = append(p.pipelines, newLivePipeline(r, p, p.Declaration.pipelines[i], program, described.Groups))
+		p.plain = p.plain || described.UsesStencil() // wgpu does not carry the stencil reference into a bundle
+		p.blendsByConstant = p.blendsByConstant || described.UsesBlendConstant()
+	}
+	return making, nil
+}
+
+// Drop undoes Join. Call it between frames.
+func (h *Holdings) Drop(p *Live) {
+	if p.Joined() {
+		h.drop(p.held)
+	}
+}
+
+func (h *Holdings) drop(p *passHoldings) {
+	delete(h.passes, p)
+	p.runs.Release()
+	for _, program := range p.programs {
+		h.dev.Pipelines.Drop(program)
+	}
+	if p.values != h.values {
+		p.values.Release()
+	}
+}
+
+// Release gives up everything, once the recorder will not be used again.
+func (h *Holdings) Release() {
+	for p := range h.passes {
+		h.drop(p)
+	}
+	h.values.Release()
+	h.staging.Release()
+	h.spare.Retire()
+	h.mover.release()
+	h.batch.Shrink()
+}

@@ -1,0 +1,175 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/meshpool"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Mesh is some buffers, and how much of them to draw.
+type Mesh struct {
+	Data *MeshData
+	Args *store.Object // of an indirect draw
+
+	First, Count             int32
+	FirstInstance, Instances int32
+	BaseVertex               int32
+	ArgsOffset               uint32
+	Set                      MeshFlags
+}
+
+// same is ==, in a form that the compiler inlines.
+func (m *Mesh) same(other *Mesh) bool {
+	return m.Data == other.Data && m.Set == other.Set && m.BaseVertex == other.BaseVertex && (m.Set == 0 || *m == *other)
+}
+
+// MeshFlags says which of a Mesh's optional fields are set.
+type MeshFlags uint32
+
+// The flags.
+const (
+	Ranged      MeshFlags = 1 << iota // Count is set
+	Instanced                         // Instances is set
+	PlainArgs                         // Args is set, for a mesh with no indices
+	IndexedArgs                       // Args is set, for one with indices
+)
+
+// MeshData is the buffers of a mesh. Apart from its name, it never changes.
+type MeshData struct {
+	name string // for messages, if the user gave one
+
+	id      store.ID
+	layout  *pipeline.MeshLayout
+	streams []store.Span
+	indices store.Span
+	owned   bool            // Close closes the buffers
+	lease   *meshpool.Lease // if they are a part of the device's pool
+	pooled  placement       // if so, the placement that binds all of the page
+	err     error
+}
+
+// placement is a way to bind a mesh's buffers: each just as far as the mesh
+// goes, or all of a page of the pool, in which the mesh starts at some element.
+type placement struct {
+	streams                 []bufferRange
+	indices                 bufferRange
+	firstVertex, firstIndex uint32
+}
+
+// Stream is one buffer of a mesh: of vertices or instances in a layout, or else of indices of a size.
+type Stream struct {
+	Buffer store.Span
+	Layout *desc.VertexLayout
+	Index  driver.IndexSize
+}
+
+// NoBuffers is the data of every mesh that has none.
+var NoBuffers = &MeshData{id: store.NewID(), layout: pipeline.NoBuffers}
+
+// BrokenMesh returns data that reports an error wherever it is drawn.
+func BrokenMesh(err error) *MeshData { return &MeshData{id: store.NewID(), err: err} }
+
+// NewMesh returns a mesh of buffers that it does not own. For a new layout it first makes the pipelines that can draw it.
+func (d *Device) NewMesh(streams []Stream) *MeshData {
+	m := &MeshData{id: store.NewID()}
+	var layouts []desc.VertexLayout
+	var index driver.IndexSize
+	for _, s := range streams {
+		switch err := s.Buffer.Check(d.Device); {
+		case err != nil:
+			m.err = err
+		case s.Layout != nil:
+			layouts, m.streams = append(layouts, *s.Layout), append(m.streams, s.Buffer)
+		case s.Index == 0 || index != 0:
+			m.err = errors.New("a mesh takes streams with layouts, and at most one of indices")
+		default:
+			index, m.indices = s.Index, s.Buffer
+		}
+	}
+	if m.err == nil {
+		m.layout, m.err = d.Pipelines.MeshLayout(layouts, index)
+	}
+	return m
+}
+
+// OwnMesh makes a mesh of vertices and, unless index is zero, indices. It has
+// buffers of its own, named so, or if it is small a part of the pool.
+func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte, index driver.IndexSize, indices []byte) *MeshData {
+	streams := []Stream{{Layout: layout}, {Index: index}}
+	if index == 0 {
+		streams = streams[:1]
+	}
+	contents := [...][]byte{vertices, indices}
+	size := len(vertices) + store.RoundUp(len(indices), 4)
+	var lease *meshpool.Lease
+	if d.Off&MeshPool == 0 && 0 < size && size <= meshpool.Largest && !layout.Instanced && layout.Stride > 0 && layout.Stride%4 == 0 && len(vertices)%4 == 0 {
+		var err error
+		if lease, err = d.meshes.Lease(slices.Concat(vertices, indices, []byte{0, 0})[:size], layout.Stride); err != nil {
+			return BrokenMesh(err)
+		}
+	}
+	for i := range streams {
+		if lease != nil {
+			streams[i].Buffer = lease.Part(i*len(vertices), len(contents[i]))
+			continue
+		}
+		own := store.DeclareBuffer(d.Device, [...]string{"[]" + name, "indices of []" + name}[i], len(contents[i]))
+		own.Make()
+		streams[i].Buffer = own.Whole()
+		streams[i].Buffer.Fill(contents[i])
+	}
+	m := d.NewMesh(streams)
+	m.owned, m.lease = true, lease
+	if m.err != nil {
+		m.Close()
+	} else if lease != nil {
+		page := bufferRange{lease.Handle, 0, uint32(lease.ByteLen())}
+		m.pooled = placement{[]bufferRange{page}, page, uint32(lease.Offset / layout.Stride), uint32(m.indices.Offset / max(1, int(index)))}
+		store.WhenDropped(d.Device, m, lease.Return)
+	}
+	return m
+}
+
+// Named gives a mesh, which may be nil, a name. It returns a copy of NoBuffers, which all such meshes share.
+func (m *MeshData) Named(name string) *MeshData {
+	if m == NoBuffers {
+		m = &MeshData{id: store.NewID(), layout: m.layout}
+	}
+	if m != nil {
+		m.name = name
+	}
+	return m
+}
+
+var errNoMesh = errors.New("the mesh, or its buffer of arguments, is not set")
+
+// Err returns why a mesh, which may be nil, cannot be drawn, if so.
+func (m *MeshData) Err() error {
+	switch {
+	case m == nil:
+		return errNoMesh
+	case m.err == nil && m.lease != nil && m.lease.Returned():
+		return fmt.Errorf("cannot use the mesh: %w", store.ErrClosed)
+	}
+	return m.err
+}
+
+// Close releases the buffers of a mesh from OwnMesh.
+func (m *MeshData) Close() {
+	switch {
+	case m == nil || !m.owned:
+	case m.lease != nil:
+		m.lease.Return()
+	default:
+		m.indices.Close()
+		for _, s := range m.streams {
+			s.Close()
+		}
+	}
+}

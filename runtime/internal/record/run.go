@@ -1,0 +1,126 @@
+package record
+
+import (
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/arena"
+	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+)
+
+// run is a stretch of a pass's commands that assumes nothing of those before it, and so can be a bundle.
+type run struct {
+	commands []driver.Command
+	draw     driver.Command // the latest
+	plain    bool           // it holds something that a bundle cannot
+	bound
+}
+
+// bound is what the commands of a run have set.
+type bound struct {
+	pipeline      *livePipeline
+	layout        *pipeline.MeshLayout
+	withInstances bool
+	fed           *fed // how those feed the pipeline
+	handle        driver.Handle
+	groups        [pipeline.MaxSlots]driver.Handle
+	buffers       [pipeline.MaxSlots]bufferRange
+	indices       bufferRange
+	indexSize     driver.IndexSize
+
+	// The latest draw was of the mesh repeated. The pipeline repeats can draw
+	// that again as it is, and the pipeline merges can add instances to it.
+	repeats, merges *livePipeline
+	repeated        Mesh
+	mergeEnd        arena.Place // of the latest draw's instances
+	mergeStride     uintptr
+}
+
+// next adds a command for the caller to overwrite. That is far quicker than
+// append, which copies its value through the stack.
+func (r *run) next() *driver.Command {
+	n := len(r.commands)
+	if n < cap(r.commands) {
+		r.commands = r.commands[:n+1]
+	} else {
+		r.commands = append(r.commands, driver.Command{})
+	}
+	return &r.commands[n]
+}
+
+// bindMesh sets a mesh's buffers, and moves r.draw to where the mesh starts in them.
+func (r *run) bindMesh(place *placement, index driver.IndexSize) {
+	for slot, stream := range r.fed.Streams {
+		r.bindVertices(slot, place.streams[stream])
+	}
+	if index == 0 {
+		r.draw.Args[2] += place.firstVertex
+		return
+	}
+	r.draw.Args[2] += place.firstIndex
+	r.draw.Args[3] += place.firstVertex
+	if r.indices != place.indices || r.indexSize != index {
+		r.indices, r.indexSize = place.indices, index
+		r.bindBuffer(driver.SetIndexBuffer, uint8(index), place.indices)
+	}
+}
+
+func (r *run) bindVertices(slot int, to bufferRange) {
+	if r.buffers[slot] != to {
+		r.buffers[slot] = to
+		r.bindBuffer(driver.SetVertexBuffer, uint8(slot), to)
+	}
+}
+
+func (r *run) bindBuffer(op driver.Op, slot uint8, to bufferRange) {
+	c := r.next()
+	*c = driver.Command{}
+	c.Op, c.Slot, c.Handle, c.Args[0], c.Args[1] = op, slot, to.handle, to.offset, to.size
+}
+
+// beginRuns starts the pass's first run, and notes the state that a pass begins with.
+func (r *Recorder) beginRuns(depth driver.DepthAttachment) {
+	p, w, h := r.pass, r.area.Width, r.area.Height
+	r.commands, r.bound, r.plain = r.commands[:0], bound{}, p.plain
+	r.state = [...]args{floatArgs(0, 0, float32(w), float32(h), 0, 1), {0, 0, uint32(w), uint32(h)}, {}, {}}
+	if p.blendsByConstant { // wgpu has no default for it
+		r.body = append(r.body, driver.Command{Op: driver.SetBlendConstant})
+	}
+	if !p.plain && p.pipelines != nil {
+		p.held.runs.Begin(driver.Bundle{
+			Label: p.Name, Attachments: p.pipelines[0].program.Attachments,
+			DepthReadOnly: depth.Depth.Load == driver.LoadReadOnly, StencilReadOnly: depth.Stencil.Load == driver.LoadReadOnly,
+		})
+	}
+}
+
+// endRun moves the commands so far to the pass's body, as a bundle if it can.
+func (r *Recorder) endRun() {
+	commands, bundled := r.commands, driver.Handle(0)
+	if r.commands = commands[:0]; !r.plain && r.err == nil {
+		bundled, r.commands = r.pass.held.runs.Next(commands)
+	}
+	if bundled != 0 {
+		r.body = append(r.body, driver.Command{Op: driver.ExecuteBundle, Handle: bundled})
+	} else {
+		r.body = append(r.body, commands...)
+	}
+	r.bound, r.plain = bound{}, r.pass.plain
+}
+
+// setState records a command that a bundle cannot hold, unless it changes nothing.
+func (r *Recorder) setState(op driver.Op, to args) {
+	current := &r.state[op-driver.SetViewport]
+	if *current == to {
+		return
+	}
+	*current = to
+	if len(r.commands) >= bundle.MinRun && !r.plain {
+		r.endRun()
+	}
+	command := driver.Command{Op: op, Args: to}
+	if len(r.commands) == 0 {
+		r.body = append(r.body, command)
+	} else {
+		r.commands, r.plain, r.merges = append(r.commands, command), true, nil
+	}
+}

@@ -1,0 +1,171 @@
+package record
+
+import (
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// usage is how the current usage scope uses the objects of a frame.
+type usage struct {
+	*Holdings
+	Input
+	step *plan.Step
+	// scope counts usage scopes: steps, and in a compute pass each change of bindings.
+	scope   uint64
+	objects table[objectUse]
+	used    []usedObject // by the step, if it may be replayed
+	noting  bool         // used is wanted
+}
+
+type objectUse struct {
+	store.State
+	writes        bool // the batch knows that the frame writes it
+	read, written bool // of a buffer, by draws
+}
+
+// bufferRange is a span as the frame finds it.
+type bufferRange struct {
+	handle       driver.Handle
+	offset, size uint32
+}
+
+// use notes that the scope uses an object, if it may.
+func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
+	if o == nil {
+		return nil, store.ErrUnset
+	}
+	noted, known := u.objects.find(o.ID, u.scope)
+	if !known {
+		*noted = objectUse{}
+	} else if noted.Memory != nil && (noted.writes || !writes) {
+		return noted, nil
+	}
+	state, err := u.batch.Use(o, writes)
+	if err != nil {
+		return nil, err
+	}
+	noted.State, noted.writes = state, writes
+	if u.noting {
+		u.used = append(u.used, usedObject{o, state, writes})
+	}
+	return noted, nil
+}
+
+// useDeclared notes what the step draws to or copies, and the graph's objects that it reads.
+// The device's that its shaders bind are noted at the draw, so that its function can set them first.
+func (u *usage) useDeclared() error {
+	for i := range u.step.Uses {
+		use := &u.step.Uses[i]
+		o := u.Objects[use.Resource]
+		var err error
+		switch upload := u.step.Kind == plan.Upload; {
+		case o == nil: // the planner's own
+		case upload && o.Graph != 0:
+			err = u.batch.Grant(o, u.Stores[use.Store], use.Range)
+		case o.Graph != 0 || !upload && use.Role != plan.Read && use.Role != plan.Storage:
+			_, err = u.use(o, use.Writes)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planned returns the step's use that covers a view, or nil.
+func (u *usage) planned(v plan.View, writes bool) *plan.Use {
+	role := plan.Read
+	if writes {
+		role = plan.Storage
+	}
+	for i := range u.step.Uses {
+		use := &u.step.Uses[i]
+		allows := use.Role == role || v.Resource.Buffer && use.Role == plan.Storage
+		if use.Resource != v.Resource || use.Plane != v.Plane || !allows {
+			continue
+		}
+		if v.Resource.Buffer || use.Contains(v.Within(u.Stores[use.Store].Texture).Range) {
+			return use
+		}
+	}
+	return nil
+}
+
+func undeclared(o *store.Object, writes bool) error {
+	if writes {
+		return fmt.Errorf("%q belongs to a graph, so only a group that the pipeline was made with can write it", o.Name)
+	}
+	return fmt.Errorf("%q belongs to a graph, and the pass did not declare it: add it with Pass.Uses", o.Name)
+}
+
+// useBuffer checks that the current draw or dispatch may use a buffer, and returns where it is.
+func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
+	noted, err := u.use(s.Object, writes)
+	if err != nil {
+		return bufferRange{}, err
+	}
+	if err := s.Fits(noted.Size); err != nil {
+		return bufferRange{}, err
+	}
+	m := noted.Memory
+	if s.Graph != 0 {
+		use := u.planned(plan.View{Resource: &s.Resource}, writes)
+		if use == nil {
+			return bufferRange{}, undeclared(s.Object, writes)
+		}
+		m = u.Stores[use.Store]
+	}
+	noted.read, noted.written = noted.read || !writes, noted.written || writes
+	if noted.read && noted.written {
+		return bufferRange{}, fmt.Errorf("a shader writes %q while it is also bound to be read: use two buffers, or two passes", s.Name)
+	}
+	return bufferRange{m.Handle, uint32(s.Offset), uint32(s.LengthIn(noted.Size))}, nil
+}
+
+// useTexture is useBuffer for a texture. It also returns the view with its counts filled in.
+func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*store.Memory, plan.View, error) {
+	noted, err := u.use(o, b.Writes())
+	if err != nil {
+		return nil, v, err
+	}
+	if b.Type == desc.StorageTexture && v.Mips == 0 {
+		v.Mips = 1
+	}
+	if use := u.planned(v, b.Writes()); use != nil {
+		m := u.Stores[use.Store]
+		if v.Plane == plan.Samples {
+			v.Range, v.Dimension = use.Range, use.Dimension // the use may be of the other aspect
+			return m, v, nil
+		}
+		return m, v.Within(m.Texture), nil
+	}
+	if o.Graph != 0 || v.Plane != plan.Current {
+		return nil, v, undeclared(o, b.Writes())
+	}
+	v = v.Within(noted.Memory.Texture)
+	return noted.Memory, v, u.checkUnplanned(noted.Memory, v, b)
+}
+
+// checkUnplanned checks a view of a texture of the device that the planner has not seen.
+func (u *usage) checkUnplanned(m *store.Memory, v plan.View, b *desc.Binding) error {
+	for i := range u.step.Uses {
+		use := &u.step.Uses[i]
+		if use.Resource == v.Resource && use.Writes && !b.Writes() && use.Plane == plan.Current && use.Overlaps(v.Range) {
+			return fmt.Errorf("the pass writes %q: to read what it held before, declare it with Pass.Uses", v.Resource.Name)
+		}
+	}
+	return plan.CheckRange(v, m.Texture)
+}
+
+// indirect returns a command that takes its arguments from a buffer.
+func (u *usage) indirect(op driver.Op, from store.Span) (driver.Command, error) {
+	bound, err := u.useBuffer(from, false)
+	if err == nil && from.Offset%4 != 0 {
+		err = fmt.Errorf("indirect arguments cannot start at byte %d of %q, which is no multiple of 4", from.Offset, from.Name)
+	}
+	return driver.Command{Op: op, Handle: bound.handle, Args: args{bound.offset}}, err
+}
