@@ -1,0 +1,167 @@
+package frame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Compile checks the graph, reporting every mistake, and then makes its pipelines in parallel.
+func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
+	if err := errors.Join(ctx.Err(), g.Dev.Err()); err != nil {
+		return nil, err
+	}
+	f := &Frame{dev: g.Dev, graph: g, items: slices.Clone(g.items), format: g.Screen.Format, recorder: record.NewRecorder(g.Dev.Device, &g.Owner)}
+	f.holdings = &holdings{recorded: f.recorder.Holdings}
+	f.sized = slices.ContainsFunc(f.items, func(i item) bool { return i.section != nil })
+	if err := f.build(ctx, plan.Size{}); err != nil {
+		return nil, err
+	}
+	f.cleanup = store.WhenDropped(g.Dev.Store, f, f.holdings.release)
+	return f, nil
+}
+
+// build makes the frame's passes those for a screen size, or for the graph's
+// latest if that is zero. After an error the frame is as it was.
+func (f *Frame) build(ctx context.Context, size plan.Size) error {
+	passes, basis, err := f.expand(ctx, size)
+	if err != nil {
+		return err
+	}
+	objects, err := f.checkPasses(passes, basis.size)
+	if err != nil {
+		return err
+	}
+	first, err := f.plan(passes, basis.size)
+	if err != nil {
+		return err
+	}
+	if err := f.makePipelines(ctx, passes, first.plan); err != nil {
+		f.dropPasses(passes, f.passes)
+		return err
+	}
+	f.dropPasses(f.passes, passes)
+	f.holdObjects(objects)
+	f.basis, f.passes, f.schedules = basis, passes, []*schedule{first}
+	f.latest.Store(first.plan)
+	return nil
+}
+
+// dropPasses drops the passes that are not among others.
+func (f *Frame) dropPasses(passes, others []*record.Live) {
+	among := map[*record.Live]bool{}
+	for _, p := range others {
+		among[p] = true
+	}
+	for _, p := range passes {
+		if !among[p] {
+			f.recorded.Drop(p)
+		}
+	}
+}
+
+// expand returns the passes for a size. Those that the frame has already are returned as they are.
+func (f *Frame) expand(ctx context.Context, size plan.Size) ([]*record.Live, basis, error) {
+	g := f.graph
+	if err := g.lock(ctx); err != nil {
+		return nil, basis{}, err
+	}
+	defer g.unlock()
+	if size != (plan.Size{}) {
+		g.size = size
+	}
+	known := map[*record.Pass]*record.Live{}
+	for _, p := range f.passes {
+		known[p.Declared] = p
+	}
+	var passes []*record.Live
+	for _, item := range f.items {
+		declared, err := g.passesOf(item)
+		if err != nil {
+			return nil, basis{}, err
+		}
+		for _, p := range declared {
+			if known[p] == nil {
+				known[p] = record.NewLive(p)
+			}
+			passes = append(passes, known[p])
+		}
+	}
+	return passes, f.basisFor(g.size), nil
+}
+
+// checkPasses makes the checks that the planner cannot, and returns the objects that the passes name.
+// If one fails, the planner's faults with the other passes are reported too.
+func (f *Frame) checkPasses(passes []*record.Live, size plan.Size) (map[*plan.Resource]*store.Object, error) {
+	objects := map[*plan.Resource]*store.Object{}
+	reported := func(o *store.Object) bool { return objects[&o.Resource] != nil && f.checkObject(o) != nil }
+	sound := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities}
+	var errs []error
+	for _, p := range passes {
+		// A pass was checked when it joined the frame, and a faulty resource is reported once.
+		if !p.Joined() && (errs == nil || !slices.ContainsFunc(p.Objects, reported)) {
+			if err := f.checkPass(p); err != nil {
+				errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
+			} else {
+				sound.Passes = append(sound.Passes, &p.Pass)
+			}
+		}
+		for _, o := range p.Objects {
+			objects[&o.Resource] = o
+		}
+	}
+	if errs != nil {
+		return nil, errors.Join(append(errs, plan.CheckEach(&sound))...)
+	}
+	return objects, nil
+}
+
+func (f *Frame) checkPass(p *record.Live) error {
+	for _, o := range p.Objects {
+		if err := f.checkObject(o); err != nil {
+			return err
+		}
+	}
+	return p.Check()
+}
+
+func (f *Frame) checkObject(o *store.Object) error {
+	if err := o.Check(f.dev.Store); err != nil || o.Graph == 0 || o.Graph == f.graph.ID {
+		return err
+	}
+	return fmt.Errorf("%q belongs to another graph", o.Name)
+}
+
+// makePipelines gives the passes that are new to the frame their pipelines.
+func (f *Frame) makePipelines(ctx context.Context, passes []*record.Live, planned *plan.Plan) (err error) {
+	making := make([][]*pipeline.Variant, len(passes))
+	for i, p := range passes {
+		if p.Joined() {
+			continue
+		}
+		if making[i], err = f.recorder.Join(p, planned.Pipelines[i]); err != nil {
+			return fmt.Errorf("pass %q: %w", p.Name, err)
+		}
+	}
+	var errs []error
+	reported := map[string]bool{}
+	for i, p := range passes {
+		for _, v := range making[i] {
+			err := v.Wait(ctx)
+			if ctx.Err() != nil {
+				return errors.Join(ctx.Err(), f.dev.Err())
+			}
+			if err != nil && !reported[err.Error()] {
+				reported[err.Error()] = true
+				errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}

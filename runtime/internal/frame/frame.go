@@ -1,0 +1,95 @@
+package frame
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Frame is a compiled graph.
+type Frame struct {
+	dev    *Device
+	graph  *Graph
+	items  []item
+	format desc.Format // of the screen
+	sized  bool        // some item is a section
+	closed atomic.Bool
+	latest atomic.Pointer[plan.Plan]
+
+	recorder *record.Recorder
+	*holdings
+	cleanup runtime.Cleanup
+
+	basis
+	passes  []*record.Live
+	objects map[*plan.Resource]*store.Object
+	// schedules holds a plan for each recent set of switched-off passes, the latest first.
+	schedules []*schedule
+
+	// Of the rendering that is going on.
+	stores  []*store.Memory
+	lasting []lasting
+}
+
+// holdings is what a frame alone holds. Nothing leads from it to a user's
+// function, and so back to the frame, which can therefore be collected.
+type holdings struct {
+	recorded *record.Holdings
+	textures []*store.Memory // the transient ones, which the schedules share
+}
+
+// release is all that happens to a frame that is dropped without Close, as its kept targets may still be read.
+func (h *holdings) release() {
+	h.recorded.Release()
+	for _, m := range h.textures {
+		m.Retire()
+	}
+}
+
+// basis is what a frame's passes and plans hold for.
+type basis struct {
+	size   plan.Size
+	builds uint64 // of the graph's sections: another frame may have built them again
+	edited bool   // a shader has been replaced
+}
+
+func (f *Frame) basisFor(size plan.Size) basis {
+	b := basis{size: size, edited: f.dev.Pipelines.Edits() > 0}
+	if f.sized {
+		b.builds = f.graph.builds.Load()
+	}
+	return b
+}
+
+// holdObjects makes objects the ones that the frame holds.
+func (f *Frame) holdObjects(objects map[*plan.Resource]*store.Object) {
+	for _, o := range objects {
+		o.Hold()
+	}
+	for _, o := range f.objects {
+		o.LetGo()
+	}
+	f.objects = objects
+}
+
+// Plan returns the plan of the latest rendering, or before the first that for a nominal size.
+func (f *Frame) Plan() *plan.Plan { return f.latest.Load() }
+
+// Replayed returns how many passes the latest rendering replayed.
+func (f *Frame) Replayed() int { return f.recorder.Replayed }
+
+// Close retires what the frame holds. Twice is harmless.
+func (f *Frame) Close() {
+	if f.closed.Swap(true) {
+		return
+	}
+	f.cleanup.Stop()
+	f.dev.Retire(func() {
+		f.release()
+		f.holdObjects(nil)
+	})
+}

@@ -1,0 +1,128 @@
+// Package frame compiles a graph and renders it: it plans the passes for a size,
+// gives the plan's stores their memory, and has a recorder record the steps.
+package frame
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/readback"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Device is a GPU with all that the runtime keeps for it.
+type Device struct {
+	*record.Device
+	Store  *store.Device
+	Reader *readback.Reader
+}
+
+// NewDevice returns a device on which some optimisations are off.
+func NewDevice(d *store.Device, off record.Optimisations) *Device {
+	shared := record.NewDevice(d, off)
+	return &Device{shared, d, readback.NewReader(d, shared.Pipelines)}
+}
+
+// Graph is a frame's passes, in the order they were added.
+type Graph struct {
+	record.Owner
+	Dev    *Device
+	Screen *store.Object
+
+	items []item
+	open  *section // that is being built, and takes the new passes
+
+	building chan struct{} // holds a token while size or a section changes
+	size     plan.Size     // of the latest frame
+	builds   atomic.Uint64 // counts the times that a section was built
+}
+
+// item is a pass or a section.
+type item struct {
+	pass    *record.Pass
+	section *section
+}
+
+// section is the part of a graph that a call of Sized builds.
+type section struct {
+	build  func(plan.Size)
+	size   plan.Size // that it was last built for, or zero
+	passes []*record.Pass
+}
+
+// NewGraph returns an empty graph.
+func NewGraph(dev *Device) *Graph {
+	g := &Graph{Dev: dev, size: plan.Nominal, building: make(chan struct{}, 1)}
+	g.ID = store.NewID()
+	g.Screen = store.Declare(dev.Store, g.ID, plan.Resource{Name: "screen", Life: plan.Screen, Format: dev.Info.ScreenFormat, Dimension: desc.D2})
+	return g
+}
+
+// AddPass adds an empty pass.
+func (g *Graph) AddPass(name string, kind plan.Kind) *record.Pass {
+	p := record.NewPass(&g.Owner, name, kind)
+	if g.open != nil {
+		g.open.passes = append(g.open.passes, p)
+	} else {
+		g.items = append(g.items, item{pass: p})
+	}
+	return p
+}
+
+// Sized adds a section, which build fills for each size.
+func (g *Graph) Sized(build func(plan.Size)) {
+	if g.open != nil {
+		build(g.size)
+		return
+	}
+	g.items = append(g.items, item{section: &section{build: build}})
+}
+
+// longestBuild is how long to wait for a function given to Sized. One that
+// compiles or renders its own graph would otherwise wait for itself for ever.
+const longestBuild = 5 * time.Second
+
+// lock takes the token of building.
+func (g *Graph) lock(ctx context.Context) error {
+	select {
+	case g.building <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(longestBuild):
+		return fmt.Errorf("a function given to Sized has not returned in %v: it cannot compile or render its own graph", longestBuild)
+	}
+}
+
+func (g *Graph) unlock() { <-g.building }
+
+// passesOf returns an item's passes for the graph's size. It is called with the graph locked.
+func (g *Graph) passesOf(i item) ([]*record.Pass, error) {
+	if i.section == nil {
+		return []*record.Pass{i.pass}, nil
+	}
+	if i.section.size == g.size {
+		return i.section.passes, nil
+	}
+	err := g.buildSection(i.section)
+	return i.section.passes, err
+}
+
+func (g *Graph) buildSection(s *section) (err error) {
+	g.builds.Add(1)
+	g.open, s.size, s.passes = s, plan.Size{}, nil
+	defer func() {
+		g.open = nil
+		if cause := recover(); cause != nil {
+			err = record.PanicError("a function given to Sized", cause)
+		}
+	}()
+	s.build(g.size)
+	s.size = g.size
+	return nil
+}

@@ -1,0 +1,102 @@
+package frame
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Render runs the frame's passes and presents the screen. The surface is nil for a graph that does not use its screen.
+func (f *Frame) Render(surface driver.Surface) error {
+	return f.whileRendering(surface, func(r rendering) error {
+		_, err := f.run(r)
+		return err
+	})
+}
+
+// rendering is one run of a frame.
+type rendering struct {
+	*schedule
+	surface driver.Surface
+	pin     store.Pin
+	timer   *record.Timer
+}
+
+// whileRendering calls render with the schedule for a surface, unless that has no pixels.
+func (f *Frame) whileRendering(surface driver.Surface, render func(rendering) error) error {
+	if f.graph.Rendering.Swap(true) {
+		return errors.New("the graph is already rendering: it renders one frame at a time, and not from one of its own functions")
+	}
+	defer f.graph.Rendering.Store(false)
+	pin := f.dev.Pin()
+	defer pin.Unpin()
+	if err := f.ready(); err != nil {
+		return err
+	}
+	size := f.size
+	if surface != nil {
+		size.Width, size.Height = surface.Size()
+	}
+	switch {
+	case size.Width < 0 || size.Height < 0:
+		return fmt.Errorf("the surface is %d × %d: a side cannot be negative", size.Width, size.Height)
+	case size.Width == 0 || size.Height == 0:
+		return nil
+	}
+	f.recorder.TakeEdits(f.passes)
+	s, err := f.schedule(size)
+	switch {
+	case err != nil:
+		return err
+	case s.screen && surface == nil:
+		return errors.New("the graph draws to the screen, so Render needs a surface")
+	case !s.screen && surface != nil:
+		return errors.New("no pass draws to the screen: draw to Graph.Screen, or render with a nil surface")
+	}
+	return render(rendering{schedule: s, surface: surface, pin: pin})
+}
+
+// ready returns why the frame cannot be rendered now, if so.
+func (f *Frame) ready() error {
+	if f.closed.Load() {
+		return fmt.Errorf("cannot render the frame: %w", store.ErrClosed)
+	}
+	if f.format != f.graph.Screen.Format {
+		return errors.New("SRGB was called after the frame was compiled: compile the graph again")
+	}
+	if err := f.dev.Err(); err != nil {
+		return err
+	}
+	return f.graph.TakeStray()
+}
+
+// run records and submits a schedule. It reports whether it was submitted.
+func (f *Frame) run(r rendering) (submitted bool, err error) {
+	defer func() { f.finishStores(r.schedule, submitted) }()
+	if err := f.findStores(r.schedule); err != nil {
+		return false, err
+	}
+	defer func() { f.recorder.End(submitted) }()
+	err = f.recorder.Record(record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Size: f.size, Pin: r.pin, Timer: r.timer})
+	if err != nil {
+		return false, err
+	}
+	if !r.screen {
+		err := f.recorder.Submit(0)
+		return err == nil, err
+	}
+	view, err := r.surface.Acquire(f.dev.Driver, f.format, f.size.Width, f.size.Height)
+	switch {
+	case errors.Is(err, driver.ErrNoImage):
+		return false, nil
+	case err != nil:
+		return false, fmt.Errorf("taking the screen's image: %w", err)
+	}
+	err = f.recorder.Submit(view)
+	submitted = err == nil
+	return submitted, cmp.Or(err, r.surface.Present())
+}
