@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	goruntime "runtime"
-	"sync"
-	"sync/atomic"
+	"maps"
+	"os"
+	"slices"
+	"strings"
 
-	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/frame"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 var (
@@ -17,132 +21,80 @@ var (
 	// To carry on, open a new device and build the graph again.
 	ErrLost = driver.ErrLost
 	// ErrClosed is wrapped by the error for using a resource or a frame after its Close.
-	ErrClosed = errors.New("it is closed")
+	ErrClosed = store.ErrClosed
 )
 
-// Device is a GPU.
-type Device struct {
-	driver driver.Device
-	info   driver.Info
-	// The limits that frames check often.
-	uniformLimits, storageLimits bindingLimits
-	maxWorkgroups                int
+// Device is a GPU. Any number of goroutines may share it.
+type Device struct{ sealedDevice }
 
-	// alive ends with Close, and bounds the making of pipelines.
-	alive     context.Context
-	kill      context.CancelCauseFunc
-	workers   chan struct{} // holds a token for each shader or pipeline that is being made
-	replacing chan struct{} // holds a token during Replace
-	edited    atomic.Bool   // a shader has been replaced
+type sealedDevice = sealed.Box[*frame.Device]
 
-	// frameStart is the first scope of the frame that is being recorded, or zero.
-	frameStart atomic.Uint64
-	failure    atomic.Pointer[error] // from a call that returns no error
-
-	mu sync.Mutex
-	activity
-	pacer
-	pipelineCache
-
-	pool         meshPool
-	spareStaging atomic.Pointer[memory] // for the next readback
-
-	// What follows belongs to the goroutine that renders, and between frames to whenIdle.
-	recorder recorder
-	groupCache
-	bundles   map[*bundle]struct{}
-	releases  uint64 // counts the calls of release
-	noBundles bool   // the driver cannot make them
-}
-
-type bindingLimits struct{ size, alignment int }
-
-// Open opens a device, with every feature and the best limits that it offers.
-func Open(ctx context.Context, d driver.Driver) (*Device, error) {
+// Open opens a device, with every feature and the best limits that the driver
+// offers. The optimisations that are given, and those that the environment
+// variable WGSLGEN_OFF lists, are switched off.
+func Open(ctx context.Context, d driver.Driver, off ...Optimisation) (*Device, error) {
 	if d == nil {
 		return nil, errors.New("the driver is nil: pass one such as native.Driver{}")
+	}
+	set, err := switchedOff(off)
+	if err != nil {
+		return nil, err
 	}
 	opened, err := d.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return newDevice(opened, opened.Info()), nil
+	return &Device{sealed.New(frame.NewDevice(store.NewDevice(opened), set))}, nil
 }
 
-// devices counts the devices so far. Each numbers its scopes from a start of
-// its own, so that what one has checked does not pass as checked on another.
-var devices atomic.Uint64
+// Optimisation is one of the ways in which the runtime makes frames cheaper. None
+// changes a picture, so switch them off with [Open] only to look for a fault.
+type Optimisation string
 
-func newDevice(opened driver.Device, info driver.Info) *Device {
-	d := &Device{
-		driver: opened, info: info,
-		workers:       make(chan struct{}, max(4, goruntime.GOMAXPROCS(0))),
-		replacing:     make(chan struct{}, 1),
-		pipelineCache: newPipelineCache(),
-		groupCache:    newGroupCache(),
-		bundles:       map[*bundle]struct{}{},
+// The optimisations.
+const (
+	Bundles  Optimisation = "bundles" // runs of draws that repeat from frame to frame become render bundles
+	Merging  Optimisation = "merging" // neighbouring draws become one
+	MeshPool Optimisation = "pool"    // small meshes share buffers
+	Replay   Optimisation = "replay"  // a pass with no function is recorded once
+	Sharing  Optimisation = "sharing" // targets that are never needed together share a texture
+)
+
+var optimisations = map[Optimisation]record.Optimisations{
+	Bundles: record.Bundles, Merging: record.Merging, MeshPool: record.MeshPool, Replay: record.Replay, Sharing: record.Sharing,
+}
+
+func switchedOff(given []Optimisation) (off record.Optimisations, _ error) {
+	for _, name := range strings.Fields(strings.ReplaceAll(os.Getenv("WGSLGEN_OFF"), ",", " ")) {
+		given = append(slices.Clip(given), Optimisation(name))
 	}
-	d.recorder.dev, d.recorder.scope = d, devices.Add(1)<<44
-	d.uniformLimits = bindingLimits{d.limit("maxUniformBufferBindingSize"), d.limit("minUniformBufferOffsetAlignment")}
-	d.storageLimits = bindingLimits{d.limit("maxStorageBufferBindingSize"), d.limit("minStorageBufferOffsetAlignment")}
-	d.maxWorkgroups = d.limit("maxComputeWorkgroupsPerDimension")
-	d.alive, d.kill = context.WithCancelCause(context.Background())
-	return d
-}
-
-// orNone returns the device, or for a nil or zero one a device that refuses everything.
-func (d *Device) orNone() *Device {
-	if d != nil && d.alive != nil {
-		return d
+	for _, o := range given {
+		if optimisations[o] == 0 {
+			return 0, fmt.Errorf("%q cannot be switched off: Open and WGSLGEN_OFF take the optimisations %q", o, slices.Sorted(maps.Keys(optimisations)))
+		}
+		off |= optimisations[o]
 	}
-	return noDevice(errors.New("the device is not set: make it with Open"))
+	return off, nil
 }
 
-// noDevice returns a device that has no driver, and refuses everything with an error.
-func noDevice(err error) *Device {
-	d := newDevice(nil, driver.Info{ScreenFormat: desc.Format(RGBA8Unorm)})
-	d.kill(err)
-	return d
+// inner returns the device, or for a nil or zero one a device that refuses everything.
+func (d *Device) inner() *frame.Device {
+	if inner := sealed.Of(d); inner != nil {
+		return inner
+	}
+	return refusing("the device is not set: make it with Open")
 }
+
+func refusing(why string) *frame.Device { return frame.NewDevice(store.Refusing(errors.New(why)), 0) }
 
 // Info describes the device.
-func (d *Device) Info() driver.Info { return d.orNone().info }
+func (d *Device) Info() driver.Info { return d.inner().Info }
 
 // Driver returns the driver's device, to mix with code of one's own.
-func (d *Device) Driver() driver.Device { return d.orNone().driver }
+func (d *Device) Driver() driver.Device { return d.inner().Driver }
 
 // Close releases the device and all that was made on it. Twice is harmless.
-func (d *Device) Close() error {
-	if d.Driver() == nil {
-		return nil
-	}
-	d.kill(fmt.Errorf("%w: it was closed", ErrLost))
-	return d.driver.Close()
-}
+func (d *Device) Close() error { return d.inner().Close() }
 
 // Err returns an error that wraps ErrLost once the device is closed. A loss shows in the calls that it fails.
-func (d *Device) Err() error { return d.orNone().usable() }
-
-// usable returns why nothing can be done on the device, if so.
-func (d *Device) usable() error {
-	if d.alive.Err() == nil {
-		return nil
-	}
-	return context.Cause(d.alive)
-}
-
-func (d *Device) limit(name desc.Limit) int {
-	return int(min(d.info.Limits.Get(name), maxBufferSize))
-}
-
-// release frees an object that commands can name, and the bundles that name it.
-// It is called from whenIdle, or between the frames of the goroutine that renders.
-func (d *Device) release(kind driver.Kind, handle driver.Handle) {
-	d.releases++
-	for b := range d.bundles {
-		if b.names[handle] {
-			d.dropBundle(b)
-		}
-	}
-	d.driver.Release(kind, handle)
-}
+func (d *Device) Err() error { return d.inner().Err() }

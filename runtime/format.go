@@ -1,8 +1,6 @@
 package runtime
 
-import (
-	"github.com/wgslgen/wgslgen/runtime/desc"
-)
+import "github.com/wgslgen/wgslgen/runtime/desc"
 
 // Kind is what a shader gets from a texture: Float, Sint, Uint or Depth.
 type Kind interface {

@@ -1,130 +1,112 @@
 package runtime
 
 import (
-	goruntime "runtime"
-	"sync/atomic"
+	"context"
+	"errors"
+	"image"
+	"time"
 
+	"github.com/wgslgen/wgslgen/internal/chart"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/frame"
+	"github.com/wgslgen/wgslgen/runtime/internal/readback"
 )
 
 // Frame is a compiled graph. Later changes to the graph do not touch it, so it
 // can keep rendering while they are compiled.
-type Frame struct {
-	dev    *Device
-	graph  *Graph
-	items  []item
-	format desc.Format // of the screen
-	// sized says that some item is a section.
-	sized  bool
-	closed atomic.Bool
+type Frame struct{ f *frame.Frame }
 
-	basis
-	passes  []*livePass
-	objects map[*plan.Resource]*object
-	// schedules holds a plan for each recent set of switched-off passes, the latest first.
-	schedules []*schedule
-	textures  []*memory // the transient ones, which the schedules share
-	stores    []*memory // of the latest schedule, for the frame being recorded
+var errNoFrame = errors.New("the frame is not set: make it with Graph.Compile")
 
-	values, staging *arena
-	spare           *memory // see spareBuffer
-}
+func (f *Frame) unset() bool { return f == nil || f.f == nil }
 
-// livePass is a pass in a frame.
-type livePass struct {
-	declared *Pass
-	declaration
-	pipelines []*livePipeline
-	// arena is the frame's for a pass with no function. Any other has its own,
-	// so that a change in its draws does not move the offsets of other passes.
-	arena            *arena
-	runs             []run
-	replay           replay
-	plain            bool // no run of it can be a bundle
-	blendsByConstant bool
-}
+// Surface is where a frame's screen is shown: a window, a canvas or an [Offscreen].
+type Surface = driver.Surface
 
-// joined reports whether the pass has been checked and given its pipelines.
-func (p *livePass) joined() bool { return p.arena != nil }
-
-// basis is what a frame's passes and plans hold for.
-type basis struct {
-	size   plan.Size
-	builds uint64 // of the graph's sections: another frame may have built them again
-	edited bool   // see Device.edited
-}
-
-func (f *Frame) basisFor(size plan.Size) basis {
-	b := basis{size: size, edited: f.dev.edited.Load()}
-	if f.sized {
-		b.builds = f.graph.builds.Load()
+// orNil turns a nil pointer into a nil surface.
+func orNil(surface Surface) Surface {
+	if isNil(surface) {
+		return nil
 	}
-	return b
+	return surface
 }
 
-func (f *Frame) dropPasses(passes []*livePass) {
-	d := f.dev
-	for _, p := range passes {
-		for _, l := range p.pipelines {
-			d.dropProgram(l.program)
-		}
-		if p.Custom && p.joined() {
-			p.arena.truncate(d, 0)
-		}
-		d.whenIdle(func() { d.dropRuns(p, 0) })
+// Render runs the frame's passes and presents the screen. The frame follows the
+// surface's size, and is skipped while that is zero. A graph that does not use
+// its screen takes a nil surface. A steady frame allocates nothing.
+func (f *Frame) Render(surface Surface) error {
+	if f.unset() {
+		return errNoFrame
 	}
+	return f.f.Render(orNil(surface))
 }
 
-// holdObjects makes objects the ones that the frame holds. The memory of a graph's object goes with its last frame.
-func (f *Frame) holdObjects(objects map[*plan.Resource]*object) {
-	d := f.dev
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, o := range objects {
-		o.frames++
+// Close releases what the frame holds. Twice is harmless. A graph's targets go
+// with its last frame, so to keep their contents, compile the next one first.
+func (f *Frame) Close() {
+	if !f.unset() {
+		f.f.Close()
 	}
-	for _, o := range f.objects {
-		o.frames--
-		if o.frames == 0 && o.graph != nil {
-			o.setMemory(nil, nil)
-		}
-	}
-	f.objects = objects
 }
 
 // Needs returns the features that the frame takes, and the limits that it takes
 // above WebGPU's defaults, for a program that requests its own device.
 func (f *Frame) Needs() desc.Capabilities {
-	if !f.compiled() {
+	if f.unset() {
 		return desc.Capabilities{}
 	}
-	return f.schedules[0].plan.Needs
+	return f.f.Plan().Needs
 }
 
-func (f *Frame) compiled() bool { return f != nil && f.dev != nil }
-
-// Close releases what the frame holds. Twice is harmless. A graph's targets go
-// with its last frame, so to keep their contents, compile the next one first.
-func (f *Frame) Close() {
-	if !f.compiled() || f.closed.Swap(true) {
-		return
+// Describe returns the frame's plan as text: each step with its load and store
+// operations, what was dropped and why, the memory, and what the device must have.
+// It shows the latest Render, and a nominal screen size before the first.
+func (f *Frame) Describe() string {
+	if f.unset() {
+		return errNoFrame.Error()
 	}
-	goruntime.SetFinalizer(f, nil)
-	f.dev.betweenFrames(func() {
-		f.release()
-		f.holdObjects(nil)
-	})
+	return chart.Text(f.f.Plan())
 }
 
-// release frees what is the frame's alone. That is all that happens to a frame
-// that is dropped without Close, as its kept targets may still be read.
-func (f *Frame) release() {
-	f.dropPasses(f.passes)
-	f.values.truncate(f.dev, 0)
-	f.staging.truncate(f.dev, 0)
-	f.dev.freeLater(f.spare)
-	for _, m := range f.textures {
-		f.dev.freeLater(m)
+// SVG is Describe as a chart of passes against targets.
+func (f *Frame) SVG() string {
+	if f.unset() {
+		return chart.SVG(&plan.Plan{})
 	}
+	return chart.SVG(f.f.Plan())
+}
+
+// Capture renders a frame as Render does, and returns what any target of the
+// graph holds at its end, as an opaque picture. See [Texture.Image] for the colours.
+// Of samples that cannot be resolved it shows the first.
+func (f *Frame) Capture(ctx context.Context, surface Surface, target Resource) (*image.NRGBA, error) {
+	if f.unset() {
+		return nil, errNoFrame
+	}
+	pending, err := f.f.Capture(ctx, orNil(surface), bindingOf(target), readback.AsPicture)
+	if err != nil {
+		return nil, err
+	}
+	return pending.OpaquePicture(ctx)
+}
+
+// Timing is the time that the GPU spent on a pass.
+type Timing struct {
+	Pass string
+	Time time.Duration
+}
+
+// Time renders a frame as Render does, waits for it, and returns the GPU's time
+// for each render and compute pass. It takes the feature "timestamp-query".
+func (f *Frame) Time(ctx context.Context, surface Surface) (timings []Timing, _ error) {
+	if f.unset() {
+		return nil, errNoFrame
+	}
+	passes, times, err := f.f.Time(ctx, orNil(surface))
+	for i, took := range times {
+		timings = append(timings, Timing{passes[i], took})
+	}
+	return timings, err
 }

@@ -243,21 +243,23 @@ func TestOtherFormatsComeOut(t *testing.T) {
 
 func TestMistakesWithTexels(t *testing.T) {
 	r := newRig(t)
-	colour, depth := r.texture("RGBW"), gpu.NewTexture(r.dev, "depth", gpu.Depth24Plus, 1, 1)
+	colour := r.texture("RGBW")
+	newDepth := func() gpu.Texture2D[gpu.Depth] { return gpu.NewTexture(r.dev, "depth", gpu.Depth24Plus, 1, 1) }
 	dot := image.NewGray(image.Rect(0, 0, 1, 1))
-	gen.AddFill(r.g, &inkRed, r.g.Screen())
-	for want, write := range map[string]func(){
-		"cannot write 3 bytes":                         func() { colour.Write([]byte{1, 2, 3}) },
-		`"picture" has no mip level 1`:                 func() { colour.Mip(1).WriteImage(dot) },
-		`the picture is 1 × 1, but "picture" is 4 × 1`: func() { colour.WriteImage(dot) },
-		`the picture for "picture" is nil`:             func() { colour.WriteImage(nil) },
-		"a picture is written as rgba8unorm":           func() { depth.WriteImage(dot) },
-		"whose depth WebGPU cannot write":              func() { depth.Write(make([]byte, 4)) },
-		"see AddUpload":                                func() { r.target("target").WriteImage(dot) },
+	for want, write := range map[string]func() error{
+		"cannot write 3 bytes":                         func() error { colour.Write([]byte{1, 2, 3}); return colour.Err() },
+		`"picture" has no mip level 1`:                 func() error { colour.Mip(1).WriteImage(dot); return colour.Err() },
+		`the picture is 1 × 1, but "picture" is 4 × 1`: func() error { colour.WriteImage(dot); return colour.Err() },
+		`the picture for "picture" is nil`:             func() error { colour.WriteImage(nil); return colour.Err() },
+		"cannot be written":                            func() error { colour.Previous().Write(nil); return colour.Err() },
+		"a picture is written as rgba8unorm":           func() error { d := newDepth(); d.WriteImage(dot); return d.Err() },
+		"whose depth WebGPU cannot write":              func() error { d := newDepth(); d.Write(make([]byte, 4)); return d.Err() },
+		"see AddUpload":                                func() error { target := r.target("target"); target.WriteImage(dot); return target.Err() },
 	} {
-		write()
-		r.failsToRender(r.screen, want)
+		wantError(t, write(), want)
+		colour.Write(make([]byte, 16))
 	}
+	depth := newDepth()
 	_, raw := depth.Read(t.Context())
 	_, stencil := gpu.StencilOf(depth).Pixels(t.Context())
 	_, layer := colour.Layer(1).Image(t.Context())
@@ -270,5 +272,4 @@ func TestMistakesWithTexels(t *testing.T) {
 			t.Errorf("several messages: %v", err)
 		}
 	}
-	r.shows("RRRR")
 }

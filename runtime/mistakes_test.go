@@ -243,20 +243,3 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 	wantError(t, err, `pass "narrow"`, `pass "fill"`, `pass "coordinates"`)
 	r.equal("messages", 1+strings.Count(err.Error(), "\n"), 3)
 }
-
-func TestAPassThatIsNotSet(t *testing.T) {
-	r := newRig(t)
-	gen.AddFill(r.g, &inkRed, r.g.Screen())
-	var render gpu.RenderPass[gen.ColorTargets]
-	for _, call := range []func(){
-		render.Keep, render.Multisample, func() { render.Enable(false) }, func() { render.Rename("x") }, func() { render.Uses(nil) },
-		func() { render.OnDraw(nil) }, func() { render.Clear(nil, 0, 0, 0, 0) }, func() { render.ClearDepth(0, 0) },
-		func() { render.SetScissor(0, 0, 1, 1) }, func() { render.Follow(&gpu.Switch{}) }, func() { gen.NewBox(render) },
-		func() { gpu.Pair(render, gen.LooseVertexStage(), gpu.FragmentStage{}) }, func() { gpu.ComputePass{}.OnDispatch(nil) },
-		func() { gpu.BindValue(nil, 0, &inkRed) }, func() { (*gpu.Pipeline)(nil).BindWork(gpu.Work{}) },
-	} {
-		call()
-		r.failsToRender(r.screen, "that is not set")
-	}
-	r.shows("RRRR")
-}

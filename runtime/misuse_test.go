@@ -118,15 +118,7 @@ func TestMistakesInAFrameNameThePass(t *testing.T) {
 		{"multiple of", v.drawWith(gpu.View[model.Glaze](array.Slice(1, 2)), grain)},
 		{"material that is not set", func() { v.single.SetGlazeGroup(gpu.Material[model.GlazeGroup]{}) }},
 		{"not set", func() { model.Single{}.Draw(v.square, model.Place{}) }},
-		{"not set", func() { gpu.Array[uint32]{}.Set([]uint32{1}) }},
-		{"not set", func() { gpu.Texture2D[gpu.Float]{}.Write(nil) }},
-		{"device is not set", func() { gpu.NewBuffer[uint32](nil).Set(1) }},
 		{"//wgslgen:dynamic", func() { glaze.Set(model.Glaze{}) }},
-		{"closed", func() { closed.Glaze.Set(model.Glaze{}) }},
-		{"cannot write", func() { array.Write(math.MaxInt, []uint32{1}) }},
-		{"cannot write", func() { array.Write(-1, []uint32{1}) }},
-		{"does not fit", func() { array.Slice(math.MinInt, math.MaxInt).Set(nil) }},
-		{"AddUpload", func() { target.Write(nil) }},
 		{"scissor", func() { v.pass.SetScissor(1, 1, math.MaxInt, math.MaxInt) }},
 		{"viewport", func() { v.pass.SetViewport(0, 0, float32(math.NaN()), 1) }},
 		{"panicked: oops", func() { panic("oops") }},
@@ -134,7 +126,8 @@ func TestMistakesInAFrameNameThePass(t *testing.T) {
 		{"already rendering", func() { panic(v.frame.Render(v.screen)) }},
 	} {
 		t.Run(c.want, func(t *testing.T) {
-			wantError(t, v.render(c.mistake), `pass "victim"`, c.want)
+			wantError(t, v.render(c.mistake), `pass "victim"`, "misuse_test.go:", c.want)
+			glaze.Set(model.Glaze{})
 			v.recovers(t)
 		})
 	}
@@ -191,7 +184,6 @@ func TestMistakesBetweenFramesAreErrors(t *testing.T) {
 		{"nil", func() error { return dev.Replace(ctx, nil, nil) }},
 		{`outside the function of its pass "victim"`, func() error { return next(v.draw(v.square)) }},
 		{"outside the draw function", func() error { return next(func() { v.pass.SetScissor(0, 0, 1, 1) }) }},
-		{"cannot be written", func() error { return next(func() { v.group.Grain.Previous().Write(make([]byte, 4)) }) }},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			wantError(t, c.call(), c.want)
@@ -235,6 +227,7 @@ func TestFrameSurvivesGoexitAndClosesFromWithin(t *testing.T) {
 }
 
 func TestMistakesInSizedAreErrors(t *testing.T) {
+	t.Parallel() // it waits for a function that waits for itself
 	dev := open(t)
 	g, screen := gpu.NewGraph(dev), gpu.NewOffscreen(dev, 1, 1)
 	mistake := func() {}

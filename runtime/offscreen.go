@@ -10,6 +10,8 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/readback"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // Offscreen is a Surface in memory. It gets the same pixels as a window.
@@ -28,8 +30,16 @@ func NewOffscreen(dev *Device, width, height int) *Offscreen {
 	return &Offscreen{dev: dev, size: Size{width, height}}
 }
 
+func (s *Offscreen) orNone() *Offscreen {
+	if s == nil {
+		return &Offscreen{}
+	}
+	return s
+}
+
 // Size returns the size in pixels.
 func (s *Offscreen) Size() (width, height int) {
+	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.size.Width, s.size.Height
@@ -37,6 +47,7 @@ func (s *Offscreen) Size() (width, height int) {
 
 // Resize sets the size of later frames.
 func (s *Offscreen) Resize(width, height int) {
+	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.size = Size{width, height}
@@ -46,6 +57,7 @@ var errOffscreenClosed = fmt.Errorf("cannot use the offscreen surface: %w", ErrC
 
 // Acquire is called by Render.
 func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) (driver.Handle, error) {
+	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -58,14 +70,16 @@ func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) 
 	if o := s.shown.o; o == nil || o.Format != f || o.Size != (plan.Size{Width: width, Height: height}) {
 		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height)
 	}
-	if err := s.acquired.Err(); err != nil {
-		return 0, err
+	m, _ := s.acquired.o.Memory()
+	if m == nil {
+		return 0, s.acquired.Err()
 	}
-	return s.dev.view(s.acquired.o.memory, plan.Range{Mips: 1, Layers: 1}, desc.D2, driver.AllAspects)
+	return m.View(store.OneImage, desc.D2, driver.AllAspects)
 }
 
 // Present is called by Render.
 func (s *Offscreen) Present() error {
+	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.shown != s.acquired {
@@ -81,11 +95,11 @@ func (s *Offscreen) Image(ctx context.Context) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	picture, err := pending.image(ctx)
-	return opaque(picture), err
+	return pending.OpaquePicture(ctx)
 }
 
-func (s *Offscreen) startImage(ctx context.Context) (*download, error) {
+func (s *Offscreen) startImage(ctx context.Context) (*readback.Download, error) {
+	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -94,14 +108,12 @@ func (s *Offscreen) startImage(ctx context.Context) (*download, error) {
 	case s.shown.o == nil:
 		return nil, errors.New("no frame has been rendered to the offscreen surface")
 	}
-	return s.shown.startPixels(ctx, asPicture)
+	return s.shown.download(ctx, readback.AsPicture)
 }
 
 // Close releases the latest frame's image. Twice is harmless.
 func (s *Offscreen) Close() {
-	if s == nil {
-		return
-	}
+	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
 )
 
 // Option sets a part of a pipeline's state, over what its directive says. The
@@ -58,15 +59,10 @@ type optionFunc func(*desc.State)
 
 func (f optionFunc) Apply(s *desc.State) { f(s) }
 
-// refusedOption is an option that Compile reports.
-type refusedOption struct{ err error }
-
-func (refusedOption) Apply(*desc.State) {}
-
 // colorOption changes the state of the target at a location.
 func colorOption(location int, change func(*desc.ColorState)) Option {
 	if location < 0 || location >= desc.MaxColorTargets {
-		return refusedOption{fmt.Errorf("an option names location %d, but targets are at 0 to %d", location, desc.MaxColorTargets-1)}
+		return record.RefusedOption{Err: fmt.Errorf("an option names location %d, but targets are at 0 to %d", location, desc.MaxColorTargets-1)}
 	}
 	return optionFunc(func(s *desc.State) { change(&s.Colors[location]) })
 }

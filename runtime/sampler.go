@@ -2,11 +2,10 @@ package runtime
 
 import (
 	"cmp"
-	"fmt"
 
-	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
-	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/bindgroup"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
 )
 
 // Sampler describes a sampler; the device makes each once. The zero value
@@ -48,87 +47,16 @@ const (
 	Mirror Wrap = "mirror-repeat"
 )
 
-// samplerKey is either kind of sampler.
-type samplerKey struct {
-	Sampler
-	compare desc.Compare
+func (s Sampler) binding() record.Binding {
+	return record.Binding{Sampler: &bindgroup.Sampler{
+		Filter: string(s.Filter), Magnify: string(s.Magnify), Mip: string(s.Mip),
+		Wrap: string(s.Wrap), WrapV: string(s.WrapV), WrapW: string(s.WrapW),
+		MinLOD: s.MinLOD, MaxLOD: s.MaxLOD, Anisotropy: s.Anisotropy,
+	}}
 }
 
-func (s Sampler) binding() binding { return binding{sampler: &samplerKey{Sampler: s}} }
-
-func (s ComparisonSampler) binding() binding {
-	return binding{sampler: &samplerKey{Sampler: Sampler{Filter: s.Filter, Wrap: s.Wrap}, compare: cmp.Or(s.Compare, desc.LessEqual)}}
-}
-
-// filter sums up the sampler's three filters for the planner.
-func (k *samplerKey) filter() plan.Filter {
-	switch {
-	case k == nil:
-		return plan.Auto
-	case k.Filter == Linear || k.Magnify == Linear || k.Mip == Linear || k.Anisotropy > 1:
-		return plan.Linear
-	case k.Filter == Nearest:
-		return plan.Nearest
-	}
-	return plan.Auto
-}
-
-// describe returns the sampler for a binding, or why there is none.
-func (k samplerKey) describe(b *desc.Binding) (driver.Sampler, error) {
-	filter, wrap := cmp.Or(k.Filter, Linear), cmp.Or(k.Wrap, Clamp)
-	if b.Type == desc.NonFilteringSampler {
-		filter = Nearest
-	}
-	s := driver.Sampler{
-		Min: string(filter), Mag: string(cmp.Or(k.Magnify, filter)), Mip: string(cmp.Or(k.Mip, filter)),
-		WrapU: string(wrap), WrapV: string(cmp.Or(k.WrapV, wrap)), WrapW: string(cmp.Or(k.WrapW, wrap)),
-		MinLOD: k.MinLOD, MaxLOD: min(cmp.Or(k.MaxLOD, 32), 32), Anisotropy: min(max(k.Anisotropy, 1), 16), Compare: k.compare,
-	}
-	switch linear, unknown := string(Linear), k.unknown(); {
-	case unknown != "":
-		return s, fmt.Errorf("%v: the sampler %q has %s, which WebGPU does not know: use one of the constants", b.At, b.Name, unknown)
-	case (k.compare != "") != (b.Type == desc.ComparisonSampler):
-		return s, fmt.Errorf("%v: the binding %q takes a %s sampler", b.At, b.Name, b.Type)
-	case s.Anisotropy > 1 && (s.Min != linear || s.Mag != linear || s.Mip != linear):
-		return s, fmt.Errorf("%v: the sampler %q is anisotropic, so all its filters must be linear", b.At, b.Name)
-	case !(0 <= s.MinLOD && s.MinLOD <= s.MaxLOD):
-		return s, fmt.Errorf("%v: the sampler %q cannot have levels of detail from %v to %v", b.At, b.Name, s.MinLOD, s.MaxLOD)
-	}
-	return s, nil
-}
-
-// unknown names a setting that is none of its type's constants, if there is one.
-func (k samplerKey) unknown() string {
-	for _, f := range [...]Filter{k.Filter, k.Magnify, k.Mip} {
-		if f != "" && f != Linear && f != Nearest {
-			return fmt.Sprintf("the filter %q", f)
-		}
-	}
-	for _, w := range [...]Wrap{k.Wrap, k.WrapV, k.WrapW} {
-		if w != "" && w != Clamp && w != Repeat && w != Mirror {
-			return fmt.Sprintf("the wrap mode %q", w)
-		}
-	}
-	if k.compare != "" && !plan.IsCompare(k.compare) {
-		return fmt.Sprintf("the comparison %q", k.compare)
-	}
-	return ""
-}
-
-// sampler returns the device's sampler for a binding.
-func (d *Device) sampler(k *samplerKey, b *desc.Binding) (driver.Handle, error) {
-	s, err := k.describe(b)
-	if err != nil {
-		return 0, err
-	}
-	handle, ok := d.samplers[s]
-	if !ok {
-		labelled := s
-		labelled.Label = b.Name
-		if handle, err = d.driver.CreateSampler(labelled); err != nil {
-			return 0, fmt.Errorf("%v: making the sampler %q: %w", b.At, b.Name, err)
-		}
-		d.samplers[s] = handle
-	}
-	return handle, nil
+func (s ComparisonSampler) binding() record.Binding {
+	b := Sampler{Filter: s.Filter, Wrap: s.Wrap}.binding()
+	b.Sampler.Compare = cmp.Or(s.Compare, desc.LessEqual)
+	return b
 }

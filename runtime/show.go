@@ -5,6 +5,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
 )
 
 // showing is both the targets and the group of a copy to the screen.
@@ -21,10 +22,10 @@ func (s showing) Bindings() (*desc.GroupLayout, []Resource) {
 func addShow(g *Graph, name string, screen, from Resource) *Pass {
 	s := showing{screen, from}
 	pass := NewPass(g, name, s).Pass
-	if _, ok := from.(Texture2D[Float]); !ok || bindingOf(from).object == nil {
-		pass.refuse(errors.New("what is copied to the screen must be a Texture2D[Float] that is set"))
+	if _, ok := from.(Texture2D[Float]); !ok || bindingOf(from).Object == nil {
+		pass.inner().Refuse(errors.New("what is copied to the screen must be a Texture2D[Float] that is set"))
 		return pass
 	}
-	NewPipeline(pass, plan.Show, []Group{s})
+	pass.inner().AddPipeline(*plan.Show, []*record.Material{materialOf(s)}, nil)
 	return pass
 }

@@ -7,13 +7,17 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/frame"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // Texture is a texture of the device, a target of a graph, or a part of either.
 // K is its kind and D its dimension. Copies of it name the same memory, and its
 // zero value is not set.
 type Texture[K Kind, D Dimension] struct {
-	o    *object
+	dev  *frame.Device
+	o    *store.Object
 	view plan.View
 }
 
@@ -74,10 +78,8 @@ func NewTarget[K Kind](g *Graph, name string, f Format[K], options ...TextureOpt
 
 // NewTargetOf is NewTarget for any shape.
 func NewTargetOf[D Shape, K Kind](g *Graph, name string, f Format[K], options ...TextureOption) Texture[K, D] {
-	g = g.orNone()
-	t := declareTexture[D](g.dev, plan.Resource{Name: name}, f, options)
-	t.o.graph = g
-	return t
+	graph := g.inner()
+	return declareTexture[D](graph.Dev, graph.ID, plan.Resource{Name: name}, f, options)
 }
 
 // NewTexture makes a 2D texture on the device, with every usage that suits its format.
@@ -88,88 +90,49 @@ func NewTexture[K Kind](dev *Device, name string, f Format[K], width, height int
 // NewTextureOf is NewTexture for any shape.
 func NewTextureOf[D Shape, K Kind](dev *Device, name string, f Format[K], width, height int, options ...TextureOption) Texture[K, D] {
 	r := plan.Resource{Name: name, Life: plan.Imported, Size: plan.Size{Width: width, Height: height}}
-	t := declareTexture[D](dev, r, f, options)
-	if t.o.err == nil {
-		t.o.err = t.o.makeTexture()
-	}
+	t := declareTexture[D](dev.inner(), 0, r, f, options)
+	t.o.Make()
 	return t
-}
-
-func (o *object) makeTexture() error {
-	described, err := plan.Texture(&o.Resource, &o.dev.info.Capabilities)
-	if err == nil {
-		err = o.start(o.dev.newTextureMemory(o.dev.withEveryUsage(described)))
-	}
-	return err
 }
 
 // ImportTexture wraps a 2D texture that other code owns and releases. No frame
 // clears it unless a pass says so. Array and Cube give its other views.
 func ImportTexture[K Kind](dev *Device, handle driver.Handle, t driver.Texture) Texture2D[K] {
-	r := plan.Resource{
-		Name: t.Label, Life: plan.Imported, Size: plan.Size{Width: t.Width, Height: t.Height},
-		Layers: t.Layers, Mips: t.Mips, Preserve: true, Forbidden: ^t.Usage,
-	}
-	imported := declareTexture[Dim2DArray](dev, r, Format[K](t.Format), nil)
-	if imported.o.err == nil {
-		imported.o.err = imported.o.borrowTexture(handle, t)
-	}
-	return imported.Layer(0)
-}
-
-func (o *object) borrowTexture(handle driver.Handle, t driver.Texture) error {
-	switch {
-	case handle == 0:
-		return fmt.Errorf("%q cannot be imported: its handle is zero", o.Name)
-	case t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3:
-		return fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
-	}
-	described, err := plan.Texture(&o.Resource, &o.dev.info.Capabilities)
-	if err == nil {
-		described.Usage = t.Usage
-		err = o.start(&memory{handle: handle, texture: described, borrowed: true}, o.dev.usable())
-	}
-	return err
+	return importTexture[K](dev, handle, t, false)
 }
 
 // ImportView is ImportTexture for a 2D view, which can be bound and drawn to but not copied.
 func ImportView[K Kind](dev *Device, view driver.Handle, t driver.Texture) Texture2D[K] {
 	t.Usage &^= driver.TextureCopySrc | driver.TextureCopyDst
 	t.Mips, t.Layers = 1, 1
-	imported := ImportTexture[K](dev, view, t)
-	if m := imported.o.memory; m != nil {
-		m.onlyView = true
-	}
-	return imported
+	return importTexture[K](dev, view, t, true)
 }
 
-func declareTexture[D Shape, K Kind](dev *Device, r plan.Resource, f Format[K], options []TextureOption) Texture[K, D] {
+func importTexture[K Kind](dev *Device, handle driver.Handle, t driver.Texture, onlyView bool) Texture2D[K] {
+	r := plan.Resource{
+		Name: t.Label, Life: plan.Imported, Size: plan.Size{Width: t.Width, Height: t.Height},
+		Layers: t.Layers, Mips: t.Mips, Preserve: true, Forbidden: ^t.Usage,
+	}
+	imported := declareTexture[Dim2DArray](dev.inner(), 0, r, Format[K](t.Format), nil)
+	imported.o.BorrowTexture(handle, t, onlyView)
+	return imported.Layer(0)
+}
+
+func declareTexture[D Shape, K Kind](dev *frame.Device, graph store.ID, r plan.Resource, f Format[K], options []TextureOption) Texture[K, D] {
 	r.Format, r.Dimension = desc.Format(f), dimensionOf[D]()
-	o := &object{Resource: r, dev: dev.orNone()}
+	o := store.Declare(dev.Store, graph, r)
 	for _, option := range options {
 		if option.fault != "" {
-			o.err = fmt.Errorf("%q cannot have %s", r.Name, option.fault)
+			o.Broken = fmt.Errorf("%q cannot have %s", r.Name, option.fault)
 		} else if option.apply != nil {
 			option.apply(&o.Resource)
 		}
 	}
 	var kind K
 	if info := format.Of(r.Format); info != nil && info.Sample != kind.sample() {
-		o.err = fmt.Errorf("%q is declared as a %s texture, but %s is a %s format", r.Name, kind.sample(), f, info.Sample)
+		o.Broken = fmt.Errorf("%q is declared as a %s texture, but %s is a %s format", r.Name, kind.sample(), f, info.Sample)
 	}
-	return Texture[K, D]{o: o, view: plan.View{Resource: &o.Resource}}
-}
-
-func (d *Device) withEveryUsage(t driver.Texture) driver.Texture {
-	info := format.Of(t.Format)
-	t.Usage = driver.TextureSampled | driver.TextureCopySrc | driver.TextureCopyDst
-	if d.info.Has(info.Render) && t.Dimension != desc.D1 {
-		t.Usage |= driver.TextureAttachment
-	}
-	if d.info.Has(info.Storage) {
-		t.Usage |= driver.TextureStorage
-	}
-	return t
+	return Texture[K, D]{dev, o, plan.View{Resource: &o.Resource}}
 }
 
 // Mip returns a view of one mip level. A pass that is given a whole texture writes level 0.
@@ -184,7 +147,7 @@ func (t Texture[K, D]) MipRange(first, count int) Texture[K, D] {
 // orInvalid keeps a count of zero from meaning "the rest".
 func orInvalid(count int) int {
 	if count == 0 {
-		return invalid
+		return store.Invalid
 	}
 	return count
 }
@@ -232,79 +195,16 @@ func StencilOf[D Dimension](t Texture[Depth, D]) Texture[Uint, D] {
 	return Texture[Uint, D](t)
 }
 
-// Write replaces the view's first mip level with tightly packed texels, row by
-// row and then layer by layer. Inside a frame it is ordered as [Buffer.Set] is.
-func (t Texture[K, D]) Write(texels []byte) {
-	err := t.Err()
-	if err == nil {
-		err = t.o.uploadTexture(t.view, texels)
-	}
-	t.o.report(err)
-}
-
-// Err returns why the texture cannot be used, if so. A target is checked by [Graph.Compile].
-func (t Texture[K, D]) Err() error { return t.o.usable() }
+// Err returns why the texture cannot be used, if so. That includes a failed write,
+// until the same view or all of the texture is written. A target is checked by [Graph.Compile].
+func (t Texture[K, D]) Err() error { return t.o.Err() }
 
 // Close releases a texture of the device, for every view of it. Twice is harmless.
-func (t Texture[K, D]) Close() { t.o.close() }
+func (t Texture[K, D]) Close() { t.o.Close() }
 
 // Handle returns the driver's texture, or zero for a target that does not outlast the frame.
-func (t Texture[K, D]) Handle() driver.Handle { return t.o.handle() }
+func (t Texture[K, D]) Handle() driver.Handle { return t.o.Handle() }
 
-func (t Texture[K, D]) binding() binding { return binding{span: span{object: t.o}, view: t.view} }
-
-// aspectOf returns the aspect that a shader reads through a view.
-func aspectOf(v plan.View) driver.Aspect {
-	switch {
-	case v.Stencil:
-		return driver.StencilOnly
-	case format.Of(v.Resource.Format).Depth:
-		return driver.DepthOnly
-	}
-	return driver.AllAspects
-}
-
-// copyRegion returns the first mip level of a view, for a copy from or to memory of the CPU.
-func (m *memory) copyRegion(v plan.View, write bool) (driver.TextureRegion, error) {
-	if err := plan.CheckRange(v, m.texture); err != nil {
-		return driver.TextureRegion{}, err
-	}
-	if !m.copiable(v, write) {
-		return driver.TextureRegion{}, notCopiable(v, write)
-	}
-	region := m.region(v.Within(m.texture).Range, v.Mip)
-	region.Aspect = aspectOf(v)
-	return region, nil
-}
-
-func (m *memory) copiable(v plan.View, write bool) bool {
-	usage := driver.TextureCopySrc
-	if write {
-		usage = driver.TextureCopyDst
-	}
-	return m.texture.Usage&usage != 0 && m.texture.Samples == 1 && format.Copiable(m.texture.Format, v.Stencil, write)
-}
-
-func notCopiable(v plan.View, write bool) error {
-	switch r := v.Resource; {
-	case format.Copiable(r.Format, v.Stencil, write):
-		return fmt.Errorf("the bytes of %q cannot be copied: it was imported without the usage for that", r.Name)
-	case write:
-		return fmt.Errorf("%q is %s, whose depth WebGPU cannot write as bytes: use depth16unorm", r.Name, r.Format)
-	default:
-		return fmt.Errorf("%q is %s, whose depth WebGPU cannot read as bytes: use Pixels, or depth32float", r.Name, r.Format)
-	}
-}
-
-// rows returns the size in bytes of a region's rows of blocks, and their number in a layer.
-func (m *memory) rows(region driver.TextureRegion) (size, count int) {
-	info := format.Of(m.texture.Format)
-	columns, count := info.Blocks(region.Size[0], region.Size[1])
-	switch {
-	case region.Aspect == driver.StencilOnly:
-		return columns, count
-	case info.Depth:
-		return columns * min(info.Bytes, 4), count
-	}
-	return columns * info.Bytes, count
+func (t Texture[K, D]) binding() record.Binding {
+	return record.Binding{Span: store.Span{Object: t.o}, View: t.view}
 }

@@ -4,8 +4,6 @@ import (
 	"strconv"
 
 	"github.com/x448/float16"
-
-	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // Float16 is WGSL's f16. It is a struct so that a number cannot be taken for its bits.
@@ -71,25 +69,4 @@ func flattenColumns[T Component](flat []T, columns []PaddedVec3[T]) {
 	for i := range columns {
 		copy(flat[3*i:], columns[i][:3])
 	}
-}
-
-// OverrideIfSet gives an override its value, unless that is nil. Generated code calls it.
-func OverrideIfSet[T bool | float32 | int32 | uint32](s *desc.State, name string, value *T) {
-	if value == nil {
-		return
-	}
-	var number float64
-	switch v := any(*value).(type) {
-	case bool:
-		if v {
-			number = 1
-		}
-	case float32:
-		number = float64(v)
-	case int32:
-		number = float64(v)
-	case uint32:
-		number = float64(v)
-	}
-	s.SetOverride(name, number)
 }

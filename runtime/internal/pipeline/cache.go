@@ -78,7 +78,7 @@ func keyOf(p *plan.Program, layout driver.Handle) programKey {
 func (c *Cache) Hold(described *plan.Program) (*Program, []*Variant, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	layouts, pipelineLayout, err := c.pipelineLayout(&described.Pipeline)
+	layouts, pipelineLayout, err := c.pipelineLayout(described)
 	if err != nil {
 		return nil, nil, fmt.Errorf("making the layout of the pipeline %q: %w", described.Name, err)
 	}

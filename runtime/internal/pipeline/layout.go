@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -12,6 +13,13 @@ import (
 type Layout struct {
 	Handle driver.Handle
 	Writes bool // a shader can write through some binding
+
+	entries []desc.Binding
+}
+
+// Has reports whether the layout has a binding. A pass leaves out those of a declared group that it does not use.
+func (l *Layout) Has(b *desc.Binding) bool {
+	return slices.ContainsFunc(l.entries, func(e desc.Binding) bool { return e.Number == b.Number })
 }
 
 // layoutKey spells out all that WebGPU knows of a layout.
@@ -37,17 +45,21 @@ func (c *Cache) groupLayout(described *desc.GroupLayout) (*Layout, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.layouts[key] = &Layout{handle, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() })}
+		c.layouts[key] = &Layout{handle, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() }), described.Bindings}
 	}
 	return c.layouts[key], nil
 }
 
 // pipelineLayout returns the layouts of a pipeline's groups, and of the whole. It is called with mu held.
-func (c *Cache) pipelineLayout(p *desc.Pipeline) ([]*Layout, driver.Handle, error) {
+func (c *Cache) pipelineLayout(p *plan.Program) ([]*Layout, driver.Handle, error) {
 	var layouts []*Layout
 	var handles []driver.Handle
 	var key []byte
-	for _, described := range p.Groups {
+	for i, described := range p.Groups {
+		if described != nil && p.Idle != nil { // WebGPU counts every entry of a bound group as used
+			isIdle := func(b desc.Binding) bool { return slices.Contains(p.Idle, desc.Slot{Group: i, Binding: b.Number}) }
+			described = &desc.GroupLayout{Name: described.Name, Bindings: slices.DeleteFunc(slices.Clone(described.Bindings), isIdle)}
+		}
 		l, err := c.groupLayout(described)
 		if err != nil {
 			return nil, 0, err

@@ -66,6 +66,8 @@ func (g *liveGroup) find(r *Recorder) (driver.Handle, error) {
 		var entry driver.GroupEntry
 		var err error
 		switch {
+		case !g.layout.Has(b):
+			continue
 		case b.Dynamic:
 			entry, err = valueEntry(b, &values[0])
 			values = values[1:]
@@ -159,7 +161,7 @@ func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) err
 func (l *livePipeline) checkAliases(g *liveGroup) error {
 	for i := range g.material.bindings {
 		b, with := &g.described.Bindings[i], &g.material.bindings[i]
-		if !b.Writes() || with.Object == nil {
+		if !b.Writes() || with.Object == nil || !g.layout.Has(b) {
 			continue
 		}
 		for j := range l.groups {
@@ -178,7 +180,7 @@ func (g *liveGroup) aliasOf(b *desc.Binding, with *Binding) *desc.Binding {
 	}
 	for i := range g.material.bindings {
 		other, held := &g.described.Bindings[i], &g.material.bindings[i]
-		if other != b && other.Writes() && other.Visibility&b.Visibility != 0 && with.overlaps(held) {
+		if other != b && other.Writes() && other.Visibility&b.Visibility != 0 && with.overlaps(held) && g.layout.Has(other) {
 			return other
 		}
 	}
