@@ -65,6 +65,7 @@ func TestEachOptimisationTakesEffectAndChangesNoPixel(t *testing.T) {
 		gpu.Merging:  func(c cost) bool { return c.draws > least.draws },
 		gpu.MeshPool: func(c cost) bool { return c.vertexBuffers > least.vertexBuffers },
 		gpu.Replay:   func(c cost) bool { return c.replayed == 0 && least.replayed == 4 },
+		gpu.Sharing:  func(c cost) bool { return c.textures > least.textures },
 	} {
 		if got, c := costOf(t, o); !bytes.Equal(got, want) || !dearer(c) {
 			t.Errorf("with %s off, a frame costs %+v against %+v, and its picture is the same: %v", o, c, least, bytes.Equal(got, want))

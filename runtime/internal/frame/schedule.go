@@ -22,7 +22,7 @@ const maxSchedules = 8
 // plan plans passes as they are switched now, with extra ones after them.
 func (f *Frame) plan(passes []*record.Live, size plan.Size, extra ...*plan.Pass) (*schedule, error) {
 	s := &schedule{}
-	input := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities, Edited: f.dev.Pipelines.Edits() > 0}
+	input := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities, Edited: f.dev.Pipelines.Edits() > 0, Unshared: f.dev.Off&record.Sharing != 0}
 	for _, p := range passes {
 		p.Off = p.Declared.Off.Load()
 		s.off, input.Passes = append(s.off, p.Off), append(input.Passes, &p.Pass)
