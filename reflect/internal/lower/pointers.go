@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ import (
 // Calls that differ only in their indices share a copy. Even so, the copies can be
 // exponentially many. Past a limit the module stays as it is, and still needs the feature.
 func pointerParameters(m *module) {
-	if !m.needs("unrestricted_pointer_parameters") || m.needs("buffer_view") {
+	if !m.needs("unrestricted_pointer_parameters") {
 		return
 	}
 	c := &copier{module: m, names: map[string]string{}, passed: m.passedPointers(), room: copiesAllowance + copiesFactor*len(m.Source)}
@@ -57,13 +58,16 @@ type path struct {
 	// global names the variable if that is at module scope. Otherwise root is the text of a pointer to it.
 	global, root string
 	rootType     *types.Type // that of a pointer to the variable
-	steps        string      // such as ".cells[#].mass"
+	steps        string      // such as "@.cells[#].mass", where @ is the variable
 	indices      []string    // a u32 for each #
 }
 
+// whole is the steps of a pointer to all of a variable.
+const whole = "@"
+
 // passable reports whether every driver can pass the pointer.
 func (p path) passable() bool {
-	return p.steps == "" && (p.rootType.Space == types.Function || p.rootType.Space == types.Private)
+	return p.steps == whole && (p.rootType.Space == types.Function || p.rootType.Space == types.Private)
 }
 
 // arguments returns what a copy needs to make the pointer.
@@ -117,6 +121,8 @@ func madeFrom(e syntax.Expr) syntax.Expr {
 		return e.X
 	case *syntax.Selector:
 		return e.X
+	case *syntax.Call: // a view of a buffer
+		return e.Args[0]
 	}
 	return nil
 }
@@ -144,7 +150,7 @@ func (c *copier) rewriteHead(wanted functionCopy) map[*check.Object]path {
 			p.root = c.fresh("whole")
 			params, reference = append(params, p.root+": "+p.rootType.String()), "(*"+p.root+")"
 		}
-		reference, p.indices = reference+p.steps, slices.Clone(p.indices)
+		reference, p.indices = strings.Replace(p.steps, whole, reference, 1), slices.Clone(p.indices)
 		for j := range p.indices {
 			p.indices[j] = c.fresh("index")
 			params, reference = append(params, p.indices[j]+": u32"), strings.Replace(reference, "#", p.indices[j], 1)
@@ -187,9 +193,9 @@ func (c *copier) pathOf(e syntax.Expr, known map[syntax.Node]path, index func(sy
 		if p, ok := known[o.Decl]; ok {
 			return p
 		} else if o.Kind != check.Var {
-			return path{root: c.name(o.Name), rootType: o.Type}
+			return path{root: c.name(o.Name), rootType: o.Type, steps: whole}
 		}
-		p := path{root: "&" + c.name(o.Name), rootType: &types.Type{Kind: types.Pointer, Space: o.Space, Elem: o.Type}}
+		p := path{root: "&" + c.name(o.Name), rootType: &types.Type{Kind: types.Pointer, Space: o.Space, Elem: o.Type}, steps: whole}
 		if o.Global != nil {
 			p.global = c.name(o.Name)
 		}
@@ -201,6 +207,11 @@ func (c *copier) pathOf(e syntax.Expr, known map[syntax.Node]path, index func(sy
 		p.steps += "." + c.name(e.Name)
 	case *syntax.Index:
 		p.steps, p.indices = p.steps+"[#]", slices.Concat(p.indices, []string{index(e.Index)})
+	case *syntax.Call:
+		p.steps = fmt.Sprintf("(*%s(&%s%s))", c.text(e.Callee), p.steps, strings.Repeat(", #", len(e.Args)-1))
+		for _, arg := range e.Args[1:] {
+			p.indices = slices.Concat(p.indices, []string{index(arg)})
+		}
 	}
 	return p
 }
@@ -209,7 +220,7 @@ func (c *copier) pathOf(e syntax.Expr, known map[syntax.Node]path, index func(sy
 func (m *module) unsigned(index syntax.Expr) string {
 	switch {
 	case m.facts(index).Phase == check.ConstPhase:
-		return fmt.Sprintf("%du", m.info.Values[index.Node().ID].Int())
+		return fmt.Sprintf("%du", m.valueOf(index).Int())
 	case m.facts(index).Type.Kind == types.U32:
 		return m.text(index)
 	}
@@ -235,7 +246,7 @@ func (c *copier) keep(let *syntax.Var, known map[syntax.Node]path) path {
 	})
 	switch {
 	case p.global != "":
-	case p.steps == "":
+	case p.steps == whole:
 		p.root = c.name(let.Name)
 	default:
 		p.root = name("whole", p.root)
@@ -253,20 +264,22 @@ func (c *copier) redirect(call *syntax.Call, known map[syntax.Node]path) {
 	key := c.name(wanted.function.Name)
 	var args []string
 	for i, arg := range call.Args {
+		var p path
 		if c.isPointer(arg) {
-			if p := c.pathOf(arg, known, c.unsigned); !p.passable() {
-				wanted.paths[wanted.function.Function.Params[i]], args = p, append(args, p.arguments()...)
-				root := p.global
-				if root == "" {
-					root = p.rootType.String()
-				}
-				if key += fmt.Sprintf(" %d %s%s", i, root, p.steps); strings.Contains(root, " __") {
-					c.room = -1 // it is the result of modf or the like, whose type has no name in WGSL
-				}
-				continue
-			}
+			p = c.pathOf(arg, known, c.unsigned)
 		}
-		args = append(args, c.text(arg))
+		if p.rootType == nil || p.passable() {
+			args = append(args, c.text(arg))
+			continue
+		}
+		param := wanted.function.Function.Params[i]
+		wanted.paths[param], args = p, append(args, p.arguments()...)
+		key += fmt.Sprint(" ", i, cmp.Or(p.global, p.rootType.String()), p.steps)
+		// No copy can name the type that modf returns, or see a buffer as shorter than it is.
+		shortens := param.Type.Elem != c.storeType(arg) && !param.Type.Elem.Is(types.RuntimeSized)
+		if shortens || p.global == "" && isBuiltinResult(p.rootType.Elem) {
+			c.room = -1
+		}
 	}
 	if len(wanted.paths) == 0 {
 		return

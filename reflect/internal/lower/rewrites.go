@@ -18,6 +18,7 @@ var standard = []rewrite{
 	swizzleAssignments,
 	immediates,
 	pointerParameters,
+	bufferViews,
 	compactUniforms,
 
 	// Values.

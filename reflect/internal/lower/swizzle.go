@@ -32,6 +32,8 @@ func swizzleAssignments(m *module) {
 
 const laneNames = "xyzw"
 
+func laneOf(letter rune) int { return strings.IndexRune(laneNames+"rgba", letter) % 4 }
+
 // swizzled returns the vector that some swizzles start from, and the one swizzle that they amount to.
 func (m *module) swizzled(e syntax.Expr) (vector syntax.Expr, lanes string) {
 	selector, ok := unparen(e).(*syntax.Selector)
@@ -40,7 +42,7 @@ func (m *module) swizzled(e syntax.Expr) (vector syntax.Expr, lanes string) {
 	}
 	vector, inner := m.swizzled(selector.X)
 	for _, letter := range m.name(selector.Name) {
-		lanes += string(inner[strings.IndexRune(laneNames+"rgba", letter)%4])
+		lanes += string(inner[laneOf(letter)])
 	}
 	return vector, lanes
 }

@@ -6,8 +6,8 @@ func TestCompactUniforms(t *testing.T) {
 	const slot = "@group(0) @binding(0) "
 	expect(t, compactUniforms,
 		change{slot + "var<uniform> u: array<vec4f, 2>; fn f() { _ = u[1].x; }", ""},
-		change{slot + "var<uniform> u: array<vec2u, 4>; fn f(i: u32) { let p = &u[i]; _ = p.y + u[3][0]; }",
-			slot + `var<uniform> u: Words889e6f9b_; fn f(i: u32) { let p = 8u * min(i, 3u); _ = u_load_(p).y + u_load_(24u)[0]; }
+		change{slot + "var<uniform> u: array<vec2u, 4>; fn f(i: u32) { let p = &u[i]; _ = p.y + u[3].yx; }",
+			slot + `var<uniform> u: Words889e6f9b_; fn f(i: u32) { let p = 8u * min(i, 3u); _ = u_word_(p + 4u) + u_load_(24u).yx; }
 			struct Words889e6f9b_ { rows: array<vec4<u32>, 2> }
 			fn u_word_(at: u32) -> u32 { return u.rows[at / 16u][at / 4u % 4u]; }
 			fn u_load_(at: u32) -> vec2<u32> { return vec2<u32>(u_word_(at + 0u), u_word_(at + 4u)); }`},
