@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/format"
@@ -13,6 +14,7 @@ import (
 type formatProbe struct {
 	*testing.T
 	device driver.Device
+	exact  bool // or else the device may do more than its features say
 	format desc.Format
 	shader driver.Handle
 	layout driver.Handle
@@ -100,7 +102,16 @@ func (p *formatProbe) copies(op driver.Op, aspect driver.Aspect) bool {
 }
 
 func TestTheFormatTableAgreesWithTheDevice(t *testing.T) {
-	p := &formatProbe{T: t, device: testenv.Device(t, testDriver)}
+	portable := testDriver
+	portable.Portable = true
+	t.Run("portable", func(t *testing.T) {
+		(&formatProbe{T: t, device: testenv.Device(t, portable), exact: true}).compareAll()
+	})
+	t.Run("best", func(t *testing.T) { (&formatProbe{T: t, device: testenv.Device(t, testDriver)}).compareAll() })
+}
+
+func (p *formatProbe) compareAll() {
+	t := p.T
 	var err error
 	p.shader, err = p.device.CreateShader(t.Context(), "probe", probeSource)
 	must(t, err)
@@ -116,17 +127,17 @@ func TestTheFormatTableAgreesWithTheDevice(t *testing.T) {
 func (p *formatProbe) compare() {
 	device, info := p.device.Info(), format.Of(p.format)
 	agree := func(what string, table, probed bool) {
-		if table != probed {
+		if table != probed && (table || p.exact) {
 			p.Errorf("%s, %s: the table says %t, the device %t", p.format, what, table, probed)
 		}
 	}
-	agree("existence", device.Has(info.Exists), p.makes(driver.TextureSampled, 1, desc.D2))
-	if !device.Has(info.Exists) {
+	agree("existence", device.Offers(info.Exists), p.makes(driver.TextureSampled, 1, desc.D2))
+	if !device.Offers(info.Exists) {
 		return
 	}
-	agree("drawing", device.Has(info.Render), p.makes(driver.TextureAttachment, 1, desc.D2))
-	agree("multisampling", device.Has(info.Multisample), p.makes(driver.TextureAttachment, 4, desc.D2))
-	agree("3d", device.Has(info.Volume), p.makes(driver.TextureSampled, 1, desc.D3))
+	agree("drawing", device.Offers(info.Render), p.makes(driver.TextureAttachment, 1, desc.D2))
+	agree("multisampling", device.Offers(info.Multisample), p.makes(driver.TextureAttachment, 4, desc.D2))
+	agree("3d", device.Offers(info.Volume), p.makes(driver.TextureSampled, 1, desc.D3))
 	aspect := driver.AllAspects
 	if info.Depth {
 		aspect = driver.DepthOnly
@@ -136,13 +147,13 @@ func (p *formatProbe) compare() {
 	if info.Sample == desc.Depth {
 		return
 	}
-	agree("filtering", device.Has(info.Filter), p.binds(driver.TextureSampled, desc.Binding{Type: desc.SampledTexture, Sample: desc.Float}))
-	agree("resolving", device.Has(info.Resolve), p.resolves())
+	agree("filtering", device.Offers(info.Filter), p.binds(driver.TextureSampled, desc.Binding{Type: desc.SampledTexture, Sample: desc.Float}))
+	agree("resolving", device.Offers(info.Resolve), p.resolves())
 	if info.Sample == desc.Float {
-		agree("blending", device.Has(info.Blend), p.blends())
+		agree("blending", device.Offers(info.Blend) && !slices.Contains(device.Unblendable, p.format), p.blends())
 	}
 	for _, access := range []desc.Access{desc.WriteOnly, desc.ReadOnly, desc.ReadWrite} {
 		stores := p.binds(driver.TextureStorage, desc.Binding{Type: desc.StorageTexture, Format: p.format, Access: access})
-		agree(string(access)+" storage", device.Has(format.StorageAccess(p.format, access)), stores)
+		agree(string(access)+" storage", device.Offers(format.StorageAccess(p.format, access)), stores)
 	}
 }

@@ -32,7 +32,7 @@ type lesser struct {
 func (l *lesser) Info() driver.Info {
 	info := l.Device.Info()
 	info.Features = slices.DeleteFunc(slices.Clone(info.Features), func(f desc.Feature) bool { return slices.Contains(l.without, f) })
-	info.Limits = nil
+	info.Limits, info.Partial = nil, nil
 	return info
 }
 

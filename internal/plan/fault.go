@@ -130,7 +130,7 @@ func (s site) fail(message string, args ...any) {
 
 // has reports whether the device has, or could have, a feature.
 func (p *planner) has(f desc.Feature) bool {
-	return f != format.Never && (p.Device == nil || p.Device.Has(f))
+	return f != format.Never && (p.Device == nil || p.Device.Offers(f))
 }
 
 func (p *planner) hasQuirk(q desc.Quirks) bool { return p.Device != nil && p.Device.Quirks.Has(q) }

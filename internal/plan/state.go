@@ -145,7 +145,9 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 	if *blend == (desc.Blend{}) {
 		return
 	}
-	if feature := format.Of(target.Format).Blend; !s.takes(feature) {
+	if device := s.Device; device != nil && slices.Contains(device.Unblendable, target.Format) {
+		s.fail("this device cannot blend %q, which is %s: use a format such as rgba16float", target.Name, target.Format)
+	} else if feature := format.Of(target.Format).Blend; !s.takes(feature) {
 		advice := "blend only its other targets"
 		if len(p.outputs()) == 1 {
 			advice = "leave the blend out"

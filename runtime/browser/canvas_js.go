@@ -9,20 +9,26 @@ import (
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/handles"
 )
 
 // Canvas is a canvas that frames are rendered to. It implements driver.Surface,
-// for one goroutine at a time.
+// driver.TwinSurface and driver.HDRSurface, for one goroutine at a time.
 type Canvas struct {
 	element, context js.Value
-	size             js.Value // the result of measure in glue.js
+	script, size     js.Value // glue.js, and the result of its measure
+	transparent      bool
 
-	// What the context is configured for.
-	device *Device
-	format desc.Format
+	configured configuration
+	linear     js.Value         // for high dynamic range, the result of linearScreen in glue.js
+	formats    [2]js.Value      // the descriptors of the views
+	views      [2]driver.Handle // of the acquired image: in the configured format, and in its twin
+}
 
-	viewDescriptor js.Value
-	view           driver.Handle // of the acquired image
+type configuration struct {
+	device             *Device
+	format             desc.Format
+	twins, transparent bool
 }
 
 // NewCanvas takes over a <canvas> element or an OffscreenCanvas. An element's
@@ -38,7 +44,7 @@ func NewCanvas(element js.Value) (*Canvas, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Canvas{element: element}
+	c := &Canvas{element: element, script: script}
 	if err := try(func() { c.context = element.Call("getContext", "webgpu") }); err != nil {
 		return nil, err
 	}
@@ -54,51 +60,118 @@ func (c *Canvas) Size() (width, height int) {
 	return c.size.Get("width").Int(), c.size.Get("height").Int()
 }
 
+// SetTransparent says whether later frames let the page show through, by their premultiplied alpha.
+func (c *Canvas) SetTransparent(transparent bool) { c.transparent = transparent }
+
+// HasHDR reports whether the display has a high dynamic range, and the browser lets a canvas use it.
+// A canvas takes driver.HDRFormat either way.
+func (c *Canvas) HasHDR(on driver.Device) (has bool) {
+	device, ok := on.(*Device)
+	return ok && device.call(func() {
+		if global := js.Global(); global.Get("matchMedia").Truthy() && global.Call("matchMedia", "(dynamic-range: high)").Get("matches").Bool() {
+			trial := global.Get("OffscreenCanvas").New(1, 1).Call("getContext", "webgpu")
+			trial.Call("configure", configuration{device: device, format: driver.HDRFormat}.descriptor())
+			mapping := trial.Call("getConfiguration").Get("toneMapping")
+			has = mapping.Truthy() && mapping.Get("mode").String() == "extended"
+		}
+	}) == nil && has
+}
+
 // Acquire implements driver.Surface. The image lasts until the program next
 // waits for the browser, so it must be submitted before that.
 func (c *Canvas) Acquire(on driver.Device, format desc.Format, width, height int) (driver.Handle, error) {
+	err := c.acquire(on, configuration{format: format}, width, height)
+	return c.views[0], err
+}
+
+// AcquireTwins implements driver.TwinSurface.
+func (c *Canvas) AcquireTwins(on driver.Device, width, height int) (plain, srgb driver.Handle, err error) {
+	err = c.acquire(on, configuration{format: on.Info().ScreenFormat, twins: true}, width, height)
+	return c.views[0], c.views[1], err
+}
+
+func (c *Canvas) acquire(on driver.Device, want configuration, width, height int) error {
+	c.release()
 	device, ok := on.(*Device)
 	if !ok {
-		return 0, fmt.Errorf("a canvas needs a device from browser.Driver, not a %T", on)
+		return fmt.Errorf("a canvas needs a device from browser.Driver, not a %T", on)
 	}
 	if width <= 0 || height <= 0 {
-		return 0, driver.ErrNoImage
+		return driver.ErrNoImage
 	}
-	c.release()
-	view, err := device.create(driver.KindView, func() js.Value {
-		c.configure(device, format)
+	want.device, want.transparent = device, c.transparent
+	return device.call(func() {
+		if want != c.configured {
+			c.configure(want)
+		}
 		// Setting a side clears the canvas, even to the value that it has.
 		if c.element.Get("width").Int() != width || c.element.Get("height").Int() != height {
 			c.element.Set("width", width)
 			c.element.Set("height", height)
 		}
-		return c.context.Call("getCurrentTexture").Call("createView", c.viewDescriptor)
+		from := c.context
+		if c.linear.Truthy() {
+			from = c.linear
+		}
+		image := from.Call("getCurrentTexture")
+		for i, format := range c.formats {
+			if format.Truthy() {
+				c.views[i] = device.add(handles.Entry[js.Value]{Kind: driver.KindView, Object: image.Call("createView", format)})
+			}
+		}
 	})
-	c.view = view
-	return view, err
 }
 
-func (c *Canvas) configure(device *Device, format desc.Format) {
-	if device == c.device && format == c.format {
-		return
+func (c *Canvas) configure(want configuration) {
+	c.context.Call("configure", want.descriptor())
+	if c.linear.Truthy() {
+		c.linear.Call("destroy")
 	}
-	c.context.Call("configure", dict{"device": device.raw, "format": enum(device.info.ScreenFormat), "viewFormats": []any{enum(format)}})
-	c.device, c.format, c.viewDescriptor = device, format, js.ValueOf(dict{"label": "screen", "format": enum(format)})
+	c.configured, c.linear, c.formats = want, js.Undefined(), [2]js.Value{}
+	if want.format == driver.HDRFormat {
+		c.linear = c.script.Call("linearScreen", want.device.raw, c.context, want.transparent)
+	}
+	for i, format := range want.viewFormats() {
+		c.formats[i] = js.ValueOf(dict{"label": "screen", "format": format})
+	}
+}
+
+func (c configuration) viewFormats() []any {
+	if c.twins {
+		return []any{enum(c.format), enum(driver.Twin(c.format))}
+	}
+	return []any{enum(c.format)}
+}
+
+func (c configuration) descriptor() dict {
+	d := dict{"device": c.device.raw, "format": enum(c.device.info.ScreenFormat), "viewFormats": c.viewFormats()}
+	if c.format == driver.HDRFormat {
+		d["format"], d["toneMapping"] = driver.HDRFormat, dict{"mode": "extended"}
+	}
+	if c.transparent {
+		d["alphaMode"] = "premultiplied"
+	}
+	return d
 }
 
 // Present implements driver.Surface. The browser shows the image when it next paints.
 func (c *Canvas) Present() error {
-	if c.view == 0 {
+	if c.views[0] == 0 {
 		return errors.New("the canvas has no acquired image to present")
 	}
 	c.release()
-	return nil
+	if !c.linear.Truthy() {
+		return nil
+	}
+	return c.configured.device.call(func() { c.linear.Call("show") })
 }
 
 func (c *Canvas) release() {
-	if c.view != 0 {
-		c.device.Release(driver.KindView, c.view)
-		c.view = 0
+	for i, view := range c.views {
+		if view != 0 {
+			c.configured.device.Release(driver.KindView, view)
+			c.views[i] = 0
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"math"
 	"syscall/js"
 	"testing"
 	"time"
@@ -181,5 +182,83 @@ func TestAnimateDrawsWithinTheCallback(t *testing.T) {
 	})
 	if !errors.Is(err, context.Canceled) || len(times) != 3 || times[0] != 0 || times[1] <= 0 || times[2] <= times[1] {
 		t.Errorf("Animate returned %v after frames at %v", err, times)
+	}
+}
+
+// fill clears a view to a colour, or with a pipeline draws on the left half of what it holds.
+func fill(d *Device, view driver.Handle, clear [4]float64, pipeline driver.Handle) error {
+	list := &driver.List{Passes: clearingPass(view), Commands: []driver.Command{{Op: driver.BeginRenderPass}}}
+	if list.Passes[0].Colors[0].Clear = clear; pipeline != 0 {
+		list.Passes[0].Colors[0].Load = driver.LoadKeep
+		list.Commands = append(list.Commands, driver.Command{Op: driver.SetPipeline, Handle: pipeline},
+			driver.Command{Op: driver.SetScissor, Args: [driver.MaxOffsets]uint32{0, 0, 4, 4}}, drawOf(3))
+	}
+	list.Commands = append(list.Commands, driver.Command{Op: driver.EndPass})
+	return d.Submit(list)
+}
+
+func wantShown(t *testing.T, element js.Value, x int, want color.RGBA) {
+	t.Helper()
+	got := browsertest.Screenshot(t, element).RGBAAt(x, 0)
+	for _, d := range []int{int(got.R) - int(want.R), int(got.G) - int(want.G), int(got.B) - int(want.B)} {
+		if d < -1 || d > 1 {
+			t.Fatalf("column %d shows %v, want %v", x, got, want)
+		}
+	}
+}
+
+func TestCanvasTwins(t *testing.T) {
+	browsertest.SetViewport(t, 200, 100, 1)
+	d, element := open(t), browsertest.Canvas(t, "width: 8px; height: 4px")
+	c, pipeline := must(NewCanvas(element)), pipelineOf(t, d, stripes, d.Info().ScreenFormat)
+	animate(t, 2, func() error {
+		plain, srgb, err := c.AcquireTwins(d, 8, 4)
+		return errors.Join(err, fill(d, srgb, [4]float64{0, 0, 0.2, 1}, 0), fill(d, plain, [4]float64{}, pipeline), c.Present())
+	})
+	wantShown(t, element, 0, color.RGBA{B: plainBlue})
+	wantShown(t, element, 6, color.RGBA{B: srgbBlue})
+}
+
+func TestCanvasTransparencyAndHDR(t *testing.T) {
+	browsertest.SetViewport(t, 200, 100, 1)
+	d, element := open(t), browsertest.Canvas(t, "width: 8px; height: 4px; background: #00f")
+	c := must(NewCanvas(element))
+	for _, test := range []struct {
+		format      desc.Format
+		transparent bool
+		want        color.RGBA
+	}{
+		{d.Info().ScreenFormat, false, color.RGBA{R: 26}},
+		{d.Info().ScreenFormat, true, color.RGBA{R: 26, B: 127}},
+		{driver.HDRFormat, false, color.RGBA{R: 89}},             // 0.1, encoded
+		{driver.HDRFormat, true, color.RGBA{R: 124 / 2, B: 127}}, // half of 0.2, encoded
+	} {
+		c.SetTransparent(test.transparent)
+		animate(t, 2, func() error {
+			view, err := c.Acquire(d, test.format, 8, 4)
+			return errors.Join(err, fill(d, view, [4]float64{0.1, 0, 0, 0.5}, 0), c.Present())
+		})
+		wantShown(t, element, 1, test.want)
+	}
+}
+
+func TestHDRCanvasKeepsBrightColours(t *testing.T) {
+	d, c := open(t), must(NewCanvas(eval("new OffscreenCanvas(4, 2)")))
+	check(fill(d, must(c.Acquire(d, driver.HDRFormat, 4, 2)), [4]float64{4, 1, 0, 1}, 0))
+	check(c.Present())
+	got := eval(`canvas => {
+		const copy = new OffscreenCanvas(4, 2).getContext("2d", { colorType: "float16" });
+		copy.drawImage(canvas, 0, 0);
+		return copy.getImageData(0, 0, 1, 1, { pixelFormat: "rgba-float16" }).data;
+	}`).Invoke(c.element)
+	if red, green := got.Index(0).Float(), got.Index(1).Float(); math.Abs(red-1.825) > 0.01 || math.Abs(green-1) > 0.01 {
+		t.Errorf("4 and 1 are shown as %g and %g, want 1.825 and 1", red, green)
+	}
+	for _, high := range []bool{false, true} {
+		restore := eval(`matches => { const old = matchMedia; matchMedia = () => ({ matches }); return () => { matchMedia = old; }; }`).Invoke(high)
+		if c.HasHDR(d) != high {
+			t.Errorf("HasHDR is not %t", high)
+		}
+		restore.Invoke()
 	}
 }

@@ -22,7 +22,13 @@ func (d inspected) Destroy() { d.Raw().Call("destroy") }
 func (d inspected) Live() int { return d.objects.Call("filter", js.Global().Get("Boolean")).Length() }
 
 func TestConformance(t *testing.T) {
-	drivertest.Run(t, func(t testing.TB) driver.Device { return inspected{open(t)} })
+	drivertest.RunStrict(t, func(t testing.TB) driver.Device { return inspected{open(t)} }, "FormatTiers") // SwiftShader lacks those
+}
+
+func TestPortable(t *testing.T) {
+	d := must(Driver{Portable: true, Software: true}.Open(t.Context()))
+	t.Cleanup(func() { d.Close() })
+	drivertest.WantPortable(t, d)
 }
 
 func TestOpenAsksForAllOnOffer(t *testing.T) {

@@ -32,7 +32,9 @@
       const color = () => {
         const view = optional(next()), resolveTarget = optional(next()), slice = next(), { loadOp, storeOp } = ops();
         const clearValue = list(next, 4);
-        return view ? { view, resolveTarget, depthSlice: slice < 0 ? undefined : slice, loadOp, storeOp, clearValue } : null;
+        if (slice < 0) return view ? { view, resolveTarget, loadOp, storeOp, clearValue } : null;
+        // Chromium would discard every slice.
+        return view ? { view, resolveTarget, depthSlice: slice, loadOp, storeOp: "store", clearValue } : null;
       };
       const depth = () => {
         const view = optional(next()), d = ops(), s = ops(), depthClearValue = next(), stencilClearValue = next();
@@ -56,9 +58,17 @@
         passes: list(() => ({
           label: String.fromCodePoint(...list(next)),
           colorAttachments: list(color), depthStencilAttachment: depth(), timestampWrites: timestamps(),
+          occlusionQuerySet: optional(next()),
         })),
         copies: list(() => ({ from: side(), to: side(), size: next(), fromTexture: region(), toTexture: region() })),
       };
+    }
+
+    // endOfDraws returns where the arguments of indirect draws end. It keeps a wild count from hanging the page.
+    function endOfDraws(buffer, offset, count, stride) {
+      const end = offset + (count || 1) * stride;
+      if (end > buffer.size) throw new Error(`the arguments of indirect draws end at byte ${end} of "${buffer.label}", which has ${buffer.size}`);
+      return end;
     }
 
     // replay runs driver.Commands, of ten words each. The cases are driver.Ops.
@@ -74,7 +84,7 @@
           case 5: { const c = copies[a]; encoder.copyBufferToTexture(c.from, c.toTexture, c.toTexture.size); break; }
           case 6: { const c = copies[a]; encoder.copyTextureToBuffer(c.fromTexture, c.to, c.fromTexture.size); break; }
           case 7: encoder.clearBuffer(object(handle), a, u[i + 2]); break;
-          case 8: { const c = copies[a]; encoder.resolveQuerySet(c.from.buffer, 0, c.size, c.to.buffer, c.to.offset); break; }
+          case 8: case 27: { const c = copies[a]; encoder.resolveQuerySet(c.from.buffer, c.from.offset, c.size, c.to.buffer, c.to.offset); break; }
           case 9: pass.end(); break;
           case 10: pass.setPipeline(object(handle)); break;
           case 11:
@@ -85,8 +95,8 @@
           case 13: pass.setIndexBuffer(object(handle), slot === 2 ? "uint16" : "uint32", a, u[i + 2]); break;
           case 14: pass.draw(a, u[i + 2], u[i + 3], u[i + 4]); break;
           case 15: pass.drawIndexed(a, u[i + 2], u[i + 3], u[i + 4] | 0, u[i + 5]); break;
-          case 16: pass.drawIndirect(object(handle), a); break;
-          case 17: pass.drawIndexedIndirect(object(handle), a); break;
+          case 16: for (let at = a, b = object(handle), end = endOfDraws(b, a, u[i + 2], 16); at < end; at += 16) pass.drawIndirect(b, at); break;
+          case 17: for (let at = a, b = object(handle), end = endOfDraws(b, a, u[i + 2], 20); at < end; at += 20) pass.drawIndexedIndirect(b, at); break;
           case 18: pass.setViewport(f[i + 1], f[i + 2], f[i + 3], f[i + 4], f[i + 5], f[i + 6]); break;
           case 19: pass.setScissorRect(a, u[i + 2], u[i + 3], u[i + 4]); break;
           case 20: pass.setBlendConstant([f[i + 1], f[i + 2], f[i + 3], f[i + 4]]); break;
@@ -94,6 +104,8 @@
           case 22: pass.executeBundles([object(handle)]); break;
           case 23: pass.dispatchWorkgroups(a, u[i + 2], u[i + 3]); break;
           case 24: pass.dispatchWorkgroupsIndirect(object(handle), a); break;
+          case 25: pass.beginOcclusionQuery(a); break;
+          case 26: pass.endOcclusionQuery(); break;
           default: throw new Error(`command ${i / 10} has the unknown operation ${head & 255}`);
         }
       }
@@ -110,6 +122,19 @@
         pending.add(answer);
       },
       settle: () => Promise.all(pending),
+
+      // read maps a buffer. It is done once the browser has also judged every call before it.
+      read(buffer, size) {
+        if (buffer.reading) throw new Error(`the buffer "${buffer.label}" is being read`);
+        const read = buffer.reading = {
+          size, done: false,
+          bytes: () => new Uint8Array(buffer.getMappedRange(0, size)),
+          end() { buffer.reading = undefined; buffer.unmap(); }, // which also calls off a pending mapAsync
+        };
+        read.answer = buffer.mapAsync(GPUMapMode.READ, 0, size).catch(error => { read.error = error; })
+          .then(state.settle).then(() => { read.done = true; });
+        return read;
+      },
 
       write(handle, offset, bytes, size) { queue.writeBuffer(object(handle), offset, bytes, 0, size); },
       submit(commands, count, tables) {
@@ -137,6 +162,45 @@
         return { module, message, line: lineNum, column };
       },
     });
+  },
+
+  // linearScreen returns a texture of linear colours that stands in for a canvas of high dynamic range,
+  // and show, which copies it to that. Such a canvas takes its colours sRGB-encoded, also above 1.
+  linearScreen(device, context, transparent) {
+    const format = "rgba16float", module = device.createShaderModule({ code: `
+      @group(0) @binding(0) var screen: texture_2d<f32>;
+      @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+        return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
+      }
+      @fragment fn encode(@builtin(position) at: vec4f) -> @location(0) vec4f {
+        let texel = textureLoad(screen, vec2u(at.xy), 0);
+        let alpha = select(1, saturate(texel.a), ${transparent});
+        let c = abs(texel.rgb) / max(alpha, 1e-4);
+        return vec4f(sign(texel.rgb) * alpha * select(1.055 * pow(c, vec3(1 / 2.4)) - 0.055, 12.92 * c, c <= vec3(0.0031308)), alpha);
+      }` });
+    const pipeline = device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment: { module, targets: [{ format }] } });
+    let texture, group;
+    return {
+      getCurrentTexture() {
+        const { width, height } = context.canvas;
+        if (texture?.width !== width || texture.height !== height) {
+          texture?.destroy();
+          texture = device.createTexture({ label: "screen", format, size: [width, height], usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING });
+          group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries: [{ binding: 0, resource: texture.createView() }] });
+        }
+        return texture;
+      },
+      show() {
+        const encoder = device.createCommandEncoder(), view = context.getCurrentTexture().createView();
+        const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: "clear", storeOp: "store" }] });
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(0, group);
+        pass.draw(3);
+        pass.end();
+        device.queue.submit([encoder.finish()]);
+      },
+      destroy() { texture?.destroy(); },
+    };
   },
 
   // measure returns an object whose width and height follow the size of a canvas on the display.

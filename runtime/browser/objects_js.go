@@ -24,9 +24,13 @@ func (d *Device) CreateBuffer(b driver.Buffer) (driver.Handle, error) {
 // CreateTexture implements driver.Device.
 func (d *Device) CreateTexture(t driver.Texture) (driver.Handle, error) {
 	return d.create(driver.KindTexture, func() js.Value {
+		viewFormats := []any{}
+		if t.Twin {
+			viewFormats = []any{enum(driver.Twin(t.Format))}
+		}
 		return d.raw.Call("createTexture", dict{
 			"label": t.Label, "format": enum(t.Format), "dimension": enum(t.Dimension), "size": []any{t.Width, t.Height, t.Layers},
-			"mipLevelCount": t.Mips, "sampleCount": t.Samples, "usage": int(t.Usage),
+			"mipLevelCount": t.Mips, "sampleCount": t.Samples, "usage": int(t.Usage), "viewFormats": viewFormats,
 		})
 	})
 }
@@ -35,7 +39,7 @@ func (d *Device) CreateTexture(t driver.Texture) (driver.Handle, error) {
 func (d *Device) CreateView(v driver.View) (driver.Handle, error) {
 	return d.create(driver.KindView, func() js.Value {
 		return d.object(driver.KindTexture, v.Texture).Call("createView", dict{
-			"label": v.Label, "dimension": enum(v.Dimension), "aspect": enum(v.Aspect),
+			"label": v.Label, "dimension": enum(v.Dimension), "aspect": enum(v.Aspect), "format": enum(v.Format),
 			"baseMipLevel": v.Mip, "mipLevelCount": v.Mips, "baseArrayLayer": v.Layer, "arrayLayerCount": v.Layers,
 		})
 	})
@@ -113,7 +117,16 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 
 // CreateTimestamps implements driver.Device.
 func (d *Device) CreateTimestamps(label string, count int) (driver.Handle, error) {
+	return d.querySet(label, "timestamp", count)
+}
+
+// CreateOcclusionQueries implements driver.OcclusionQuerier.
+func (d *Device) CreateOcclusionQueries(label string, count int) (driver.Handle, error) {
+	return d.querySet(label, "occlusion", count)
+}
+
+func (d *Device) querySet(label, kind string, count int) (driver.Handle, error) {
 	return d.create(driver.KindQuerySet, func() js.Value {
-		return d.raw.Call("createQuerySet", dict{"label": label, "type": "timestamp", "count": count})
+		return d.raw.Call("createQuerySet", dict{"label": label, "type": kind, "count": count})
 	})
 }

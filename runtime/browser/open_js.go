@@ -20,9 +20,14 @@ var ErrNoWebGPU = errors.New("WebGPU is not available")
 type Driver struct {
 	// LowPower prefers an integrated GPU to the fastest one.
 	LowPower bool
+	// Software takes the browser's fallback adapter, which runs on the CPU.
+	Software bool
+	// Portable gives the device WebGPU's default limits and no optional device
+	// feature, so that a program that would fail elsewhere fails here too.
+	Portable bool
 }
 
-// Open returns a *Device with every feature and the best limits on offer.
+// Open returns a *Device, by default with every feature and the best limits on offer.
 func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	gpu, err := navigatorGPU()
 	if err != nil {
@@ -36,18 +41,25 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	if o.LowPower {
 		preference = "low-power"
 	}
-	adapter, err := await(ctx, gpu.Call("requestAdapter", dict{"powerPreference": preference}))
+	adapter, err := await(ctx, gpu.Call("requestAdapter", dict{"powerPreference": preference, "forceFallbackAdapter": o.Software}))
 	if err != nil {
 		return nil, fmt.Errorf("requesting a WebGPU adapter: %w", err)
+	}
+	if !adapter.Truthy() && o.Software {
+		return nil, fmt.Errorf("%w on a software adapter: the browser has none", ErrNoWebGPU)
 	}
 	if !adapter.Truthy() {
 		return nil, fmt.Errorf("%w: the browser has no adapter for this GPU; turn on hardware acceleration, or update the graphics driver", ErrNoWebGPU)
 	}
-	required := dict{}
-	for name, value := range limitsOf(adapter) {
-		required[string(name)] = value
+	descriptor := dict{}
+	if !o.Portable {
+		limits := dict{}
+		for name, value := range limitsOf(adapter) {
+			limits[string(name)] = value
+		}
+		descriptor = dict{"requiredFeatures": adapter.Get("features"), "requiredLimits": limits}
 	}
-	raw, err := await(ctx, adapter.Call("requestDevice", dict{"requiredFeatures": adapter.Get("features"), "requiredLimits": required}))
+	raw, err := await(ctx, adapter.Call("requestDevice", descriptor))
 	if err != nil {
 		return nil, fmt.Errorf("requesting a WebGPU device: %w", err)
 	}
@@ -60,6 +72,8 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 		},
 		ScreenFormat:    desc.Format(gpu.Call("getPreferredCanvasFormat").String()),
 		TimestampPeriod: 1,
+		MultiDraw:       driver.MultiDrawLoop,
+		Twins:           true,
 	}), nil
 }
 

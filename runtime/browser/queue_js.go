@@ -14,7 +14,6 @@ const (
 	maxStaged = 4 << 20
 	// submitsPerFence bounds unfinished work: Submit waits when the GPU is this far behind.
 	submitsPerFence = 32
-	mapModeRead     = 1
 )
 
 func bytesOf[T driver.Command | float64](items []T) []byte {
@@ -62,38 +61,13 @@ func (d *Device) WriteTexture(to driver.TextureRegion, data []byte, bytesPerRow 
 		if len(data) > maxStaged {
 			stage = new(staging)
 		}
-		d.raw.Get("queue").Call("writeTexture",
-			dict{
-				"texture": d.object(driver.KindTexture, to.Texture), "aspect": enum(to.Aspect),
-				"mipLevel": to.Mip, "origin": []any{to.Origin[0], to.Origin[1], to.Origin[2]},
-			},
-			stage.fill(data).Call("subarray", 0, len(data)),
-			dict{"bytesPerRow": bytesPerRow, "rowsPerImage": to.RowsPerImage(len(data), bytesPerRow)},
-			[]any{to.Size[0], to.Size[1], to.Size[2]})
+		d.raw.Get("queue").Call("writeTexture", d.destination(&to), stage.fill(data).Call("subarray", 0, len(data)),
+			dict{"bytesPerRow": bytesPerRow, "rowsPerImage": to.RowsPerImage(len(data), bytesPerRow)}, triple(to.Size))
 	})
 }
 
-// ReadBuffer parks the goroutine until the buffer can be read. It returns every
-// error in the calls before it that has not been returned yet.
-func (d *Device) ReadBuffer(ctx context.Context, h driver.Handle, into []byte) error {
-	var buffer js.Value
-	_, err := d.wait(ctx, func() js.Value {
-		buffer = d.object(driver.KindBuffer, h)
-		return buffer.Call("mapAsync", mapModeRead, 0, len(into))
-	})
-	if buffer.Truthy() && (err == nil || errors.Is(err, ctx.Err())) {
-		if err == nil {
-			err = try(func() { js.CopyBytesToGo(into, jsUint8Array.New(buffer.Call("getMappedRange", 0, len(into)))) })
-		}
-		buffer.Call("unmap") // which also calls off a pending mapAsync
-	}
-	if _, canceled := await(ctx, d.glue.Call("settle")); canceled != nil {
-		return canceled
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if lost := d.lost(); lost != nil {
-		err = lost
-	}
-	return errors.Join(d.lateErrors(), err)
+func (d *Device) destination(r *driver.TextureRegion) dict {
+	return dict{"texture": d.object(driver.KindTexture, r.Texture), "aspect": enum(r.Aspect), "mipLevel": r.Mip, "origin": triple(r.Origin)}
 }
+
+func triple(v [3]int) []any { return []any{v[0], v[1], v[2]} }

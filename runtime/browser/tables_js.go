@@ -40,7 +40,7 @@ func (t *tables) pass(p *driver.Pass) {
 	t.ops(p.Depth.Depth)
 	t.ops(p.Depth.Stencil)
 	*t = append(*t, float64(p.Depth.ClearDepth), float64(p.Depth.ClearStencil))
-	t.ints(int(p.Timestamps), p.FirstTimestamp)
+	t.ints(int(p.Timestamps), p.FirstTimestamp, int(p.Occlusion))
 }
 
 // maxLabel is the most bytes of a pass's label that the browser is given.

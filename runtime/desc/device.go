@@ -6,12 +6,19 @@ import "slices"
 type Capabilities struct {
 	// Features lists device features and WGSL language features.
 	Features []Feature
-	Limits   Limits
-	Quirks   Quirks
+	// Partial lists the tiers of texture formats that the device would have, but that
+	// it cannot blend the formats in Unblendable. They are not among its Features.
+	Partial     []Feature
+	Unblendable []Format
+	Limits      Limits
+	Quirks      Quirks
 }
 
 // Has reports whether the device has a feature. Every device has the empty one.
 func (c *Capabilities) Has(f Feature) bool { return f == "" || slices.Contains(c.Features, f) }
+
+// Offers reports whether the device has a feature, whole or in part.
+func (c *Capabilities) Offers(f Feature) bool { return c.Has(f) || slices.Contains(c.Partial, f) }
 
 // Quirks is a set of ways in which a device falls short of WebGPU and its
 // driver cannot make up for it. The caller works round each, or refuses.

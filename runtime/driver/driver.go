@@ -13,7 +13,7 @@ import (
 
 // Driver opens devices.
 type Driver interface {
-	// Open returns a device with every feature and the best limits on offer.
+	// Open returns a device, by default with every feature and the best limits on offer.
 	Open(ctx context.Context) (Device, error)
 }
 
@@ -93,7 +93,20 @@ type Info struct {
 	ScreenFormat desc.Format
 	// TimestampPeriod is the length of a timestamp's tick, in nanoseconds.
 	TimestampPeriod float64
+	MultiDraw       MultiDraw
+	// Twins says that the device honours Texture.Twin and View.Format.
+	Twins bool
 }
+
+// MultiDraw says what a device does with the count of an indirect draw.
+type MultiDraw uint8
+
+// The ways to draw many at once.
+const (
+	NoMultiDraw      MultiDraw = iota // the count must be 0 or 1
+	MultiDrawLoop                     // the driver makes a call for each draw
+	MultiDrawOneCall                  // one call makes them all, except in a bundle
+)
 
 // Surface is a window or a canvas.
 type Surface interface {

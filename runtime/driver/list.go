@@ -40,7 +40,7 @@ const (
 	CopyBufferToTexture               // Args: index in Copies
 	CopyTextureToBuffer               // Args: index in Copies
 	ClearBuffer                       // Handle; Args: offset, size
-	ResolveTimestamps                 // Args: index in Copies, with From a query set and Size the count
+	ResolveTimestamps                 // Args: index in Copies, with From a query set, FromOffset the first and Size the count
 
 	// In any pass.
 
@@ -54,8 +54,8 @@ const (
 	SetIndexBuffer      // Slot: an IndexSize; Handle; Args: offset, size
 	Draw                // Args: vertices, instances, first vertex, first instance
 	DrawIndexed         // Args: indices, instances, first index, base vertex (signed), first instance
-	DrawIndirect        // Handle; Args: offset
-	DrawIndexedIndirect // Handle; Args: offset
+	DrawIndirect        // Handle; Args: offset, count (see DrawCount)
+	DrawIndexedIndirect // Handle; Args: offset, count (see DrawCount)
 	SetViewport         // Args: x, y, width, height, min depth, max depth, as floats
 	SetScissor          // Args: x, y, width, height
 	SetBlendConstant    // Args: red, green, blue, alpha, as floats
@@ -66,7 +66,23 @@ const (
 
 	Dispatch         // Args: x, y, z
 	DispatchIndirect // Handle; Args: offset
+
+	// Of an OcclusionQuerier.
+
+	BeginOcclusion   // in a render pass; Args: index in its Occlusion, which the pass uses once
+	EndOcclusion     // before the next BeginOcclusion and the pass's end
+	ResolveOcclusion // outside a pass; as ResolveTimestamps
 )
+
+// DrawCount returns how many draws an indirect draw makes, where a count of 0
+// means 1, and the bytes from the arguments of each to those of the next. A
+// first instance other than 0 takes the feature "indirect-first-instance".
+func (c *Command) DrawCount() (count, stride uint32) {
+	if c.Op == DrawIndexedIndirect {
+		return max(c.Args[1], 1), 20
+	}
+	return max(c.Args[1], 1), 16
+}
 
 // Pass describes a render pass, or by its label and timestamps a compute pass.
 type Pass struct {
@@ -76,6 +92,8 @@ type Pass struct {
 	// Timestamps, unless zero, gets the pass's start at FirstTimestamp and its end after that.
 	Timestamps     Handle
 	FirstTimestamp int
+	// Occlusion, unless zero, is the query set of the pass's BeginOcclusion commands.
+	Occlusion Handle
 }
 
 // Load is what a pass does with an attachment as it begins.

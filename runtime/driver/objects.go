@@ -1,6 +1,10 @@
 package driver
 
-import "github.com/wgslgen/wgslgen/runtime/desc"
+import (
+	"strings"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
 
 // BufferUsage is a set of uses, with WebGPU's bit values.
 type BufferUsage uint32
@@ -47,6 +51,17 @@ type Texture struct {
 	Layers        int // or the depth of a 3D texture
 	Mips, Samples int
 	Usage         TextureUsage
+	// Twin lets views have the format's [Twin].
+	// The texture must then lack TextureStorage. See Info.Twins.
+	Twin bool
+}
+
+// Twin returns the sRGB form of a plain format, and the plain form of an sRGB one.
+func Twin(f desc.Format) desc.Format {
+	if plain, ok := strings.CutSuffix(string(f), "-srgb"); ok {
+		return desc.Format(plain)
+	}
+	return f + "-srgb"
 }
 
 // Aspect is a part of a depth and stencil format.
@@ -59,7 +74,7 @@ const (
 	StencilOnly Aspect = "stencil-only"
 )
 
-// View describes a view of a texture, in the format of its aspect.
+// View describes a view of a texture.
 type View struct {
 	Label         string
 	Texture       Handle
@@ -67,6 +82,7 @@ type View struct {
 	Aspect        Aspect
 	Mip, Mips     int
 	Layer, Layers int
+	Format        desc.Format // empty for that of the aspect, or else the twin of a Texture with Twin
 }
 
 // Sampler describes a sampler. Its strings are spelled as in WebGPU.
@@ -74,7 +90,7 @@ type Sampler struct {
 	Label               string
 	WrapU, WrapV, WrapW string
 	Mag, Min, Mip       string
-	MinLOD, MaxLOD      float32
+	MinLOD, MaxLOD      float32 // as they are: a MaxLOD of 0 samples the first level alone
 	Anisotropy          int
 	Compare             desc.Compare // empty unless it is a comparison sampler
 }

@@ -3,9 +3,10 @@
 package native
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -27,21 +28,6 @@ type survey struct {
 
 var errNoGPU = errors.New("no GPU was found: install its Vulkan, Metal or Direct3D 12 driver, " +
 	"or Mesa's lavapipe (`make setup`, or mesa-vulkan-drivers) to run without one")
-
-// findAdapters surveys the system's GPUs, and our lavapipe unless a real one will be taken.
-func findAdapters() survey {
-	tuneLavapipe()
-	if !mayHaveHardware() {
-		offerLavapipe()
-		return newSurvey()
-	}
-	s := newSurvey()
-	if !slices.ContainsFunc(s.adapters, func(a adapter) bool { return a.Kind != Software }) && offerLavapipe() {
-		s.release()
-		return newSurvey()
-	}
-	return s
-}
 
 var surveys atomic.Int64
 
@@ -97,23 +83,93 @@ func (s survey) release() {
 	wgpu.C.InstanceRelease.Call(s.instance)
 }
 
-// compareGPUs puts the better first: by kind, and of two lavapipes the newer.
-func compareGPUs(a, b GPU) int {
-	kinds := []Kind{Discrete, Integrated, Unknown, Software}
-	aMajor, aMinor := a.lavapipeRelease()
-	bMajor, bMinor := b.lavapipeRelease()
-	return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), bMajor-aMajor, bMinor-aMinor)
+// presenters returns the adapters that can draw on the desktop's windows. Only
+// on Linux do GPUs differ in that, and the root window of X11, or of XWayland,
+// stands for the windows to come. With no display it returns none.
+func (s survey) presenters() map[wgpu.Object]bool {
+	display, root := wgpu.RootWindow()
+	if display == 0 {
+		return nil
+	}
+	surface := X11(display, root).newSurface(s.instance)
+	defer wgpu.C.SurfaceRelease.Call(surface)
+	can := map[wgpu.Object]bool{}
+	for _, a := range s.adapters {
+		can[a.object] = len(offerOf(surface, a.object).formats) > 0
+	}
+	return can
 }
 
-func (d *Device) findAdapter() error {
-	s := findAdapters()
-	if len(s.adapters) == 0 {
-		s.release()
-		return errNoGPU
+// rank returns the adapters that the driver may take, the best first: a real GPU, then one
+// that can present, then the kind that is preferred, and of two lavapipes the newer.
+func (o Driver) rank(adapters []adapter, presents map[wgpu.Object]bool) []adapter {
+	kinds := []Kind{Discrete, Integrated, Unknown, Software}
+	if o.LowPower {
+		kinds[0], kinds[1] = Integrated, Discrete
 	}
-	best := slices.MinFunc(s.adapters, func(a, b adapter) int { return compareGPUs(a.GPU, b.GPU) })
-	s.keep(best.object)
-	d.instance, d.adapter = s.instance, best.object
-	d.info.Name, d.info.Backend, d.info.Quirks = best.Name, best.Backend, best.quirks()
-	return nil
+	key := func(a adapter) []int {
+		major, minor := a.lavapipeRelease()
+		return []int{int(wgpu.BoolOf(a.Kind == Software)), int(wgpu.BoolOf(!presents[a.object])), slices.Index(kinds, a.Kind), -major, -minor}
+	}
+	adapters = slices.DeleteFunc(slices.Clone(adapters), func(a adapter) bool {
+		return o.Software && a.Kind != Software || !strings.Contains(strings.ToLower(a.Name), strings.ToLower(o.Name))
+	})
+	slices.SortStableFunc(adapters, func(a, b adapter) int { return slices.Compare(key(a), key(b)) })
+	return adapters
+}
+
+// candidates surveys the machine and ranks what it finds. Our lavapipe is loaded only where it may be taken.
+func (o Driver) candidates() (survey, []adapter) {
+	tuneLavapipe()
+	if o.Software || !mayHaveHardware() {
+		offerLavapipe()
+	}
+	s := newSurvey()
+	ranked := o.rank(s.adapters, nil)
+	if (len(ranked) == 0 || ranked[0].Kind == Software) && offerLavapipe() {
+		s.release()
+		s = newSurvey()
+		ranked = o.rank(s.adapters, nil)
+	}
+	if len(ranked) > 1 && ranked[1].Kind != Software {
+		ranked = o.rank(s.adapters, s.presenters())
+	}
+	return s, ranked
+}
+
+// GPUs lists the GPUs that the driver may take. Open takes the first.
+func (o Driver) GPUs() ([]GPU, error) {
+	if _, err := wgpu.Load(); err != nil {
+		return nil, err
+	}
+	s, ranked := o.candidates()
+	defer s.release()
+	gpus := make([]GPU, len(ranked))
+	for i, a := range ranked {
+		gpus[i] = a.GPU
+	}
+	return gpus, nil
+}
+
+func (o Driver) findAdapter() (instance wgpu.Object, chosen adapter, err error) {
+	s, ranked := o.candidates()
+	if len(ranked) > 0 {
+		s.keep(ranked[0].object)
+		return s.instance, ranked[0], nil
+	}
+	s.release()
+	if len(s.adapters) == 0 {
+		return 0, chosen, errNoGPU
+	}
+	wanted, found := "GPU", make([]string, len(s.adapters))
+	if o.Software {
+		wanted = "software GPU"
+	}
+	if o.Name != "" {
+		wanted += fmt.Sprintf(" with %q in its name", o.Name)
+	}
+	for i, a := range s.adapters {
+		found[i] = fmt.Sprintf("%q (%s)", a.Name, a.Kind)
+	}
+	return 0, chosen, fmt.Errorf("there is no %s: this machine has %s", wanted, strings.Join(found, ", "))
 }

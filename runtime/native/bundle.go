@@ -3,7 +3,6 @@
 package native
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -19,7 +18,7 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 				c.failf("command %d has the operation %d, which cannot stand %s", i, op, bundle.name)
 			}
 		}
-		if err := c.rehearse(&b); err != nil {
+		if err := c.runScratch(func(s *scratch) { s.rehearse(&b) }); err != nil {
 			return 0, err
 		}
 		descriptor := &wgpu.RenderBundleEncoderDescriptor{
@@ -44,42 +43,11 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 // rehearse checks a bundle's commands, as the library aborts on an invalid
 // bundle but reports an invalid pass. They run in a pass of one texel with an
 // empty scissor, where no fragment is shaded and so nothing is written.
-func (c *checker) rehearse(b *driver.Bundle) error {
-	d := c.device
-	var scratch []driver.Handle
-	defer func() {
-		for _, h := range scratch {
-			d.release(h)
-		}
-	}()
-	keep := func(h driver.Handle, err error) driver.Handle {
-		if c.err = err; err == nil {
-			scratch = append(scratch, h)
-		}
-		return h
-	}
-	pass := rehearsalPass(b, func(format desc.Format) driver.Handle {
-		texture := keep(c.texture(driver.Texture{
-			Format: format, Dimension: desc.D2, Width: 1, Height: 1, Layers: 1, Mips: 1,
-			Samples: b.Samples, Usage: driver.TextureAttachment,
-		}))
-		return keep(c.view(driver.View{Texture: texture, Dimension: desc.D2, Mips: 1, Layers: 1}))
-	})
-	if c.err != nil {
-		return c.err
-	}
-	return d.submit(&driver.List{
-		Passes: []driver.Pass{pass},
-		Commands: slices.Concat(
-			[]driver.Command{{Op: driver.BeginRenderPass}, {Op: driver.SetScissor}, {Op: driver.SetBlendConstant}}, b.Commands, []driver.Command{{Op: driver.EndPass}}),
-	})
-}
-
-func rehearsalPass(b *driver.Bundle, target func(desc.Format) driver.Handle) driver.Pass {
+func (s *scratch) rehearse(b *driver.Bundle) {
 	pass := driver.Pass{Label: b.Label, Colors: make([]driver.ColorAttachment, len(b.Colors))}
 	for i, format := range b.Colors {
 		if format != "" {
-			pass.Colors[i] = driver.ColorAttachment{View: target(format), Slice: driver.NoSlice, Ops: driver.Ops{Load: driver.LoadClear}}
+			pass.Colors[i] = s.colorTarget(format, b.Samples)
 		}
 	}
 	load := func(present, readOnly bool) driver.Load {
@@ -92,9 +60,9 @@ func rehearsalPass(b *driver.Bundle, target func(desc.Format) driver.Handle) dri
 		return driver.LoadClear
 	}
 	if b.Depth != "" {
-		pass.Depth.View = target(b.Depth)
+		pass.Depth.View = s.target(b.Depth, b.Samples)
 		pass.Depth.Depth.Load = load(hasDepth(b.Depth), b.DepthReadOnly)
 		pass.Depth.Stencil.Load = load(hasStencil(b.Depth), b.StencilReadOnly)
 	}
-	return pass
+	s.pass(pass, append([]driver.Command{{Op: driver.SetScissor}, {Op: driver.SetBlendConstant}}, b.Commands...)...)
 }

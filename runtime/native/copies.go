@@ -20,8 +20,8 @@ func (e *encoder) copy(fn wgpu.Func, op driver.Op, c *driver.Copy) {
 	case driver.CopyBuffer:
 		e.call(fn, self, e.object(driver.KindBuffer, c.From), e.offset(c.FromOffset),
 			e.object(driver.KindBuffer, c.To), e.offset(c.ToOffset), uintptr(e.bytes("the size", c.Size)))
-	case driver.ResolveTimestamps:
-		e.call(fn, self, e.object(driver.KindQuerySet, c.From), uintptr(e.index("the first timestamp", c.FromOffset)),
+	case driver.ResolveTimestamps, driver.ResolveOcclusion:
+		e.call(fn, self, e.object(driver.KindQuerySet, c.From), uintptr(e.index("the first query", c.FromOffset)),
 			uintptr(e.index("the count", c.Size)), e.object(driver.KindBuffer, c.To), e.offset(c.ToOffset))
 	case driver.CopyTexture:
 		args.to, _ = e.region(&c.ToTexture)

@@ -33,6 +33,7 @@ type Device struct {
 	closed   bool
 	objects  map[driver.Handle]*object
 	recent   recentHandles
+	reads    map[driver.Handle]*read
 	surfaces map[*Surface]bool
 	encoder  encoder
 	progress progress
@@ -49,6 +50,7 @@ func (d *Device) Raw() Raw { return Raw{d.instance, d.adapter, d.device, d.queue
 func (d *Device) Info() driver.Info {
 	info := d.info
 	info.Features, info.Limits = slices.Clone(info.Features), maps.Clone(info.Limits)
+	info.Partial, info.Unblendable = slices.Clone(info.Partial), slices.Clone(info.Unblendable)
 	return info
 }
 

@@ -6,8 +6,19 @@
 //	dev, err := gpu.Open(ctx, native.Driver{})
 package native
 
-// Driver opens the fastest GPU. It fills [driver.Driver].
-type Driver struct{}
+// Driver opens a GPU. It fills [driver.Driver]. The zero value takes the
+// fastest that can draw on a window, with every feature and its best limits.
+type Driver struct {
+	// Name takes only a GPU whose name contains it, in either case. See [Driver.GPUs].
+	Name string
+	// LowPower prefers an integrated GPU to a discrete one.
+	LowPower bool
+	// Software takes only a GPU that runs on the CPU, such as lavapipe or WARP.
+	Software bool
+	// Portable gives the device WebGPU's default limits and no optional device
+	// feature, so that a program that would fail elsewhere fails here too.
+	Portable bool
+}
 
 // GPU describes one of a machine's GPUs, as one back end sees it.
 type GPU struct {
@@ -26,4 +37,19 @@ const (
 	Integrated Kind = "integrated"
 	Software   Kind = "software" // it runs on the CPU
 	Unknown    Kind = "unknown"
+)
+
+// PresentMode says when a window shows a frame.
+type PresentMode string
+
+// The present modes. Where a window lacks one, it takes the one named after it.
+const (
+	// Fifo shows every frame, in step with the display. It is the default, and every window has it.
+	Fifo PresentMode = "fifo"
+	// FifoRelaxed is Fifo, but shows a late frame at once, which may tear. Or else Fifo.
+	FifoRelaxed PresentMode = "fifo-relaxed"
+	// Mailbox never waits, and the display takes the newest frame, with no tearing. Or else Fifo.
+	Mailbox PresentMode = "mailbox"
+	// Immediate never waits, and shows each frame at once, which may tear. Or else Mailbox.
+	Immediate PresentMode = "immediate"
 )

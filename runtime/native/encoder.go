@@ -20,8 +20,9 @@ type encoder struct {
 	list *driver.List
 	data []byte
 
-	scope *scope
-	label string // of the open pass
+	scope    *scope
+	label    string // of the open pass
+	querying bool   // an occlusion query has begun
 
 	// What the batch's calls make, and later ones use.
 	commandEncoder, pass, commandBuffer wgpu.Object
@@ -67,6 +68,7 @@ var (
 		driver.CopyTextureToBuffer: &wgpu.C.CommandEncoderCopyTextureToBuffer,
 		driver.ClearBuffer:         &wgpu.C.CommandEncoderClearBuffer,
 		driver.ResolveTimestamps:   &wgpu.C.CommandEncoderResolveQuerySet,
+		driver.ResolveOcclusion:    &wgpu.C.CommandEncoderResolveQuerySet,
 	}}
 	renderPass = scope{"in a render pass", [256]*wgpu.Func{
 		driver.EndPass:             &wgpu.C.RenderPassEncoderEnd,
@@ -83,6 +85,8 @@ var (
 		driver.SetBlendConstant:    &wgpu.C.RenderPassEncoderSetBlendConstant,
 		driver.SetStencilReference: &wgpu.C.RenderPassEncoderSetStencilReference,
 		driver.ExecuteBundle:       &wgpu.C.RenderPassEncoderExecuteBundles,
+		driver.BeginOcclusion:      &wgpu.C.RenderPassEncoderBeginOcclusionQuery,
+		driver.EndOcclusion:        &wgpu.C.RenderPassEncoderEndOcclusionQuery,
 	}, driver.KindRenderPipeline, &wgpu.C.RenderPassEncoderRelease}
 	computePass = scope{"in a compute pass", [256]*wgpu.Func{
 		driver.EndPass:          &wgpu.C.ComputePassEncoderEnd,
@@ -105,7 +109,7 @@ var (
 
 // start begins the translation of a list, and run ends it.
 func (e *encoder) start(list *driver.List, in *scope) {
-	e.list, e.scope, e.err = list, in, nil
+	e.list, e.scope, e.err, e.querying = list, in, nil, false
 	e.passes.used, e.copies.used, e.colors.used = 0, 0, 0
 }
 
@@ -177,7 +181,15 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		a0, a1, a2, a3 = uintptr(c.Slot), e.boundBuffer(c), arg(0), arg(1)
 	case driver.SetIndexBuffer:
 		a0, a1, a2, a3 = e.boundBuffer(c), uintptr(e.indexFormat(driver.IndexSize(c.Slot))), arg(0), arg(1)
-	case driver.DrawIndirect, driver.DrawIndexedIndirect, driver.DispatchIndirect:
+	case driver.DrawIndirect, driver.DrawIndexedIndirect:
+		e.drawIndirect(fn, c)
+		return
+	case driver.BeginOcclusion, driver.EndOcclusion:
+		if a0 = arg(0); e.querying == (c.Op == driver.BeginOcclusion) {
+			e.failf("an occlusion query must end once, before the next begins")
+		}
+		e.querying = !e.querying
+	case driver.DispatchIndirect:
 		a0, a1 = e.object(driver.KindBuffer, c.Handle), arg(0)
 	case driver.ExecuteBundle:
 		e.object(driver.KindBundle, c.Handle)
@@ -192,6 +204,10 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		e.batch.SetViewport(&e.pass, (*[6]uint32)(c.Args[:]))
 		return
 	case driver.EndPass:
+		if e.querying {
+			e.failf("an occlusion query has no end")
+			return
+		}
 		e.call(fn, &e.pass, 0, 0, 0, 0, 0)
 		e.release(*e.scope.release, &e.pass)
 		e.scope = &betweenPasses
@@ -200,6 +216,22 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		a0, a1, a2, a3, a4 = arg(0), arg(1), arg(2), arg(3), arg(4)
 	}
 	e.call(fn, &e.pass, a0, a1, a2, a3, a4)
+}
+
+// drawIndirect makes many draws with one call, but for a bundle, which has no such call.
+func (e *encoder) drawIndirect(single wgpu.Func, c *driver.Command) {
+	buffer, offset := e.object(driver.KindBuffer, c.Handle), uintptr(c.Args[0])
+	count, stride := c.DrawCount()
+	switch {
+	case count == 1 || e.scope == &bundle:
+		for i := range uintptr(count) {
+			e.call(single, &e.pass, buffer, offset+i*uintptr(stride), 0, 0, 0)
+		}
+	case c.Op == driver.DrawIndirect:
+		e.call(wgpu.C.RenderPassEncoderMultiDrawIndirect, &e.pass, buffer, offset, uintptr(count), 0, 0)
+	default:
+		e.call(wgpu.C.RenderPassEncoderMultiDrawIndexedIndirect, &e.pass, buffer, offset, uintptr(count), 0, 0)
+	}
 }
 
 func (e *encoder) boundBuffer(c *driver.Command) wgpu.Object {

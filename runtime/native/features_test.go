@@ -15,7 +15,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
-// featureUses has, for each feature that shows in WGSL, a module that needs it.
+// featureUses has, for each feature that shows in WGSL, a module that needs it, as lowered for this driver.
 var featureUses = map[desc.Feature]string{
 	"readonly_and_readwrite_storage_textures": `
 		@group(0) @binding(0) var a: texture_storage_2d<r32uint, read_write>;
@@ -25,10 +25,10 @@ var featureUses = map[desc.Feature]string{
 	"unrestricted_pointer_parameters": `fn f(p: ptr<storage, u32, read>) -> u32 { return *p; }`,
 	"pointer_composite_access":        `fn f(p: ptr<function, vec2f>) -> f32 { return p.x + p[1]; }`,
 	"uniform_buffer_standard_layout":  `@group(0) @binding(0) var<uniform> a: array<f32, 4>;`,
-	"subgroup_id":                     `enable subgroups; @compute @workgroup_size(1) fn f(@builtin(subgroup_id) i: u32) {}`,
-	"subgroup_uniformity":             `requires subgroup_uniformity;`,
+	"subgroup_id":                     `@compute @workgroup_size(1) fn f(@builtin(subgroup_id) i: u32, @builtin(num_subgroups) n: u32) {}`,
+	"subgroup_uniformity":             `@compute @workgroup_size(64) fn f(@builtin(local_invocation_index) i: u32) { if subgroupMin(i) == 0 { _ = subgroupAdd(i); } }`,
 	"texture_and_sampler_let":         `requires texture_and_sampler_let; @group(0) @binding(0) var s: sampler; fn f() { let t = s; }`,
-	"texture_formats_tier1":           `@group(0) @binding(0) var a: texture_storage_2d<r16unorm, write>;`,
+	"texture_formats_tier1":           `@group(0) @binding(0) var a: texture_storage_2d<rg11b10ufloat, write>; alias B = texture_storage_2d<rgb10a2uint, read>;`,
 	"linear_indexing":                 `@compute @workgroup_size(1) fn f(@builtin(workgroup_index) i: u32) {}`,
 	"immediate_address_space":         `var<immediate> a: u32;`,
 	"fragment_depth":                  `@fragment fn f() -> @builtin(frag_depth, less) f32 { return 0; }`,
@@ -36,8 +36,8 @@ var featureUses = map[desc.Feature]string{
 	"swizzle_assignment":              `fn f() { var v: vec3f; v.xy = vec2f(); }`,
 
 	"shader-f16":      `enable f16; fn f(a: f16) -> f16 { return a * 2h; }`,
-	"subgroups":       `enable subgroups; @compute @workgroup_size(1) fn f(@builtin(subgroup_size) n: u32) {}`,
-	"primitive-index": `enable primitive_index; @fragment fn f(@builtin(primitive_index) i: u32) {}`,
+	"subgroups":       `@compute @workgroup_size(1) fn f(@builtin(subgroup_size) n: u32) { _ = subgroupAdd(n) + quadSwapX(n); }`,
+	"primitive-index": `@fragment fn f(@builtin(primitive_index) i: u32) {}`,
 	"clip-distances": `enable clip_distances;
 		struct Out { @builtin(position) at: vec4f, @builtin(clip_distances) d: array<f32, 1> }
 		@vertex fn f() -> Out { return Out(); }`,
@@ -55,9 +55,35 @@ func TestFeaturesAreThoseThatWork(t *testing.T) {
 		}
 	}
 	for _, feature := range languageFeatures {
-		if _, err := d.CreateShader(t.Context(), "", "requires "+string(feature)+";"); err != nil || featureUses[feature] == "" {
-			t.Errorf("%s is not tried, or cannot be required: %v", feature, err)
+		if featureUses[feature] == "" {
+			t.Errorf("%s is not tried", feature)
 		}
+	}
+}
+
+func TestSubgroups(t *testing.T) {
+	d := open(t)
+	if !d.info.Has("subgroups") {
+		t.Skip("the GPU has no subgroups")
+	}
+	r := drivertest.NewRig(t, d)
+	out := r.Buffer(driver.BufferStorage, make([]byte, 4))
+	layout := r.Keep(driver.KindGroupLayout)(d.CreateGroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{{Type: desc.Storage, Visibility: desc.Compute}}}))
+	group := r.Keep(driver.KindGroup)(d.CreateGroup(driver.Group{Layout: layout, Entries: []driver.GroupEntry{{Kind: driver.KindBuffer, Handle: out, Size: 4}}}))
+	pipeline := r.Keep(driver.KindComputePipeline)(d.CreateComputePipeline(t.Context(), &driver.ComputePipeline{
+		Layout: r.Layout(drivertest.Group{Layout: layout}), Compute: driver.Stage{Entry: "main", Shader: r.Shader(`
+			@group(0) @binding(0) var<storage, read_write> out: atomic<u32>;
+			@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
+				let sum = subgroupAdd(i);
+				if subgroupMin(i) == i { atomicAdd(&out, sum); }
+			}`)},
+	}))
+	r.Must(d.Submit(&driver.List{Passes: []driver.Pass{{}}, Commands: []driver.Command{
+		{Op: driver.BeginComputePass}, {Op: driver.SetPipeline, Handle: pipeline}, {Op: driver.SetGroup, Handle: group},
+		drivertest.Do(driver.Dispatch, 0, 1, 1, 1), {Op: driver.EndPass},
+	}}))
+	if got := r.Read(out, 4); !slices.Equal(got, drivertest.Bytes[uint32](63*64/2)) {
+		t.Errorf("the sum of 0 to 63 is %v", got)
 	}
 }
 

@@ -110,7 +110,7 @@ func (s spoiler) spoil(arguments any) (undo func()) {
 	case v.Type() == reflect.TypeFor[driver.Handle]():
 		v.SetUint(uint64(pick(s, s.handles)))
 	case v.Type() == reflect.TypeFor[driver.Op]():
-		v.SetUint(s.Uint64N(uint64(driver.DispatchIndirect) + 2))
+		v.SetUint(s.Uint64N(uint64(driver.ResolveOcclusion) + 2))
 	case v.CanInt():
 		v.SetInt(pick(s, oddNumbers))
 	case v.CanUint():

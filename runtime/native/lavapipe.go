@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
@@ -28,20 +27,25 @@ var tuneLavapipe = sync.OnceFunc(func() {
 	}
 })
 
-// offerLavapipe adds the lavapipe of `make setup` to the system's Vulkan drivers, if it is
-// installed. Vulkan's loader ignores the addition where the user has set VK_DRIVER_FILES.
-var offerLavapipe = sync.OnceValue(func() (installed bool) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return false
-	}
-	folder := filepath.Join(cache, "wgslgen", "lavapipe-"+lavapipeVersion, "share", "vulkan", "icd.d")
-	manifests, _ := os.ReadDir(folder)
-	for _, manifest := range manifests {
-		wgpu.AppendEnv("VK_ADD_DRIVER_FILES", filepath.Join(folder, manifest.Name()), ":")
-	}
-	return len(manifests) > 0
-})
+var lavapipeOffered sync.Once
+
+// offerLavapipe adds the lavapipe of `make setup` to the system's Vulkan drivers, and reports whether
+// this call added it. Vulkan's loader ignores the addition where the user has set VK_DRIVER_FILES.
+func offerLavapipe() (added bool) {
+	lavapipeOffered.Do(func() {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return
+		}
+		folder := filepath.Join(cache, "wgslgen", "lavapipe-"+lavapipeVersion, "share", "vulkan", "icd.d")
+		manifests, _ := os.ReadDir(folder)
+		for _, manifest := range manifests {
+			wgpu.AppendEnv("VK_ADD_DRIVER_FILES", filepath.Join(folder, manifest.Name()), ":")
+			added = true
+		}
+	})
+	return added
+}
 
 // mayHaveHardware looks for a GPU's device file, and so loads no driver. The order of loading
 // matters: our lavapipe brings its own C++ library, which a real GPU's driver should not get,
@@ -60,11 +64,4 @@ func (g GPU) lavapipeRelease() (major, minor int) {
 		major = max(major, 1)
 	}
 	return major, minor
-}
-
-func (g GPU) quirks() (quirks desc.Quirks) {
-	if major, _ := g.lavapipeRelease(); major != 0 && major < soundMesa {
-		quirks |= desc.IndirectIgnoresIndexOffset
-	}
-	return quirks
 }

@@ -54,13 +54,15 @@ type recentHandle struct {
 
 func (r *recentHandles) slot(h driver.Handle) *recentHandle { return &r[h/16%driver.Handle(len(r))] }
 
-// has reports whether a handle names a live object of a kind.
+func (r *recentHandles) forget(h driver.Handle) { *r.slot(h) = recentHandle{} }
+
+// has reports whether a handle names a live object of a kind, which is not being read.
 func (d *Device) has(kind driver.Kind, h driver.Handle) bool {
 	slot := d.recent.slot(h)
 	if h != 0 && *slot == (recentHandle{h, kind}) {
 		return true
 	}
-	if o := d.objects[h]; o == nil || o.kind != kind || o.released {
+	if o := d.objects[h]; o == nil || o.kind != kind || o.released || d.reads[h] != nil {
 		return false
 	}
 	*slot = recentHandle{h, kind}
@@ -71,7 +73,7 @@ func (d *Device) has(kind driver.Kind, h driver.Handle) bool {
 func (d *Device) Release(kind driver.Kind, h driver.Handle) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.has(kind, h) {
+	if o := d.objects[h]; o != nil && o.kind == kind && !o.released {
 		d.release(h)
 	}
 }
@@ -79,7 +81,8 @@ func (d *Device) Release(kind driver.Kind, h driver.Handle) {
 func (d *Device) release(h driver.Handle) {
 	o := d.objects[h]
 	o.released = true
-	*d.recent.slot(h) = recentHandle{}
+	d.recent.forget(h)
+	d.endRead(h)
 	if o.pins == 0 {
 		delete(d.objects, h)
 		releasers[o.kind].Call(uintptr(h))
@@ -116,7 +119,11 @@ func (c *checker) failf(format string, args ...any) {
 }
 
 func (c *checker) object(kind driver.Kind, h driver.Handle) wgpu.Object {
-	if !c.device.has(kind, h) {
+	switch {
+	case c.device.has(kind, h):
+	case kind == driver.KindBuffer && c.device.reads[h] != nil:
+		c.failf("the buffer is being read")
+	default:
 		c.failf("the %s is missing, released or of another device", kindNames[kind])
 	}
 	return wgpu.Object(h)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -17,77 +16,106 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
-// languageFeatures is what this version's WGSL has. The library cannot be
-// asked, so a test tries each feature of the specification.
-var languageFeatures = []desc.Feature{
-	"packed_4x8_integer_dot_product",
-	"pointer_composite_access",
-	"readonly_and_readwrite_storage_textures",
-}
-
-// Open returns a *Device with every standard feature and the best limits of its GPU.
-func (Driver) Open(ctx context.Context) (driver.Device, error) {
+// Open returns a *Device.
+func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if _, err := wgpu.Load(); err != nil {
 		return nil, err
 	}
-	d := &Device{objects: map[driver.Handle]*object{}, surfaces: map[*Surface]bool{}}
-	d.encoder.device = d
-	if err := d.findAdapter(); err != nil {
+	instance, chosen, err := o.findAdapter()
+	if err != nil {
 		return nil, err
 	}
-	if err := d.requestDevice(); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening the GPU: %w", err), d.Close())
+	d := &Device{
+		instance: instance, adapter: chosen.object,
+		objects: map[driver.Handle]*object{}, reads: map[driver.Handle]*read{}, surfaces: map[*Surface]bool{},
 	}
-	d.describe()
+	d.encoder.device = d
+	if err := d.requestDevice(o.Portable); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the GPU %q: %w", chosen.Name, err), d.Close())
+	}
+	d.describe(chosen.GPU)
+	if !o.Portable {
+		d.findFormatFeatures()
+	}
+	slices.Sort(d.info.Features)
 	return d, nil
 }
 
-func (d *Device) requestDevice() (err error) {
-	var features []uint32
-	for _, name := range slices.Sorted(maps.Keys(wgpu.FeatureName.Values)) {
-		if value := wgpu.FeatureName.Values[name]; uint32(wgpu.C.AdapterHasFeature.Call(d.adapter, uintptr(value))) != 0 {
-			features = append(features, value)
-			d.info.Features = append(d.info.Features, desc.Feature(name))
-		}
-	}
+func (d *Device) requestDevice(portable bool) (err error) {
 	descriptor := wgpu.DeviceDescriptor{RequiredLimits: new(wgpu.Limits)}
-	descriptor.RequiredFeatureCount, descriptor.RequiredFeatures = wgpu.Array(features)
-	wgpu.C.AdapterGetLimits.Call(d.adapter, uintptr(unsafe.Pointer(descriptor.RequiredLimits)))
+	if portable {
+		setDefaults(descriptor.RequiredLimits)
+	} else {
+		var features []uint32
+		features, d.info.Features = offeredFeatures(d.adapter)
+		descriptor.RequiredFeatureCount, descriptor.RequiredFeatures = wgpu.Array(features)
+		wgpu.C.AdapterGetLimits.Call(d.adapter, uintptr(unsafe.Pointer(descriptor.RequiredLimits)))
+	}
 	descriptor.DeviceLostCallbackInfo, descriptor.UncapturedErrorCallbackInfo = d.faults.listen()
 
-	d.device, err = request(func(callback wgpu.CallbackInfo) { wgpu.RequestDevice(d.adapter, &descriptor, callback) })
-	if err == nil {
-		d.queue = wgpu.C.DeviceGetQueue.Call(d.device)
-	}
-	return err
-}
-
-// request makes a call whose callback runs before it returns.
-func request(call func(wgpu.CallbackInfo)) (wgpu.Object, error) {
-	var answer wgpu.Event
+	var answer wgpu.Event // which comes before the call returns
 	listener := wgpu.Listen(func(e wgpu.Event) { answer = e })
 	defer listener.Stop()
-	call(listener.OnRequest())
-	if answer.Object == 0 {
-		return 0, refusal(answer.Message)
+	wgpu.RequestDevice(d.adapter, &descriptor, listener.OnRequest())
+	if d.device = answer.Object; d.device == 0 {
+		return refusal(answer.Message)
 	}
-	return answer.Object, nil
+	d.queue = wgpu.C.DeviceGetQueue.Call(d.device)
+	return nil
 }
 
-func (d *Device) describe() {
-	d.info.ScreenFormat = "bgra8unorm"
-	d.info.TimestampPeriod = float64(wgpu.TimestampPeriod(d.queue))
-	d.info.Features = append(d.info.Features, languageFeatures...)
-
+func (d *Device) describe(gpu GPU) {
 	limits := new(wgpu.Limits)
 	wgpu.C.DeviceGetLimits.Call(d.device, uintptr(unsafe.Pointer(limits)))
-	d.info.Limits = desc.Limits{}
-	for field, value := range reflect.ValueOf(*limits).Fields() {
-		if n := value.Uint(); n != 0 && n != wgpu.Undefined { // else the library does not know it
-			d.info.Limits[desc.Limit("m"+field.Name[1:])] = int64(min(n, math.MaxInt64))
+	d.info = driver.Info{
+		Name: gpu.Name, Backend: gpu.Backend,
+		Capabilities:    desc.Capabilities{Features: append(d.info.Features, languageFeatures...), Limits: limitsOf(limits), Quirks: gpu.quirks()},
+		ScreenFormat:    screenFormat,
+		TimestampPeriod: float64(wgpu.TimestampPeriod(d.queue)),
+		MultiDraw:       driver.MultiDrawOneCall,
+		Twins:           true,
+	}
+}
+
+func (g GPU) quirks() desc.Quirks {
+	quirks := desc.ReadStorageIsExclusive // gfx-rs/wgpu#8490
+	if major, _ := g.lavapipeRelease(); major != 0 && major < soundMesa {
+		quirks |= desc.IndirectIgnoresIndexOffset
+	}
+	if g.Backend == "d3d12" {
+		quirks |= desc.StencilReadsWrong // it arrives in green: gfx-rs/wgpu#6620
+	}
+	return quirks
+}
+
+// eachLimit visits the fields of the limits, with the value that leaves each undefined: all ones, in its own width.
+func eachLimit(limits *wgpu.Limits, visit func(name desc.Limit, value reflect.Value, undefined uint64)) {
+	for field, value := range reflect.ValueOf(limits).Elem().Fields() {
+		if value.Kind() != reflect.Uintptr {
+			visit(desc.Limit("m"+field.Name[1:]), value, math.MaxUint64>>(64-field.Type.Bits()))
 		}
 	}
+}
+
+// setDefaults fills in WebGPU's default limits. Where desc has none, the library's own default is the same.
+func setDefaults(limits *wgpu.Limits) {
+	eachLimit(limits, func(name desc.Limit, value reflect.Value, undefined uint64) {
+		if value.SetUint(uint64(desc.Limits{}.Get(name))); value.IsZero() {
+			value.SetUint(undefined)
+		}
+	})
+}
+
+func limitsOf(limits *wgpu.Limits) desc.Limits {
+	// The library counts components between stages, where WebGPU counts variables, and cannot be asked for more.
+	known := desc.Limits{"maxInterStageShaderComponents": 60}
+	eachLimit(limits, func(name desc.Limit, value reflect.Value, undefined uint64) {
+		if n := value.Uint(); n != 0 && n != undefined {
+			known[name] = int64(min(n, math.MaxInt64))
+		}
+	})
+	return known
 }

@@ -31,6 +31,9 @@ func (e *encoder) beginPass(fn wgpu.Func, op driver.Op, p *driver.Pass) {
 	scope, descriptor := &renderPass, address(&args.render)
 	if op == driver.BeginRenderPass {
 		args.render = wgpu.RenderPassDescriptor{Label: wgpu.View(p.Label), TimestampWrites: timestamps}
+		if p.Occlusion != 0 {
+			args.render.OcclusionQuerySet = e.object(driver.KindQuerySet, p.Occlusion)
+		}
 		e.attach(args, p)
 	} else {
 		scope, descriptor = &computePass, address(&args.compute)
@@ -71,11 +74,12 @@ func (c *checker) colorAttachment(to *wgpu.RenderPassColorAttachment, from *driv
 	if from.Resolve != 0 {
 		to.ResolveTarget = c.object(driver.KindView, from.Resolve)
 	}
-	if from.Slice != driver.NoSlice {
-		to.DepthSlice = c.index("the slice", from.Slice)
-	}
 	if to.LoadOp, to.StoreOp, _ = c.operations(from.Ops); to.LoadOp == 0 {
 		c.failf("a colour attachment must be cleared or loaded")
+	}
+	if from.Slice != driver.NoSlice {
+		to.DepthSlice = c.index("the slice", from.Slice)
+		to.StoreOp = wgpu.StoreOpStore // the library would discard every slice
 	}
 }
 

@@ -3,7 +3,6 @@
 package native
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sort"
@@ -87,7 +86,7 @@ func (d *Device) blame(list *driver.List, cause refusal) error {
 		if len(begins) == len(ends) {
 			begins = append(begins, i)
 		}
-		if c.Op == driver.EndPass || c.Op > driver.BeginComputePass && c.Op < driver.EndPass {
+		if c.Op == driver.EndPass || c.Op > driver.BeginComputePass && betweenPasses.calls[c.Op] != nil {
 			ends = append(ends, i+1)
 		}
 	}
@@ -197,55 +196,4 @@ func (d *Device) upload(data []byte, translate func(*encoder)) error {
 	err := e.run()
 	d.keepPace()
 	return err
-}
-
-// ReadBuffer waits for submitted work and fills into from the start of a buffer.
-func (d *Device) ReadBuffer(ctx context.Context, buffer driver.Handle, into []byte) error {
-	return interruptible(ctx, func(claim func() bool) error {
-		if err := d.enter(); err != nil {
-			return err
-		}
-		defer d.leave()
-		if err := d.flush(); err != nil {
-			return err
-		}
-		d.waitFor(d.progress.last)
-		if d.closed {
-			return errClosed
-		}
-		if !claim() {
-			return nil
-		}
-		return d.copyOut(buffer, into)
-	})
-}
-
-// copyOut maps, reads and unmaps a buffer without unlocking the device, since
-// submitting with a mapped buffer would abort.
-func (d *Device) copyOut(handle driver.Handle, into []byte) error {
-	c := checker{device: d}
-	buffer := c.object(driver.KindBuffer, handle)
-	if c.err != nil || len(into) == 0 {
-		return c.err
-	}
-	if err := d.flush(); err != nil { // of uploads made during the wait
-		return err
-	}
-	mapped := make(chan wgpu.Event, 1) // any thread that polls may be the one to tell
-	listener := wgpu.Listen(func(e wgpu.Event) { mapped <- e })
-	defer listener.Stop()
-	wgpu.MapAsync(buffer, wgpu.MapModeRead, 0, uint64(len(into)), listener.OnMap())
-	if err := d.faults.take(); err != nil {
-		return err
-	}
-	wgpu.C.DevicePoll.Call(d.device, 1, 0)
-	if answer := <-mapped; answer.Status != wgpu.MapAsyncStatusSuccess {
-		if err := d.probe(); err != nil {
-			return err
-		}
-		return refusal(answer.Message)
-	}
-	copy(into, wgpu.Slice[byte](wgpu.C.BufferGetConstMappedRange.Call(buffer, 0, uintptr(len(into))), len(into)))
-	wgpu.C.BufferUnmap.Call(buffer)
-	return d.faults.take()
 }

@@ -13,22 +13,27 @@ import (
 
 // CreateBuffer makes a buffer of zeros.
 func (d *Device) CreateBuffer(b driver.Buffer) (driver.Handle, error) {
-	return d.create(driver.KindBuffer, b.Label, func(c *checker) (driver.Handle, error) {
-		return build(c, driver.KindBuffer, wgpu.C.DeviceCreateBuffer, d.device, &wgpu.BufferDescriptor{
-			Label: wgpu.View(b.Label),
-			Usage: c.flags("the usage", uint32(b.Usage), uint32(2*driver.BufferQueryResolve-1)),
-			Size:  c.bytes("the size", b.Size),
-		})
+	return d.create(driver.KindBuffer, b.Label, func(c *checker) (driver.Handle, error) { return c.buffer(b) })
+}
+
+func (c *checker) buffer(b driver.Buffer) (driver.Handle, error) {
+	return build(c, driver.KindBuffer, wgpu.C.DeviceCreateBuffer, c.device.device, &wgpu.BufferDescriptor{
+		Label: wgpu.View(b.Label),
+		Usage: c.flags("the usage", uint32(b.Usage), uint32(2*driver.BufferQueryResolve-1)),
+		Size:  c.bytes("the size", b.Size),
 	})
 }
 
 // CreateTexture makes a texture of zeros.
 func (d *Device) CreateTexture(t driver.Texture) (driver.Handle, error) {
-	return d.create(driver.KindTexture, t.Label, func(c *checker) (driver.Handle, error) { return c.texture(t) })
+	return d.create(driver.KindTexture, t.Label, func(c *checker) (driver.Handle, error) { return c.zeroedTexture(t) })
 }
 
 func (c *checker) texture(t driver.Texture) (driver.Handle, error) {
-	return build(c, driver.KindTexture, wgpu.C.DeviceCreateTexture, c.device.device, &wgpu.TextureDescriptor{
+	if c.device.info.Backend == "d3d12" && (hasDepth(t.Format) || hasStencil(t.Format)) {
+		t.Usage |= driver.TextureSampled // without it, a read-only attachment crashes: gfx-rs/wgpu#9343
+	}
+	descriptor := &wgpu.TextureDescriptor{
 		Label:         wgpu.View(t.Label),
 		Usage:         c.flags("the usage", uint32(t.Usage), uint32(2*driver.TextureAttachment-1)),
 		Dimension:     enum(c, wgpu.TextureDimension, t.Dimension),
@@ -36,7 +41,11 @@ func (c *checker) texture(t driver.Texture) (driver.Handle, error) {
 		Format:        enum(c, wgpu.TextureFormat, t.Format),
 		MipLevelCount: c.count("the mip count", t.Mips),
 		SampleCount:   c.count("the sample count", t.Samples),
-	})
+	}
+	if t.Twin {
+		descriptor.ViewFormatCount, descriptor.ViewFormats = 1, new(enum(c, wgpu.TextureFormat, driver.Twin(t.Format)))
+	}
+	return build(c, driver.KindTexture, wgpu.C.DeviceCreateTexture, c.device.device, descriptor)
 }
 
 func (c *checker) extent(size [3]int) wgpu.Extent3D {
@@ -55,6 +64,7 @@ func (d *Device) CreateView(v driver.View) (driver.Handle, error) {
 func (c *checker) view(v driver.View) (driver.Handle, error) {
 	return build(c, driver.KindView, wgpu.C.TextureCreateView, c.object(driver.KindTexture, v.Texture), &wgpu.TextureViewDescriptor{
 		Label:           wgpu.View(v.Label),
+		Format:          optional(c, wgpu.TextureFormat, v.Format),
 		Dimension:       enum(c, wgpu.TextureViewDimension, v.Dimension),
 		BaseMipLevel:    c.index("the first mip", v.Mip),
 		MipLevelCount:   c.count("the mip count", v.Mips),
@@ -90,9 +100,24 @@ func (d *Device) CreateSampler(s driver.Sampler) (driver.Handle, error) {
 // CreateTimestamps makes a set of timestamp queries.
 func (d *Device) CreateTimestamps(label string, count int) (driver.Handle, error) {
 	return d.create(driver.KindQuerySet, label, func(c *checker) (driver.Handle, error) {
-		return build(c, driver.KindQuerySet, wgpu.C.DeviceCreateQuerySet, d.device, &wgpu.QuerySetDescriptor{
-			Label: wgpu.View(label), Type: wgpu.QueryTypeTimestamp, Count: c.count("the count", count),
-		})
+		return c.querySet(label, wgpu.QueryTypeTimestamp, count)
+	})
+}
+
+// CreateOcclusionQueries implements [driver.OcclusionQuerier].
+func (d *Device) CreateOcclusionQueries(label string, count int) (driver.Handle, error) {
+	return d.create(driver.KindQuerySet, label, func(c *checker) (driver.Handle, error) {
+		set, err := c.querySet(label, wgpu.QueryTypeOcclusion, count)
+		if err != nil {
+			return 0, err
+		}
+		return c.prepare(set, func(s *scratch) { s.runEachQuery(set, count) })
+	})
+}
+
+func (c *checker) querySet(label string, kind uint32, count int) (driver.Handle, error) {
+	return build(c, driver.KindQuerySet, wgpu.C.DeviceCreateQuerySet, c.device.device, &wgpu.QuerySetDescriptor{
+		Label: wgpu.View(label), Type: kind, Count: uint32(c.within("the count", count, 1, driver.MaxQueries)),
 	})
 }
 

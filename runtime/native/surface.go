@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -17,62 +15,27 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
-// Window holds the native handles of a window.
-type Window struct {
-	source   *wgpu.ChainedStruct
-	system   string // the GOOS that has such windows
-	complete bool   // no handle is zero
-}
-
-// X11 names a window by its Xlib Display pointer and its Window.
-func X11(display, window uintptr) Window {
-	s := &wgpu.SurfaceSourceXlibWindow{Display: display, Window: window}
-	s.Chain.SType = wgpu.STypeSurfaceSourceXlibWindow
-	return Window{&s.Chain, "linux", display != 0 && window != 0}
-}
-
-// Wayland names a window by its wl_display and wl_surface pointers.
-func Wayland(display, surface uintptr) Window {
-	s := &wgpu.SurfaceSourceWaylandSurface{Display: display, Surface: surface}
-	s.Chain.SType = wgpu.STypeSurfaceSourceWaylandSurface
-	return Window{&s.Chain, "linux", display != 0 && surface != 0}
-}
-
-// Win32 names a window by its HINSTANCE and HWND.
-func Win32(instance, window uintptr) Window {
-	s := &wgpu.SurfaceSourceWindowsHWND{Hinstance: instance, Hwnd: window}
-	s.Chain.SType = wgpu.STypeSurfaceSourceWindowsHWND
-	return Window{&s.Chain, "windows", instance != 0 && window != 0}
-}
-
-// Metal names a window by the CAMetalLayer of its view.
-func Metal(layer uintptr) Window {
-	s := &wgpu.SurfaceSourceMetalLayer{Layer: layer}
-	s.Chain.SType = wgpu.STypeSurfaceSourceMetalLayer
-	return Window{&s.Chain, "darwin", layer != 0}
-}
-
-// Surface draws on a window, in step with its display. It fills
-// [driver.Surface], and follows whichever device last drew on it.
+// Surface draws on a window. It fills [driver.Surface], [driver.TwinSurface]
+// and [driver.HDRSurface], and follows whichever device last drew on it.
 type Surface struct {
 	window Window
 	size   func() (width, height int)
 
 	mu     sync.Mutex
 	closed bool
+	style  style
 	device *Device
 
 	// The device's lock guards the rest, as closing the device detaches the surface.
 	surface    wgpu.Object
 	configured configuration // zero when it must be configured again
-	texture    wgpu.Object   // the acquired image
-	view       driver.Handle
-	submission uintptr // the last one before the image was acquired
-}
-
-type configuration struct {
-	format        desc.Format
-	width, height int
+	// canvas, unless zero, is drawn on in place of the window's image, and copied to that.
+	// Not every window's image can be viewed in two formats, and the library aborts if not.
+	canvas     driver.Handle
+	texture    wgpu.Object      // the acquired image
+	extent     [3]int           // of the acquired image
+	views      [2]driver.Handle // in the configured format, and in its twin
+	submission uintptr          // the last one before the image was acquired
 }
 
 // NewSurface makes a surface of a window whose size in pixels the function
@@ -92,35 +55,79 @@ func NewSurface(window Window, size func() (width, height int)) (*Surface, error
 // Size returns the window's size in pixels.
 func (s *Surface) Size() (width, height int) { return s.size() }
 
+// SetPresentMode sets when later frames are shown.
+func (s *Surface) SetPresentMode(mode PresentMode) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.style.mode = mode
+}
+
+// SetTransparent says whether later frames let the desktop show through, by their premultiplied
+// alpha. The window must have been made for that. Where the system cannot, it stays opaque.
+func (s *Surface) SetTransparent(transparent bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.style.transparent = transparent
+}
+
+// HasHDR reports whether the window can be drawn on in [driver.HDRFormat].
+func (s *Surface) HasHDR(on driver.Device) (has bool) {
+	return s.with(on, func() error {
+		has = s.offer().has(driver.HDRFormat)
+		return nil
+	}) == nil && has
+}
+
 // Acquire returns a view of the next image.
 func (s *Surface) Acquire(on driver.Device, format desc.Format, width, height int) (driver.Handle, error) {
+	views, err := s.next(on, configuration{format: format, width: width, height: height})
+	return views[0], err
+}
+
+// AcquireTwins returns a plain and an sRGB view of the next image.
+func (s *Surface) AcquireTwins(on driver.Device, width, height int) (plain, srgb driver.Handle, err error) {
+	views, err := s.next(on, configuration{format: screenFormat, twins: true, width: width, height: height})
+	return views[0], views[1], err
+}
+
+// with moves the surface to a device, and calls do with both locked.
+func (s *Surface) with(on driver.Device, do func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d, ok := on.(*Device)
 	switch {
 	case !ok:
-		return 0, fmt.Errorf("a native window cannot be drawn on by a %T", on)
+		return fmt.Errorf("a native window cannot be drawn on by a %T", on)
 	case s.closed:
-		return 0, errors.New("the window is closed")
-	case width <= 0 || height <= 0:
-		return 0, driver.ErrNoImage
+		return errors.New("the window is closed")
 	case s.device != d:
 		s.leaveDevice()
 		s.device = d
 	}
 	if err := d.enter(); err != nil {
-		return 0, err
+		return err
 	}
 	defer d.leave()
 	if err := d.probe(); err != nil {
-		return 0, err
+		return err
 	}
-	s.dropImage(false)
-	err := s.acquire(configuration{format, width, height})
-	if errors.Is(err, driver.ErrNoImage) && s.configured == (configuration{}) { // it was outdated
-		err = s.acquire(configuration{format, width, height})
-	}
-	return s.view, err
+	return do()
+}
+
+func (s *Surface) next(on driver.Device, want configuration) (views [2]driver.Handle, err error) {
+	err = s.with(on, func() error {
+		if want.style = s.style; want.width <= 0 || want.height <= 0 {
+			return driver.ErrNoImage
+		}
+		s.dropImage(false)
+		err := s.acquire(want)
+		if errors.Is(err, driver.ErrNoImage) && s.configured == (configuration{}) { // it was outdated
+			err = s.acquire(want)
+		}
+		views = s.views
+		return err
+	})
+	return views, err
 }
 
 func (s *Surface) acquire(want configuration) (err error) {
@@ -146,61 +153,17 @@ func (s *Surface) acquire(want configuration) (err error) {
 	if image.Texture == 0 {
 		return driver.ErrNoImage
 	}
-	s.texture, s.submission = image.Texture, d.progress.last
-	s.view, err = build(&checker{device: d}, driver.KindView, wgpu.C.TextureCreateView, s.texture, &wgpu.TextureViewDescriptor{
-		Label: wgpu.View("screen"), Format: wgpu.TextureFormat.Values[string(want.format)], MipLevelCount: 1, ArrayLayerCount: 1,
-	})
+	s.texture, s.submission, s.extent = image.Texture, d.progress.last, [3]int{want.width, want.height, 1}
+	if s.views[0], err = s.view(want.format); err == nil && want.twins {
+		s.views[1], err = s.view(driver.Twin(want.format))
+	}
 	return err
 }
 
-// configure first checks all that the library would abort on.
-func (s *Surface) configure(want configuration) error {
-	d := s.device
-	if s.surface == 0 {
-		s.surface = wgpu.C.InstanceCreateSurface.Call(d.instance, uintptr(unsafe.Pointer(&wgpu.SurfaceDescriptor{NextInChain: s.window.source})))
-		d.surfaces[s] = true
-	}
-	c := &checker{device: d}
-	most := int(d.info.Limits.Get("maxTextureDimension2D"))
-	format := enum(c, wgpu.TextureFormat, want.format)
-	config := &wgpu.SurfaceConfiguration{
-		Device:      d.device,
-		Format:      format,
-		Usage:       uint64(driver.TextureAttachment),
-		Width:       uint32(c.within("the window's width", want.width, 1, most)),
-		Height:      uint32(c.within("the window's height", want.height, 1, most)),
-		AlphaMode:   wgpu.CompositeAlphaModeAuto,
-		PresentMode: wgpu.PresentModeFifo,
-	}
-	if offered := s.formats(); !slices.Contains(offered, format) {
-		config.Format = wgpu.TextureFormat.Values[srgbTwin(string(want.format))]
-		config.ViewFormatCount, config.ViewFormats = 1, &format
-		if !slices.Contains(offered, config.Format) {
-			c.failf("the GPU %q cannot draw on this window in %s", d.info.Name, want.format)
-		}
-	}
-	if c.err != nil {
-		return c.err
-	}
-	wgpu.C.SurfaceConfigure.Call(s.surface, uintptr(unsafe.Pointer(config)))
-	s.configured = want
-	return nil
-}
-
-func srgbTwin(format string) string {
-	if plain, ok := strings.CutSuffix(format, "-srgb"); ok {
-		return plain
-	}
-	return format + "-srgb"
-}
-
-func (s *Surface) formats() []uint32 {
-	offer := new(wgpu.SurfaceCapabilities)
-	if uint32(wgpu.C.SurfaceGetCapabilities.Call(s.surface, s.device.adapter, uintptr(unsafe.Pointer(offer)))) != wgpu.StatusSuccess {
-		return nil
-	}
-	defer wgpu.FreeSurfaceCapabilities(*offer)
-	return slices.Clone(wgpu.Slice[uint32](offer.Formats, offer.FormatCount))
+func (s *Surface) view(format desc.Format) (driver.Handle, error) {
+	return build(&checker{device: s.device}, driver.KindView, wgpu.C.TextureCreateView, cmp.Or(uintptr(s.canvas), s.texture), &wgpu.TextureViewDescriptor{
+		Label: wgpu.View("screen"), Format: wgpu.TextureFormat.Values[string(format)], MipLevelCount: 1, ArrayLayerCount: 1,
+	})
 }
 
 // Present shows the acquired image. If nothing has been submitted since, the window keeps its picture.
@@ -218,8 +181,26 @@ func (s *Surface) Present() error {
 	if s.texture == 0 {
 		return errNotAcquired
 	}
-	s.dropImage(s.submission != d.progress.last)
-	return d.faults.lost()
+	drawn, err := s.submission != d.progress.last, error(nil)
+	if drawn && s.canvas != 0 {
+		err = s.copyCanvas()
+	}
+	s.dropImage(drawn && err == nil)
+	return cmp.Or(d.faults.lost(), err)
+}
+
+// copyCanvas fills the acquired image, which is an object of the device for as long as that takes.
+func (s *Surface) copyCanvas() error {
+	d, image := s.device, driver.Handle(s.texture)
+	d.objects[image] = &object{kind: driver.KindTexture}
+	defer delete(d.objects, image)
+	defer d.recent.forget(image)
+	return d.submit(&driver.List{
+		Commands: []driver.Command{{Op: driver.CopyTexture}},
+		Copies: []driver.Copy{{
+			FromTexture: driver.TextureRegion{Texture: s.canvas, Size: s.extent}, ToTexture: driver.TextureRegion{Texture: image, Size: s.extent},
+		}},
+	})
 }
 
 var errNotAcquired = errors.New("the window has no image to present")
@@ -227,11 +208,13 @@ var errNotAcquired = errors.New("the window has no image to present")
 // dropImage gives back the acquired image, if there is one.
 func (s *Surface) dropImage(show bool) {
 	d := s.device
-	if d.has(driver.KindView, s.view) {
-		d.release(s.view)
+	for _, view := range s.views {
+		if d.has(driver.KindView, view) {
+			d.release(view)
+		}
 	}
 	texture := s.texture
-	if s.texture, s.view = 0, 0; texture == 0 {
+	if s.texture, s.views = 0, [2]driver.Handle{}; texture == 0 {
 		return
 	}
 	shown := show && uint32(wgpu.C.SurfacePresent.Call(s.surface)) == wgpu.StatusSuccess
@@ -248,6 +231,7 @@ func (s *Surface) dropImage(show bool) {
 func (s *Surface) detach() {
 	if s.surface != 0 {
 		s.dropImage(false)
+		s.dropCanvas()
 		wgpu.C.DevicePoll.Call(s.device.device, 1, 0)
 		wgpu.C.SurfaceRelease.Call(s.surface)
 		s.surface, s.configured = 0, configuration{}

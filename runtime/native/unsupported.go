@@ -11,7 +11,12 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
+var errUnsupported = fmt.Errorf("the native driver on %s/%s: %w", runtime.GOOS, runtime.GOARCH, errors.ErrUnsupported)
+
 // Open fails: the driver runs on Linux, macOS and Windows, on amd64 and arm64.
 func (Driver) Open(context.Context) (driver.Device, error) {
-	return nil, fmt.Errorf("the native driver on %s/%s: %w", runtime.GOOS, runtime.GOARCH, errors.ErrUnsupported)
+	return nil, errUnsupported
 }
+
+// GPUs fails, as Open does.
+func (Driver) GPUs() ([]GPU, error) { return nil, errUnsupported }

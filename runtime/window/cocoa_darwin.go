@@ -8,6 +8,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native"
 )
 
+const alphaNeedsOpenGL = false
+
 func handles(w *glfw.Window) native.Window {
 	return native.Cocoa(uintptr(w.GetCocoaWindow()))
 }

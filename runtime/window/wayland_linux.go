@@ -10,6 +10,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native"
 )
 
+const alphaNeedsOpenGL = false
+
 func handles(w *glfw.Window) native.Window {
 	return native.Wayland(uintptr(unsafe.Pointer(glfw.GetWaylandDisplay())), uintptr(unsafe.Pointer(w.GetWaylandWindow())))
 }

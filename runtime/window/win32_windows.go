@@ -11,6 +11,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native"
 )
 
+const alphaNeedsOpenGL = false
+
 func handles(w *glfw.Window) native.Window {
 	var program windows.Handle
 	_ = windows.GetModuleHandleEx(0, nil, &program) // NewSurface refuses a zero handle

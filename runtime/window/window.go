@@ -25,11 +25,15 @@ type Window struct {
 
 // Open opens a window that the user can resize. Its size is in screen points,
 // so it has more pixels than that on a dense display.
-func Open(title string, width, height int) (*Window, error) {
+func Open(title string, width, height int, options ...Option) (*Window, error) {
 	if width <= 0 || height <= 0 {
 		return nil, fmt.Errorf("a window cannot be %d by %d", width, height)
 	}
-	window, err := create(title, width, height)
+	var chosen settings
+	for _, option := range options {
+		option(&chosen)
+	}
+	window, err := create(title, width, height, chosen.transparent)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open a window; is there a display? %w", err)
 	}
@@ -38,14 +42,27 @@ func Open(title string, width, height int) (*Window, error) {
 		window.Destroy()
 		return nil, err
 	}
+	w.SetTransparent(chosen.transparent)
+	w.SetPresentMode(chosen.mode)
 	w.Poll()
 	return w, nil
 }
 
-// create makes an error of each way in which the binding fails: it may also
+// create makes a window for no graphics API, as the native driver needs. On X11
+// GLFW gives a window an alpha channel only along with an OpenGL context, which then lies idle.
+func create(title string, width, height int, transparent bool) (*glfw.Window, error) {
+	if transparent && alphaNeedsOpenGL {
+		if window, err := createFor(glfw.OpenGLAPI, title, width, height, true); err == nil {
+			return window, nil
+		}
+	}
+	return createFor(glfw.NoAPI, title, width, height, transparent)
+}
+
+// createFor makes an error of each way in which the binding fails: it may also
 // panic, or log the cause and return nothing. GLFW is never terminated, since
 // graphics drivers keep its connection to the display.
-func create(title string, width, height int) (window *glfw.Window, err error) {
+func createFor(api int, title string, width, height int, transparent bool) (window *glfw.Window, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -58,7 +75,8 @@ func create(title string, width, height int) (window *glfw.Window, err error) {
 	if err := glfw.Init(); err != nil {
 		return nil, err
 	}
-	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
+	glfw.WindowHint(glfw.ClientAPI, api)
+	glfw.WindowHint(glfw.TransparentFramebuffer, map[bool]int{false: glfw.False, true: glfw.True}[transparent])
 	glfw.WindowHint(glfw.ScaleToMonitor, glfw.True)
 	if window, err = glfw.CreateWindow(width, height, title, nil, nil); window == nil && err == nil {
 		err = errors.New("GLFW made no window")

@@ -24,8 +24,8 @@ func display(t *testing.T) *testenv.Display {
 	return testenv.OnDisplay(t)
 }
 
-func open(t *testing.T, width, height int) *Window {
-	w, err := Open("test", width, height)
+func open(t *testing.T, width, height int, options ...Option) *Window {
+	w, err := Open("test", width, height, options...)
 	if err != nil {
 		t.Fatal(err)
 	}

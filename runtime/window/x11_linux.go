@@ -10,6 +10,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/native"
 )
 
+const alphaNeedsOpenGL = true
+
 func handles(w *glfw.Window) native.Window {
 	return native.X11(uintptr(unsafe.Pointer(glfw.GetX11Display())), uintptr(w.GetX11Window()))
 }

@@ -3,26 +3,44 @@
 package drivertest
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// Run tests the devices that open returns, and closes them. A test is skipped
-// if the driver answers with an error that wraps errors.ErrUnsupported.
+// Run tests the devices that open returns, and closes them. A test is skipped if the
+// device lacks an optional ability, or answers with an error that wraps errors.ErrUnsupported.
 //
-// Two optional methods of the device are tested where they exist: Destroy(),
-// which loses it, and Live() int, which counts its objects.
+// Two more methods of the device are tested where they exist: Destroy(), which
+// loses it, and Live() int, which counts its objects.
 func Run(t *testing.T, open func(testing.TB) driver.Device) {
+	run(t, open, func(string) bool { return true })
+}
+
+// RunStrict is Run for a driver that has every ability: a test that would be skipped fails, unless it is named.
+func RunStrict(t *testing.T, open func(testing.TB) driver.Device, maySkip ...string) {
+	run(t, open, func(name string) bool { return slices.Contains(maySkip, name) })
+}
+
+// HardwareTests names the tests of features that some GPUs lack.
+var HardwareTests = []string{"CompressedTexture", "FormatTiers", "IndirectFirstInstance", "Timestamps"}
+
+func run(t *testing.T, open func(testing.TB) driver.Device, maySkip func(name string) bool) {
 	shared := open(t)
 	defer shared.Close()
-	for _, test := range sharedDeviceTests {
-		t.Run(test.name, func(t *testing.T) { test.run(NewRig(t, shared)) })
-	}
-	for _, test := range ownDeviceTests {
+	for i, test := range slices.Concat(sharedDeviceTests, ownDeviceTests) {
 		t.Run(test.name, func(t *testing.T) {
-			device := open(t)
-			t.Cleanup(func() { device.Close() })
+			defer func() {
+				if t.Skipped() && !maySkip(test.name) {
+					t.Error("the driver has lost this ability")
+				}
+			}()
+			device := shared
+			if i >= len(sharedDeviceTests) {
+				device = open(t)
+				t.Cleanup(func() { device.Close() })
+			}
 			test.run(NewRig(t, device))
 		})
 	}
@@ -41,18 +59,23 @@ var sharedDeviceTests = []test{
 	{"WriteTexture", testWriteTexture},
 	{"CompressedTexture", testCompressedTexture},
 	{"TextureCopies", testTextureCopies},
+	{"NewTextures", testNewTextures},
 	{"Dispatch", testDispatch},
 	{"DispatchIndirect", testDispatchIndirect},
 	{"Overrides", testOverrides},
 	{"DynamicOffsets", testDynamicOffsets},
 	{"WorkgroupZeroing", testWorkgroupZeroing},
 	{"StorageTexture", testStorageTexture},
+	{"FormatTiers", testFormatTiers},
 	{"Sampler", testSampler},
+	{"SamplerLevels", testSamplerLevels},
 	{"LoadAndClear", testLoadAndClear},
 	{"Draw", testDraw},
 	{"VertexBuffers", testVertexBuffers},
 	{"DrawIndexed", testDrawIndexed},
 	{"DrawIndirect", testDrawIndirect},
+	{"MultiDraw", testMultiDraw},
+	{"IndirectFirstInstance", testIndirectFirstInstance},
 	{"Cull", testCull},
 	{"Viewport", testViewport},
 	{"Scissor", testScissor},
@@ -65,8 +88,12 @@ var sharedDeviceTests = []test{
 	{"Resolve", testResolve},
 	{"MipAndLayerTarget", testMipAndLayerTarget},
 	{"SliceTarget", testSliceTarget},
+	{"DiscardedSlice", testDiscardedSlice},
+	{"Twins", testTwins},
 	{"Bundle", testBundle},
 	{"Timestamps", testTimestamps},
+	{"Occlusion", testOcclusion},
+	{"PolledReads", testPolledReads},
 	{"LongList", testLongList},
 	{"ReleaseInFlight", testReleaseInFlight},
 	{"Context", testContext},
@@ -75,6 +102,7 @@ var sharedDeviceTests = []test{
 	{"InvalidCommands", testInvalidCommands},
 	{"InvalidBundle", testInvalidBundle},
 	{"Goroutines", testGoroutines},
+	{"BusyDevice", testBusyDevice},
 }
 
 var ownDeviceTests = []test{

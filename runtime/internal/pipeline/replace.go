@@ -70,7 +70,7 @@ func (c *Cache) checkEdit(generated, edited *desc.Module) error {
 		return errors.New("a module to replace, or its replacement, is nil")
 	}
 	for _, need := range edited.Needs {
-		if !c.dev.Info.Has(need.Feature) {
+		if !c.dev.Info.Offers(need.Feature) {
 			return fmt.Errorf("%v: the shader needs the feature %q, which this device lacks", need.At, need.Feature)
 		}
 	}

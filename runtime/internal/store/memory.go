@@ -79,10 +79,10 @@ func (d *Device) NewTextureMemory(t driver.Texture) (*Memory, error) {
 func (d *Device) WithEveryUsage(t driver.Texture) driver.Texture {
 	info := format.Of(t.Format)
 	t.Usage = driver.TextureSampled | driver.TextureCopySrc | driver.TextureCopyDst
-	if d.Info.Has(info.Render) && t.Dimension != desc.D1 {
+	if d.Info.Offers(info.Render) && t.Dimension != desc.D1 {
 		t.Usage |= driver.TextureAttachment
 	}
-	if d.Info.Has(info.Storage) {
+	if d.Info.Offers(info.Storage) {
 		t.Usage |= driver.TextureStorage
 	}
 	return t

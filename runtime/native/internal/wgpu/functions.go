@@ -60,14 +60,16 @@ type Functions struct {
 	CommandEncoderClearBuffer, CommandEncoderResolveQuerySet             Func
 	CommandEncoderPopDebugGroup, CommandEncoderFinish                    Func
 
-	RenderPassEncoderSetPipeline, RenderPassEncoderSetBindGroup             Func
-	RenderPassEncoderSetVertexBuffer, RenderPassEncoderSetIndexBuffer       Func
-	RenderPassEncoderDraw, RenderPassEncoderDrawIndexed                     Func
-	RenderPassEncoderDrawIndirect, RenderPassEncoderDrawIndexedIndirect     Func
-	RenderPassEncoderSetViewport, RenderPassEncoderSetScissorRect           Func
-	RenderPassEncoderSetBlendConstant, RenderPassEncoderSetStencilReference Func
-	RenderPassEncoderExecuteBundles                                         Func
-	RenderPassEncoderEnd, RenderPassEncoderRelease                          Func
+	RenderPassEncoderSetPipeline, RenderPassEncoderSetBindGroup                   Func
+	RenderPassEncoderSetVertexBuffer, RenderPassEncoderSetIndexBuffer             Func
+	RenderPassEncoderDraw, RenderPassEncoderDrawIndexed                           Func
+	RenderPassEncoderDrawIndirect, RenderPassEncoderDrawIndexedIndirect           Func
+	RenderPassEncoderSetViewport, RenderPassEncoderSetScissorRect                 Func
+	RenderPassEncoderSetBlendConstant, RenderPassEncoderSetStencilReference       Func
+	RenderPassEncoderMultiDrawIndirect, RenderPassEncoderMultiDrawIndexedIndirect Func
+	RenderPassEncoderBeginOcclusionQuery, RenderPassEncoderEndOcclusionQuery      Func
+	RenderPassEncoderExecuteBundles                                               Func
+	RenderPassEncoderEnd, RenderPassEncoderRelease                                Func
 
 	ComputePassEncoderSetPipeline, ComputePassEncoderSetBindGroup                      Func
 	ComputePassEncoderDispatchWorkgroups, ComputePassEncoderDispatchWorkgroupsIndirect Func

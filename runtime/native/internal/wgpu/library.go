@@ -5,6 +5,7 @@
 package wgpu
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -114,7 +115,7 @@ func load(path string, into *Functions) error {
 	if err != nil {
 		return err
 	}
-	if err := checkVersion(library); err != nil {
+	if err := checkVersion(library, path); err != nil {
 		return err
 	}
 	table := reflect.ValueOf(into).Elem()
@@ -128,15 +129,30 @@ func load(path string, into *Functions) error {
 	return nil
 }
 
-func checkVersion(library uintptr) error {
+func checkVersion(library uintptr, path string) error {
 	get, err := symbol(library, "wgpuGetVersion")
 	if err != nil {
 		return errors.New("it is not wgpu-native")
 	}
-	v := Func(get).Call()
+	v := uint32(Func(get).Call())
+	if v == 0 {
+		return checkUnversioned(path)
+	}
 	release := fmt.Sprintf("%d.%d.%d.", byte(v>>24), byte(v>>16), byte(v>>8))
 	if !strings.HasPrefix(Version, release) {
 		return fmt.Errorf("it is version %s%d", release, byte(v))
 	}
 	return nil
+}
+
+// checkUnversioned checks a library that was built with no version, as Homebrew's
+// is. Rust leaves the paths of its sources in it, and those have the version of wgpu.
+func checkUnversioned(path string) error {
+	major, _, _ := strings.Cut(Version, ".")
+	if filepath.IsAbs(path) {
+		if content, err := os.ReadFile(path); err == nil && bytes.Contains(content, []byte("wgpu-core-"+major+".")) {
+			return nil
+		}
+	}
+	return fmt.Errorf("it reports no version, and is not seen to be built from wgpu %s", major)
 }

@@ -46,10 +46,12 @@ func TestWrongLibrary(t *testing.T) {
 		return path
 	}
 	for path, cause := range map[string]string{
-		filepath.Join(dir, libraryName()):                                         "file does not exist",
-		build("other", "int other;"):                                              "it is not wgpu-native",
-		build("old", "unsigned wgpuGetVersion(void) { return 0x19000202; }"):      "it is version 25.0.2.2",
-		build("stripped", "unsigned wgpuGetVersion(void) { return 0x1b000401; }"): "it has no wgpuCreateInstance",
+		filepath.Join(dir, libraryName()):                                    "file does not exist",
+		build("other", "int other;"):                                         "it is not wgpu-native",
+		build("old", "unsigned wgpuGetVersion(void) { return 0x19000202; }"): "it is version 25.0.2.2",
+		build("unversioned", `char *source = "wgpu-core-29.0.1/src"; unsigned wgpuGetVersion(void) { return 0; }`): "it reports no version",
+		build("brewed", `char *source = "wgpu-core-27.0.3/src"; unsigned wgpuGetVersion(void) { return 0; }`):      "it has no wgpuCreateInstance",
+		build("stripped", "unsigned wgpuGetVersion(void) { return 0x1b000401; }"):                                  "it has no wgpuCreateInstance",
 	} {
 		_, err := loadFirst([]string{path}, new(Functions))
 		for _, want := range []string{path + ": " + cause, "make setup", "conda-forge", PathVariable} {

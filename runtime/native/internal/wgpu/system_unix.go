@@ -3,9 +3,12 @@
 package wgpu
 
 import (
+	"bytes"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
@@ -31,12 +34,8 @@ func quietWayland() {
 	if runtime.GOOS != "linux" || os.Getenv("XDG_RUNTIME_DIR")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WAYLAND_SOCKET") != "" {
 		return
 	}
-	wayland, err := openLibrary("libwayland-client.so.0")
-	if err != nil {
-		return
-	}
-	if setHandler, err := symbol(wayland, "wl_log_set_handler_client"); err == nil {
-		Func(setHandler).Call(purego.NewCallback(func() {}))
+	if setHandler := lookUp("libwayland-client.so.0", "wl_log_set_handler_client"); setHandler != 0 {
+		setHandler.Call(purego.NewCallback(func() {}))
 	}
 }
 
@@ -51,4 +50,42 @@ func AppendEnv(name, item, separator string) {
 		item = list + separator + item
 	}
 	setenv(name, item, 1)
+}
+
+// RootWindow returns a connection to the X server and its root window, or zeros
+// where there is none or Vulkan has no surfaces for it, which the library would
+// abort on. The connection stays open, as graphics drivers keep hold of it.
+var RootWindow = sync.OnceValues(func() (display, window uintptr) {
+	call := func(library, name string, args ...uintptr) uintptr { return lookUp(library, name).Call(args...) }
+	const xlib = "libX11.so.6"
+	if os.Getenv("DISPLAY") == "" || lookUp(xlib, "XOpenDisplay") == 0 || !vulkanHas("VK_KHR_xlib_surface") {
+		return 0, 0
+	}
+	if display = call(xlib, "XOpenDisplay", 0); display == 0 {
+		return 0, 0
+	}
+	return display, call(xlib, "XDefaultRootWindow", display)
+})
+
+func vulkanHas(extension string) bool {
+	type properties struct {
+		name    [256]byte
+		version uint32
+	}
+	count, all := new(uint32(256)), new([256]properties)
+	list := lookUp("libvulkan.so.1", "vkEnumerateInstanceExtensionProperties")
+	if list == 0 || int32(list.Call(0, uintptr(unsafe.Pointer(count)), uintptr(unsafe.Pointer(all)))) < 0 {
+		return false
+	}
+	return slices.ContainsFunc(all[:*count], func(p properties) bool { return bytes.HasPrefix(p.name[:], []byte(extension+"\x00")) })
+}
+
+// lookUp returns a function of one of the system's libraries, or zero.
+func lookUp(library, name string) Func {
+	opened, err := openLibrary(library)
+	if err != nil {
+		return 0
+	}
+	address, _ := symbol(opened, name)
+	return Func(address)
 }

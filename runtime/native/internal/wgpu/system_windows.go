@@ -28,3 +28,6 @@ func quietWayland() {}
 
 // AppendEnv does nothing: only the drivers of Linux are steered by the environment.
 func AppendEnv(_, _, _ string) {}
+
+// RootWindow returns zeros, as there is no X server.
+func RootWindow() (display, window uintptr) { return 0, 0 }

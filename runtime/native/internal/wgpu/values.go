@@ -3,6 +3,7 @@
 package wgpu
 
 import (
+	"maps"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -53,6 +54,7 @@ const (
 	AdapterTypeIntegratedGPU     = 2
 	AdapterTypeCPU               = 3
 	InstanceBackendPrimary       = 45
+	QueryTypeOcclusion           = 1
 	QueryTypeTimestamp           = 2
 	VertexStepModeVertex         = 2
 	VertexStepModeInstance       = 3
@@ -62,8 +64,17 @@ const (
 	LoadOpClear                  = 2
 	StoreOpStore                 = 1
 	StoreOpDiscard               = 2
-	PresentModeFifo              = 1
-	CompositeAlphaModeAuto       = 0
+
+	CompositeAlphaModeAuto            = 0
+	CompositeAlphaModeOpaque          = 1
+	CompositeAlphaModePremultiplied   = 2
+	CompositeAlphaModeUnpremultiplied = 3
+	CompositeAlphaModeInherit         = 4
+
+	NativeFeatureTextureAdapterSpecificFormatFeatures = 0x30002
+	NativeFeatureTextureFormat16bitNorm               = 0x3000B
+	NativeFeatureShaderPrimitiveIndex                 = 0x3001F
+	NativeFeatureSubgroup                             = 0x30021
 
 	STypeShaderSourceWGSL            = 2
 	STypeSurfaceSourceMetalLayer     = 4
@@ -114,6 +125,7 @@ var (
 	FilterMode           = enum("FilterMode", 1, "nearest linear")
 	FrontFace            = enum("FrontFace", 1, "ccw cw")
 	MipmapFilterMode     = enum("MipmapFilterMode", 1, "nearest linear")
+	PresentMode          = enum("PresentMode", 1, "fifo fifo-relaxed immediate mailbox")
 	PrimitiveTopology    = enum("PrimitiveTopology", 1, "point-list line-list line-strip triangle-list triangle-strip")
 	SamplerBindingType   = enum("SamplerBindingType", 2, "filtering non-filtering comparison")
 	StorageTextureAccess = enum("StorageTextureAccess", 2, "write-only read-only read-write")
@@ -144,6 +156,8 @@ var (
 		uint32 uint32x2 uint32x3 uint32x4 sint32 sint32x2 sint32x3 sint32x4
 		unorm10-10-10-2`)  // the header has unorm8x4-bgra too, on which the library aborts
 
+	nativeTextureFormat = enum("NativeTextureFormat", 0x30001, "r16unorm r16snorm rg16unorm rg16snorm rgba16unorm rgba16snorm")
+
 	TextureFormat = enum("TextureFormat", 1, `
 		r8unorm r8snorm r8uint r8sint r16uint r16sint r16float rg8unorm rg8snorm rg8uint rg8sint
 		r32float r32uint r32sint rg16uint rg16sint rg16float
@@ -163,3 +177,5 @@ var (
 		astc-10x10-unorm astc-10x10-unorm-srgb astc-12x10-unorm astc-12x10-unorm-srgb
 		astc-12x12-unorm astc-12x12-unorm-srgb`)
 )
+
+func init() { maps.Copy(TextureFormat.Values, nativeTextureFormat.Values) }
