@@ -15,6 +15,7 @@ import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 	"github.com/wgslgen/wgslgen/runtime/native"
 )
 
@@ -151,7 +152,7 @@ func TestReplaceCoversWhatIsCompiledMeanwhile(t *testing.T) {
 			second = compile(t, g)
 		}
 	}
-	must(t, dev.Replace(t.Context(), model.ScreenModule, &edited))
+	must(t, sealed.Of(dev).Pipelines.Replace(t.Context(), model.ScreenModule, &edited))
 	for i, frame := range []*gpu.Frame{first, second} {
 		if got := picture(t, frame, screen).Pix[0]; got != 8 {
 			t.Errorf("frame %d shows %d", i, got)
@@ -222,7 +223,7 @@ func (s *busyScene) sideJobs(ctx context.Context) []func() error {
 		},
 		func() error {
 			time.Sleep(100 * time.Millisecond) // each makes lavapipe compile again
-			return s.dev.Replace(ctx, model.TilesModule, model.TilesModule)
+			return sealed.Of(s.dev).Pipelines.Replace(ctx, model.TilesModule, model.TilesModule)
 		},
 	}
 }

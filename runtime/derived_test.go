@@ -11,6 +11,7 @@ import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
@@ -93,7 +94,7 @@ func TestAnUnusedBindingCountsForHazards(t *testing.T) {
 	image := r.target("image")
 	r.paint("seed", image)
 	holding := &desc.Pipeline{Name: "holding", Fragment: gen.CoordinatesFragmentDesc, Groups: []*desc.GroupLayout{gen.SourceGroupLayout}}
-	gpu.NewPipeline(gpu.NewPass(r.g, "holding", gen.ColorTargets{Color: image}).Pass, holding, []gpu.Group{gen.SourceGroup{Source: image}}, gpu.WriteMask(0, desc.Blue))
+	impl.NewPipeline(gpu.NewPass(r.g, "holding", gen.ColorTargets{Color: image}).Pass, holding, []gpu.Group{gen.SourceGroup{Source: image}}, gpu.WriteMask(0, desc.Blue))
 	r.show(image)
 	r.shows("....")
 	r.equal("textures", len(r.targets()), 2)

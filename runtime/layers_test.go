@@ -18,6 +18,7 @@ var layers = [][]string{
 	{"internal/readback", "internal/record"},
 	{"internal/frame"},
 	{"."},
+	{"impl"},
 }
 
 func TestImportsPointOneWay(t *testing.T) {

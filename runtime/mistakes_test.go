@@ -7,6 +7,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
@@ -188,7 +189,7 @@ func TestMistakesInPipelines(t *testing.T) {
 		"give the pass a draw function":           func(r *rig) { gen.NewWhite(onScreen(r), r.view()) },
 		`the dynamic binding "tone" a value`:      func(r *rig) { gen.NewFill(onScreen(r)) },
 		"has no stage":                            func(r *rig) { gpu.Pair(onScreen(r), gpu.VertexStage{}, gpu.FragmentStage{}) },
-		`the override "red" has no default`:       func(r *rig) { gpu.NewPipeline(onScreen(r).Pass, gen.TunedDesc, nil) },
+		`the override "red" has no default`:       func(r *rig) { impl.NewPipeline(onScreen(r).Pass, gen.TunedDesc, nil) },
 		"it has no target to draw to":             func(r *rig) { gpu.NewPass[gpu.Targets](r.g, "scene", nil) },
 		"twice, as the target at location 0 and as the target at location 1": func(r *rig) {
 			gpu.NewPass(r.g, "scene", anyTargets{colors: []gpu.Resource{r.g.Screen(), r.g.Screen()}})

@@ -13,6 +13,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // victim is a frame that draws one square, and in which a test can make a mistake.
@@ -181,7 +182,7 @@ func TestMistakesBetweenFramesAreErrors(t *testing.T) {
 		{"cannot hold struct {}", func() error { return gpu.NewTailed[uint32, struct{}](dev, 1).Err() }},
 		{"cannot hold struct {}", func() error { return gpu.ViewTailed[uint32, struct{}](v.group.Glaze).Err() }},
 		{"not set", func() error { return second(gpu.Array[uint32]{}.Read(ctx)) }},
-		{"nil", func() error { return dev.Replace(ctx, nil, nil) }},
+		{"nil", func() error { return sealed.Of(dev).Pipelines.Replace(ctx, nil, nil) }},
 		{`outside the function of its pass "victim"`, func() error { return next(v.draw(v.square)) }},
 		{"outside the draw function", func() error { return next(func() { v.pass.SetScissor(0, 0, 1, 1) }) }},
 	} {
@@ -299,7 +300,7 @@ func TestDriversRefusalOfAShaderHasThePassAndTheLine(t *testing.T) {
 
 	mended := *module
 	mended.Source = "@fragment fn main() -> @location(0) vec4f { return vec4f(1); }"
-	must(t, v.dev.Replace(t.Context(), module, &mended))
+	must(t, sealed.Of(v.dev).Pipelines.Replace(t.Context(), module, &mended))
 	if got := picture(t, compile(t, g), v.screen).Pix[0]; got != 255 {
 		t.Errorf("the mended shader draws %d", got)
 	}
@@ -385,7 +386,7 @@ func TestBlockingCallsEndWithTheirContext(t *testing.T) {
 		"Pixels":  second(v.group.Grain.Pixels(ctx)),
 		"Image":   second(v.screen.Image(ctx)),
 		"Capture": second(v.frame.Capture(ctx, v.screen, v.group.Grain)),
-		"Replace": v.dev.Replace(ctx, model.TilesModule, model.TilesModule),
+		"Replace": sealed.Of(v.dev).Pipelines.Replace(ctx, model.TilesModule, model.TilesModule),
 	} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%s returned %v", what, err)

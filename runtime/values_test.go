@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
-
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 func TestFloat16HasTheBitsOfAnF16(t *testing.T) {
@@ -36,12 +36,12 @@ func TestPaddedMatrices(t *testing.T) {
 
 func TestOverrideIfSet(t *testing.T) {
 	var s desc.State
-	gpu.OverrideIfSet(&s, "unset", (*float32)(nil))
-	gpu.OverrideIfSet(&s, "on", new(true))
-	gpu.OverrideIfSet(&s, "off", new(false))
-	gpu.OverrideIfSet(&s, "f", new(float32(0.5)))
-	gpu.OverrideIfSet(&s, "i", new(int32(-3)))
-	gpu.OverrideIfSet(&s, "u", new(uint32(1<<32-1)))
+	impl.OverrideIfSet(&s, "unset", (*float32)(nil))
+	impl.OverrideIfSet(&s, "on", new(true))
+	impl.OverrideIfSet(&s, "off", new(false))
+	impl.OverrideIfSet(&s, "f", new(float32(0.5)))
+	impl.OverrideIfSet(&s, "i", new(int32(-3)))
+	impl.OverrideIfSet(&s, "u", new(uint32(1<<32-1)))
 	if want := map[string]float64{"on": 1, "off": 0, "f": 0.5, "i": -3, "u": 1<<32 - 1}; !maps.Equal(s.Overrides, want) {
 		t.Errorf("got %v, want %v", s.Overrides, want)
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // BloomInputs is what a BloomFrame needs from outside. A field with no default must be set. Each
@@ -31,7 +32,7 @@ type BloomFrame struct {
 
 // NewBloomFrame adds the passes of bloom.frame.toml to a graph. It fails if an input is not set.
 func NewBloomFrame(g *gpu.Graph, in BloomInputs) (*BloomFrame, error) {
-	if err := gpu.CheckInputs(in); err != nil {
+	if err := impl.CheckInputs(in); err != nil {
 		return nil, err
 	}
 	f := new(BloomFrame)

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Grow is the full-screen pipeline of grow.
@@ -17,7 +18,7 @@ type Grow struct {
 
 // NewGrow adds the pipeline to a pass.
 func NewGrow[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) Grow {
-	return Grow{gpu.NewPipeline(pass.Pass, GrowDesc, []gpu.Group{source}, options...)}
+	return Grow{impl.NewPipeline(pass.Pass, GrowDesc, []gpu.Group{source}, options...)}
 }
 
 // AddGrow adds a pass that runs the pipeline once a frame.
@@ -56,7 +57,7 @@ type Shrink struct {
 
 // NewShrink adds the pipeline to a pass.
 func NewShrink[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) Shrink {
-	return Shrink{gpu.NewPipeline(pass.Pass, ShrinkDesc, []gpu.Group{source}, options...)}
+	return Shrink{impl.NewPipeline(pass.Pass, ShrinkDesc, []gpu.Group{source}, options...)}
 }
 
 // AddShrink adds a pass that runs the pipeline once a frame.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // ImageGroup is a bind group.
@@ -37,7 +38,7 @@ type Dots struct {
 
 // NewDots adds the pipeline to a pass.
 func NewDots[T HasColor](pass gpu.RenderPass[T], clock ClockGroup, options ...gpu.Option) Dots {
-	return Dots{gpu.NewPipeline(pass.Pass, DotsDesc, []gpu.Group{clock}, options...)}
+	return Dots{impl.NewPipeline(pass.Pass, DotsDesc, []gpu.Group{clock}, options...)}
 }
 
 // AddDots adds a pass that runs the pipeline once a frame.
@@ -73,7 +74,7 @@ type Blur struct {
 
 // NewBlur adds the pipeline to a pass.
 func NewBlur[T HasColor](pass gpu.RenderPass[T], clock ClockGroup, image ImageGroup, options ...gpu.Option) Blur {
-	return Blur{gpu.NewPipeline(pass.Pass, BlurDesc, []gpu.Group{clock, image}, options...)}
+	return Blur{impl.NewPipeline(pass.Pass, BlurDesc, []gpu.Group{clock, image}, options...)}
 }
 
 // AddBlur adds a pass that runs the pipeline once a frame.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const CometCount = 7
@@ -38,7 +39,7 @@ type Comets struct {
 
 // NewComets adds the pipeline to a pass.
 func NewComets[T HasColor](pass gpu.RenderPass[T], clock ClockGroup, before BeforeGroup, options ...gpu.Option) Comets {
-	return Comets{gpu.NewPipeline(pass.Pass, CometsDesc, []gpu.Group{clock, before}, options...)}
+	return Comets{impl.NewPipeline(pass.Pass, CometsDesc, []gpu.Group{clock, before}, options...)}
 }
 
 // AddComets adds a pass that runs the pipeline once a frame.

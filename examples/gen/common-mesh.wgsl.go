@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Where an object stands, and what it is made of.
@@ -60,7 +61,7 @@ type DepthOnly struct {
 
 // NewDepthOnly adds the pipeline to a pass.
 func NewDepthOnly[T gpu.Targets](pass gpu.RenderPass[T], camera CameraGroup, options ...gpu.Option) DepthOnly {
-	return DepthOnly{gpu.NewPipeline(pass.Pass, DepthOnlyDesc, []gpu.Group{camera}, options...)}
+	return DepthOnly{impl.NewPipeline(pass.Pass, DepthOnlyDesc, []gpu.Group{camera}, options...)}
 }
 
 // Draw draws a mesh.

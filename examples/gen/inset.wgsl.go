@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Cards is the render pipeline of deal and chequer.
@@ -15,7 +16,7 @@ type Cards struct {
 
 // NewCards adds the pipeline to a pass.
 func NewCards[T HasColor](pass gpu.RenderPass[T], clock ClockGroup, options ...gpu.Option) Cards {
-	return Cards{gpu.NewPipeline(pass.Pass, CardsDesc, []gpu.Group{clock}, options...)}
+	return Cards{impl.NewPipeline(pass.Pass, CardsDesc, []gpu.Group{clock}, options...)}
 }
 
 // Draw draws a mesh.

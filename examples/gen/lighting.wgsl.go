@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // LightingGroup is a bind group.
@@ -41,7 +42,7 @@ type Lighting struct {
 
 // NewLighting adds the pipeline to a pass.
 func NewLighting[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, lighting LightingGroup, options ...gpu.Option) Lighting {
-	return Lighting{gpu.NewPipeline(pass.Pass, LightingDesc, []gpu.Group{camera, lighting}, options...)}
+	return Lighting{impl.NewPipeline(pass.Pass, LightingDesc, []gpu.Group{camera, lighting}, options...)}
 }
 
 // AddLighting adds a pass that runs the pipeline once a frame.

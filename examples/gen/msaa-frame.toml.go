@@ -3,7 +3,10 @@
 
 package gen
 
-import gpu "github.com/wgslgen/wgslgen/runtime"
+import (
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/impl"
+)
 
 // MSAAInputs is what a MSAAFrame needs from outside. A field with no default must be set. Each
 // frame reads the values of dynamic bindings through their pointers.
@@ -27,7 +30,7 @@ type MSAAFrame struct {
 
 // NewMSAAFrame adds the passes of msaa.frame.toml to a graph. It fails if an input is not set.
 func NewMSAAFrame(g *gpu.Graph, in MSAAInputs) (*MSAAFrame, error) {
-	if err := gpu.CheckInputs(in); err != nil {
+	if err := impl.CheckInputs(in); err != nil {
 		return nil, err
 	}
 	f := new(MSAAFrame)

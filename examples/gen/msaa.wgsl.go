@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const SpokeCount = 48
@@ -17,7 +18,7 @@ type Spokes struct {
 
 // NewSpokes adds the pipeline to a pass.
 func NewSpokes[T HasColor](pass gpu.RenderPass[T], clock ClockGroup, options ...gpu.Option) Spokes {
-	return Spokes{gpu.NewPipeline(pass.Pass, SpokesDesc, []gpu.Group{clock}, options...)}
+	return Spokes{impl.NewPipeline(pass.Pass, SpokesDesc, []gpu.Group{clock}, options...)}
 }
 
 // Draw draws a mesh.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // LightsGroup is a bind group.
@@ -33,7 +34,7 @@ type Neon struct {
 
 // NewNeon adds the pipeline to a pass.
 func NewNeon[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, lights LightsGroup, options ...gpu.Option) Neon {
-	return Neon{gpu.NewPipeline(pass.Pass, NeonDesc, []gpu.Group{camera, nil, lights}, options...)}
+	return Neon{impl.NewPipeline(pass.Pass, NeonDesc, []gpu.Group{camera, nil, lights}, options...)}
 }
 
 // Draw draws a mesh.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // How far an outline stands out from its object.
@@ -20,7 +21,7 @@ type Marked struct {
 
 // NewMarked adds the pipeline to a pass.
 func NewMarked[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, options ...gpu.Option) Marked {
-	return Marked{gpu.NewPipeline(pass.Pass, MarkedDesc, []gpu.Group{camera}, options...)}
+	return Marked{impl.NewPipeline(pass.Pass, MarkedDesc, []gpu.Group{camera}, options...)}
 }
 
 // Draw draws a mesh.
@@ -55,7 +56,7 @@ type Outline struct {
 
 // NewOutline adds the pipeline to a pass.
 func NewOutline[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, options ...gpu.Option) Outline {
-	return Outline{gpu.NewPipeline(pass.Pass, OutlineDesc, []gpu.Group{camera}, options...)}
+	return Outline{impl.NewPipeline(pass.Pass, OutlineDesc, []gpu.Group{camera}, options...)}
 }
 
 // Draw draws a mesh.

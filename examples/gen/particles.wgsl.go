@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Star is the WGSL struct Star.
@@ -86,7 +87,7 @@ type Sparks struct {
 
 // NewSparks adds the pipeline to a pass.
 func NewSparks[T HasColor](pass gpu.RenderPass[T], options ...gpu.Option) Sparks {
-	return Sparks{gpu.NewPipeline(pass.Pass, SparksDesc, nil, options...)}
+	return Sparks{impl.NewPipeline(pass.Pass, SparksDesc, nil, options...)}
 }
 
 // Draw draws instances of a mesh.
@@ -114,20 +115,20 @@ type Orbit struct {
 
 // NewOrbit adds the pipeline to a pass.
 func NewOrbit(pass gpu.ComputePass, clock ClockGroup, galaxy GalaxyGroup, options ...gpu.Option) Orbit {
-	return Orbit{gpu.NewPipeline(pass.Pass, OrbitDesc, []gpu.Group{clock, galaxy}, options...)}
+	return Orbit{impl.NewPipeline(pass.Pass, OrbitDesc, []gpu.Group{clock, galaxy}, options...)}
 }
 
 // AddOrbit adds a pass that runs the pipeline once a frame.
 func AddOrbit(g *gpu.Graph, clock ClockGroup, galaxy GalaxyGroup, work gpu.Work, options ...gpu.Option) gpu.ComputePass {
 	pass := gpu.NewComputePass(g, "orbit")
 	p := NewOrbit(pass, clock, galaxy, options...)
-	p.pipeline.BindWork(work)
+	impl.BindWork(p.pipeline, work)
 	return pass
 }
 
 // Dispatch runs the shader over some work.
 func (p Orbit) Dispatch(work gpu.Work) {
-	p.pipeline.Dispatch(work)
+	impl.Dispatch(p.pipeline, work)
 }
 
 // SetClockGroup replaces group 0 for the calls that follow.

@@ -3,7 +3,10 @@
 
 package gen
 
-import gpu "github.com/wgslgen/wgslgen/runtime"
+import (
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/impl"
+)
 
 // PostInputs is what a PostFrame needs from outside. A field with no default must be set. Each
 // frame reads the values of dynamic bindings through their pointers.
@@ -36,7 +39,7 @@ type PostFrame struct {
 
 // NewPostFrame adds the passes of post.frame.toml to a graph. It fails if an input is not set.
 func NewPostFrame(g *gpu.Graph, in PostInputs) (*PostFrame, error) {
-	if err := gpu.CheckInputs(in); err != nil {
+	if err := impl.CheckInputs(in); err != nil {
 		return nil, err
 	}
 	f := new(PostFrame)

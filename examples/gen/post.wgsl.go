@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // DevelopGroup is a bind group.
@@ -39,7 +40,7 @@ type Threshold struct {
 
 // NewThreshold adds the pipeline to a pass.
 func NewThreshold[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) Threshold {
-	return Threshold{gpu.NewPipeline(pass.Pass, ThresholdDesc, []gpu.Group{source}, options...)}
+	return Threshold{impl.NewPipeline(pass.Pass, ThresholdDesc, []gpu.Group{source}, options...)}
 }
 
 // AddThreshold adds a pass that runs the pipeline once a frame.
@@ -73,7 +74,7 @@ type BlurAcross struct {
 
 // NewBlurAcross adds the pipeline to a pass.
 func NewBlurAcross[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) BlurAcross {
-	return BlurAcross{gpu.NewPipeline(pass.Pass, BlurAcrossDesc, []gpu.Group{source}, options...)}
+	return BlurAcross{impl.NewPipeline(pass.Pass, BlurAcrossDesc, []gpu.Group{source}, options...)}
 }
 
 // AddBlurAcross adds a pass that runs the pipeline once a frame.
@@ -107,7 +108,7 @@ type BlurDown struct {
 
 // NewBlurDown adds the pipeline to a pass.
 func NewBlurDown[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) BlurDown {
-	return BlurDown{gpu.NewPipeline(pass.Pass, BlurDownDesc, []gpu.Group{source}, options...)}
+	return BlurDown{impl.NewPipeline(pass.Pass, BlurDownDesc, []gpu.Group{source}, options...)}
 }
 
 // AddBlurDown adds a pass that runs the pipeline once a frame.
@@ -143,7 +144,7 @@ type Develop struct {
 
 // NewDevelop adds the pipeline to a pass.
 func NewDevelop[T HasColor](pass gpu.RenderPass[T], develop DevelopGroup, options ...gpu.Option) Develop {
-	return Develop{gpu.NewPipeline(pass.Pass, DevelopDesc, []gpu.Group{develop}, options...)}
+	return Develop{impl.NewPipeline(pass.Pass, DevelopDesc, []gpu.Group{develop}, options...)}
 }
 
 // AddDevelop adds a pass that runs the pipeline once a frame.

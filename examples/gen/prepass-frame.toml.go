@@ -3,7 +3,10 @@
 
 package gen
 
-import gpu "github.com/wgslgen/wgslgen/runtime"
+import (
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/impl"
+)
 
 // PrepassInputs is what a PrepassFrame needs from outside. A field with no default must be set.
 // Each frame reads the values of dynamic bindings through their pointers.
@@ -40,7 +43,7 @@ type PrepassFrame struct {
 // NewPrepassFrame adds the passes of prepass.frame.toml to a graph. It fails if an input is not
 // set.
 func NewPrepassFrame(g *gpu.Graph, in PrepassInputs) (*PrepassFrame, error) {
-	if err := gpu.CheckInputs(in); err != nil {
+	if err := impl.CheckInputs(in); err != nil {
 		return nil, err
 	}
 	f := new(PrepassFrame)

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // LampGroupLayout is the layout of a group whose values are given with each draw or dispatch.
@@ -25,7 +26,7 @@ type Lamplit struct {
 
 // NewLamplit adds the pipeline to a pass.
 func NewLamplit[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, options ...gpu.Option) Lamplit {
-	return Lamplit{gpu.NewPipeline(pass.Pass, LamplitDesc, []gpu.Group{camera}, options...)}
+	return Lamplit{impl.NewPipeline(pass.Pass, LamplitDesc, []gpu.Group{camera}, options...)}
 }
 
 // Draw draws a mesh.

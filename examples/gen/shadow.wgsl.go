@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Cameras is the WGSL struct Cameras.
@@ -64,7 +65,7 @@ type Caster struct {
 
 // NewCaster adds the pipeline to a pass.
 func NewCaster[T gpu.Targets](pass gpu.RenderPass[T], cameras CamerasGroup, options ...gpu.Option) Caster {
-	return Caster{gpu.NewPipeline(pass.Pass, CasterDesc, []gpu.Group{cameras}, options...)}
+	return Caster{impl.NewPipeline(pass.Pass, CasterDesc, []gpu.Group{cameras}, options...)}
 }
 
 // Draw draws a mesh.
@@ -96,7 +97,7 @@ type Receiver struct {
 
 // NewReceiver adds the pipeline to a pass.
 func NewReceiver[T HasColor](pass gpu.RenderPass[T], cameras CamerasGroup, shadow ShadowGroup, options ...gpu.Option) Receiver {
-	return Receiver{gpu.NewPipeline(pass.Pass, ReceiverDesc, []gpu.Group{cameras, nil, shadow}, options...)}
+	return Receiver{impl.NewPipeline(pass.Pass, ReceiverDesc, []gpu.Group{cameras, nil, shadow}, options...)}
 }
 
 // Draw draws a mesh.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // PictureGroup is a bind group.
@@ -35,7 +36,7 @@ type Show struct {
 
 // NewShow adds the pipeline to a pass.
 func NewShow[T HasColor](pass gpu.RenderPass[T], picture PictureGroup, options ...gpu.Option) Show {
-	return Show{gpu.NewPipeline(pass.Pass, ShowDesc, []gpu.Group{picture}, options...)}
+	return Show{impl.NewPipeline(pass.Pass, ShowDesc, []gpu.Group{picture}, options...)}
 }
 
 // AddShow adds a pass that runs the pipeline once a frame.

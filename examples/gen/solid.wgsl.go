@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // GBufferTargets holds the attachments of a render pass.
@@ -47,7 +48,7 @@ type Solid struct {
 
 // NewSolid adds the pipeline to a pass.
 func NewSolid[T HasGBuffer](pass gpu.RenderPass[T], camera CameraGroup, options ...gpu.Option) Solid {
-	return Solid{gpu.NewPipeline(pass.Pass, SolidDesc, []gpu.Group{camera}, options...)}
+	return Solid{impl.NewPipeline(pass.Pass, SolidDesc, []gpu.Group{camera}, options...)}
 }
 
 // Draw draws a mesh.

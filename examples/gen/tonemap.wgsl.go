@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // HDRGroup is a bind group.
@@ -35,7 +36,7 @@ type Tonemap struct {
 
 // NewTonemap adds the pipeline to a pass.
 func NewTonemap[T HasColor](pass gpu.RenderPass[T], hdr HDRGroup, options ...gpu.Option) Tonemap {
-	return Tonemap{gpu.NewPipeline(pass.Pass, TonemapDesc, []gpu.Group{hdr}, options...)}
+	return Tonemap{impl.NewPipeline(pass.Pass, TonemapDesc, []gpu.Group{hdr}, options...)}
 }
 
 // AddTonemap adds a pass that runs the pipeline once a frame.

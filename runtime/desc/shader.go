@@ -8,9 +8,9 @@ import (
 	"strconv"
 )
 
-// GeneratedCodeV1ElseRunGoGenerate is named by generated code. A release that
+// GeneratedCodeV2ElseRunGoGenerate is named by generated code. A release that
 // cannot run such code drops the name, so that the code stops compiling.
-const GeneratedCodeV1ElseRunGoGenerate = true
+const GeneratedCodeV2ElseRunGoGenerate = true
 
 // Position is a place in a file that the user wrote.
 type Position struct {

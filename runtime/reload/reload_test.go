@@ -18,6 +18,7 @@ import (
 	"github.com/wgslgen/wgslgen/emit"
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 	"github.com/wgslgen/wgslgen/runtime/native"
 	"github.com/wgslgen/wgslgen/runtime/reload"
 	"github.com/wgslgen/wgslgen/runtime/reload/internal/fixture/gen"
@@ -315,7 +316,7 @@ func BenchmarkSaveToPixels(b *testing.B) {
 		line, want := next(10)
 		edited.Source = strings.Replace(source, "RED = 0.2", line, 1)
 		start := time.Now()
-		must(b, p.dev.Replace(b.Context(), gen.PaintModule, &edited))
+		must(b, sealed.Of(p.dev).Pipelines.Replace(b.Context(), gen.PaintModule, &edited))
 		p.shows(0, want)
 		direct += time.Since(start)
 

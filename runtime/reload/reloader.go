@@ -10,6 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/reflect"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // reloader brings a device's modules up to date with a folder.
@@ -34,7 +35,7 @@ func newReloader(dev *gpu.Device, dir string, report func(string, error)) *reloa
 // update reloads the modules that are new to the reloader, and after a save all of them, as any may import the file.
 func (r *reloader) update(ctx context.Context, saved bool) {
 	var due []*shader
-	for _, m := range r.dev.Modules() {
+	for _, m := range sealed.Of(r.dev).Pipelines.Modules() {
 		if r.shaders[m] == nil {
 			r.shaders[m] = &shader{generated: m, running: m.Source}
 		} else if !saved {
@@ -72,7 +73,7 @@ func (r *reloader) reload(ctx context.Context, s *shader, e edit) (replaced bool
 	if err := checkEdit(s.generated, edited); err != nil {
 		return false, err
 	}
-	if err := r.dev.Replace(ctx, s.generated, edited); err != nil {
+	if err := sealed.Of(r.dev).Pipelines.Replace(ctx, s.generated, edited); err != nil {
 		return false, err
 	}
 	s.running = edited.Source

@@ -14,6 +14,7 @@ import (
 	"github.com/wgslgen/wgslgen/reflect"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 func openDevice(t *testing.T) *gpu.Device {
@@ -118,7 +119,7 @@ func (d *dispatch) run(ctx context.Context, dev *gpu.Device) ([][]byte, error) {
 	pass := gpu.NewComputePass(graph, "case")
 	pass.Keep()
 	groups := groupsOf(pipeline, func(slot desc.Slot) gpu.Resource { return arrays[slot] })
-	gpu.NewPipeline(pass.Pass, pipeline, groups, options...).BindWork(gpu.Workgroups(d.Workgroups[:]...))
+	impl.BindWork(impl.NewPipeline(pass.Pass, pipeline, groups, options...), gpu.Workgroups(d.Workgroups[:]...))
 	if err := render(ctx, graph); err != nil {
 		return nil, err
 	}
@@ -195,7 +196,7 @@ func compile(ctx context.Context, dev *gpu.Device, pkg *model.Package) error {
 				options = append(options, gpu.Override(o.Name, 1))
 			}
 		}
-		gpu.NewPipeline(pass.Pass, p.Desc, nil, options...)
+		impl.NewPipeline(pass.Pass, p.Desc, nil, options...)
 		some = true
 	}
 	if !some {

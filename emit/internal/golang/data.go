@@ -99,7 +99,7 @@ func (w *writer) overrides(o *model.Overrides) {
 			field.Comment("default " + scalar(f.Type, *f.Default))
 		}
 		fields = append(fields, documented(f.Doc, ""), field)
-		body = append(body, gpu("OverrideIfSet").Call(jen.Id("s"), jen.Lit(f.Desc.Name), jen.Id("o").Dot(f.Name)))
+		body = append(body, impl("OverrideIfSet").Call(jen.Id("s"), jen.Lit(f.Desc.Name), jen.Id("o").Dot(f.Name)))
 	}
 	w.declare(comment("%s is an option that sets the overrides of %s. A nil field changes nothing.", o.Name, o.File),
 		jen.Type().Id(o.Name).Struct(fields...))

@@ -18,10 +18,14 @@ import (
 const (
 	runtimePath = "github.com/wgslgen/wgslgen/runtime"
 	descPath    = runtimePath + "/desc"
+	implPath    = runtimePath + "/impl"
 )
 
 // gpu returns a name of package runtime.
 func gpu(name string) *jen.Statement { return jen.Qual(runtimePath, name) }
+
+// impl returns a name of package impl.
+func impl(name string) *jen.Statement { return jen.Qual(implPath, name) }
 
 // descName returns a name of package desc.
 func descName(name string) *jen.Statement { return jen.Qual(descPath, name) }
@@ -103,12 +107,12 @@ type writer struct {
 func (f *File) Render() ([]byte, error) {
 	w := &writer{File: jen.NewFile(f.pkg), vars: f.vars, aliases: f.aliases, mapped: map[*model.Type]bool{}}
 	w.ImportAlias(runtimePath, "gpu")
-	w.ImportNames(map[string]string{descPath: "desc", "structs": "structs"})
+	w.ImportNames(map[string]string{descPath: "desc", implPath: "impl", "structs": "structs"})
 	w.HeaderComment(output.Header)
 	if f.source == "" {
 		w.PackageComment("// Package " + f.pkg + " gives WGSL shaders Go types.")
 		w.declare(comment("If this line does not compile, the runtime is newer than this code: run go generate."),
-			jen.Const().Id("_").Op("=").Add(descName("GeneratedCodeV1ElseRunGoGenerate")))
+			jen.Const().Id("_").Op("=").Add(descName("GeneratedCodeV2ElseRunGoGenerate")))
 	} else {
 		w.HeaderComment(commentLine(output.SourceLine + f.source))
 	}

@@ -24,7 +24,7 @@ type frameWriter struct {
 func (w *writer) frame(f *frame.Frame) {
 	fw := &frameWriter{
 		writer: w, variables: map[string]string{},
-		locals: naming.NewScope("cmp", "desc", "err", "f", "g", "gpu", "in", "size", "strconv", "uint", "uint8", "unsafe"),
+		locals: naming.NewScope("cmp", "desc", "err", "f", "g", "gpu", "impl", "in", "size", "strconv", "uint", "uint8", "unsafe"),
 	}
 	fw.inputs(f)
 	for _, p := range f.Passes() {
@@ -151,7 +151,7 @@ func (w *frameWriter) frameStruct(f *frame.Frame) {
 
 func (w *frameWriter) frameConstructor(f *frame.Frame) {
 	body := []jen.Code{
-		jen.If(jen.Err().Op(":=").Add(gpu("CheckInputs")).Call(jen.Id("in")), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+		jen.If(jen.Err().Op(":=").Add(impl("CheckInputs")).Call(jen.Id("in")), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
 	}
 	for _, v := range f.Parameters {
 		if v.Used {

@@ -187,10 +187,10 @@ func (w *passWriter) bind(p *frame.Pipeline, construct *jen.Statement) jen.Code 
 	name := w.local(p.Written, "pipeline")
 	w.add(jen.Id(name).Op(":=").Add(construct).Dot("pipeline"))
 	for i, v := range p.Fixed {
-		w.add(gpu("BindValue").Call(jen.Id(name), jen.Lit(i), w.pointer(v)))
+		w.add(impl("BindValue").Call(jen.Id(name), jen.Lit(i), w.pointer(v)))
 	}
 	if p.Work != nil {
-		w.add(jen.Id(name).Dot("BindWork").Call(w.work(p.Work)))
+		w.add(impl("BindWork").Call(jen.Id(name), w.work(p.Work)))
 	}
 	return jen.Id(name).Dot("Draw").Call(gpu("Vertices").Call(jen.Lit(3)))
 }

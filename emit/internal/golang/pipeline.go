@@ -96,7 +96,7 @@ func (w *writer) constructor(p *model.Pipeline) {
 	if len(required) > 0 {
 		body = append(body, jen.Id("options").Op("=").Append(options, jen.Id("options").Op("...")))
 	}
-	pipeline := gpu("NewPipeline").Call(jen.Id("pass").Dot("Pass"), jen.Id(p.DescName), list, jen.Id("options").Op("..."))
+	pipeline := impl("NewPipeline").Call(jen.Id("pass").Dot("Pass"), jen.Id(p.DescName), list, jen.Id("options").Op("..."))
 	w.declare(comment("%s adds the pipeline to a pass.", p.New),
 		function.Params(slices.Concat([]jen.Code{pass}, groups, required, []jen.Code{optionsParam()})...).Id(p.Name).
 			Block(append(body, jen.Return(jen.Id(p.Name).Values(pipeline)))...))
@@ -117,11 +117,11 @@ func (w *writer) add(p *model.Pipeline) {
 	var binds []jen.Code
 	for i, v := range p.Values {
 		params = append(params, jen.Id(v.Name).Op("*").Add(w.typ(v.Type)))
-		binds = append(binds, gpu("BindValue").Call(inner(), jen.Lit(i), jen.Id(v.Name)))
+		binds = append(binds, impl("BindValue").Call(inner(), jen.Lit(i), jen.Id(v.Name)))
 	}
 	param, pass, result := w.ownPass(p)
 	if p.Compute != nil {
-		binds = append(binds, inner().Dot("BindWork").Call(jen.Id("work")))
+		binds = append(binds, impl("BindWork").Call(inner(), jen.Id("work")))
 	}
 	construct := jen.Id(p.New).Call(append(arguments, jen.Id("options").Op("..."))...)
 	if len(binds) > 0 {
@@ -165,7 +165,7 @@ func (w *writer) run(p *model.Pipeline) {
 	switch {
 	case p.Compute != nil:
 		params = slices.Insert(params, 0, jen.Code(jen.Id("work").Add(gpu("Work"))))
-		name, doc, call = "Dispatch", "Dispatch runs the shader over some work.", inner().Dot("Dispatch").Call(jen.Id("work"))
+		name, doc, call = "Dispatch", "Dispatch runs the shader over some work.", impl("Dispatch").Call(inner(), jen.Id("work"))
 	case p.Vertex == nil:
 		doc, call = "Draw covers the pass's targets.", inner().Dot("Draw").Call(gpu("Vertices").Call(jen.Lit(3)))
 	case p.Vertex.Instance != nil:

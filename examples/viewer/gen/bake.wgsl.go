@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const Rays = 128
@@ -46,7 +47,7 @@ type BlurSky struct {
 
 // NewBlurSky adds the pipeline to a pass.
 func NewBlurSky(pass gpu.ComputePass, cube CubeGroup, options ...gpu.Option) BlurSky {
-	return BlurSky{gpu.NewPipeline(pass.Pass, BlurSkyDesc, []gpu.Group{cube}, options...)}
+	return BlurSky{impl.NewPipeline(pass.Pass, BlurSkyDesc, []gpu.Group{cube}, options...)}
 }
 
 // AddBlurSky adds a pass that runs the pipeline once a frame. Each frame reads the values through
@@ -54,15 +55,15 @@ func NewBlurSky(pass gpu.ComputePass, cube CubeGroup, options ...gpu.Option) Blu
 func AddBlurSky(g *gpu.Graph, cube CubeGroup, roughness *float32, work gpu.Work, options ...gpu.Option) gpu.ComputePass {
 	pass := gpu.NewComputePass(g, "blur_sky")
 	p := NewBlurSky(pass, cube, options...)
-	gpu.BindValue(p.pipeline, 0, roughness)
-	p.pipeline.BindWork(work)
+	impl.BindValue(p.pipeline, 0, roughness)
+	impl.BindWork(p.pipeline, work)
 	return pass
 }
 
 // Dispatch runs the shader over some work.
 func (p BlurSky) Dispatch(work gpu.Work, roughness float32) {
 	gpu.SetValue(p.pipeline, 0, &roughness)
-	p.pipeline.Dispatch(work)
+	impl.Dispatch(p.pipeline, work)
 }
 
 // SetCubeGroup replaces group 0 for the calls that follow.
@@ -86,7 +87,7 @@ type Reflectance struct {
 
 // NewReflectance adds the pipeline to a pass.
 func NewReflectance[T HasColor](pass gpu.RenderPass[T], options ...gpu.Option) Reflectance {
-	return Reflectance{gpu.NewPipeline(pass.Pass, ReflectanceDesc, nil, options...)}
+	return Reflectance{impl.NewPipeline(pass.Pass, ReflectanceDesc, nil, options...)}
 }
 
 // AddReflectance adds a pass that runs the pipeline once a frame.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // SourceGroup is a bind group.
@@ -37,7 +38,7 @@ type Excess struct {
 
 // NewExcess adds the pipeline to a pass.
 func NewExcess[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) Excess {
-	return Excess{gpu.NewPipeline(pass.Pass, ExcessDesc, []gpu.Group{source}, options...)}
+	return Excess{impl.NewPipeline(pass.Pass, ExcessDesc, []gpu.Group{source}, options...)}
 }
 
 // AddExcess adds a pass that runs the pipeline once a frame.
@@ -73,7 +74,7 @@ type Spread struct {
 
 // NewSpread adds the pipeline to a pass.
 func NewSpread[T HasColor](pass gpu.RenderPass[T], source SourceGroup, options ...gpu.Option) Spread {
-	return Spread{gpu.NewPipeline(pass.Pass, SpreadDesc, []gpu.Group{source}, options...)}
+	return Spread{impl.NewPipeline(pass.Pass, SpreadDesc, []gpu.Group{source}, options...)}
 }
 
 // AddSpread adds a pass that runs the pipeline once a frame.

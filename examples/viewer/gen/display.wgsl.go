@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Colours up to this bright are shown as they are.
@@ -42,7 +43,7 @@ type ToneMap struct {
 
 // NewToneMap adds the pipeline to a pass.
 func NewToneMap[T HasColor](pass gpu.RenderPass[T], toneMap ToneMapGroup, options ...gpu.Option) ToneMap {
-	return ToneMap{gpu.NewPipeline(pass.Pass, ToneMapDesc, []gpu.Group{toneMap}, options...)}
+	return ToneMap{impl.NewPipeline(pass.Pass, ToneMapDesc, []gpu.Group{toneMap}, options...)}
 }
 
 // AddToneMap adds a pass that runs the pipeline once a frame.

@@ -10,6 +10,7 @@ import (
 	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // What a material's alpha means.
@@ -55,9 +56,9 @@ type MaterialOverrides struct {
 
 // Apply implements [gpu.Option].
 func (o MaterialOverrides) Apply(s *desc.State) {
-	gpu.OverrideIfSet(s, "alpha_mode", o.AlphaMode)
-	gpu.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
-	gpu.OverrideIfSet(s, "unlit", o.Unlit)
+	impl.OverrideIfSet(s, "alpha_mode", o.AlphaMode)
+	impl.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
+	impl.OverrideIfSet(s, "unlit", o.Unlit)
 }
 
 // MaterialGroup is a bind group.

@@ -10,6 +10,7 @@ import (
 	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Where a node puts its vertices, in this frame and in the last.
@@ -81,7 +82,7 @@ type MeshOverrides struct {
 
 // Apply implements [gpu.Option].
 func (o MeshOverrides) Apply(s *desc.State) {
-	gpu.OverrideIfSet(s, "skinned", o.Skinned)
+	impl.OverrideIfSet(s, "skinned", o.Skinned)
 }
 
 // JointsGroup is a bind group.

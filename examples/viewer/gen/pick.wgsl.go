@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Selection is the WGSL struct Selection.
@@ -70,7 +71,7 @@ type Highlight struct {
 
 // NewHighlight adds the pipeline to a pass.
 func NewHighlight[T HasColor](pass gpu.RenderPass[T], highlight HighlightGroup, options ...gpu.Option) Highlight {
-	return Highlight{gpu.NewPipeline(pass.Pass, HighlightDesc, []gpu.Group{highlight}, options...)}
+	return Highlight{impl.NewPipeline(pass.Pass, HighlightDesc, []gpu.Group{highlight}, options...)}
 }
 
 // AddHighlight adds a pass that runs the pipeline once a frame.
@@ -107,20 +108,20 @@ type Pick struct {
 
 // NewPick adds the pipeline to a pass.
 func NewPick(pass gpu.ComputePass, pick PickGroup, options ...gpu.Option) Pick {
-	return Pick{gpu.NewPipeline(pass.Pass, PickDesc, []gpu.Group{pick}, options...)}
+	return Pick{impl.NewPipeline(pass.Pass, PickDesc, []gpu.Group{pick}, options...)}
 }
 
 // AddPick adds a pass that runs the pipeline once a frame.
 func AddPick(g *gpu.Graph, pick PickGroup, work gpu.Work, options ...gpu.Option) gpu.ComputePass {
 	pass := gpu.NewComputePass(g, "pick")
 	p := NewPick(pass, pick, options...)
-	p.pipeline.BindWork(work)
+	impl.BindWork(p.pipeline, work)
 	return pass
 }
 
 // Dispatch runs the shader over some work.
 func (p Pick) Dispatch(work gpu.Work) {
-	p.pipeline.Dispatch(work)
+	impl.Dispatch(p.pipeline, work)
 }
 
 // SetPickGroup replaces group 0 for the calls that follow.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 var Horizon = [3]float32{0.72, 0.74, 0.78}
@@ -21,7 +22,7 @@ type Sky struct {
 
 // NewSky adds the pipeline to a pass.
 func NewSky[T HasColor](pass gpu.RenderPass[T], view ViewGroup, options ...gpu.Option) Sky {
-	return Sky{gpu.NewPipeline(pass.Pass, SkyDesc, []gpu.Group{view}, options...)}
+	return Sky{impl.NewPipeline(pass.Pass, SkyDesc, []gpu.Group{view}, options...)}
 }
 
 // AddSky adds a pass that runs the pipeline once a frame.

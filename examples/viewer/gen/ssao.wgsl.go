@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const Probes = 10
@@ -59,7 +60,7 @@ type SSAO struct {
 
 // NewSSAO adds the pipeline to a pass.
 func NewSSAO[T HasColor](pass gpu.RenderPass[T], view ViewGroup, ssao SSAOGroup, options ...gpu.Option) SSAO {
-	return SSAO{gpu.NewPipeline(pass.Pass, SSAODesc, []gpu.Group{view, ssao}, options...)}
+	return SSAO{impl.NewPipeline(pass.Pass, SSAODesc, []gpu.Group{view, ssao}, options...)}
 }
 
 // AddSSAO adds a pass that runs the pipeline once a frame.
@@ -100,7 +101,7 @@ type Denoise struct {
 
 // NewDenoise adds the pipeline to a pass.
 func NewDenoise[T HasColor](pass gpu.RenderPass[T], denoise DenoiseGroup, options ...gpu.Option) Denoise {
-	return Denoise{gpu.NewPipeline(pass.Pass, DenoiseDesc, []gpu.Group{nil, denoise}, options...)}
+	return Denoise{impl.NewPipeline(pass.Pass, DenoiseDesc, []gpu.Group{nil, denoise}, options...)}
 }
 
 // AddDenoise adds a pass that runs the pipeline once a frame.

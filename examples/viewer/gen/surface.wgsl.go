@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // SurfaceOverrides is an option that sets the overrides of surface.wgsl. A nil field changes
@@ -19,10 +20,10 @@ type SurfaceOverrides struct {
 
 // Apply implements [gpu.Option].
 func (o SurfaceOverrides) Apply(s *desc.State) {
-	gpu.OverrideIfSet(s, "alpha_mode", o.AlphaMode)
-	gpu.OverrideIfSet(s, "unlit", o.Unlit)
-	gpu.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
-	gpu.OverrideIfSet(s, "skinned", o.Skinned)
+	impl.OverrideIfSet(s, "alpha_mode", o.AlphaMode)
+	impl.OverrideIfSet(s, "unlit", o.Unlit)
+	impl.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
+	impl.OverrideIfSet(s, "skinned", o.Skinned)
 }
 
 // CascadeGroupLayout is the layout of a group whose values are given with each draw or dispatch.
@@ -103,7 +104,7 @@ type Caster struct {
 
 // NewCaster adds the pipeline to a pass.
 func NewCaster[T gpu.Targets](pass gpu.RenderPass[T], view ViewGroup, joints JointsGroup, material MaterialGroup, options ...gpu.Option) Caster {
-	return Caster{gpu.NewPipeline(pass.Pass, CasterDesc, []gpu.Group{view, joints, material}, options...)}
+	return Caster{impl.NewPipeline(pass.Pass, CasterDesc, []gpu.Group{view, joints, material}, options...)}
 }
 
 // Draw draws instances of a mesh.
@@ -142,7 +143,7 @@ type Prepass struct {
 
 // NewPrepass adds the pipeline to a pass.
 func NewPrepass[T HasGeometry](pass gpu.RenderPass[T], view ViewGroup, joints JointsGroup, material MaterialGroup, options ...gpu.Option) Prepass {
-	return Prepass{gpu.NewPipeline(pass.Pass, PrepassDesc, []gpu.Group{view, joints, material}, options...)}
+	return Prepass{impl.NewPipeline(pass.Pass, PrepassDesc, []gpu.Group{view, joints, material}, options...)}
 }
 
 // Draw draws instances of a mesh.
@@ -185,7 +186,7 @@ type PBR struct {
 
 // NewPBR adds the pipeline to a pass.
 func NewPBR[T HasShaded](pass gpu.RenderPass[T], view ViewGroup, joints JointsGroup, material MaterialGroup, lighting LightingGroup, options ...gpu.Option) PBR {
-	return PBR{gpu.NewPipeline(pass.Pass, PBRDesc, []gpu.Group{view, joints, material, lighting}, options...)}
+	return PBR{impl.NewPipeline(pass.Pass, PBRDesc, []gpu.Group{view, joints, material, lighting}, options...)}
 }
 
 // Draw draws instances of a mesh.

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const MostFrames = 8.0
@@ -44,7 +45,7 @@ type TAA struct {
 
 // NewTAA adds the pipeline to a pass.
 func NewTAA[T HasColor](pass gpu.RenderPass[T], taa TAAGroup, options ...gpu.Option) TAA {
-	return TAA{gpu.NewPipeline(pass.Pass, TAADesc, []gpu.Group{taa}, options...)}
+	return TAA{impl.NewPipeline(pass.Pass, TAADesc, []gpu.Group{taa}, options...)}
 }
 
 // AddTAA adds a pass that runs the pipeline once a frame.

@@ -10,6 +10,7 @@ import (
 	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // A rectangle of the font, and where it goes.
@@ -72,7 +73,7 @@ type Text struct {
 
 // NewText adds the pipeline to a pass.
 func NewText[T HasColor](pass gpu.RenderPass[T], font FontGroup, options ...gpu.Option) Text {
-	return Text{gpu.NewPipeline(pass.Pass, TextDesc, []gpu.Group{font}, options...)}
+	return Text{impl.NewPipeline(pass.Pass, TextDesc, []gpu.Group{font}, options...)}
 }
 
 // Draw draws instances of a mesh.

@@ -4,8 +4,8 @@
 package gen
 
 import (
-	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // WorkaroundsOverrides is an option that sets the overrides of workarounds.wgsl. A nil field
@@ -17,6 +17,6 @@ type WorkaroundsOverrides struct {
 
 // Apply implements [gpu.Option].
 func (o WorkaroundsOverrides) Apply(s *desc.State) {
-	gpu.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
-	gpu.OverrideIfSet(s, "unlit", o.Unlit)
+	impl.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
+	impl.OverrideIfSet(s, "unlit", o.Unlit)
 }

@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // CountsGroup is a bind group.
@@ -41,7 +42,7 @@ type Count struct {
 
 // NewCount adds the pipeline to a pass.
 func NewCount(pass gpu.ComputePass, counts CountsGroup, options ...gpu.Option) Count {
-	return Count{gpu.NewPipeline(pass.Pass, CountDesc, []gpu.Group{counts}, options...)}
+	return Count{impl.NewPipeline(pass.Pass, CountDesc, []gpu.Group{counts}, options...)}
 }
 
 // AddCount adds a pass that runs the pipeline once a frame. Each frame reads the values through
@@ -49,15 +50,15 @@ func NewCount(pass gpu.ComputePass, counts CountsGroup, options ...gpu.Option) C
 func AddCount(g *gpu.Graph, counts CountsGroup, step *uint32, work gpu.Work, options ...gpu.Option) gpu.ComputePass {
 	pass := gpu.NewComputePass(g, "count")
 	p := NewCount(pass, counts, options...)
-	gpu.BindValue(p.pipeline, 0, step)
-	p.pipeline.BindWork(work)
+	impl.BindValue(p.pipeline, 0, step)
+	impl.BindWork(p.pipeline, work)
 	return pass
 }
 
 // Dispatch runs the shader over some work.
 func (p Count) Dispatch(work gpu.Work, step uint32) {
 	gpu.SetValue(p.pipeline, 0, &step)
-	p.pipeline.Dispatch(work)
+	impl.Dispatch(p.pipeline, work)
 }
 
 // SetCountsGroup replaces group 0 for the calls that follow.

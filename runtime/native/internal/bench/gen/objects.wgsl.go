@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // Camera is the WGSL struct Camera.
@@ -121,7 +122,7 @@ type Object struct {
 
 // NewObject adds the pipeline to a pass.
 func NewObject[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material MaterialGroup, options ...gpu.Option) Object {
-	return Object{gpu.NewPipeline(pass.Pass, ObjectDesc, []gpu.Group{camera, material}, options...)}
+	return Object{impl.NewPipeline(pass.Pass, ObjectDesc, []gpu.Group{camera, material}, options...)}
 }
 
 // Draw draws a mesh.
@@ -155,7 +156,7 @@ type Crowd struct {
 
 // NewCrowd adds the pipeline to a pass.
 func NewCrowd[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material MaterialGroup, options ...gpu.Option) Crowd {
-	return Crowd{gpu.NewPipeline(pass.Pass, CrowdDesc, []gpu.Group{camera, material}, options...)}
+	return Crowd{impl.NewPipeline(pass.Pass, CrowdDesc, []gpu.Group{camera, material}, options...)}
 }
 
 // Draw draws instances of a mesh.

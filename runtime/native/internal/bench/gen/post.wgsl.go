@@ -6,6 +6,7 @@ package gen
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // PostOverrides is an option that sets the overrides of post.wgsl. A nil field changes nothing.
@@ -15,7 +16,7 @@ type PostOverrides struct {
 
 // Apply implements [gpu.Option].
 func (o PostOverrides) Apply(s *desc.State) {
-	gpu.OverrideIfSet(s, "seed", o.Seed)
+	impl.OverrideIfSet(s, "seed", o.Seed)
 }
 
 // ShiftGroup is a bind group.
@@ -63,7 +64,7 @@ type Start struct {
 
 // NewStart adds the pipeline to a pass.
 func NewStart[T HasColor](pass gpu.RenderPass[T], shift ShiftGroup, options ...gpu.Option) Start {
-	return Start{gpu.NewPipeline(pass.Pass, StartDesc, []gpu.Group{shift}, options...)}
+	return Start{impl.NewPipeline(pass.Pass, StartDesc, []gpu.Group{shift}, options...)}
 }
 
 // AddStart adds a pass that runs the pipeline once a frame.
@@ -97,7 +98,7 @@ type Stir struct {
 
 // NewStir adds the pipeline to a pass.
 func NewStir[T HasColor](pass gpu.RenderPass[T], stir StirGroup, options ...gpu.Option) Stir {
-	return Stir{gpu.NewPipeline(pass.Pass, StirDesc, []gpu.Group{stir}, options...)}
+	return Stir{impl.NewPipeline(pass.Pass, StirDesc, []gpu.Group{stir}, options...)}
 }
 
 // AddStir adds a pass that runs the pipeline once a frame.

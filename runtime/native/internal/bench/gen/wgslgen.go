@@ -9,7 +9,7 @@ import (
 )
 
 // If this line does not compile, the runtime is newer than this code: run go generate.
-const _ = desc.GeneratedCodeV1ElseRunGoGenerate
+const _ = desc.GeneratedCodeV2ElseRunGoGenerate
 
 // ColorTargets holds the attachments of a render pass.
 type ColorTargets struct {

@@ -1,12 +1,14 @@
-package runtime
+// Package impl holds what only generated code calls. It changes with the
+// generator, so programs should use package runtime instead.
+package impl
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"reflect"
 	"strings"
 
+	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
@@ -15,19 +17,19 @@ import (
 
 // NewPipeline adds a pipeline to a pass. groups holds its groups by number. One
 // in which no buffer or texture is set must be given a material before each frame's first draw.
-func NewPipeline(pass *Pass, d *desc.Pipeline, groups []Group, options ...Option) *Pipeline {
+func NewPipeline(pass *gpu.Pass, d *desc.Pipeline, groups []gpu.Group, options ...gpu.Option) *gpu.Pipeline {
 	materials := make([]*record.Material, len(groups))
 	for i, g := range groups {
-		materials[i] = sealed.Of(new(NewMaterial(g)))
+		materials[i] = sealed.Of(new(gpu.NewMaterial(g)))
 	}
-	p := new(Pipeline)
+	p := new(gpu.Pipeline)
 	sealed.Set(p, sealed.Of(pass).OrNone().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materials, options))
 	return p
 }
 
 // BindValue gives a pipeline's nth dynamic binding the value that value points
 // at in each frame, for draws that do not set it.
-func BindValue[T any](p *Pipeline, n int, value *T) {
+func BindValue[T any](p *gpu.Pipeline, n int, value *T) {
 	var data []byte
 	if value != nil {
 		data = store.BytesOf(value)
@@ -38,14 +40,14 @@ func BindValue[T any](p *Pipeline, n int, value *T) {
 }
 
 // BindWork gives a compute pipeline its work, for a pass with no dispatch function.
-func (p *Pipeline) BindWork(work Work) {
+func BindWork(p *gpu.Pipeline, work gpu.Work) {
 	if inner := sealed.Of(p); inner != nil {
 		inner.BindWork(sealed.Of(&work))
 	}
 }
 
 // Dispatch runs a compute pipeline, from the dispatch function of its pass.
-func (p *Pipeline) Dispatch(work Work) {
+func Dispatch(p *gpu.Pipeline, work gpu.Work) {
 	inner := sealed.Of(&work)
 	sealed.Of(p).Dispatch(&inner)
 }
@@ -88,12 +90,4 @@ func CheckInputs[T any](inputs T) error {
 		return fmt.Errorf("%T has no value for %s", inputs, strings.Join(unset, ", "))
 	}
 	return nil
-}
-
-// Modules returns the shader modules that the device's pipelines were generated from.
-func (d *Device) Modules() []*desc.Module { return d.inner().Pipelines.Modules() }
-
-// Replace makes the pipelines of a generated module again from an edited source.
-func (d *Device) Replace(ctx context.Context, generated, edited *desc.Module) error {
-	return d.inner().Pipelines.Replace(ctx, generated, edited)
 }
