@@ -139,7 +139,7 @@ func TestStillLife(t *testing.T) {
 		}
 	})
 	t.Run("TAA gives the table's edge its share of each pixel", func(t *testing.T) {
-		smooth := s.shot(t, "7", moment, 12)
+		smooth := s.shot(t, "7", moment, 8)
 		var before, after float32
 		for _, p := range places["edge"] {
 			if p.Y < height*7/8 {
@@ -180,10 +180,21 @@ func TestStillLife(t *testing.T) {
 			}
 		}
 	})
-	t.Run("a later pose matches rays, from another side", func(t *testing.T) {
+	t.Run("a later pose from another side matches rays, and so does its motion", func(t *testing.T) {
 		s.input.Drag, s.input.Scroll = mgl32.Vec2{0.15, 0.04}, 5
-		picture := s.shot(t, "", 2, 1)
-		matchRays(t, picture, newReference(s.viewer, 2), "stalk", "table in shadow", "screen")
+		picture, later := s.shot(t, "", 2, 1), newReference(s.viewer, 2)
+		matchRays(t, picture, later, "stalk", "table in shadow", "screen")
+
+		motion, err := s.frame.Capture(t.Context(), s.screen, s.motion)
+		must(t, err)
+		for _, p := range later.places()["table"] {
+			hit, _ := later.cast(later.eye, later.centre(p))
+			was := rays.project(hit.Position)
+			want := cpu.Max(mgl32.Vec3{(float32(p.X) + 0.5 - was.X()) / width, (float32(p.Y) + 0.5 - was.Y()) / height}, cpu.Grey(0)).Mul(255)
+			if got := at(motion, p); gap(got, want) > 1.5 {
+				t.Fatalf("the table at %v has moved right and down by %v of 255, want %v", p, got, want)
+			}
+		}
 	})
 	t.Run("a steady frame allocates nothing", func(t *testing.T) {
 		if testenv.Race() || runtime.GOOS == "js" {

@@ -62,12 +62,21 @@ func bend(v examples.Vertex, angle float32) examples.Vertex {
 	return examples.Vertex{Position: position, Normal: normal}
 }
 
-// ray returns the direction through a place on the screen, in pixels.
-func (r *reference) ray(x, y float32) mgl32.Vec3 {
+// lens takes a place on the screen, in pixels and with a third component of 1, to the direction through it.
+func (r *reference) lens() mgl32.Mat3 {
 	ahead := r.target.Sub(r.eye).Normalize()
-	right := ahead.Cross(up).Normalize()
-	const step = 2 * spread / height
-	return ahead.Add(right.Mul((x - width/2) * step)).Add(right.Cross(ahead).Mul((height/2 - y) * step)).Normalize()
+	right := ahead.Cross(up).Normalize().Mul(2 * spread / height)
+	down := ahead.Cross(right)
+	return mgl32.Mat3FromCols(right, down, ahead.Sub(right.Mul(width/2)).Sub(down.Mul(height/2)))
+}
+
+func (r *reference) ray(x, y float32) mgl32.Vec3 {
+	return r.lens().Mul3x1(mgl32.Vec3{x, y, 1}).Normalize()
+}
+
+func (r *reference) project(point mgl32.Vec3) mgl32.Vec3 {
+	p := r.lens().Inv().Mul3x1(point.Sub(r.eye))
+	return p.Mul(1 / p.Z())
 }
 
 func (r *reference) centre(pixel image.Point) mgl32.Vec3 {
