@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -17,8 +16,8 @@ func TestGenIsUpToDate(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, arguments := range []string{"./shaders", "-type github.com/go-gl/mathgl/mgl32 ./viewer/shaders"} {
-		if diff, err := exec.CommandContext(t.Context(), "go", strings.Fields("tool wgslgen -check "+arguments)...).CombinedOutput(); err != nil {
+	for _, shaders := range []string{"./shaders", "./viewer/shaders"} {
+		if diff, err := exec.CommandContext(t.Context(), "go", "tool", "wgslgen", "-check", shaders).CombinedOutput(); err != nil {
 			t.Errorf("run go generate ./examples/...: %v\n%s", err, diff)
 		}
 	}

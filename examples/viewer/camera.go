@@ -64,7 +64,7 @@ func (c *camera) next(size gpu.Size, jittered bool) gen.View {
 		jitter = mgl32.Translate3D(offset.X()/pixels.X(), offset.Y()/pixels.Y(), 0)
 	}
 	view := gen.View{ViewProjection: jitter.Mul4(now), Before: jitter.Mul4(c.before), Eye: c.eye(), ToSun: toSun, OcclusionReach: c.distance / 25}
-	view.Inverse = view.ViewProjection.Inv()
+	view.Inverse = mgl32.Mat4(view.ViewProjection).Inv()
 	c.frames, c.before = c.frames+1, now
 
 	// The cascades split the depths that the model can have, each deeper than the last by one factor.

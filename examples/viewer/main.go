@@ -5,7 +5,7 @@
 // With no file it shows a scene of its own. The frame is in renderer.go.
 package main
 
-//go:generate go tool wgslgen -type github.com/go-gl/mathgl/mgl32 ./shaders
+//go:generate go tool wgslgen ./shaders
 
 import (
 	"context"

@@ -39,7 +39,7 @@ func (o *overlay) print(bright bool, line string) {
 	if bright {
 		ink[3] = 1
 	}
-	panel := o.glyphs[0].Size
+	panel := mgl32.Vec2(o.glyphs[0].Size)
 	for column, letter := range []rune(line) {
 		if column == columns {
 			break

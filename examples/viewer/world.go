@@ -92,7 +92,7 @@ func (w *world) pose(seconds float32, eye mgl32.Vec3) {
 	}
 	w.joints.Joints.Set(w.posed)
 	for _, p := range w.parts {
-		placement := w.posed[p.instance.Joint].Now
+		placement := mgl32.Mat4(w.posed[p.instance.Joint].Now)
 		p.variant.mirrored = placement.Mat3().Det() < 0
 		p.distance = mgl32.TransformCoordinate(p.centre, placement).Sub(eye).Len()
 	}

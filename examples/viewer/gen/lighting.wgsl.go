@@ -7,7 +7,6 @@ import (
 	"structs"
 	"unsafe"
 
-	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -17,14 +16,14 @@ var Sun = [3]float32{2.9, 2.65, 2.3}
 // A point to be lit.
 type Spot struct {
 	_       structs.HostLayout
-	Normal  mgl32.Vec3
+	Normal  [3]float32
 	_       [4]byte
-	ToEye   mgl32.Vec3
+	ToEye   [3]float32
 	_       [4]byte
-	Diffuse mgl32.Vec3
+	Diffuse [3]float32
 	_       [4]byte
 	// Its reflectance when seen head on.
-	Specular  mgl32.Vec3
+	Specular  [3]float32
 	Roughness float32
 }
 
@@ -61,7 +60,6 @@ var LightingGroupLayout = &desc.GroupLayout{
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {
 	var same [1]struct{}
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec3))-12]
 	_ = same[unsafe.Sizeof(Spot{})-64]
 	_ = same[unsafe.Offsetof(Spot{}.Normal)]
 	_ = same[unsafe.Offsetof(Spot{}.ToEye)-16]

@@ -7,7 +7,6 @@ import (
 	"structs"
 	"unsafe"
 
-	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -23,17 +22,17 @@ const Blend uint32 = 2
 // How a map's coordinates follow from a vertex's two sets of them.
 type Mapping struct {
 	_      structs.HostLayout
-	U      mgl32.Vec4
-	V      mgl32.Vec4
-	Offset mgl32.Vec2
+	U      [4]float32
+	V      [4]float32
+	Offset [2]float32
 	_      [8]byte
 }
 
 // Factors is the WGSL struct Factors.
 type Factors struct {
 	_                   structs.HostLayout
-	BaseColor           mgl32.Vec4
-	Emissive            mgl32.Vec3
+	BaseColor           [4]float32
+	Emissive            [3]float32
 	Metallic            float32
 	Roughness           float32
 	NormalScale         float32
@@ -102,13 +101,10 @@ var MaterialGroupLayout = &desc.GroupLayout{
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {
 	var same [1]struct{}
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec4))-16]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec2))-8]
 	_ = same[unsafe.Sizeof(Mapping{})-48]
 	_ = same[unsafe.Offsetof(Mapping{}.U)]
 	_ = same[unsafe.Offsetof(Mapping{}.V)-16]
 	_ = same[unsafe.Offsetof(Mapping{}.Offset)-32]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec3))-12]
 	_ = same[unsafe.Sizeof(Factors{})-288]
 	_ = same[unsafe.Offsetof(Factors{}.BaseColor)]
 	_ = same[unsafe.Offsetof(Factors{}.Emissive)-16]

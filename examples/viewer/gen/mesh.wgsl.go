@@ -7,7 +7,6 @@ import (
 	"structs"
 	"unsafe"
 
-	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -16,23 +15,23 @@ import (
 // Where a node puts its vertices, in this frame and in the last.
 type Joint struct {
 	_      structs.HostLayout
-	Now    mgl32.Mat4
-	Before mgl32.Mat4
+	Now    [16]float32
+	Before [16]float32
 }
 
 // Vertex is what a vertex stage reads for each vertex.
 type Vertex struct {
 	_        structs.HostLayout
-	Position mgl32.Vec3
-	Normal   mgl32.Vec3
+	Position [3]float32
+	Normal   [3]float32
 	// Zero if the mesh has none.
-	Tangent mgl32.Vec4
+	Tangent [4]float32
 	// Two sets of coordinates.
-	UV0     mgl32.Vec2
-	UV1     mgl32.Vec2
-	Color   mgl32.Vec4
+	UV0     [2]float32
+	UV1     [2]float32
+	Color   [4]float32
 	Joints  [4]uint16
-	Weights mgl32.Vec4
+	Weights [4]float32
 }
 
 // VertexLayout implements [gpu.Vertex].
@@ -106,13 +105,9 @@ var JointsGroupLayout = &desc.GroupLayout{
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {
 	var same [1]struct{}
-	_ = same[unsafe.Sizeof(*new(mgl32.Mat4))-64]
 	_ = same[unsafe.Sizeof(Joint{})-128]
 	_ = same[unsafe.Offsetof(Joint{}.Now)]
 	_ = same[unsafe.Offsetof(Joint{}.Before)-64]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec3))-12]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec4))-16]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec2))-8]
 	_ = same[unsafe.Sizeof(Vertex{})-96]
 	_ = same[unsafe.Offsetof(Vertex{}.Position)]
 	_ = same[unsafe.Offsetof(Vertex{}.Normal)-12]

@@ -7,7 +7,6 @@ import (
 	"structs"
 	"unsafe"
 
-	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -16,10 +15,10 @@ import (
 // A rectangle of the font, and where it goes.
 type Glyph struct {
 	_      structs.HostLayout
-	Corner mgl32.Vec2
-	Size   mgl32.Vec2
-	Texel  mgl32.Vec2
-	Ink    mgl32.Vec4
+	Corner [2]float32
+	Size   [2]float32
+	Texel  [2]float32
+	Ink    [4]float32
 }
 
 // VertexLayout implements [gpu.Vertex].
@@ -77,7 +76,7 @@ func NewText[T HasColor](pass gpu.RenderPass[T], font FontGroup, options ...gpu.
 }
 
 // Draw draws instances of a mesh.
-func (p Text) Draw(mesh gpu.Mesh, pixelSize mgl32.Vec2, instances ...Glyph) {
+func (p Text) Draw(mesh gpu.Mesh, pixelSize [2]float32, instances ...Glyph) {
 	gpu.SetValue(p.pipeline, 0, &pixelSize)
 	gpu.DrawInstances(p.pipeline, mesh, instances)
 }
@@ -193,8 +192,6 @@ fn fs_text(letter: Letter) -> @location(0) vec4f {
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {
 	var same [1]struct{}
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec2))-8]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec4))-16]
 	_ = same[unsafe.Sizeof(Glyph{})-40]
 	_ = same[unsafe.Offsetof(Glyph{}.Corner)]
 	_ = same[unsafe.Offsetof(Glyph{}.Size)-8]

@@ -7,7 +7,6 @@ import (
 	"structs"
 	"unsafe"
 
-	mgl32 "github.com/go-gl/mathgl/mgl32"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -18,16 +17,16 @@ const Cascades = 3
 type View struct {
 	_ structs.HostLayout
 	// Depth is reversed: 1 on the near plane, and 0 at infinity.
-	ViewProjection mgl32.Mat4
-	Inverse        mgl32.Mat4
+	ViewProjection [16]float32
+	Inverse        [16]float32
 	// The last frame's view_projection, with this frame's jitter.
-	Before mgl32.Mat4
+	Before [16]float32
 	// The sun's projections, from the nearest cascade to the farthest.
-	Cascades [3]mgl32.Mat4
-	Eye      mgl32.Vec3
+	Cascades [3][16]float32
+	Eye      [3]float32
 	// How far a surface looks for others that shade it from the sky.
 	OcclusionReach float32
-	ToSun          mgl32.Vec3
+	ToSun          [3]float32
 	_              [4]byte
 }
 
@@ -52,8 +51,6 @@ var ViewGroupLayout = &desc.GroupLayout{
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {
 	var same [1]struct{}
-	_ = same[unsafe.Sizeof(*new(mgl32.Mat4))-64]
-	_ = same[unsafe.Sizeof(*new(mgl32.Vec3))-12]
 	_ = same[unsafe.Sizeof(View{})-416]
 	_ = same[unsafe.Offsetof(View{}.ViewProjection)]
 	_ = same[unsafe.Offsetof(View{}.Inverse)-64]
