@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
 )
@@ -26,15 +27,11 @@ func TestRandomGraphs(t *testing.T) {
 	}
 	for seed := *firstGraph; seed < *firstGraph+graphs; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
-			defer r.finish()
-			r.compile()
-			for r.number = range 32 {
-				r.vary()
+			runRandomGraph(t, dev, seed, func(r *simRun) {
 				before := w.counts().dropped
 				r.render()
 				droppedEarly += w.counts().dropped - before
-			}
+			})
 		})
 	}
 	seen := w.counts()
@@ -44,6 +41,30 @@ func TestRandomGraphs(t *testing.T) {
 	}
 	if graphs >= 12 && (seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
 		t.Error("the graphs did not reuse bundles, drop bundles and merge draws")
+	}
+}
+
+// TestRandomGraphsWithoutOptimisations is TestRandomGraphs with each optimisation off, and then with all of them.
+func TestRandomGraphsWithoutOptimisations(t *testing.T) {
+	all := []gpu.Optimisation{gpu.Bundles, gpu.Merging, gpu.MeshPool, gpu.Replay, gpu.Sharing}
+	for i, off := range append(slices.Collect(slices.Chunk(all, 1)), all) {
+		dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, testDriver)}, off...)
+		must(t, err)
+		each := max(1, *randomGraphs/12)
+		for n := range each {
+			seed := *firstGraph + uint64(i)*each + n
+			t.Run(fmt.Sprint(off, seed), func(t *testing.T) { runRandomGraph(t, dev, seed, (*simRun).render) })
+		}
+	}
+}
+
+func runRandomGraph(t *testing.T, dev *gpu.Device, seed uint64, render func(*simRun)) {
+	r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
+	defer r.finish()
+	r.compile()
+	for r.number = range 32 {
+		r.vary()
+		render(r)
 	}
 }
 
