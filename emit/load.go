@@ -27,12 +27,6 @@ func Vet(dir, file string, options Options) (reflect.Diagnostics, error) {
 	return warnings, err
 }
 
-// Describe returns a module as generated code would give it. The module is the
-// file at a path within the shader folder, from a [reflect.Loader] that calls the folder dir.
-func Describe(dir, file string, module *reflect.Module) *desc.Module {
-	return newFolder(dir).Describe(file, module)
-}
-
 func newFolder(dir string) *model.Folder {
 	prefix := strings.TrimSuffix(filepath.Join(dir, "x"), "x")
 	return &model.Folder{Path: func(filename string) string { return filepath.ToSlash(strings.TrimPrefix(filename, prefix)) }}
@@ -130,16 +124,17 @@ func (l *loader) load(paths []string) (diag.List, error) {
 	faults := make([]diag.List, len(paths))
 	err := inParallel(len(paths), func(i int) error {
 		module, err := l.Load(paths[i])
-		shaders[i] = &model.Shader{Path: paths[i], Module: module}
+		shaders[i] = &model.Shader{Path: paths[i]}
+		if err == nil && len(module.EntryPoints)+len(module.Overrides) > 0 {
+			shaders[i].Lowered, err = module.Lower(paths[i])
+		}
 		if list, ok := errors.AsType[diag.List](err); ok {
 			faults[i] = list
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if faults[i] = module.Warnings; len(module.EntryPoints) > 0 {
-			shaders[i].Desc = l.folder.Describe(paths[i], module)
-		}
+		shaders[i].Module, faults[i] = module, module.Warnings
 		return nil
 	})
 	if err != nil {

@@ -89,7 +89,6 @@ func (d *describer) structure(o *check.Object, decl *syntax.Struct) *Struct {
 	ios := make([]IO, len(o.MemberIO))
 	for i, field := range decl.Members {
 		s.Members[i].Decl = d.decl(field, field.Name)
-		s.Members[i].HasAlign = slices.ContainsFunc(field.Attrs, func(a *syntax.Attr) bool { return a.Kind == syntax.AttrAlign })
 		if o.MemberIO != nil && o.MemberIO[i].IsSet() {
 			ios[i] = ioOf(&o.MemberIO[i])
 			s.Members[i].IO = &ios[i]

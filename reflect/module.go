@@ -10,7 +10,7 @@ import "github.com/wgslgen/wgslgen/internal/diag"
 // A Module describes one valid WGSL module. Its lists are in source order.
 type Module struct {
 	Name string `json:"name"`
-	// Source is the WGSL to give a driver.
+	// Source is the linked WGSL. [Module.Lower] makes of it what a driver gets.
 	Source string `json:"-"`
 	// Lines maps the lines of Source to the files that were linked into it.
 	// It is nil if Source is one file as it was written.
@@ -37,7 +37,7 @@ type Module struct {
 type Decl struct {
 	// Name is the name that the author wrote.
 	Name string `json:"name"`
-	// LinkedName is the name in Module.Source, by which a driver knows it. Only linking makes it differ from Name.
+	// LinkedName is the name in Module.Source. Only linking makes it differ from Name.
 	LinkedName string `json:"-"`
 	// Pos marks the name.
 	Pos diag.Location `json:"position"`
@@ -81,8 +81,6 @@ type Member struct {
 	Size   int   `json:"size"`         // its @size, or else its type's
 	Align  int   `json:"align"`        // its @align, or else its type's
 	IO     *IO   `json:"io,omitempty"` // nil without @location or @builtin
-	// HasAlign reports whether the member has an @align.
-	HasAlign bool `json:"-"`
 }
 
 // IO holds the attributes of an input or output of a shader stage.

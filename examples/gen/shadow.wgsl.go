@@ -197,6 +197,12 @@ var ReceiverFragmentDesc = &desc.Stage{
 var ShadowModule = &desc.Module{
 	Path:   "shadow.wgsl",
 	Source: sourceOfShadowModule,
+	Native: []desc.Edit{
+		{After: "et offset = vec2f(vec2i(", New: "remainder_("},
+		{After: "i ", Old: "%", New: ","},
+		{After: "3", New: ")"},
+		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+	},
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "shadow.wgsl", Line: 1}},
 		{First: 48, From: desc.Position{File: "common/camera.wgsl", Line: 1}},

@@ -79,7 +79,7 @@ func (d *Device) Info() driver.Info {
 	}
 	return driver.Info{
 		Name: "cogentcore/webgpu", Backend: backend, ScreenFormat: d.ScreenFormat,
-		Capabilities: desc.Capabilities{Features: features(d.raw), Limits: limits},
+		Capabilities: desc.Capabilities{Features: features(d.raw), Limits: limits, Quirks: quirks},
 	}
 }
 

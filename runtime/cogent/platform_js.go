@@ -12,6 +12,7 @@ import (
 const (
 	inBrowser   = true
 	backend     = "browser"
+	quirks      = 0
 	alternative = "wgslgen's runtime/browser"
 )
 

@@ -16,6 +16,7 @@ import (
 const (
 	inBrowser   = false
 	backend     = "wgpu"
+	quirks      = desc.WantsNativeEdits
 	alternative = "wgslgen's runtime/native"
 )
 

@@ -82,6 +82,7 @@ func (d *Device) describe(gpu GPU) {
 
 func (g GPU) quirks() desc.Quirks {
 	quirks := desc.ReadStorageIsExclusive // gfx-rs/wgpu#8490
+	quirks |= desc.WantsNativeEdits
 	if major, _ := g.lavapipeRelease(); major != 0 && major < soundMesa {
 		quirks |= desc.IndirectIgnoresIndexOffset
 	}

@@ -5,41 +5,25 @@ package native
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
-	"github.com/wgslgen/wgslgen/runtime/native/internal/workgroup"
 )
 
 // CreateShader checks WGSL. It returns a *driver.ShaderError if that is refused.
 func (d *Device) CreateShader(ctx context.Context, label, source string) (driver.Handle, error) {
 	label = strings.Join(strings.Fields(label), " ") // messages are read line by line
-	h, err := d.shader(ctx, label, source)
-	if text, ok := errors.AsType[refusal](err); ok {
-		return 0, shaderError(text, source)
-	} else if err != nil {
-		return 0, err
-	}
-	zeroed := workgroup.Zeroed(source)
-	if zeroed == source {
-		return h, nil
-	}
-	d.Release(driver.KindShader, h)
-	if h, err = d.shader(ctx, label, zeroed); err != nil {
-		return 0, about(driver.KindShader, label, fmt.Errorf("zeroing its workgroup variables: %w", err))
-	}
-	return h, nil
-}
-
-func (d *Device) shader(ctx context.Context, label, source string) (driver.Handle, error) {
-	return compile(ctx, &checker{device: d}, driver.KindShader, wgpu.C.DeviceCreateShaderModule, nil, &wgpu.ShaderModuleDescriptor{
+	h, err := compile(ctx, &checker{device: d}, driver.KindShader, wgpu.C.DeviceCreateShaderModule, nil, &wgpu.ShaderModuleDescriptor{
 		Label:       wgpu.View(label),
 		NextInChain: &wgpu.ShaderSourceWGSL{Chain: wgpu.ChainedStruct{SType: wgpu.STypeShaderSourceWGSL}, Code: wgpu.View(source)},
 	})
+	if text, ok := errors.AsType[refusal](err); ok {
+		return 0, shaderError(text, source)
+	}
+	return h, err
 }
 
 // The library gives a shader's error only as an excerpt that it has drawn.

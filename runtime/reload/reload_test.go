@@ -167,7 +167,7 @@ func TestEditsReachThePixels(t *testing.T) {
 	p.reloads("paint.wesl")
 	p.shows(0, color.NRGBA{204, 102, 153, 255})
 
-	p.edit("common/palette.wesl", "return 0.4", "return 1.0")
+	p.edit("common/palette.wesl", "return 0.4", "return determinant(mat2x2f(1, 0, 0, 1)) - sign(0.0)") // which needs lowering
 	p.reloads("paint.wesl", "under.wesl")
 	p.shows(0, color.NRGBA{204, 255, 153, 255})
 
@@ -208,7 +208,7 @@ func TestFailedEditsKeepThePicture(t *testing.T) {
 	p.reloads("paint.wesl")
 
 	// This is valid WGSL that wgpu-native 27 cannot compile.
-	p.edit(palette, "return blue;", "const one = determinant(mat2x2f(1, 0, 0, 1));\n\treturn blue * one;")
+	p.edit(palette, "return blue;", "var huge: array<array<vec4f, 65535>, 4000>;\n\treturn blue;")
 	p.refuses(palette + ":9: the driver refused the shader")
 	p.shows(0, generated)
 

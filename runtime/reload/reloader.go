@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/wgslgen/wgslgen/emit"
 	"github.com/wgslgen/wgslgen/reflect"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -114,7 +113,11 @@ func (r *reloader) loadFile(root *os.Root, loader *reflect.Loader, path string) 
 	if err != nil {
 		return nil, err
 	}
-	return emit.Describe(r.dir, path, module), nil
+	lowered, err := module.Lower(path)
+	if err != nil {
+		return nil, err
+	}
+	return &lowered.Module, nil
 }
 
 func featuresOf(m *desc.Module) map[string]bool {

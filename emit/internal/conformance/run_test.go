@@ -35,7 +35,11 @@ func generate(source string) (*model.Package, error) {
 		return nil, err
 	}
 	folder := &model.Folder{Path: func(filename string) string { return filename }}
-	folder.Shaders = []*model.Shader{{Path: shaderPath, Module: module, Desc: folder.Describe(shaderPath, module)}}
+	lowered, err := module.Lower(shaderPath)
+	if err != nil {
+		return nil, err
+	}
+	folder.Shaders = []*model.Shader{{Path: shaderPath, Module: module, Lowered: lowered}}
 	pkg, faults := model.Build(folder)
 	return pkg, faults.Err()
 }

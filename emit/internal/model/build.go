@@ -25,9 +25,9 @@ type Folder struct {
 
 // A Shader is one file of a Folder.
 type Shader struct {
-	Path   string          // slash-separated
-	Module *reflect.Module // nil if the file has faults, which have been reported
-	Desc   *desc.Module    // from Folder.Describe; needed only if it has entry points
+	Path    string           // slash-separated
+	Module  *reflect.Module  // nil if the file has faults, which have been reported
+	Lowered *reflect.Lowered // needed only if it has entry points or overrides
 	// Guest says that the file is there only to lend its stages to others' pipelines.
 	Guest bool
 

@@ -29,7 +29,11 @@ func folderOf(t *testing.T, sources files) *Folder {
 		if err != nil {
 			t.Fatal(err)
 		}
-		folder.Shaders = append(folder.Shaders, &Shader{Path: path, Module: m, Desc: folder.Describe(path, m)})
+		lowered, err := m.Lower(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		folder.Shaders = append(folder.Shaders, &Shader{Path: path, Module: m, Lowered: lowered})
 	}
 	return folder
 }
@@ -248,19 +252,6 @@ func TestSourceSpellsOutRaisedAlignments(t *testing.T) {
 	got := build(t, files{"a.wgsl": fmt.Sprintf(source, "", "") + "COMPUTE fn main() {}"}).Modules[0].Desc.Source
 	if want := fmt.Sprintf(source, "@align(32) ", "@align(64) "); !strings.HasPrefix(got, want) {
 		t.Errorf("got %s\nwant %s", got, want)
-	}
-}
-
-func TestSourceIsRespelledForNaga(t *testing.T) {
-	for source, want := range map[string]string{
-		"@interpolate(flat) @ interpolate( linear, /**/) @interpolate(flat, either)": "@interpolate(flat, first) @ interpolate( linear, center, /**/) @interpolate(flat, either)",
-		"let a = interpolate(flat);":                          "let a = interpolate(flat);",
-		"a.signed+signed_*unsigned-signedé\u200eu64;":         "a.signed_+signed__*unsigned-signedé\u200eu64_;",
-		"/* /* */ handle */ handle // handle\u2028handle; //": "/* /* */ handle */ handle_ // handle\u2028handle_; //",
-	} {
-		if got := respelled(source); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
-		}
 	}
 }
 

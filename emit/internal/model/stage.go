@@ -25,7 +25,8 @@ func (b *builder) addStages(s *Shader) {
 	}
 	b.pkg.Stages = append(b.pkg.Stages, s.stages...)
 	if len(s.stages) > 0 {
-		b.pkg.Modules = append(b.pkg.Modules, &Module{Symbol: fileSymbol(s, "Module"), Desc: s.Desc})
+		s.Lowered.Features = b.Features
+		b.pkg.Modules = append(b.pkg.Modules, &Module{Symbol: fileSymbol(s, "Module"), Desc: &s.Lowered.Module})
 	}
 }
 
@@ -48,7 +49,7 @@ func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
 		}
 		o.Desc = desc.Override{
 			Name:     names.Claim(wgsl.Name),
-			Key:      driverName(wgsl.LinkedName),
+			Key:      s.Lowered.Name(&wgsl.Decl),
 			Scalar:   desc.Scalar(wgsl.Type.Kind),
 			Required: !wgsl.HasDefault,
 			At:       b.position(wgsl.Pos),
@@ -86,8 +87,8 @@ func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[
 		s.purpose, s.pinned = s.Name, false // stages may share a purpose
 	}
 	s.Desc = &desc.Stage{
-		Module:         shader.Desc,
-		Entry:          driverName(e.LinkedName),
+		Module:         &shader.Lowered.Module,
+		Entry:          shader.Lowered.Name(&e.Decl),
 		At:             b.position(e.Pos),
 		Sampled:        samplings(e),
 		Inputs:         b.varyings(e.Inputs, e.Stage == reflect.Fragment),

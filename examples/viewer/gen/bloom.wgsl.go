@@ -153,6 +153,12 @@ var SpreadFragmentDesc = &desc.Stage{
 var BloomModule = &desc.Module{
 	Path:   "bloom.wgsl",
 	Source: sourceOfBloomModule,
+	Native: []desc.Edit{
+		{After: "et corner = vec2f(vec2i(", New: "remainder_("},
+		{After: "i ", Old: "%", New: ","},
+		{After: "2", New: ")"},
+		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+	},
 }
 
 const sourceOfBloomModule = `@group(0) @binding(0) var source: texture_2d<f32>;

@@ -167,6 +167,12 @@ var HighlightFragmentDesc = &desc.Stage{
 var PickModule = &desc.Module{
 	Path:   "pick.wgsl",
 	Source: sourceOfPickModule,
+	Native: []desc.Edit{
+		{After: "(pixel.xy) + 2 * (vec2i(", New: "remainder_("},
+		{After: "i ", Old: "%", New: ","},
+		{After: "3", New: ")"},
+		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+	},
 }
 
 const sourceOfPickModule = `struct Selection {

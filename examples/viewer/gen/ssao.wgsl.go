@@ -168,6 +168,18 @@ var DenoiseFragmentDesc = &desc.Stage{
 var SSAOModule = &desc.Module{
 	Path:   "ssao.wgsl",
 	Source: sourceOfSSAOModule,
+	Native: []desc.Edit{
+		{After: "let turn = f32(", New: "remainder_("},
+		{After: "texel.x ", Old: "%", New: ","},
+		{After: "4", New: ")"},
+		{After: "+ ", New: "remainder_("},
+		{After: "texel.y ", Old: "%", New: ","},
+		{After: "4", New: ")"},
+		{After: "vec2i(pixel.xy) + vec2i(", New: "remainder_("},
+		{After: "i ", Old: "%", New: ","},
+		{After: "4", New: ")"},
+		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+	},
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "ssao.wgsl", Line: 1}},
 		{First: 56, From: desc.Position{File: "view.wgsl", Line: 25}},

@@ -419,6 +419,12 @@ var PBRFragmentDesc = &desc.Stage{
 var SurfaceModule = &desc.Module{
 	Path:   "surface.wgsl",
 	Source: sourceOfSurfaceModule,
+	Native: []desc.Edit{
+		{After: "uv(clip) + (vec2f(vec2i(", New: "remainder_("},
+		{After: "tap ", Old: "%", New: ","},
+		{After: "2", New: ")"},
+		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+	},
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "surface.wgsl", Line: 1}},
 		{First: 112, From: desc.Position{File: "mesh.wgsl", Line: 1}},

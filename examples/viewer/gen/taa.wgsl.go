@@ -100,6 +100,12 @@ var TAAFragmentDesc = &desc.Stage{
 var TAAModule = &desc.Module{
 	Path:   "taa.wgsl",
 	Source: sourceOfTAAModule,
+	Native: []desc.Edit{
+		{After: "vec2i(pixel.xy) + vec2i(", New: "remainder_("},
+		{After: "i ", Old: "%", New: ","},
+		{After: "3", New: ")"},
+		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+	},
 	Lines: []desc.LineRun{
 		{First: 1, From: desc.Position{File: "taa.wgsl", Line: 1}},
 	},

@@ -9,9 +9,8 @@ import (
 )
 
 // halfFloats goes by way of f32 where naga lacks an operation on f16: bitcast,
-// to which it gives the wrong type, saturate, frexp, and conversion to and from bool.
+// to which it gives the wrong type, saturate, and conversion to and from bool.
 func halfFloats(m *module) {
-	results := map[*types.Type]string{}
 	for call := range each[*syntax.Call](m) {
 		if len(call.Args) != 1 || enclosing[*syntax.Block](m, call) == nil {
 			continue
@@ -26,13 +25,6 @@ func halfFloats(m *module) {
 			m.replace(call.Callee.Span, m.helper(call, name, signature+" { return "+halfBitcast(from, to)+"; }"))
 		case name == "saturate":
 			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("(x: %s) -> %[1]s { return clamp(x, %[1]s(0), %[1]s(1)); }", typeName(to))))
-		case name == "frexp":
-			if results[from] == "" {
-				results[from] = m.fresh("Frexp")
-				m.declare(call, fmt.Sprintf("struct %s { fract: %s, exp: %s }", results[from], typeName(from), typeName(to.Members[1].Type)))
-			}
-			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("(x: %s) -> %s { let r = frexp(%s(x)); return %[2]s(%[1]s(r.fract), r.exp); }",
-				typeName(from), results[from], single(from))))
 		case m.callee(call).Kind != check.Func && to.Kind <= types.Vector && (from.Scalar == types.Bool || to.Scalar == types.Bool):
 			m.wrap(call.Args[0], single(from)+"(", ")")
 		}

@@ -9,8 +9,5 @@ func TestHalfFloats(t *testing.T) {
 			"enable f16; fn f(b: vec2<bool>) -> bool { return bool(f32(vec2h(vec2f(b)).x)); }"},
 		change{"enable f16; fn f(u: u32) -> vec2h { return bitcast<vec2h>(u); }", `enable f16; fn f(u: u32) -> vec2h { return bitcast_(u); }
 			fn bitcast_(x: u32) -> vec2h { return vec2h(unpack2x16float(bitcast<u32>(x))); }`},
-		change{"enable f16; fn f(h: f16) -> f16 { return frexp(h).fract; }", `enable f16; fn f(h: f16) -> f16 { return frexp_(h).fract; }
-			struct Frexp_ { fract: f16, exp: i32 }
-			fn frexp_(x: f16) -> Frexp_ { let r = frexp(f32(x)); return Frexp_(f16(r.fract), r.exp); }`},
 	)
 }

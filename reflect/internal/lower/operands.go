@@ -76,7 +76,7 @@ func (m *module) nagaSpecializes(e syntax.Expr) bool {
 		case t.Kind == types.Bool:
 			return operands != types.Bool || isLogical(e)
 		case e.Op == syntax.Slash:
-			return m.isKnown(e.Y) && (t.Kind != types.I32 || m.valueOf(e.Y).Int() > 0)
+			return m.isKnown(e.Y) && m.valueOf(e.Y).Int() > 0 // which goes for the bits of a float too
 		}
 		return t.Kind == types.F32 && e.Op != syntax.Percent
 	case *syntax.Call:

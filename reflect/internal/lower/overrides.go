@@ -105,7 +105,7 @@ type lateness struct {
 
 func (l lateness) isLate(o *check.Object) bool {
 	d, ok := o.Decl.(*syntax.Var)
-	if !ok || d.Init == nil || l.facts(d.Init).Phase != check.OverridePhase || l.sizing[o] || isBuiltinResult(o.Type) {
+	if !ok || d.Init == nil || l.facts(d.Init).Phase != check.OverridePhase || l.sizing[o] {
 		return false
 	}
 	late, known := l.known[o]

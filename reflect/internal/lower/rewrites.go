@@ -23,6 +23,7 @@ var standard = []rewrite{
 
 	// Values.
 	foldConstants,
+	namedResults,
 	lateInitializers,
 	zeroInLoops,
 

@@ -2,7 +2,6 @@ package drivertest
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -84,48 +83,5 @@ func testTimestamps(r *Rig) {
 		if begin == 0 || end < begin || nanoseconds > 60e9 {
 			r.Errorf("pass %d ran from %d to %d, for %g ns", pass, begin, end, nanoseconds)
 		}
-	}
-}
-
-// testWorkgroupZeroing has each workgroup count what is not zero in its variables, then spoil them for the next.
-func testWorkgroupZeroing(r *Rig) {
-	const groups = 64
-	for _, entry := range []string{
-		`fn main(@builtin(workgroup_id) group: vec3u) { work(group.x); }`,
-		`fn main(@builtin(local_invocation_index) i: u32, @builtin(workgroup_id) group: vec3u,) { work(group.x); }`,
-		`fn /* { */ main(in: Inputs) { let count = in.group.x; work(count); }`,
-	} {
-		out, group := r.output(groups)
-		r.compute(r.computer(outputWGSL+`
-			struct Inputs { @builtin(workgroup_id) group: vec3u, @builtin( local_invocation_index ) í: u32 }
-			alias Grid = array<array<Cell, (1 << 2) - 1>, 1 << 3,>; // var<workgroup> gone: u32;
-			struct Cell { @align(16) hits: array<atomic<i32>, 2>, /* } /* nested */ ; */ turn: mat2x2<f32>, }
-			struct Tile { grid: Grid, flag: bool }
-			override width = 3u;
-			var<workgroup> count: atomic<u32>;
-			var < workgroup > tile : Tile ;
-			var<workgroup> row: array<vec2u, width * 7>;
-			fn spoilt() -> u32 {
-				var n = atomicLoad(&count) + u32(tile.flag);
-				for (var i = 0u; i < 24; i++) {
-					n += u32(atomicLoad(&tile.grid[i / 3][i % 3].hits[1]) != 0) + u32(tile.grid[i / 3][i % 3].turn[1].x != 0);
-					n += row[i % (width * 7)].y;
-				}
-				return n;
-			}
-			fn work(group: u32) {
-				out[group] = 1 + spoilt();
-				workgroupBarrier();
-				atomicAdd(&count, 1);
-				tile.flag = true;
-				for (var i = 0u; i < 24; i++) {
-					atomicStore(&tile.grid[i / 3][i % 3].hits[1], 1);
-					tile.grid[i / 3][i % 3].turn[1].x = 1;
-					row[i % (width * 7)].y = 1;
-				}
-			}
-			@compute @workgroup_size(width, 4 >> 1) `+entry, []driver.Constant{{Key: "width", Value: 2}}, group),
-			setGroup(0, group), Do(driver.Dispatch, 0, groups, 1, 1))
-		r.wantBuffer(out, slices.Repeat([]uint32{1}, groups)...)
 	}
 }

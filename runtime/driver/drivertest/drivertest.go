@@ -64,7 +64,6 @@ var sharedDeviceTests = []test{
 	{"DispatchIndirect", testDispatchIndirect},
 	{"Overrides", testOverrides},
 	{"DynamicOffsets", testDynamicOffsets},
-	{"WorkgroupZeroing", testWorkgroupZeroing},
 	{"StorageTexture", testStorageTexture},
 	{"FormatTiers", testFormatTiers},
 	{"Sampler", testSampler},

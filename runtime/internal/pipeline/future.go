@@ -84,7 +84,11 @@ func (c *Cache) shader(m *desc.Module) *future {
 func (c *Cache) startShader(m *desc.Module) *future {
 	shader := new(future)
 	c.start(shader, nil, func() (driver.Handle, error) {
-		handle, err := c.dev.Driver.CreateShader(c.dev.Alive, m.Path, m.Source)
+		source, err := m.SourceFor(&c.dev.Info.Capabilities)
+		if err != nil {
+			return 0, err
+		}
+		handle, err := c.dev.Driver.CreateShader(c.dev.Alive, m.Path, source)
 		if refusal, ok := errors.AsType[*driver.ShaderError](err); ok {
 			return 0, fmt.Errorf("%v: the driver refused the shader: %s", m.Position(refusal.Line), refusal.Message)
 		}
