@@ -209,7 +209,7 @@ func TestFailedEditsKeepThePicture(t *testing.T) {
 
 	// This is valid WGSL that wgpu-native 27 cannot compile.
 	p.edit(palette, "return blue;", "var huge: array<array<vec4f, 65535>, 4000>;\n\treturn blue;")
-	p.refuses(palette + ":9: the driver refused the shader")
+	p.refuses("paint.wesl: the driver refused the shader")
 	p.shows(0, generated)
 
 	must(t, os.Remove(filepath.Join(p.dir, "under.wesl")))
