@@ -15,6 +15,7 @@ import (
 
 func (l *loader) file(name string) []byte {
 	info, err := fs.Stat(l.files, name)
+	l.require(!errors.Is(err, fs.ErrNotExist), "%q: %w", name, fs.ErrNotExist)
 	l.check(err)
 	l.require(info.Mode().IsRegular(), "%q is not a file", name)
 	l.spend(int(info.Size()), 1)

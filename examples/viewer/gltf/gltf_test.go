@@ -215,7 +215,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 		{`"byteStride": 24`, `"byteStride": 4`, `its byteStride is 4`},
 		{`"output": 7`, `"output": 0`, `animations[0]: channels[0]: samplers[0]: it has 4 values, but its times take 2`},
 		{`data.bin`, `nan.bin`, `accessors[0]: element 0 holds NaN`},
-		{`data.bin`, `gone.bin`, `buffers[0]: open gone.bin`},
+		{`data.bin`, `gone.bin`, `buffers[0]: "gone.bin": file does not exist`},
 		{`data.bin`, `https://example.invalid/data.bin`, `outside the model's folder`},
 		{`data.bin`, `%2e%2e/data.bin`, `outside the model's folder`},
 		{`data.bin`, `/data.bin`, `outside the model's folder`},
