@@ -15,33 +15,48 @@ func contentsOf[Head, E any]() contents {
 }
 
 func (c contents) check(name string, size int) error {
-	const cannotHold = "buffer %q cannot hold %v: it takes fixed-size numbers, and arrays and structs of them"
-	switch {
-	case !plainData(c.head):
-		return fmt.Errorf(cannotHold, name, c.head)
-	case !plainData(c.element) || c.element.Size() == 0:
-		return fmt.Errorf(cannotHold, name, c.element)
+	const cannotHold = "buffer %q cannot hold %v: "
+	switch head, element := foreignPart(c.head), foreignPart(c.element); {
+	case head != nil:
+		return fmt.Errorf(cannotHold+"%s", name, c.head, instead(head))
+	case element != nil:
+		return fmt.Errorf(cannotHold+"%s", name, c.element, instead(element))
+	case c.element.Size() == 0:
+		return fmt.Errorf(cannotHold+"that has no bytes", name, c.element)
 	case size < 0 || size > store.MaxBufferSize:
 		return fmt.Errorf("buffer %q cannot have a negative length, or one of over %d bytes", name, store.MaxBufferSize)
 	}
 	return nil
 }
 
-func plainData(t reflect.Type) bool {
+// foreignPart returns a part of a type that a shader could not read, or nil.
+func foreignPart(t reflect.Type) reflect.Type {
 	switch t.Kind() {
 	case reflect.Array:
-		return plainData(t.Elem())
+		return foreignPart(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if !plainData(t.Field(i).Type) {
-				return false
+			if part := foreignPart(t.Field(i).Type); part != nil {
+				return part
 			}
 		}
-		return true
+		return nil
 	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Float32:
-		return true
+		return nil
 	}
-	return false
+	return t
+}
+
+// instead says what to use in place of a type from foreignPart.
+func instead(t reflect.Type) string {
+	other, ok := map[reflect.Kind]string{
+		reflect.Float64: "float32", reflect.Int: "int32", reflect.Uint: "uint32", reflect.Uintptr: "uint32", reflect.Bool: "uint32",
+		reflect.Complex64: "[2]float32", reflect.Complex128: "[2]float32", reflect.Slice: "an array of a fixed length",
+	}[t.Kind()]
+	if !ok {
+		other = "float32, int32 and uint32, and arrays and structs of them"
+	}
+	return fmt.Sprintf("WGSL has nothing like %v, so use %s", t, other)
 }
 
 // headSize returns the offset of the array after a Head. Generated code states it where Go cannot end a struct there.

@@ -51,8 +51,9 @@ func (f *Frame) Close() {
 	}
 }
 
-// Needs returns the features that the frame takes, and the limits that it takes
-// above WebGPU's defaults, for a program that requests its own device.
+// Needs returns the features that the frame takes, and the limits that it takes beyond WebGPU's
+// defaults, for a program that requests its own device. What draw functions bring, such as
+// materials and meshes, counts from the first Render that has it.
 func (f *Frame) Needs() desc.Capabilities {
 	if f.unset() {
 		return desc.Capabilities{}

@@ -46,6 +46,9 @@ func (g *Graph) SRGB() {
 // Sized adds passes that depend on the screen's size: by their number, an
 // override, or the length of a scratch array. build is called at Compile and
 // again after each resize, and what it adds replaces what it added before.
+//
+// Until the graph has been rendered the size is made up, so build's writes to
+// resources that a frame uses are left out. It is called again for the first Render.
 func (g *Graph) Sized(build func(Size)) {
 	g.inner().Sized(func(size plan.Size) { build(Size(size)) })
 }

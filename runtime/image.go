@@ -17,6 +17,9 @@ func (t Texture[K, D]) Write(texels []byte) {
 
 // NewTextureFrom makes a texture of a picture, in RGBA8Unorm or, for colours that
 // shaders should get as linear, RGBA8UnormSRGB. With the option Mips, it fills every level.
+//
+// By default the colours are straight, for [BlendAlpha]. So that edges have no dark fringe, transparent black takes
+// the colour of what is near it, and mip levels weigh colours by their alpha. See [Premultiplied] and [AlphaAsData].
 func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Image, options ...TextureOption) Texture2D[Float] {
 	var size image.Point
 	if picture != nil {

@@ -81,7 +81,7 @@ func TestMipsOfAPictureAreMeans(t *testing.T) {
 			for i := range picture.Pix {
 				picture.Pix[i] = byte(random.Uint32())
 			}
-			texture := gpu.NewTextureFrom(r.dev, "picture", f, picture, gpu.Mips(gpu.AllMips))
+			texture := gpu.NewTextureFrom(r.dev, "picture", f, picture, gpu.Mips(gpu.AllMips), gpu.AlphaAsData())
 			for level := 1; level < (gpu.Size{Width: size.X, Height: size.Y}).Mips(); level++ {
 				next, err := texture.Mip(level).Image(t.Context())
 				must(t, err)

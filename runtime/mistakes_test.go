@@ -151,6 +151,7 @@ func TestMistakesInBindings(t *testing.T) {
 		`"view" (mesh.wgsl: … are both binding 0 of group 0, but of different types`: func(r *rig) {
 			pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()})
 			gpu.Pair(pass, gen.WhitePointVertexStage(r.view()), gen.ShowFragmentStage(gen.SourceGroup{Source: r.texture("R")}))
+			pass.OnDraw(func() {})
 		},
 	})
 }
@@ -207,7 +208,7 @@ func TestMistakesInCopies(t *testing.T) {
 		"pick one with Mip":               func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), r.texture("RR", gpu.Mips(2))) },
 		"cannot copy to a buffer":         func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), depth(r, gpu.Depth24Plus)) },
 		"cannot copy from a buffer":       func(r *rig) { gpu.AddCopy(r.g, "copy", depth(r, gpu.Depth32Float), bytes(r)) },
-		"cannot upload to":                func(r *rig) { gpu.AddUpload(r.g, "upload", depth(r, gpu.Depth32Float), nil) },
+		"cannot upload to":                func(r *rig) { gpu.AddUpload(r.g, "upload", depth(r, gpu.Depth32Float), func() {}) },
 		"samples cannot be copied":        func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.texture("R").Samples()) },
 		"the screen can only be drawn to": func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.g.Screen()) },
 		"only together with its depth": func(r *rig) {

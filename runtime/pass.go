@@ -1,12 +1,14 @@
 package runtime
 
 import (
+	"errors"
 	"fmt"
 	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // Pass is a unit of work in a graph. Except for Enable, a change to it takes
@@ -51,12 +53,18 @@ func NewPass[T Targets](g *Graph, name string, targets T) RenderPass[T] {
 	for location, color := range colors {
 		b := bindingOf(color)
 		if color != nil && b.Object == nil {
-			declared.Refuse(fmt.Errorf("its target at location %d is not set", location))
+			b = unset(g, fmt.Errorf("its target at location %d is not set", location))
 		}
 		declared.Colors = append(declared.Colors, declared.Names(b))
 	}
 	declared.Depth = declared.Names(depth.binding())
 	return RenderPass[T]{p}
+}
+
+// unset returns a stand-in for a target that is missing, so that no other fault follows from that.
+func unset(g *Graph, err error) record.Binding {
+	t := NewTarget(g, "unset", RGBA8Unorm, TextureOption{apply: func(o *store.Object) { o.Broken = err }})
+	return t.binding()
 }
 
 // NewComputePass adds a compute pass. Generated constructors add pipelines to it.
@@ -66,12 +74,9 @@ func NewComputePass(g *Graph, name string) ComputePass {
 
 // AddCopy adds a pass that copies a texture to one of its size and format, or
 // all of a buffer to the start of another. Between a buffer and a texture, the
-// texels are tightly packed. The screen takes a Texture2D[Float] of any size
-// and format, and shows the nearest texel in each pixel.
+// texels are tightly packed. The screen takes a 2D texture of floats or depths, of any size.
+// It shows the nearest texel in each pixel, encoded once if either side or both are sRGB.
 func AddCopy(g *Graph, name string, to, from Resource) *Pass {
-	if r := bindingOf(to).View.Resource; r != nil && r.Life == plan.Screen {
-		return addShow(g, name, to, from)
-	}
 	p := newPass(g, name, plan.Copy)
 	p.inner().Copies(bindingOf(to), bindingOf(from))
 	return p
@@ -83,6 +88,9 @@ func AddUpload(g *Graph, name string, to Resource, fill func()) *Pass {
 	p := newPass(g, name, plan.Upload)
 	declared := p.inner()
 	declared.To, declared.Function = declared.Names(bindingOf(to)), fill
+	if fill == nil {
+		declared.Refuse(errors.New("it has no function, so nothing is uploaded"))
+	}
 	return p
 }
 
@@ -101,6 +109,9 @@ func (s *Switch) Enable(on bool) {
 	}
 }
 
+// changed is inner for a change that takes effect at the next Compile.
+func (p *Pass) changed() *record.Pass { return p.inner().Changed() }
+
 // Follow puts the pass on a switch, which its own Enable then sets too. Call it before Compile.
 func (p *Pass) Follow(s *Switch) {
 	if s != nil {
@@ -112,42 +123,38 @@ func (p *Pass) Follow(s *Switch) {
 func (p *Pass) Rename(name string) { p.inner().Name = name }
 
 // Keep runs the pass even if nothing reads its results.
-func (p *Pass) Keep() { p.inner().Keep = true }
+func (p *Pass) Keep() { p.changed().Keep = true }
 
 // Uses declares the graph's targets and scratch arrays that the pass's draws
 // may read through materials, meshes and indirect arguments.
 func (p *Pass) Uses(resources ...Resource) {
-	declared := p.inner()
+	declared := p.changed()
 	for _, r := range resources {
 		declared.Uses = append(declared.Uses, declared.Names(bindingOf(r)))
 	}
 }
 
-// OnDraw sets the function that makes the pass's draws in each frame. Without
+// OnDraw sets the one function that makes the pass's draws in each frame. Without
 // one, the pass draws each of its pipelines once, and they must be full-screen.
-func (p RenderPass[T]) OnDraw(draw func()) { p.setFunction(draw) }
+// To replace a function before it has been compiled, first set nil.
+func (p RenderPass[T]) OnDraw(draw func()) { p.inner().SetFunction("OnDraw", draw) }
 
-// OnDispatch sets the function that makes the pass's dispatches in each frame.
-func (p ComputePass) OnDispatch(dispatch func()) { p.setFunction(dispatch) }
-
-func (p *Pass) setFunction(run func()) {
-	declared := p.inner()
-	declared.Function, declared.Custom = run, run != nil
-}
+// OnDispatch is [RenderPass.OnDraw] for the pass's dispatches.
+func (p ComputePass) OnDispatch(dispatch func()) { p.inner().SetFunction("OnDispatch", dispatch) }
 
 // Multisample draws the pass with four samples a pixel. Its colour targets are
 // resolved wherever a later pass, or the screen, takes them as they are.
-func (p RenderPass[T]) Multisample() { p.inner().Multisample = true }
+func (p RenderPass[T]) Multisample() { p.changed().Multisample = true }
 
 // Clear clears one of the pass's colour targets, whatever earlier passes wrote to it.
 func (p RenderPass[T]) Clear(target Resource, r, g, b, a float64) {
-	declared := p.inner()
-	declared.Clears = append(declared.Clears, plan.Clear{View: bindingOf(target).View, Value: [4]float64{r, g, b, a}})
+	declared := p.changed()
+	declared.Clears = append(declared.Clears, plan.Clear{View: bindingOf(target).View, Value: [4]float64{r, g, b, a}, Color: true})
 }
 
 // ClearDepth clears the pass's depth target, whatever earlier passes wrote to it.
 func (p RenderPass[T]) ClearDepth(depth float64, stencil uint8) {
-	declared := p.inner()
+	declared := p.changed()
 	declared.Clears = append(declared.Clears, plan.Clear{View: declared.Depth, Value: [4]float64{depth, float64(stencil)}})
 }
 

@@ -142,6 +142,7 @@ func TestRule06NoStateCarriesOver(t *testing.T) {
 	second.OnDraw(func() {
 		adding.Draw(inkBlue)
 		ignored.Draw(inkWhite)
+		second.SetBlendConstant(1, 1, 1, 1)
 	})
 	r.frame = nil
 	r.shows("BMBB")

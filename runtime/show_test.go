@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
 func TestCopyToScreen(t *testing.T) {
@@ -26,10 +27,35 @@ func TestCopyToScreen(t *testing.T) {
 			}
 		}
 	}
-	for _, from := range []gpu.Resource{nil, gpu.Texture2D[gpu.Float]{}, gpu.NewArray[uint32](dev, 4), gpu.NewTexture(dev, "ids", gpu.R8Uint, 1, 1)} {
+	for words, from := range map[string]gpu.Resource{
+		"source is not set": nil, "is not set": gpu.Texture2D[gpu.Float]{}, "is a buffer": gpu.NewArray[uint32](dev, 4),
+		"gives integers": gpu.NewTexture(dev, "ids", gpu.R8Uint, 1, 1),
+		"pick a layer":   gpu.NewTextureOf[gpu.DimCube](dev, "sky", gpu.R8Unorm, 1, 1),
+	} {
 		g := gpu.NewGraph(dev)
 		gpu.AddCopy(g, "present", g.Screen(), from)
 		_, err := g.Compile(t.Context())
-		wantError(t, err, `pass "present"`, "Texture2D[Float]")
+		wantError(t, err, `pass "present"`, words)
+	}
+}
+
+func TestACopyToTheScreenEncodesOnce(t *testing.T) {
+	r := newRig(t)
+	light := rgba{0.002, 0.2, 0.5, 1} // 7, 124 and 188 in sRGB
+	for _, c := range []struct {
+		format gpu.Format[gpu.Float]
+		screen bool
+	}{{gpu.RGBA8UnormSRGB, false}, {gpu.BGRA8UnormSRGB, false}, {gpu.RGBA8UnormSRGB, true}, {gpu.RGBA16Float, true}} {
+		r.reset()
+		target := gpu.NewTarget(r.g, "target", c.format, gpu.Mips(2)) // only the first level is shown, so only that needs a writer
+		gen.AddFill(r.g, &light, target)
+		gpu.AddCopy(r.g, "present", r.g.Screen(), target)
+		if c.screen {
+			r.g.SRGB()
+		}
+		r.render()
+		shown, err := r.screen.Image(t.Context())
+		must(t, err)
+		r.near([]float32{float32(shown.Pix[0]), float32(shown.Pix[1]), float32(shown.Pix[2])}, 1, 7, 124, 188)
 	}
 }

@@ -79,7 +79,10 @@ func NewTarget[K Kind](g *Graph, name string, f Format[K], options ...TextureOpt
 // NewTargetOf is NewTarget for any shape.
 func NewTargetOf[D Shape, K Kind](g *Graph, name string, f Format[K], options ...TextureOption) Texture[K, D] {
 	graph := g.inner()
-	return declareTexture[D](graph.Dev, graph.ID, plan.Resource{Name: name}, f, options)
+	t := declareTexture[D](graph.Dev, graph.ID, plan.Resource{Name: name}, f, options)
+	t.o = graph.AddTarget(t.o)
+	t.view.Resource = &t.o.Resource
+	return t
 }
 
 // NewTexture makes a 2D texture on the device, with every usage that suits its format.
@@ -125,7 +128,7 @@ func declareTexture[D Shape, K Kind](dev *frame.Device, graph store.ID, r plan.R
 		if option.fault != "" {
 			o.Broken = fmt.Errorf("%q cannot have %s", r.Name, option.fault)
 		} else if option.apply != nil {
-			option.apply(&o.Resource)
+			option.apply(o)
 		}
 	}
 	var kind K
@@ -140,49 +143,39 @@ func (t Texture[K, D]) Mip(level int) Texture[K, D] { return t.MipRange(level, 1
 
 // MipRange returns a view of some mip levels.
 func (t Texture[K, D]) MipRange(first, count int) Texture[K, D] {
-	t.view.Mip, t.view.Mips = t.view.Mip+first, orInvalid(count)
+	t.view = t.view.OfMips(first, count)
 	return t
-}
-
-// orInvalid keeps a count of zero from meaning "the rest".
-func orInvalid(count int) int {
-	if count == 0 {
-		return store.Invalid
-	}
-	return count
 }
 
 // Layer returns a view of one layer of an array, one face of a cube (in the
 // order +X, -X, +Y, -Y, +Z, -Z), or one slice of a 3D texture to draw to.
 func (t Texture[K, D]) Layer(index int) Texture[K, Dim2D] {
-	t.view.Layer, t.view.Layers, t.view.Dimension = t.view.Layer+index, 1, desc.D2
+	t.view = t.view.OfLayer(index)
 	return Texture[K, Dim2D](t)
 }
 
 // Array returns a view of some layers as an array.
 func (t Texture[K, D]) Array(first, count int) Texture[K, Dim2DArray] {
-	t.view.Layer, t.view.Layers, t.view.Dimension = t.view.Layer+first, orInvalid(count), desc.D2Array
+	t.view = t.view.OfArray(first, count)
 	return Texture[K, Dim2DArray](t)
 }
 
 // Cube returns a view of six layers as a cube.
 func (t Texture[K, D]) Cube(first int) Texture[K, DimCube] {
-	t.view.Layer, t.view.Layers, t.view.Dimension = t.view.Layer+first, 6, desc.Cube
+	t.view = t.view.OfCube(first)
 	return Texture[K, DimCube](t)
 }
 
 // Previous returns a target as the last frame left it. In the first frame, and
 // after a resize, it holds the target's clear value.
 func (t Texture[K, D]) Previous() Texture[K, D] {
-	t.view.Plane = plan.Previous
+	t.view = t.view.OfPrevious()
 	return t
 }
 
 // Samples returns what multisampled passes drew to a target, before it was resolved.
 func (t Texture[K, D]) Samples() Texture[K, DimMultisampled] {
-	if t.view.Plane == plan.Current { // the previous frame has none, so a binding refuses it
-		t.view.Plane, t.view.Mips = plan.Samples, 1
-	}
+	t.view = t.view.OfSamples()
 	return Texture[K, DimMultisampled](t)
 }
 
@@ -191,7 +184,7 @@ func AsFloat[D Dimension](t Texture[Depth, D]) Texture[Float, D] { return Textur
 
 // StencilOf returns a view of a texture's stencil.
 func StencilOf[D Dimension](t Texture[Depth, D]) Texture[Uint, D] {
-	t.view.Stencil = true
+	t.view = t.view.OfStencil()
 	return Texture[Uint, D](t)
 }
 

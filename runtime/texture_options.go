@@ -3,12 +3,15 @@ package runtime
 import (
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // TextureOption sets something of a texture or a target.
 type TextureOption struct {
-	apply func(*plan.Resource)
+	apply func(*store.Object)
 	fault string // what a texture cannot have, if the option asks for that
 }
 
@@ -22,13 +25,13 @@ func (o TextureOption) unless(faulty bool, what string, args ...any) TextureOpti
 
 // Fixed gives a target a size that does not follow the screen's.
 func Fixed(width, height int) TextureOption {
-	o := TextureOption{apply: func(r *plan.Resource) { r.Size = plan.Size{Width: width, Height: height} }}
+	o := TextureOption{apply: func(r *store.Object) { r.Size = plan.Size{Width: width, Height: height} }}
 	return o.unless(width < 1 || height < 1, "the size %d × %d: no side may be under 1", width, height)
 }
 
 // Scale gives a target the screen's size times a factor, rounded down.
 func Scale(factor float64) TextureOption {
-	o := TextureOption{apply: func(r *plan.Resource) { r.Scale = factor }}
+	o := TextureOption{apply: func(r *store.Object) { r.Scale = factor }}
 	return o.unless(!(factor > 0), "the scale %v: a scale is above zero", factor)
 }
 
@@ -37,37 +40,59 @@ const AllMips = plan.AllMips
 
 // Mips gives a texture mip levels.
 func Mips(count int) TextureOption {
-	o := TextureOption{apply: func(r *plan.Resource) { r.Mips = count }}
+	o := TextureOption{apply: func(r *store.Object) { r.Mips = count }}
 	return o.unless(count < 1 && count != AllMips, "%d mip levels: give it at least 1, or AllMips", count)
 }
 
 // Layers gives the number of an array's layers, six for each cube, or the depth of a 3D texture.
 func Layers(count int) TextureOption {
-	o := TextureOption{apply: func(r *plan.Resource) { r.Layers = count }}
+	o := TextureOption{apply: func(r *store.Object) { r.Layers = count }}
 	return o.unless(count < 1, "%d layers: give it at least 1", count)
 }
 
-// ClearColor sets what a colour target is cleared to, in place of transparent
-// black. A colour texture of the device keeps its contents unless it has this option.
-func ClearColor(r, g, b, a float64) TextureOption {
-	return TextureOption{apply: func(to *plan.Resource) { to.Clear = &[4]float64{r, g, b, a} }}
-}
+// ClearColor sets what a colour target is cleared to, in place of transparent black. A texture of
+// the device starts with that colour, and without this option no frame clears it.
+func ClearColor(r, g, b, a float64) TextureOption { return clearTo([4]float64{r, g, b, a}, false) }
 
 // ClearDepth sets what a depth target is cleared to. The default depth is 1, or
-// 0 if the first pipeline to test it keeps the greater depth. A frame's first
+// 0 if the pipelines that write it keep the greater depth. A frame's first
 // draw to a depth texture of the device clears that too, unless it is Persistent.
 func ClearDepth(depth float64, stencil uint8) TextureOption {
-	return ClearColor(depth, float64(stencil), 0, 0)
+	return clearTo([4]float64{depth, float64(stencil)}, true)
+}
+
+func clearTo(value [4]float64, depth bool) TextureOption {
+	return TextureOption{apply: func(o *store.Object) {
+		switch info := format.Of(o.Format); {
+		case info == nil || depth == (info.Sample == desc.Depth):
+			o.Clear = &value
+		case depth:
+			o.Broken = fmt.Errorf("%q is %s, so it has no depth to clear: use ClearColor", o.Name, o.Format)
+		default:
+			o.Broken = fmt.Errorf("%q is %s, so it has no colour to clear: use ClearDepth", o.Name, o.Format)
+		}
+	}}
 }
 
 // Keep gives a target a texture of its own that outlasts the frame, so that it
 // can be read back. The passes that write it are not dropped.
 func Keep() TextureOption {
-	return TextureOption{apply: func(r *plan.Resource) { r.Life = max(r.Life, plan.Kept) }}
+	return TextureOption{apply: func(r *store.Object) { r.Life = max(r.Life, plan.Kept) }}
 }
 
 // Persistent is Keep, and no frame clears the texture: it starts each as the
-// last one left it. A target is cleared when it is made, and on a resize.
+// last one left it. It is cleared when it is made, and a target on a resize too.
 func Persistent() TextureOption {
-	return TextureOption{apply: func(r *plan.Resource) { r.Life, r.Preserve = max(r.Life, plan.Kept), true }}
+	return TextureOption{apply: func(r *store.Object) { r.Life, r.Preserve = max(r.Life, plan.Kept), true }}
+}
+
+// Premultiplied has NewTextureFrom and WriteImage store colours multiplied by their alpha, for [BlendPremultiplied].
+func Premultiplied() TextureOption {
+	return TextureOption{apply: func(o *store.Object) { o.Alpha = store.PremultipliedAlpha }}
+}
+
+// AlphaAsData has NewTextureFrom and WriteImage treat a picture's four channels
+// alike, for one whose alpha is not opacity, such as a normal map with heights.
+func AlphaAsData() TextureOption {
+	return TextureOption{apply: func(o *store.Object) { o.Alpha = store.AlphaAsData }}
 }

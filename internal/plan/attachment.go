@@ -179,6 +179,10 @@ func (ps *pass) forceClear(c Clear) {
 	s := ps.site.on(c.Resource)
 	for _, a := range ps.accesses {
 		if a.Resource == c.Resource && a.Mip == c.Mip && a.Layer == c.Layer {
+			if c.Color && a.role == DepthStencil {
+				s.fail("it clears the depth target %q to a colour: use ClearDepth", c.Resource.Name)
+				return
+			}
 			s.checkClear(c.Resource, c.Value)
 			a.clear, a.replaces = &c.Value, true
 			return

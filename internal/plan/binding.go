@@ -11,7 +11,7 @@ import (
 
 // checkGroups checks and records what a pipeline binds. It returns the layouts that suit it, and its idle bindings.
 func (ps *pass) checkGroups(index int, p Pipeline) (layouts []*desc.GroupLayout, idle []desc.Slot) {
-	layouts = ps.suitFiltering(p)
+	layouts = relocated(p.Pipeline, ps.suitFiltering(p))
 	for group, layout := range layouts {
 		for i := 0; layout != nil && i < len(layout.Bindings); i++ {
 			b := &layout.Bindings[i]
@@ -25,6 +25,22 @@ func (ps *pass) checkGroups(index int, p Pipeline) (layouts []*desc.GroupLayout,
 		}
 	}
 	return layouts, idle
+}
+
+// relocated returns layouts whose bindings have the lines to show for a pipeline.
+func relocated(p *desc.Pipeline, layouts []*desc.GroupLayout) []*desc.GroupLayout {
+	for group, layout := range layouts {
+		if layout == nil || !slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool { return Locate(p, &b) != b.At }) {
+			continue
+		}
+		own := &desc.GroupLayout{Name: layout.Name, Bindings: slices.Clone(layout.Bindings)}
+		for i := range own.Bindings {
+			own.Bindings[i].At = Locate(p, &own.Bindings[i])
+		}
+		layouts = slices.Clone(layouts)
+		layouts[group] = own
+	}
+	return layouts
 }
 
 // bound returns what the ith binding of a group holds, and false if the group is left to the draws.
@@ -343,6 +359,14 @@ func BindingLimit(t desc.BindingType) desc.Limit {
 		return "maxUniformBufferBindingSize"
 	}
 	return "maxStorageBufferBindingSize"
+}
+
+// AlignmentLimit returns the limit that the offset of a buffer binding is a multiple of.
+func AlignmentLimit(t desc.BindingType) desc.Limit {
+	if t == desc.Uniform {
+		return "minUniformBufferOffsetAlignment"
+	}
+	return "minStorageBufferOffsetAlignment"
 }
 
 // MergeBinding widens a binding to serve another stage's as well. It reports whether that is possible.

@@ -5,13 +5,13 @@ import (
 	"math"
 )
 
-// CheckScissor checks a scissor rectangle against the size of a pass's targets.
+// CheckScissor checks a scissor rectangle against the size of a pass's targets, which is zero if it is not known.
 func CheckScissor(x, y, width, height int, targets Size) error {
-	switch {
-	case min(x, y, width, height) < 0:
-		return fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) does not fit the targets: none of its numbers can be negative", x, y, width, height)
-	case width > targets.Width-x || height > targets.Height-y:
+	switch known, negative := targets != (Size{}), min(x, y, width, height) < 0; {
+	case known && (negative || width > targets.Width-x || height > targets.Height-y):
 		return fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) does not fit the targets, which are %d × %d", x, y, width, height, targets.Width, targets.Height)
+	case negative:
+		return fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) cannot have a negative number", x, y, width, height)
 	}
 	return nil
 }

@@ -32,6 +32,9 @@ func (p *planner) checkDepth() {
 	}
 	p.reversed = map[*Resource]bool{}
 	for _, run := range runs {
+		if run.copied && run.tests == nil {
+			continue
+		}
 		r := run.resource
 		if _, known := p.reversed[r]; !known {
 			p.reversed[r] = p.isReversed(r, byResource[r])

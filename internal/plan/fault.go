@@ -174,18 +174,11 @@ func (s site) limit(name desc.Limit, value int, what string, args ...any) bool {
 var checkers = sync.Pool{New: func() any { return &planner{Graph: &Graph{}} }}
 
 // check runs one of the planner's checks outside a plan.
-func check(device *desc.Capabilities, run func(site)) error { return checkNoting(device, nil, run) }
-
-// checkNoting is check, and adds what the check takes of the device to needs, unless that is nil.
-func checkNoting(device *desc.Capabilities, needs *Needs, run func(site)) error {
+func check(device *desc.Capabilities, run func(site)) error {
 	p := checkers.Get().(*planner)
 	defer checkers.Put(p)
 	*p = planner{Graph: p.Graph}
 	p.Device = device
-	if needs != nil {
-		p.plan.Needs = desc.Capabilities(*needs)
-		defer func() { *needs = Needs(p.plan.Needs) }()
-	}
 	run(site{planner: p, pass: Derived})
 	return p.err()
 }

@@ -36,12 +36,12 @@ func TestEveryFaultIsReportedOnce(t *testing.T) {
 func TestTheCallersFaultsLeadToNoOthers(t *testing.T) {
 	gone := texture("gone")
 	g := &Graph{Screen: Nominal, Refused: map[*Resource]bool{gone.Resource: true}, Passes: []*Pass{cover("show", screen(), gone)}}
-	if p, err := Make(g); p != nil || err != nil {
-		t.Errorf("got a plan: %t, and the error %v", p != nil, err)
+	if err := Check(g); err != nil {
+		t.Error(err)
 	}
 	g.Passes = append(g.Passes, cover("other", screen(), texture("missing")))
-	if list := refusal(t, g); len(list) != 1 {
-		t.Errorf("got %v", list)
+	if err := fmt.Sprint(Check(g)); !strings.Contains(err, "missing") || strings.Contains(err, "\n") {
+		t.Errorf("got %v", err)
 	}
 }
 

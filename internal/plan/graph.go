@@ -31,7 +31,7 @@ type Graph struct {
 	Edited bool
 	// Unshared gives each target a texture of its own.
 	Unshared bool
-	// Refused holds the resources whose faults the caller reports. Make looks for all other faults, and gives no plan.
+	// Refused holds the resources whose faults the caller of Check reports.
 	Refused map[*Resource]bool
 }
 
@@ -173,4 +173,5 @@ type Pass struct {
 type Clear struct {
 	View
 	Value [4]float64
+	Color bool // the value was given as a colour
 }

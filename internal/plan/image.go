@@ -115,10 +115,13 @@ func (s site) suggestFormat(f desc.Format, capability func(*format.Info) desc.Fe
 	return s
 }
 
-// Texture checks a texture's declaration and returns its description, with no usage.
-func Texture(r *Resource, device *desc.Capabilities) (t driver.Texture, err error) {
-	err = check(device, func(s site) { t = s.texture(r) })
-	return t, err
+// Texture checks a texture's declaration and returns its description, with no usage, and what it takes of a device.
+func Texture(r *Resource, device *desc.Capabilities) (t driver.Texture, needs desc.Capabilities, err error) {
+	err = check(device, func(s site) {
+		t = s.texture(r)
+		needs = s.plan.Needs
+	})
+	return t, needs, err
 }
 
 func (s site) texture(r *Resource) driver.Texture {

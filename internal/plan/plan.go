@@ -80,8 +80,10 @@ type Store struct {
 	// History says that the resource has two textures, and Swap that they change places after each frame.
 	History, Swap bool
 	// Init clears a texture that outlasts the frame. It is run once, when the texture is new.
-	Init  []Step
-	Holds []string // the names of what lives in it, in order
+	Init []Step
+	// FarPlane is what a persistent depth texture of the device starts with, if it has no clear value of its own.
+	FarPlane *[4]float64
+	Holds    []string // the names of what lives in it, in order
 }
 
 // Bytes returns about how much memory the graph spends on the store.
@@ -128,16 +130,13 @@ type planner struct {
 // The graph is checked with all its passes switched on. Then switching some off is a fault only if
 // that would lose a target's contents, by leaving plain and multisampled passes next to each other.
 func Make(g *Graph) (*Plan, error) {
-	p := checkEach(g)
-	p.checkOrder()
-	p.checkDepth()
-	if p.errors == nil && len(g.Refused) == 0 {
+	p := checkAll(g)
+	if p.errors == nil {
 		p.checkResult()
 		p.checkSwitches()
 	}
-	if p.errors != nil || len(g.Refused) > 0 {
-		slices.SortStableFunc(p.errors, func(a, b *Error) int { return a.Pass - b.Pass })
-		return nil, p.err()
+	if p.errors != nil {
+		return nil, p.errors
 	}
 	p.drop()
 	p.schedule()
@@ -145,14 +144,17 @@ func Make(g *Graph) (*Plan, error) {
 	return &p.plan, nil
 }
 
-// CheckEach checks each pass on its own, for a graph that lacks some of its passes.
-func CheckEach(g *Graph) error { return checkEach(g).err() }
+// Check returns the faults of a graph that its caller has already refused, apart from those that follow from Refused.
+func Check(g *Graph) error { return checkAll(g).err() }
 
-func checkEach(g *Graph) *planner {
+func checkAll(g *Graph) *planner {
 	p := &planner{Graph: g, images: map[imageKey]*image{}, doubtful: map[*Resource]bool{}}
 	p.plan.Screen = g.Screen
 	for i, declared := range g.Passes {
 		p.passes = append(p.passes, p.checkPass(i, declared))
 	}
+	p.checkOrder()
+	p.checkDepth()
+	slices.SortStableFunc(p.errors, func(a, b *Error) int { return a.Pass - b.Pass })
 	return p
 }

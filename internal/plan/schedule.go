@@ -24,6 +24,9 @@ func (p *planner) schedule() {
 		if im.life == Kept || im.life == Screen {
 			p.finish(im)
 		}
+		if _, isDepthTarget := p.reversed[im.Resource]; isDepthTarget && im.life == Imported && im.Preserve && im.Clear == nil {
+			p.plan.Stores[p.storeOf(im)].FarPlane = new(p.clearValue(im.Resource))
+		}
 	}
 }
 

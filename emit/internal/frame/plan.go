@@ -67,7 +67,7 @@ func (f *Frame) note(fault *diag.Diagnostic, at desc.Position) {
 // blame returns the place in a pass that is nearest to one of the planner's errors.
 func (x *expander) blame(p *Pass, e *plan.Error) diag.Location {
 	for _, c := range p.Clears {
-		if _, err := plan.Texture(&plan.Resource{Format: c.View.Texture.Format, Size: plan.Nominal, Clear: &c.Value}, nil); err != nil && x.resources[c.View.Resource] == e.Resource {
+		if _, _, err := plan.Texture(&plan.Resource{Format: c.View.Texture.Format, Size: plan.Nominal, Clear: &c.Value}, nil); err != nil && x.resources[c.View.Resource] == e.Resource {
 			return c.at
 		}
 	}
@@ -215,7 +215,7 @@ func (x *expander) command(c Command, p *plan.Pass) {
 	var err error
 	switch c.Method {
 	case "SetScissor":
-		targets := plan.Size{Width: math.MaxInt32, Height: math.MaxInt32}
+		var targets plan.Size
 		for _, target := range append([]plan.View{p.Depth}, p.Colors...) {
 			if r := target.Resource; r != nil && r.Size != (plan.Size{}) {
 				targets = r.Size.Mip(max(target.Mip, 0))

@@ -83,7 +83,7 @@ func (r *resolver) target(n *node) {
 	}
 	sized := *t
 	sized.Size, sized.Scale = t.SizeOn(plan.Nominal), 0
-	_, err := plan.Texture(&sized, nil)
+	_, _, err := plan.Texture(&sized, nil)
 	if list, ok := errors.AsType[plan.Errors](err); ok && len(r.faults) == faults {
 		for _, e := range list {
 			r.faults.Errorf(n.keyAt, "%s", e.Message)

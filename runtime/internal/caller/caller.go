@@ -1,5 +1,5 @@
 // Package caller tells where the user's code called the runtime from. It walks
-// the stack, so it is only for paths that are about to fail.
+// the stack, so it is only for paths that are rare, or about to fail.
 package caller
 
 import (
@@ -16,9 +16,17 @@ const root = "github.com/wgslgen/wgslgen/runtime"
 func Run(f func()) { f() }
 
 // InPass reports whether this goroutine is in a call of Run.
-func InPass() bool {
+func InPass() bool { return within("Run") }
+
+// Rehearse calls a function that works from made-up values.
+func Rehearse(f func()) { f() }
+
+// InRehearsal reports whether this goroutine is in a call of Rehearse.
+func InRehearsal() bool { return within("Rehearse") }
+
+func within(function string) bool {
 	for frame := range stack() {
-		if frame.Function == root+"/internal/caller.Run" {
+		if frame.Function == root+"/internal/caller."+function {
 			return true
 		}
 	}

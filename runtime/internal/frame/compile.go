@@ -23,6 +23,7 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 	if err := f.build(ctx, plan.Size{}); err != nil {
 		return nil, err
 	}
+	f.member = g.histories.join()
 	f.cleanup = store.WhenDropped(g.Dev.Store, f, f.holdings.release)
 	return f, nil
 }
@@ -74,7 +75,7 @@ func (f *Frame) expand(ctx context.Context, size plan.Size) ([]*record.Live, bas
 	}
 	defer g.unlock()
 	if size != (plan.Size{}) {
-		g.size = size
+		g.size, g.rendered = size, true
 	}
 	known := map[*record.Pass]*record.Live{}
 	for _, p := range f.passes {
@@ -93,42 +94,38 @@ func (f *Frame) expand(ctx context.Context, size plan.Size) ([]*record.Live, bas
 			passes = append(passes, known[p])
 		}
 	}
-	return passes, f.basisFor(g.size), nil
+	b := f.basisFor(g.size)
+	b.madeUp = f.sized && !g.rendered
+	return passes, b, nil
 }
 
 // checkPasses makes the checks that the planner cannot, and returns the objects that the passes name.
-// If one fails, the planner's faults with the other passes are reported too.
+// If one fails, the planner's faults are reported too.
 func (f *Frame) checkPasses(passes []*record.Live, size plan.Size) (map[*plan.Resource]*store.Object, error) {
 	objects := map[*plan.Resource]*store.Object{}
-	reported := func(o *store.Object) bool { return objects[&o.Resource] != nil && f.checkObject(o) != nil }
-	sound := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities}
+	all := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities, Refused: map[*plan.Resource]bool{}}
 	var errs []error
 	for _, p := range passes {
-		// A pass was checked when it joined the frame, and a faulty resource is reported once.
-		if !p.Joined() && (errs == nil || !slices.ContainsFunc(p.Objects, reported)) {
-			if err := f.checkPass(p); err != nil {
-				errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
-			} else {
-				sound.Passes = append(sound.Passes, &p.Pass)
-			}
-		}
+		var faults []error
 		for _, o := range p.Objects {
 			objects[&o.Resource] = o
+			// A pass was checked when it joined the frame, and a faulty resource is reported once.
+			if err := f.checkObject(o); err != nil && !p.Joined() && !all.Refused[&o.Resource] {
+				faults, all.Refused[&o.Resource] = append(faults, err), true
+			}
 		}
+		if !p.Joined() {
+			faults = append(faults, p.Check()...)
+		}
+		for _, err := range faults {
+			errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
+		}
+		all.Passes = append(all.Passes, &p.Pass)
 	}
 	if errs != nil {
-		return nil, errors.Join(append(errs, plan.CheckEach(&sound))...)
+		return nil, errors.Join(append(errs, plan.Check(&all))...)
 	}
 	return objects, nil
-}
-
-func (f *Frame) checkPass(p *record.Live) error {
-	for _, o := range p.Objects {
-		if err := f.checkObject(o); err != nil {
-			return err
-		}
-	}
-	return p.Check()
 }
 
 func (f *Frame) checkObject(o *store.Object) error {

@@ -31,19 +31,22 @@ type Frame struct {
 	schedules []*schedule
 
 	// Of the rendering that is going on.
-	stores  []*store.Memory
-	lasting []lasting
+	rendering *store.History
+	stores    []*store.Memory
+	lasting   []lasting
 }
 
 // holdings is what a frame alone holds. Nothing leads from it to a user's
 // function, and so back to the frame, which can therefore be collected.
 type holdings struct {
+	member
 	recorded *record.Holdings
 	textures []*store.Memory // the transient ones, which the schedules share
 }
 
 // release is all that happens to a frame that is dropped without Close, as its kept targets may still be read.
 func (h *holdings) release() {
+	h.leave()
 	h.recorded.Release()
 	for _, m := range h.textures {
 		m.Retire()
@@ -54,6 +57,7 @@ func (h *holdings) release() {
 type basis struct {
 	size   plan.Size
 	builds uint64 // of the graph's sections: another frame may have built them again
+	madeUp bool   // its sections were built before any rendering
 	edited bool   // a shader has been replaced
 }
 
@@ -77,7 +81,15 @@ func (f *Frame) holdObjects(objects map[*plan.Resource]*store.Object) {
 }
 
 // Plan returns the plan of the latest rendering, or before the first that for a nominal size.
-func (f *Frame) Plan() *plan.Plan { return f.latest.Load() }
+// Its needs include those of the frame's draws so far.
+func (f *Frame) Plan() *plan.Plan {
+	p := *f.latest.Load()
+	var needs plan.Needs
+	needs.Add(p.Needs)
+	f.recorder.AddNeeds(&needs)
+	p.Needs = desc.Capabilities(needs)
+	return &p
+}
 
 // Replayed returns how many passes the latest rendering replayed.
 func (f *Frame) Replayed() int { return f.recorder.Replayed }

@@ -5,6 +5,9 @@ package frame
 import (
 	"context"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -39,7 +42,10 @@ type Graph struct {
 
 	building chan struct{} // holds a token while size or a section changes
 	size     plan.Size     // of the latest frame
+	rendered bool          // size is a real one
 	builds   atomic.Uint64 // counts the times that a section was built
+
+	histories *histories // apart from the graph, since what frames hold leads to it
 }
 
 // item is a pass or a section.
@@ -53,11 +59,17 @@ type section struct {
 	build  func(plan.Size)
 	size   plan.Size // that it was last built for, or zero
 	passes []*record.Pass
+	// rehearsed says that the latest build was for a made-up size, and left out some of its writes.
+	rehearsed bool
+	// targets holds what it declared at each size that some frame may be at. A second build for one
+	// of those gets the same targets, so that frames of two sizes keep what is in them.
+	targets  map[plan.Size][]*store.Object
+	declared int // by the current build
 }
 
 // NewGraph returns an empty graph.
 func NewGraph(dev *Device) *Graph {
-	g := &Graph{Dev: dev, size: plan.Nominal, building: make(chan struct{}, 1)}
+	g := &Graph{Dev: dev, size: plan.Nominal, building: make(chan struct{}, 1), histories: &histories{}}
 	g.ID = store.NewID()
 	g.Screen = store.Declare(dev.Store, g.ID, plan.Resource{Name: "screen", Life: plan.Screen, Format: dev.Info.ScreenFormat, Dimension: desc.D2})
 	return g
@@ -74,13 +86,28 @@ func (g *Graph) AddPass(name string, kind plan.Kind) *record.Pass {
 	return p
 }
 
+// AddTarget returns the object for a target that is being declared: that one, or its like from an earlier build of the open section.
+func (g *Graph) AddTarget(o *store.Object) *store.Object {
+	s := g.open
+	if s == nil {
+		return o
+	}
+	earlier, n := s.targets[g.size], s.declared
+	s.declared++
+	if n < len(earlier) && o.Broken == nil && earlier[n].Broken == nil && reflect.DeepEqual(earlier[n].Resource, o.Resource) {
+		return earlier[n]
+	}
+	s.targets[g.size] = append(earlier[:n], o)
+	return o
+}
+
 // Sized adds a section, which build fills for each size.
 func (g *Graph) Sized(build func(plan.Size)) {
 	if g.open != nil {
 		build(g.size)
 		return
 	}
-	g.items = append(g.items, item{section: &section{build: build}})
+	g.items = append(g.items, item{section: &section{build: build, targets: map[plan.Size][]*store.Object{}}})
 }
 
 // longestBuild is how long to wait for a function given to Sized. One that
@@ -106,7 +133,7 @@ func (g *Graph) passesOf(i item) ([]*record.Pass, error) {
 	if i.section == nil {
 		return []*record.Pass{i.pass}, nil
 	}
-	if i.section.size == g.size {
+	if i.section.size == g.size && !(i.section.rehearsed && g.rendered) {
 		return i.section.passes, nil
 	}
 	err := g.buildSection(i.section)
@@ -114,15 +141,24 @@ func (g *Graph) passesOf(i item) ([]*record.Pass, error) {
 }
 
 func (g *Graph) buildSection(s *section) (err error) {
-	g.builds.Add(1)
-	g.open, s.size, s.passes = s, plan.Size{}, nil
+	maps.DeleteFunc(s.targets, func(_ plan.Size, targets []*store.Object) bool {
+		return !slices.ContainsFunc(targets, (*store.Object).Held)
+	})
+	g.open, g.Build, g.Trespass = s, g.builds.Add(1), nil
+	s.size, s.passes, s.rehearsed, s.declared = plan.Size{}, nil, false, 0
 	defer func() {
-		g.open = nil
+		g.open, g.Build = nil, 0
 		if cause := recover(); cause != nil {
 			err = record.PanicError("a function given to Sized", cause)
 		}
 	}()
-	s.build(g.size)
-	s.size = g.size
-	return nil
+	if g.rendered {
+		s.build(g.size)
+	} else {
+		s.rehearsed = g.Dev.Rehearse(func() { s.build(g.size) })
+	}
+	if g.Trespass == nil {
+		s.size = g.size
+	}
+	return g.Trespass
 }

@@ -76,6 +76,7 @@ func (f *Frame) ready() error {
 
 // run records and submits a schedule. It reports whether it was submitted.
 func (f *Frame) run(r rendering) (submitted bool, err error) {
+	f.rendering = f.historyOn(r.surface)
 	defer func() { f.finishStores(r.schedule, submitted) }()
 	if err := f.findStores(r.schedule); err != nil {
 		return false, err

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -63,14 +64,15 @@ func (f *Frame) trim(others ...*schedule) {
 // it only once that is submitted, so a read sees what a whole frame left.
 type lasting struct {
 	object         *store.Object
-	current, spare *store.Memory // see store.Object.Memory
-	fresh          bool          // the object does not have them yet
+	current, spare *store.Memory    // see store.Object.Memory
+	fresh          [2]*store.Memory // those of them that the object does not have yet
 }
 
 // findStores finds the memory of each of a schedule's stores for this rendering. The screen has none. finishStores must follow.
 func (f *Frame) findStores(s *schedule) error {
 	if s.textures == nil {
-		if err := f.allocate(s); err != nil {
+		if err := cmp.Or(f.prepareImports(s.plan), f.allocate(s)); err != nil {
+			s.textures = nil
 			return err
 		}
 	}
@@ -96,6 +98,25 @@ func (f *Frame) findStores(s *schedule) error {
 	return nil
 }
 
+// prepareImports gives the device's textures the first contents that a plan asks for, and notes the parts that it writes.
+func (f *Frame) prepareImports(p *plan.Plan) error {
+	for _, planned := range p.Stores {
+		if planned.FarPlane != nil {
+			if err := f.objects[planned.Resource].ClearUnwritten(*planned.FarPlane); err != nil {
+				return err
+			}
+		}
+	}
+	for _, step := range p.Steps {
+		for _, use := range step.Uses {
+			if r := use.Resource; use.Writes && step.Kind != plan.Upload && r.Life == plan.Imported && !r.Buffer && use.Plane == plan.Current {
+				f.objects[r].Fills(use.Range)
+			}
+		}
+	}
+	return nil
+}
+
 // lastingFor returns memory that suits a store of a graph's object.
 func (f *Frame) lastingFor(o *store.Object, planned *plan.Store) (_ *lasting, err error) {
 	if planned.History { // it has two stores
@@ -105,21 +126,19 @@ func (f *Frame) lastingFor(o *store.Object, planned *plan.Store) (_ *lasting, er
 	}
 	f.lasting = append(f.lasting, lasting{object: o})
 	l := &f.lasting[len(f.lasting)-1]
-	if l.current, l.spare = o.Memory(); l.suits(planned) {
-		return l, nil
+	if l.current, l.spare = o.MemoryIn(f.rendering); !l.suits(planned) {
+		l.fresh[0], err = newMemory(o, planned)
+		l.current, l.spare = l.fresh[0], nil
 	}
-	*l = lasting{object: o, fresh: true}
-	if l.current, err = newMemory(o, planned); err == nil && planned.History {
-		l.spare, err = newMemory(o, planned)
+	if err == nil && planned.History && l.spare == nil { // what an earlier frame kept is its previous frame
+		l.fresh[1], err = newMemory(o, planned)
+		l.spare = l.fresh[1]
 	}
 	return l, err
 }
 
 func (l *lasting) suits(planned *plan.Store) bool {
-	if l.current == nil || planned.History && l.spare == nil {
-		return false
-	}
-	return l.object.Buffer || l.current.Texture.Width == planned.Width && l.current.Texture.Height == planned.Height
+	return l.current != nil && (l.object.Buffer || l.current.Texture.Width == planned.Width && l.current.Texture.Height == planned.Height)
 }
 
 func newMemory(o *store.Object, planned *plan.Store) (*store.Memory, error) {
@@ -135,7 +154,7 @@ func newMemory(o *store.Object, planned *plan.Store) (*store.Memory, error) {
 func (f *Frame) finishStores(s *schedule, submitted bool) {
 	for i := range s.plan.Stores {
 		planned := &s.plan.Stores[i]
-		if submitted && (planned.Init != nil || planned.Swap) && f.stores[i] != nil {
+		if submitted && planned.Resource != nil && planned.Resource.Life <= plan.Kept {
 			f.stores[i].Blank.Store(false)
 		}
 		if submitted && planned.Swap {
@@ -145,10 +164,10 @@ func (f *Frame) finishStores(s *schedule, submitted bool) {
 	}
 	for _, l := range f.lasting {
 		if submitted {
-			l.object.SetMemory(l.current, l.spare)
-		} else if l.fresh {
-			l.current.Retire()
-			l.spare.Retire()
+			l.object.SetMemoryIn(f.rendering, l.current, l.spare)
+		} else {
+			l.fresh[0].Retire()
+			l.fresh[1].Retire()
 		}
 	}
 	clear(f.lasting)

@@ -54,7 +54,8 @@ func EncodingOf(f desc.Format) *Encoding {
 
 // halve returns the next mip level of a packed picture. Each texel is the mean
 // of the two on each side that it covers, or of three at the end of an odd side.
-func halve(from *image.NRGBA, e *Encoding) *image.NRGBA {
+// If byAlpha is set, each colour counts as far as it is opaque.
+func halve(from *image.NRGBA, e *Encoding, byAlpha bool) *image.NRGBA {
 	w, h := from.Rect.Dx(), from.Rect.Dy()
 	to := image.NewNRGBA(image.Rect(0, 0, max(w/2, 1), max(h/2, 1)))
 	source, halved := texelsOf(from), texelsOf(to)
@@ -62,13 +63,13 @@ func halve(from *image.NRGBA, e *Encoding) *image.NRGBA {
 	for y := range height {
 		row, x := halved[y*width:][:width], 0
 		top, bottom := covered(y, h)
-		if bottom-top == 2 {
+		if bottom-top == 2 && !byAlpha {
 			x = max(w/2-w%2, 0)
 			e.halveRows(row[:x], source[top*w:], source[(top+1)*w:])
 		}
 		for ; x < width; x++ {
 			left, right := covered(x, w)
-			row[x] = e.mean(source, w, image.Rect(left, top, right, bottom))
+			row[x] = e.mean(source, w, image.Rect(left, top, right, bottom), byAlpha)
 		}
 	}
 	return to
@@ -95,13 +96,37 @@ func (e *Encoding) halveRows(to, upper, lower [][4]uint8) {
 	}
 }
 
-func (e *Encoding) mean(texels [][4]uint8, width int, box image.Rectangle) [4]uint8 {
+func (e *Encoding) mean(texels [][4]uint8, width int, box image.Rectangle, byAlpha bool) [4]uint8 {
+	var s sum
 	n := uint32(box.Dx() * box.Dy())
-	r, g, b, a := n/2, n/2, n/2, n/2
+	alpha := n / 2
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for _, t := range texels[y*width:][box.Min.X:box.Max.X] {
-			r, g, b, a = r+e.level[t[0]], g+e.level[t[1]], b+e.level[t[2]], a+uint32(t[3])
+			weight := uint32(1)
+			if byAlpha {
+				weight = uint32(t[3])
+			}
+			s.add(e, t, weight)
+			alpha += uint32(t[3])
 		}
 	}
-	return [4]uint8{e.byteOf[r/n], e.byteOf[g/n], e.byteOf[b/n], uint8(a / n)}
+	if s.weight == 0 {
+		return e.mean(texels, width, box, false)
+	}
+	mean := s.colour(e)
+	mean[3] = uint8(alpha / n)
+	return mean
+}
+
+// sum is a weighted sum of the light of up to 256 texels.
+type sum struct{ r, g, b, weight uint32 }
+
+func (s *sum) add(e *Encoding, t [4]uint8, weight uint32) {
+	*s = sum{s.r + weight*e.level[t[0]], s.g + weight*e.level[t[1]], s.b + weight*e.level[t[2]], s.weight + weight}
+}
+
+// colour returns the mean, with no alpha.
+func (s *sum) colour(e *Encoding) [4]uint8 {
+	half := s.weight / 2
+	return [4]uint8{e.byteOf[(s.r+half)/s.weight], e.byteOf[(s.g+half)/s.weight], e.byteOf[(s.b+half)/s.weight]}
 }

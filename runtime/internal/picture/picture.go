@@ -29,16 +29,12 @@ func Write(to store.TextureWriter, v plan.View, picture image.Image) error {
 	if has := picture.Bounds().Size(); has != image.Pt(size.Width, size.Height) {
 		return fmt.Errorf("the picture is %d × %d, but %q is %d × %d", has.X, has.Y, name, size.Width, size.Height)
 	}
-	level, mips := packed(picture), v.Within(texture).Mips
+	mips := v.Within(texture).Mips
 	if texture.Dimension == desc.D3 { // a slice of a smaller level stands for several
 		mips = 1
 	}
-	for mip := range mips {
-		if mip > 0 {
-			level = halve(level, EncodingOf(texture.Format))
-			v.Mip++
-		}
-		if err := to.Write(store.FirstImage(v), level.Pix); err != nil {
+	for mip, level := range levels(picture, mips, EncodingOf(texture.Format), to.Alpha()) {
+		if err := to.Write(store.FirstImage(v.OfMips(mip, 1)), level.Pix); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -93,6 +94,16 @@ type Feed struct {
 	strip   driver.IndexSize
 	// OwnInstances says that the mesh has instance streams that the stage reads.
 	OwnInstances bool
+}
+
+// Needs returns what the feed takes of a device.
+func (f *Feed) Needs() desc.Capabilities {
+	var needs plan.Needs
+	needs.AtLeast("maxVertexBuffers", len(f.buffers))
+	for _, layout := range f.buffers {
+		needs.AtLeast("maxVertexBufferArrayStride", layout.Stride)
+	}
+	return desc.Capabilities(needs)
 }
 
 // InstanceLayout returns the layout of the instances that a stage's draws can bring, or nil.

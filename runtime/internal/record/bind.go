@@ -18,6 +18,7 @@ type livePipeline struct {
 	arena   *arena.Arena
 	dirty   uint32 // the groups that may differ from what is bound
 	rebound bool   // a material changed since its last dispatch
+	drawn   bool   // in this frame
 
 	declared *Pipeline
 	program  *pipeline.Program
@@ -75,7 +76,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, p *pipeline.Pr
 
 // begin gives the pipeline the state that it was declared with.
 func (l *livePipeline) begin() {
-	l.declared.live = l
+	l.declared.live, l.drawn = l, false
 	for i := range l.groups {
 		g := &l.groups[i]
 		g.material, g.command.Handle = g.declared, 0
@@ -182,7 +183,7 @@ func (l *livePipeline) bindGroups() bool {
 func (l *livePipeline) bind(f *fed) {
 	r := l.rec
 	if r.pipeline != l {
-		r.pipeline, l.dirty = l, 1<<len(l.groups)-1
+		r.pipeline, l.dirty, l.drawn = l, 1<<len(l.groups)-1, true
 	}
 	if r.handle != f.handle {
 		r.handle = f.handle
@@ -204,6 +205,7 @@ func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*
 	if err != nil {
 		return nil, err
 	}
+	l.rec.needs.add(f.Needs())
 	l.feeds = append(l.feeds, make([]*fed, max(0, index+1-len(l.feeds)))...)
 	l.feeds[index] = &fed{
 		Feed: f, variant: v, handle: d.Pipelines.Handle(v),

@@ -87,6 +87,9 @@ func (l *livePipeline) workgroups(work *Work) (counts args, err error) {
 		if limit := l.rec.dev.maxWorkgroups; n < 0 || n > limit {
 			return counts, fmt.Errorf("%q is dispatched with %d workgroups along %c, but this device takes 0 to %d: spread the work over another axis", p.Name, n, "xyz"[axis], limit)
 		}
+		if n > defaultWorkgroups {
+			l.rec.needs.atLeast("maxComputeWorkgroupsPerDimension", n)
+		}
 		counts[axis] = uint32(n)
 	}
 	return counts, nil

@@ -24,7 +24,8 @@ func (l *livePipeline) resolve(g *liveGroup) error {
 	m := g.material
 	switch {
 	case m == nil:
-		return fmt.Errorf("%v: %s of the pipeline %q is empty: fill it, or set a material before the draw", g.described.Bindings[0].At, g.described.Name, l.program.Name)
+		return fmt.Errorf("%v: %s of the pipeline %q is empty: fill it, or set a material before the %s",
+			g.described.Bindings[0].At, g.described.Name, l.program.Name, map[plan.Kind]string{plan.Render: "draw", plan.Compute: "dispatch"}[l.rec.step.Kind])
 	case len(g.values) > driver.MaxOffsets:
 		return fmt.Errorf("%s has %d dynamic bindings, over the limit of %d", g.described.Name, len(g.values), driver.MaxOffsets)
 	case g.layout.Writes:
@@ -76,7 +77,8 @@ func (g *liveGroup) find(r *Recorder) (driver.Handle, error) {
 		case with.Buffer:
 			entry, err = g.bufferEntry(r, b, with)
 		default:
-			entry, err = g.textureEntry(r, b, with)
+			declared := g.material.layout.Bindings[i].Sample // a texture that is only loaded is unfilterable there
+			entry, err = g.textureEntry(r, b, with, declared == desc.Float || declared == desc.Depth)
 		}
 		if err != nil {
 			return 0, err
@@ -116,18 +118,23 @@ func (g *liveGroup) bufferEntry(r *Recorder, b *desc.Binding, with *Binding) (dr
 	if err := g.check(r.dev, b, plan.Bound{View: with.View}); err != nil {
 		return driver.GroupEntry{}, err
 	}
+	r.needs.buffer(b, with.Offset, int(bound.size))
 	entry := driver.GroupEntry{Kind: driver.KindBuffer, Handle: bound.handle, Offset: with.Offset, Size: store.RoundUp(int(bound.size), 4)}
 	return entry, r.dev.checkBufferBinding(b, with.Span, int(bound.size))
 }
 
-func (g *liveGroup) textureEntry(r *Recorder, b *desc.Binding, with *Binding) (driver.GroupEntry, error) {
+func (g *liveGroup) textureEntry(r *Recorder, b *desc.Binding, with *Binding, sampled bool) (driver.GroupEntry, error) {
 	m, view, err := r.useTexture(with.Object, with.View, b)
+	if err == nil && sampled {
+		err = r.checkLevels(with.Object, view)
+	}
 	if err != nil {
 		return driver.GroupEntry{}, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
 	}
 	if err := g.check(r.dev, b, plan.Bound{View: view}); err != nil {
 		return driver.GroupEntry{}, err
 	}
+	r.needs.texture(b, with.Format)
 	handle, err := m.View(view.Range, view.Dimension, store.AspectOf(view))
 	return driver.GroupEntry{Kind: driver.KindView, Handle: handle}, err
 }

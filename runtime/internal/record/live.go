@@ -21,7 +21,10 @@ type Live struct {
 }
 
 // NewLive returns a pass as it is declared now.
-func NewLive(p *Pass) *Live { return &Live{Declared: p, Declaration: p.Declaration} }
+func NewLive(p *Pass) *Live {
+	p.uncompiled.Store(false)
+	return &Live{Declared: p, Declaration: p.Declaration}
+}
 
 // Joined reports whether the pass has been given its pipelines.
 func (p *Live) Joined() bool { return p.held != nil }
@@ -65,6 +68,7 @@ func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Va
 		p.plain = p.plain || described.UsesStencil() // wgpu does not carry the stencil reference into a bundle
 		p.blendsByConstant = p.blendsByConstant || described.UsesBlendConstant()
 	}
+	r.needs.declared(p)
 	return making, nil
 }
 

@@ -41,8 +41,7 @@ func NewMaterial(layout *desc.GroupLayout, resources ...Binding) *Material {
 
 // isBlank reports whether the group takes buffers or textures, and has none.
 func (m *Material) isBlank() bool {
-	return slices.ContainsFunc(m.layout.Bindings, func(b desc.Binding) bool { return !b.Dynamic && !b.Type.IsSampler() }) &&
-		!slices.ContainsFunc(m.bindings, func(b Binding) bool { return b.Object != nil })
+	return plan.TakesResources(m.layout) && !slices.ContainsFunc(m.bindings, func(b Binding) bool { return b.Object != nil })
 }
 
 // merge joins what a vertex stage and a fragment stage bind in one group.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -15,7 +16,10 @@ type Owner struct {
 	ID store.ID
 	// Rendering is set while a frame of the graph is being rendered. Its frames share their passes' functions, so they take turns.
 	Rendering atomic.Bool
-	stray     atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
+	// Build counts the builds of the graph's sections, and is zero between them. Trespass is why the current one fails.
+	Build    uint64
+	Trespass error
+	stray    atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
 }
 
 // misplaced reports a call that belongs in the function of one of the owner's
@@ -46,8 +50,10 @@ type Pass struct {
 	Declaration
 	Off *atomic.Bool // its own, or that of a switch
 
-	owner    *Owner    // nil if it is of no graph
-	recorder *Recorder // while its function runs
+	owner      *Owner      // nil if it is of no graph
+	recorder   *Recorder   // while its function runs
+	build      uint64      // of its owner, when it was made
+	uncompiled atomic.Bool // it has a function that no frame has taken
 }
 
 // Declaration is what a frame copies of a pass.
@@ -58,14 +64,34 @@ type Declaration struct {
 
 	pipelines []*Pipeline
 	from, to  store.Span // of a copy
-	err       error
+	faults    []error
 }
 
 // NewPass returns a pass of an owner, or of none.
 func NewPass(owner *Owner, name string, kind plan.Kind) *Pass {
 	p := &Pass{owner: owner, Off: new(atomic.Bool)}
 	p.Name, p.Kind = name, kind
+	if owner != nil {
+		p.build = owner.Build
+	}
 	return p
+}
+
+// Changed returns the pass, for a change to its declaration. A section cannot change
+// a pass from outside it, as the next build would not replace that change.
+func (p *Pass) Changed() *Pass {
+	if o := p.owner; o != nil && o.Build != 0 && o.Build != p.build {
+		o.Trespass = fmt.Errorf("pass %q: a function given to Sized changes this pass, which it did not add: add the pass inside that function", p.Name)
+	}
+	return p
+}
+
+// SetFunction sets the function that draws or dispatches, as a method of some name does.
+func (p *Pass) SetFunction(method string, run func()) {
+	if p.Changed().uncompiled.Swap(run != nil) && run != nil {
+		p.Refuse(fmt.Errorf("%s was called twice, and the first function would never run: call it once, with a function that does both", method))
+	}
+	p.Function, p.Custom = run, run != nil
 }
 
 // OrNone returns the pass or, for nil, one of no graph.
@@ -86,32 +112,33 @@ func (d *Declaration) Names(b Binding) plan.View {
 }
 
 // Copies makes the pass a copy between two resources.
-func (d *Declaration) Copies(to, from Binding) {
-	d.from, d.to = from.Span, to.Span
-	d.From, d.To = d.Names(from), d.Names(to)
+func (p *Pass) Copies(to, from Binding) {
+	p.Pass = plan.CopyPass(p.Name, p.Names(to), p.Names(from))
+	p.from, p.to = from.Span, to.Span
+	if p.Kind == plan.Render { // it draws to the screen
+		drawn := p.Pipelines[0]
+		from.View = drawn.Bound[0][0].View
+		p.pipelines = []*Pipeline{{pass: p, desc: *drawn.Pipeline, groups: []*Material{NewMaterial(drawn.Groups[0], from)}}}
+	}
 }
 
 // Refuse gives the pass a mistake for Compile to report, unless err is nil.
 func (d *Declaration) Refuse(err error) {
-	if d.err == nil {
-		d.err = err
+	if err != nil && !slices.ContainsFunc(d.faults, func(other error) bool { return other.Error() == err.Error() }) {
+		d.faults = append(d.faults, err)
 	}
 }
 
 // Check makes the checks of a pass that the planner cannot, apart from those of its objects.
-func (d *Declaration) Check() error {
-	if d.err != nil {
-		return d.err
-	}
+func (d *Declaration) Check() []error {
+	faults := slices.Clone(d.faults)
 	for _, p := range d.pipelines {
 		if len(p.groups) > pipeline.MaxSlots {
-			return fmt.Errorf("the pipeline %q has %d groups, over the limit of %d", p.desc.Name, len(p.groups), pipeline.MaxSlots)
+			faults = append(faults, fmt.Errorf("the pipeline %q has %d groups, over the limit of %d", p.desc.Name, len(p.groups), pipeline.MaxSlots))
 		}
-		if !d.Custom {
-			if err := p.checkBound(); err != nil {
-				return err
-			}
+		if err := p.checkBound(); err != nil && !d.Custom {
+			faults = append(faults, err)
 		}
 	}
-	return nil
+	return faults
 }

@@ -30,7 +30,7 @@ func (RefusedOption) Apply(*desc.State) {}
 
 // AddPipeline adds a pipeline to the pass, with its groups by number.
 func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.Option) *Pipeline {
-	added := &Pipeline{pass: p, desc: d, groups: make([]*Material, len(d.Groups))}
+	added := &Pipeline{pass: p.Changed(), desc: d, groups: make([]*Material, len(d.Groups))}
 	added.apply(options)
 	planned := plan.Pipeline{Pipeline: &added.desc, Bound: make([][]plan.Bound, len(d.Groups))}
 	for i, layout := range d.Groups {
@@ -42,7 +42,7 @@ func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.O
 		case m.layout != cmp.Or(layout, pipeline.EmptyLayout):
 			p.Refuse(fmt.Errorf("group %d of the pipeline %q is not a %s", i, d.Name, m.layout.Name))
 		case !m.isBlank():
-			added.groups[i], planned.Bound[i] = m, p.bound(m)
+			added.groups[i], planned.Bound[i] = m, p.bound(&d, m)
 		}
 	}
 	p.pipelines, p.Pipelines = append(p.pipelines, added), append(p.Pipelines, planned)
@@ -62,12 +62,14 @@ func (p *Pipeline) apply(options []desc.Option) {
 }
 
 // bound notes that the pass names what a group holds, and returns that for the planner.
-func (p *Pass) bound(m *Material) []plan.Bound {
+func (p *Pass) bound(d *desc.Pipeline, m *Material) []plan.Bound {
 	bound := make([]plan.Bound, len(m.bindings))
 	for i, b := range m.bindings {
 		bound[i] = plan.Bound{View: p.Names(b), Filter: b.Sampler.Filtering()}
 		if b.Sampler != nil {
-			_, err := b.Sampler.Describe(&m.layout.Bindings[i])
+			located := m.layout.Bindings[i]
+			located.At = plan.Locate(d, &located)
+			_, err := b.Sampler.Describe(&located)
 			p.Refuse(err)
 		}
 	}
@@ -160,7 +162,7 @@ func (p *Pipeline) checkBound() error {
 				continue
 			}
 			if p.desc.Vertex == nil && p.values[n] == nil {
-				return fmt.Errorf("%v: nothing gives the dynamic binding %q a value: give the pass a function", b.At, b.Name)
+				return fmt.Errorf("%v: nothing gives the dynamic binding %q a value: give the pass a function", plan.Locate(&p.desc, &b), b.Name)
 			}
 			n++
 		}

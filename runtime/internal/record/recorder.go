@@ -32,13 +32,14 @@ type Recorder struct {
 	ranges    []bufferRange // backs meshes
 
 	// The step that is being recorded.
-	pass     *Live // nil for a step that the planner added
-	calling  bool  // a user's function is running
-	err      error
-	area     plan.Size
-	attached []driver.ColorAttachment
-	state    [driver.SetStencilReference - driver.SetViewport + 1]args
-	body     []driver.Command // its finished runs
+	pass        *Live // nil for a step that the planner added
+	calling     bool  // a user's function is running
+	constantSet bool  // it has set the blend constant
+	err         error
+	area        plan.Size
+	attached    []driver.ColorAttachment
+	state       [driver.SetStencilReference - driver.SetViewport + 1]args
+	body        []driver.Command // its finished runs
 	run
 }
 
@@ -207,7 +208,9 @@ func (r *Recorder) recordPass() driver.Pass {
 	}
 	if r.pass != nil && r.err == nil {
 		r.beginRuns(described.Depth)
+		r.constantSet = false
 		r.call()
+		r.checkConstant()
 		r.endRun()
 		r.pass.held.runs.End()
 	}

@@ -35,14 +35,12 @@ func (p *Pass) SetViewport(x, y, width, height, near, far float32) {
 	if r == nil {
 		return
 	}
-	side := float32(r.dev.Limit("maxTextureDimension2D"))
-	fits := func(at, length float32) bool {
-		return 0 <= length && length <= side && -2*side <= at && at+length <= 2*side-1
-	}
-	if !fits(x, width) || !fits(y, height) || !(0 <= near && near <= far && far <= 1) {
-		r.fail(fmt.Errorf("the viewport (%v, %v, %v, %v) with depths %v to %v is out of range: a side is 0 to %v, and depths ascend within 0 to 1",
-			x, y, width, height, near, far, side))
+	if err := plan.CheckViewport(x, y, width, height, near, far, r.dev.Limit("maxTextureDimension2D")); err != nil {
+		r.fail(err)
 		return
+	}
+	if side := plan.ViewportSide(x, y, width, height); side > defaultSide {
+		r.needs.atLeast("maxTextureDimension2D", side)
 	}
 	r.setState(driver.SetViewport, floatArgs(x, y, width, height, near, far))
 }
@@ -53,8 +51,8 @@ func (p *Pass) SetScissor(x, y, width, height int) {
 	if r == nil {
 		return
 	}
-	if min(x, y, width, height) < 0 || width > r.area.Width-x || height > r.area.Height-y {
-		r.fail(fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) does not fit the targets, which are %d × %d", x, y, width, height, r.area.Width, r.area.Height))
+	if err := plan.CheckScissor(x, y, width, height, r.area); err != nil {
+		r.fail(err)
 		return
 	}
 	r.setState(driver.SetScissor, args{uint32(x), uint32(y), uint32(width), uint32(height)})
@@ -70,7 +68,20 @@ func (p *Pass) SetBlendConstant(red, green, blue, alpha float32) {
 		r.fail(fmt.Errorf("the blend constant (%v, %v, %v, %v) is not finite", red, green, blue, alpha))
 		return
 	}
+	r.constantSet = true
 	r.setState(driver.SetBlendConstant, floatArgs(red, green, blue, alpha))
+}
+
+// checkConstant refuses a pass that has drawn with a blend by the constant, and never set that. Call it after the pass's function.
+func (r *Recorder) checkConstant() {
+	if r.constantSet || !r.pass.blendsByConstant {
+		return
+	}
+	for _, l := range r.pass.pipelines {
+		if l.program.UsesBlendConstant() && l.drawn {
+			r.fail(fmt.Errorf("%q blends by the constant, which the draw function never sets: call SetBlendConstant", l.program.Name))
+		}
+	}
 }
 
 // SetStencilReference records a stencil reference.

@@ -19,6 +19,7 @@ type usage struct {
 	objects table[objectUse]
 	used    []usedObject // by the step, if it may be replayed
 	noting  bool         // used is wanted
+	needs   needs
 }
 
 type objectUse struct {
@@ -49,6 +50,7 @@ func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
 		return nil, err
 	}
 	noted.State, noted.writes = state, writes
+	u.needs.object(o, state.Size)
 	if u.noting {
 		u.used = append(u.used, usedObject{o, state, writes})
 	}
@@ -121,7 +123,8 @@ func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
 	}
 	noted.read, noted.written = noted.read || !writes, noted.written || writes
 	if noted.read && noted.written {
-		return bufferRange{}, fmt.Errorf("a shader writes %q while it is also bound to be read: use two buffers, or two passes", s.Name)
+		return bufferRange{}, fmt.Errorf("a shader writes %q while it is also bound to be read: use two buffers, even for parts that do not overlap%s",
+			s.Name, map[plan.Kind]string{plan.Render: ". If one draw writes it and another reads it, two passes do too"}[u.step.Kind])
 	}
 	return bufferRange{m.Handle, uint32(s.Offset), uint32(s.LengthIn(noted.Size))}, nil
 }
@@ -147,7 +150,18 @@ func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*stor
 		return nil, v, undeclared(o, b.Writes())
 	}
 	v = v.Within(noted.Memory.Texture)
-	return noted.Memory, v, u.checkUnplanned(noted.Memory, v, b)
+	if err = u.checkUnplanned(noted.Memory, v, b); err == nil && b.Writes() {
+		o.Fills(v.Range)
+	}
+	return noted.Memory, v, err
+}
+
+// checkLevels refuses to sample mip levels that have never been written, of a texture that the scope uses.
+func (u *usage) checkLevels(o *store.Object, v plan.View) error {
+	if noted, _ := u.objects.find(o.ID, u.scope); v.Mips > 1 && noted.Ragged > 0 {
+		return o.CheckLevels(v)
+	}
+	return nil
 }
 
 // checkUnplanned checks a view of a texture of the device that the planner has not seen.

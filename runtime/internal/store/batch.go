@@ -85,14 +85,14 @@ func (b *Batch) Use(o *Object, writes bool) (State, error) {
 		return State{}, err
 	}
 	b.note(o, writes)
-	return State{o.memory, o.ByteLen()}, nil
+	return o.state(), nil
 }
 
 // UseAsBefore is Use for an object that can be used and still has a state. It reports whether that is so.
 func (b *Batch) UseAsBefore(o *Object, writes bool, before State) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	same := !o.closed.Load() && o.fault.err == nil && before == State{o.memory, o.ByteLen()}
+	same := !o.closed.Load() && o.fault.err == nil && before == o.state()
 	if same {
 		b.note(o, writes)
 	}

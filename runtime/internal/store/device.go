@@ -19,7 +19,8 @@ type Device struct {
 
 	kill context.CancelCauseFunc
 	lifetimes
-	pacer pacer
+	pacer      pacer
+	rehearsals rehearsals
 }
 
 // NewDevice takes over a driver's device.

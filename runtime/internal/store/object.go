@@ -34,24 +34,44 @@ type Object struct {
 	Dev    *Device
 	Graph  ID    // zero if it is the device's
 	Broken error // why it could not be made
+	Alpha  Alpha // of a texture
+	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
+	Needs *desc.Capabilities
 
 	closed atomic.Bool
 	size   atomic.Int64 // of a buffer, in bytes; it changes with mu held
 
 	mu sync.Mutex
 	// A graph's object has memory only if it outlasts the frame, and only while some frame holds it.
-	memory *Memory
-	spare  *Memory // of a target with a previous frame: the one to draw next
-	frames int
-	users  []user
-	fault  fault
+	memory  *Memory
+	spare   *Memory  // of a target with a previous frame: the one to draw next
+	history *History // that those two belong to
+	parked  []parked
+	frames  int
+	users   []user
+	fault   fault
+	filling filling
 }
+
+// Alpha says what the fourth channel of a picture becomes in a texture.
+type Alpha uint8
+
+// The kinds of alpha.
+const (
+	StraightAlpha Alpha = iota
+	PremultipliedAlpha
+	AlphaAsData // it has no bearing on the other channels
+)
 
 // State is what an object has at some moment.
 type State struct {
 	Memory *Memory
 	Size   int // of a buffer
+	Ragged int // of a texture of the device: how many layers have only some mip levels written
 }
+
+// state is called with mu held.
+func (o *Object) state() State { return State{o.memory, o.ByteLen(), o.filling.ragged} }
 
 // Declare returns an object that has no memory yet. Of a buffer, r.Bytes is the size.
 func Declare(dev *Device, graph ID, r plan.Resource) *Object {
@@ -75,11 +95,28 @@ func (o *Object) Make() {
 	case o.Buffer:
 		o.start(o.Dev.NewBufferMemory(o.Name, o.ByteLen(), AnyBufferUsage))
 	default:
-		var described driver.Texture
-		if described, o.Broken = plan.Texture(&o.Resource, &o.Dev.Info.Capabilities); o.Broken == nil {
-			o.start(o.Dev.NewTextureMemory(o.Dev.WithEveryUsage(described)))
-		}
+		o.makeTexture()
 	}
+}
+
+func (o *Object) makeTexture() {
+	var described driver.Texture
+	if described, o.Broken = o.describe(); o.Broken != nil {
+		return
+	}
+	o.filling = newFilling(described)
+	if o.start(o.Dev.NewTextureMemory(o.Dev.WithEveryUsage(described))); o.Broken == nil && o.Clear != nil {
+		o.Broken = o.ClearUnwritten(*o.Clear)
+	}
+}
+
+// describe checks a texture's declaration, and notes what it needs.
+func (o *Object) describe() (driver.Texture, error) {
+	described, needs, err := plan.Texture(&o.Resource, &o.Dev.Info.Capabilities)
+	if needs.Features != nil || needs.Limits != nil {
+		o.Needs = &needs
+	}
+	return described, err
 }
 
 // BorrowBuffer is Make with a buffer that other code owns.
@@ -98,7 +135,7 @@ func (o *Object) BorrowTexture(handle driver.Handle, t driver.Texture, onlyView 
 	case t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3:
 		o.Broken = fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
 	default:
-		described, err := plan.Texture(&o.Resource, &o.Dev.Info.Capabilities)
+		described, err := o.describe()
 		described.Usage = t.Usage
 		o.start(&Memory{dev: o.Dev, Handle: handle, Texture: described, Borrowed: true, OnlyView: onlyView}, errors.Join(err, o.Dev.Err()))
 	}
@@ -175,7 +212,7 @@ func (o *Object) Contents() (State, Pin, error) {
 	case o.memory == nil:
 		return State{}, Pin{}, fmt.Errorf("%q has no contents outside a frame: make it with Keep and render first, or use Frame.Capture", o.Name)
 	}
-	return State{o.memory, o.ByteLen()}, o.Dev.Pin(), nil
+	return o.state(), o.Dev.Pin(), nil
 }
 
 // Handle returns the driver's object, or zero. Other code may hold that alone, so from now on only Close releases it.
@@ -183,12 +220,14 @@ func (o *Object) Handle() driver.Handle {
 	if o.usable() != nil {
 		return 0
 	}
-	m, _ := o.Memory()
-	if m == nil {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.memory == nil {
 		return 0
 	}
-	m.cleanup.Stop()
-	return m.Handle
+	o.memory.cleanup.Stop()
+	o.filling = filling{}
+	return o.memory.Handle
 }
 
 // Memory returns the object's memory and, for a target with a previous frame, that to draw next.
@@ -233,5 +272,6 @@ func (o *Object) LetGo() {
 	defer o.mu.Unlock()
 	if o.frames--; o.frames == 0 && o.Graph != 0 {
 		o.setMemory(nil, nil)
+		o.dropParked(true)
 	}
 }

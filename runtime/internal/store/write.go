@@ -80,6 +80,9 @@ func (s Span) change(offset int, data []byte, resize, covers bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.spared() {
+		return
+	}
 	err := s.write(offset, data, resize)
 	s.note(part{offset: s.Offset, count: s.Count}, covers, s.Length() == s.ByteLen(), err)
 }
@@ -157,6 +160,9 @@ func (o *Object) WriteTexture(v plan.View, fill func(TextureWriter) error) error
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.spared() {
+		return nil
+	}
 	err := o.fillTexture(v, fill)
 	o.note(part{Range: v.Range}, true, v.Range == plan.Range{}, err)
 	return err
@@ -177,6 +183,9 @@ func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error 
 // Texture describes the texture that is written.
 func (t TextureWriter) Texture() driver.Texture { return t.w.memory.Texture }
 
+// Alpha returns what the texture makes of a picture's alpha.
+func (t TextureWriter) Alpha() Alpha { return t.w.object.Alpha }
+
 // Write writes a view's first mip level from tightly packed rows.
 func (t TextureWriter) Write(v plan.View, data []byte) error {
 	o, m := t.w.object, t.w.memory
@@ -192,5 +201,6 @@ func (t TextureWriter) Write(v plan.View, data []byte) error {
 		return fmt.Errorf("cannot write %d bytes to %q: %d × %d × %d texels of %s take %d",
 			len(data), o.Name, region.Size[0], region.Size[1], region.Size[2], o.Format, size)
 	}
+	o.filling.mark(v.Within(m.Texture).Range)
 	return t.w.write(Write{Op: driver.CopyBufferToTexture, Copy: driver.Copy{ToTexture: region, BytesPerRow: row, RowsPerImage: rows}, Data: data})
 }
