@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 type pending struct {
 	edits    []edit // in the order of their keys
 	appendix []declaration
+	added    int               // the bytes of the appendix
 	helpers  map[string]string // by their text, their names
 	taken    map[string]bool   // see fresh
 	counts   map[string]int    // by stem, the last number that fresh gave it
@@ -161,7 +163,15 @@ func (m *module) previous(offset int32, text string) syntax.Span {
 
 // declare appends a declaration, for which messages will point to a node. It may have several lines.
 func (m *module) declare(from syntax.Node, text string) {
-	m.appendix = append(m.appendix, declaration{text: "\n" + text + "\n", from: span(from).Start})
+	m.add(declaration{text: "\n" + text + "\n", from: span(from).Start})
+}
+
+// add ends the lowering, by a panic with an *Error, once more is appended than any module may hold.
+func (m *module) add(d declaration) {
+	if m.added += len(d.text); m.added > syntax.MaxFileSize {
+		panic(&Error{m.origin(m.line(d.from)), fmt.Sprintf("the result would pass the limit of %d bytes", syntax.MaxFileSize)})
+	}
+	m.appendix = append(m.appendix, d)
 }
 
 // declareCopy appends a copy of a declaration with the edits that a function makes, which the
@@ -172,7 +182,8 @@ func (m *module) declareCopy(d syntax.Decl, edit func()) {
 	edit()
 	first, end := m.within(s)
 	text := m.splice(m.Source, s.Start, s.End, m.edits[first:end])
-	m.edits, m.appendix = outer, append(m.appendix, declaration{"\n" + text + "\n", s.Start, strings.Count(text, "\n")})
+	m.edits = outer
+	m.add(declaration{"\n" + text + "\n", s.Start, strings.Count(text, "\n")})
 }
 
 // helper declares a function, unless the running rewrite already has, and returns its name.

@@ -85,7 +85,16 @@ func lower(text string, standard, native []rewrite) (*Result, error) {
 
 // run leaves the edits of some rewrites pending. If those call for a loop to be unfolded
 // or a name to be freed, it sees to that first and runs the rewrites again.
-func (m *module) run(rewrites ...rewrite) error {
+func (m *module) run(rewrites ...rewrite) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *Error:
+			err = r
+		default:
+			panic(r)
+		}
+	}()
 	for {
 		for _, r := range rewrites {
 			r(m)

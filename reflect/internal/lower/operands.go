@@ -5,25 +5,14 @@ import (
 
 	"github.com/wgslgen/wgslgen/reflect/internal/builtin"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
-	"github.com/wgslgen/wgslgen/reflect/internal/constant"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
-// lateOperands passes operands through a function, which hides their values from naga and which a GPU's compiler removes.
+// lateOverrides passes operands through a function, which hides their values from naga and which a GPU's compiler removes.
 //
-// When naga makes a pipeline of a module with overrides, it evaluates all that depends only on
-// overrides, constants and lets of those, with the gaps and faults that foldConstants lists. In any module
-// it sees through a let, and refuses an index, divisor or shift that is out of range, though WGSL defines the result.
-func lateOperands(m *module) {
-	for e := range each[syntax.Expr](m) {
-		if operand := m.outOfRange(e); operand != nil {
-			m.hide(operand)
-		}
-	}
-}
-
-// lateOverrides is the part of lateOperands for a module with overrides.
+// When naga makes a pipeline of a module with overrides, it evaluates all that depends only
+// on overrides, constants and lets of those, with the gaps and faults that foldConstants lists.
 func lateOverrides(m *module) {
 	if !m.hasOverrides() {
 		return
@@ -99,45 +88,40 @@ func (m *module) hide(e syntax.Expr) bool {
 	return true
 }
 
-// outOfRange returns the index, divisor or shift of an expression if it is a let of a constant that is out of range.
-func (m *module) outOfRange(e syntax.Expr) syntax.Expr {
-	var operand syntax.Expr
-	var fits func(int64) bool
-	switch e := e.(type) {
-	case *syntax.Index:
-		operand, fits = e.Index, func(i int64) bool {
-			t := m.facts(e.X).Type
-			if t.Kind == types.Pointer {
-				t = t.Elem
+// lateIndices hides an index that is a let of a constant out of range, or of an override.
+// naga sees through the let and refuses the shader, though WGSL allows any index at run time.
+func lateIndices(m *module) {
+	sources := map[syntax.Node]syntax.Expr{} // by the declaration of a let, the early expression that it is a name for
+	sourceOf := func(e syntax.Expr) syntax.Expr {
+		if o := m.facts(e).Object; o != nil {
+			return sources[o.Decl]
+		}
+		return nil
+	}
+	for _, node := range m.nodes {
+		switch n := node.(type) {
+		case *syntax.Var:
+			if n.Keyword != syntax.KwLet || !types.Integers.Has(m.typeOf(n.Init).Kind) {
+				continue
 			}
-			return i >= 0 && (t.Len == 0 || i < t.Len)
+			if m.facts(n.Init).Phase != check.RuntimePhase {
+				sources[n] = n.Init
+			} else if source := sourceOf(n.Init); source != nil {
+				sources[n] = source
+			}
+		case *syntax.Index:
+			if source := sourceOf(n.Index); source != nil && !m.isInRange(source, m.facts(n.X).Type) {
+				m.hide(n.Index)
+			}
 		}
-	case *syntax.Binary:
-		switch e.Op {
-		case syntax.Slash, syntax.Percent:
-			operand, fits = e.Y, func(i int64) bool { return i != 0 }
-		case syntax.ShiftLeft, syntax.ShiftRight:
-			operand, fits = e.Y, func(i int64) bool { return i < 32 }
-		}
 	}
-	if operand == nil || m.isKnown(operand) {
-		return nil
-	}
-	value, ok := m.behindLets(operand)
-	if t := m.typeOf(operand); !ok || !types.Integers.Has(t.Scalar) || !anyLane(t, func(i int) bool { return !fits(value.At(i).Int()) }) {
-		return nil
-	}
-	return operand
 }
 
-// behindLets returns the constant that an expression is, or that it is another name for.
-func (m *module) behindLets(e syntax.Expr) (constant.Value, bool) {
-	for !m.isKnown(e) {
-		o := m.facts(e).Object
-		if o == nil || o.Kind != check.Let {
-			return constant.Value{}, false
-		}
-		e = o.Decl.(*syntax.Var).Init
+// isInRange reports whether an index is known to be one of a type, or of what a pointer points to.
+func (m *module) isInRange(index syntax.Expr, t *types.Type) bool {
+	if t.Kind == types.Pointer {
+		t = t.Elem
 	}
-	return m.valueOf(e), true
+	i := m.valueOf(index).Int()
+	return m.isKnown(index) && i >= 0 && (t.Len == 0 || i < t.Len)
 }

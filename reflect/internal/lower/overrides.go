@@ -16,7 +16,7 @@ var unset = map[types.Kind]struct{ typ, value string }{
 }
 
 // lateInitializers moves the initializers of overrides and private variables into functions,
-// where naga could not evaluate them when it makes a pipeline. See lateOperands.
+// where naga could not evaluate them when it makes a pipeline. See lateOverrides.
 //
 // An override that a size depends on must be known by then, and so it stays as it is.
 func lateInitializers(m *module) {

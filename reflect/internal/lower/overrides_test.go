@@ -29,11 +29,11 @@ func TestLateOverrides(t *testing.T) {
 	)
 }
 
-func TestLateOperands(t *testing.T) {
+func TestLateIndices(t *testing.T) {
 	const late = " fn late_(x: i32) -> i32 { return x; }"
-	expect(t, lateOperands,
+	expect(t, lateIndices,
 		change{"fn f(v: vec2i) -> i32 { let i = 1; return v[i] / i; }", ""},
 		change{"fn f(v: vec2i) -> i32 { let i = 2; let j = i; return v[j]; }", "fn f(v: vec2i) -> i32 { let i = 2; let j = i; return v[late_(j)]; }" + late},
-		change{"fn f(x: i32) -> i32 { let z = 0; return x / z; }", "fn f(x: i32) -> i32 { let z = 0; return x / late_(z); }" + late},
+		change{"override k = 0; fn f(v: vec2i) -> i32 { let i = k; return v[i]; }", "override k = 0; fn f(v: vec2i) -> i32 { let i = k; return v[late_(i)]; }" + late},
 	)
 }

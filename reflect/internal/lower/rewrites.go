@@ -33,7 +33,7 @@ var standard = []rewrite{
 
 	// What needs all the code to be there.
 	halfFloats,
-	lateOperands,
+	lateIndices,
 	lateOverrides,
 	lastReturn,
 }

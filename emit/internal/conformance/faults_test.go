@@ -1,0 +1,153 @@
+package conformance
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"testing"
+)
+
+// A valueCase is a module's declarations, the body of its main function, and what that leaves in out.
+type valueCase struct {
+	decls, body string
+	overrides   map[string]float64
+	want        []int32
+}
+
+const (
+	counter = "var<private> n: i32; fn next() -> i32 { n++; return n; } fn yes() -> bool { n += 10; return true; }"
+	derived = `override a = 3.0; override hyp = length(vec2f(a, 4)); @id(7) override big = hyp > 6; override hash = u32(a) * 0x80000001u;
+		var<private> dir = normalize(vec2f(a, 0));`
+	showDerived = "out[0] = i32(round(hyp)); out[1] = i32(big); out[2] = i32(hash & 255); out[3] = i32(round(dir.x));"
+)
+
+// driverFaults holds cases that some driver gets wrong, or refuses, as they are written.
+var driverFaults = map[string]valueCase{
+	"guards in every place": {decls: counter, want: []int32{0, 10, 20, 30, 40, 51, 71}, body: `
+		let no = in[0] > 0;
+		if no && yes() {} else if !no || yes() { out[0] = n; }
+		while n == 0 && yes() {} out[1] = n;
+		for (var go = no || yes(); go; go = no && yes()) {} out[2] = n;
+		loop { continuing { break if no || yes(); } } out[3] = n;
+		switch i32(no || yes()) { case 1 { out[4] = n; } default {} }
+		out[n / 8] = next() + 10 * i32(no || yes());
+		out[6] = n + 10 * i32(no || yes()) + (n - 51);`},
+	"compound assignment": {decls: counter, want: []int32{1, 7, 3}, body: `
+		n += next(); out[0] = n;
+		out[1] = 4; out[next() - 1] += next(); out[2] = n;`},
+	"zero in each round": {decls: "struct S { a: array<i32, 2> }", want: []int32{1, 1, 1}, body: `
+		for (var i = 0; i < 3; i++) { var s: S; s.a[in[1]] += in[1]; out[i] = s.a[1]; }`},
+	"remainder": {want: []int32{-1, 1, 0, 0, -2, -1, -3}, body: `
+		let one = in[1];
+		out[0] = -one % 768; out[1] = in[7] % -3; out[2] = in[7] % in[0]; out[3] = (-2147483647 - one) % -one;
+		out[4] = (vec2(-in[5], 1) % 3).x; out[5] = (-7 % vec2(one, in[2])).y; out[6] = -7; out[6] %= in[4];`},
+	"lets out of range": {want: []int32{7, 0, 14, 7, 14}, body: `
+		let zero = 0; let far = 33u; let past = 2; let v = vec2(in[7]);
+		out[0] = in[7] / zero; out[1] = in[7] % zero; out[2] = in[7] << far;
+		out[3] = 7; out[3] /= zero; out[4] = 7; out[4] <<= far;
+		if in[0] > 0 { out[0] = v[past]; }`},
+	"let of an override out of range": {decls: "override k = 2; override zero = 0;", want: []int32{7}, body: `
+		let i = k; let d = zero; let v = vec2(in[7]);
+		if i < 2 { out[0] = v[i]; } else { out[0] = in[7] / d; }`},
+	"derived defaults":    {decls: derived, body: showDerived, want: []int32{5, 0, 3, 1}},
+	"other root":          {decls: derived, body: showDerived, overrides: map[string]float64{"a": 7.5}, want: []int32{8, 1, 7, 1}},
+	"derived ones set":    {decls: derived, body: showDerived, overrides: map[string]float64{"hyp": 9, "hash": 0}, want: []int32{9, 1, 0, 1}},
+	"derived bool is set": {decls: derived, body: showDerived, overrides: map[string]float64{"hyp": 9, "big": 0}, want: []int32{9, 0, 3, 1}},
+	"reserved names": {overrides: map[string]float64{"handle": 4, "min": 5}, want: []int32{4, 5, 6, 7},
+		decls: `override handle = 1; override min = 2; const RAY_FLAG_NONE = 6; struct RayDesc { signed: i32 }
+			fn f(sampler: RayDesc, bitcast: i32) -> i32 { let array = sampler.signed; return array + bitcast; }`,
+		body: "out[0] = handle; out[1] = min; out[2] = RAY_FLAG_NONE; out[3] = f(RayDesc(3), 4);"},
+	"parts of a float": {decls: "override k = 12.0; var<private> p = frexp(k); const M = modf(vec2(2.5, -1.25));", want: []int32{4, 75, -1, 50}, body: `
+		out[0] = p.exp; out[1] = i32(p.fract * 100); var m = M; out[2] = i32(m.whole.y); out[3] = i32(M.fract.x * 100);`},
+	"uniform load of an atomic": {decls: "var<workgroup> votes: atomic<i32>;", want: []int32{3}, body: `
+		atomicAdd(&votes, 3); if workgroupUniformLoad(&votes) > 0 { workgroupBarrier(); out[0] = atomicLoad(&votes); }`},
+}
+
+func TestDriverFaults(t *testing.T) {
+	dev := openDevice(t)
+	for name, c := range driverFaults {
+		d := dispatch{
+			Source:    prelude + c.decls + "\n@compute @workgroup_size(1) fn main() { _ = in[0];\n" + c.body + "\n}",
+			Constants: c.overrides, Workgroups: [3]int{1, 1, 1},
+			Buffers: []buffer{{Binding: 0, Before: make([]byte, 4*len(c.want))}, {Binding: 1, Before: bytesOf(counting[int32](16))}},
+		}
+		results, err := d.run(t.Context(), dev)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := int32sOf(results[0]); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func int32sOf(data []byte) (values []int32) {
+	for word := range slices.Chunk(data, 4) {
+		values = append(values, int32(binary.LittleEndian.Uint32(word)))
+	}
+	return values
+}
+
+func TestHalfFloatCasts(t *testing.T) {
+	dev := openDevice(t)
+	if info := dev.Info(); !info.Has("shader-f16") {
+		t.Skip("the device has no f16")
+	}
+	got, err := compute(t.Context(), dev, "enable f16;\n"+prelude+`@compute @workgroup_size(1) fn main() {
+		let h = bitcast<vec4h>(vec2(0x40003c00, 0x4400c200) + in[0]);
+		out[0] = i32(dot(h, vec4(1, 10, 100, 0)));
+		out[1] = bitcast<i32>(h.yx); out[2] = bitcast<vec2i>(h.wzyx).y;
+		out[3] = frexp(h.w).exp + 10 * i32(f16(h.x > 0)) + 100 * i32(bool(saturate(h.z)));
+		out[4] = bitcast<i32>(f32(frexp(h.zw).fract.x));
+	}`, 5)
+	if want := []int32{-279, 0x3c004000, 0x3c004000, 13, int32(math.Float32bits(-0.75))}; !slices.Equal(got, want) {
+		t.Errorf("got %v, %v, want %v", got, err, want)
+	}
+}
+
+// TestWorkgroupZeroing has each workgroup count what is not zero in its variables, then spoil them for the next.
+func TestWorkgroupZeroing(t *testing.T) {
+	const groups = 64
+	dev := openDevice(t)
+	for _, entry := range []string{
+		`fn main(@builtin(workgroup_id) group: vec3u) { work(group.x); }`,
+		`fn main(@builtin(local_invocation_index) row: u32, @builtin(workgroup_id) group: vec3u,) { work(group.x); }`,
+		`fn /* { */ step(in: Inputs) { let count = in.group.x; work(count); }`,
+	} {
+		d := dispatch{Constants: map[string]float64{"width": 2}, Workgroups: [3]int{groups, 1, 1}, Buffers: []buffer{{Before: make([]byte, 4*groups)}}}
+		d.Source = prelude + `
+			struct Inputs { @builtin(workgroup_id) group: vec3u, @builtin( local_invocation_index ) í: u32 }
+			alias Grid = array<array<Cell, (1 << 2) - 1>, 1 << 3,>;
+			struct Cell { @align(16) hits: array<atomic<i32>, 2>, turn: mat2x2<f32>, }
+			struct Tile { grid: Grid, flag: bool }
+			override width = 3u;
+			var<workgroup> count: atomic<i32>;
+			var<workgroup> tile: Tile;
+			var<workgroup> row: array<vec2i, width // of a row
+				* 7>;
+			fn spoilt() -> i32 {
+				var n = atomicLoad(&count) + i32(tile.flag);
+				for (var i = 0u; i < 24; i++) {
+					n += atomicLoad(&tile.grid[i / 3][i % 3].hits[1]) + i32(tile.grid[i / 3][i % 3].turn[1].x) + row[i % (width * 7)].y;
+				}
+				return n;
+			}
+			fn work(group: u32) {
+				out[group] = 1 + spoilt();
+				workgroupBarrier();
+				atomicAdd(&count, 1);
+				tile.flag = true;
+				for (var i = 0u; i < 24; i++) {
+					atomicStore(&tile.grid[i / 3][i % 3].hits[1], 1);
+					tile.grid[i / 3][i % 3].turn[1].x = 1;
+					row[i % (width * 7)].y = 1;
+				}
+			}
+			@compute @workgroup_size(width, 4 >> 1) ` + entry
+		results, err := d.run(t.Context(), dev)
+		if err != nil {
+			t.Errorf("%s: %v", entry, err)
+		} else if got := int32sOf(results[0]); !slices.Equal(got, slices.Repeat([]int32{1}, groups)) {
+			t.Errorf("%s: got %v, want only ones", entry, got)
+		}
+	}
+}

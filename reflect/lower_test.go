@@ -1,0 +1,54 @@
+package reflect_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+func TestLoweredLinesMapBack(t *testing.T) {
+	m, err := reflect.NewLoader(fstest.MapFS{
+		"lib.wgsl": {Data: []byte("\n\noverride a = 1.0;\noverride handle = sign(a);\n")},
+		"main.wgsl": {Data: []byte(`import package::lib::handle;
+			const ONE = length(
+				vec2f(1, 0));
+			@fragment fn signed() -> @location(0) f32 { return handle * ONE; }`)},
+	}, ".", nil).Load("main.wgsl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := m.Lower("main.wgsl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{"@fragment": "main.wgsl:4", "override a": "lib.wgsl:3", "return sign(": "lib.wgsl:4"} {
+		before, _, found := strings.Cut(l.Source, text)
+		if got := l.Position(1 + strings.Count(before, "\n")).String(); !found || got != want {
+			t.Errorf("%s is at %s, want %s, in\n%s", text, got, want, l.Source)
+		}
+	}
+	entry := l.Name(&m.EntryPoints[0].Decl)
+	for _, o := range m.Overrides {
+		if !strings.Contains(l.Source, "override "+l.Name(&o.Decl)) || o.Name == "handle" && l.Name(&o.Decl) != "handle_" {
+			t.Errorf("%s is named %s in\n%s", o.Name, l.Name(&o.Decl), l.Source)
+		}
+	}
+	if entry != "signed_" {
+		t.Errorf("the entry point is named %s", entry)
+	}
+}
+
+func TestLoweringPastALimitNamesThePlace(t *testing.T) {
+	source := "fn yes() -> bool { return true; }\nfn f(c: bool) { if c {}\n" + strings.Repeat("else if c && yes() {}\n", 200) + "}"
+	m, err := reflect.Parse("a.wgsl", []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = m.Lower("a.wgsl")
+	if _, ok := errors.AsType[reflect.Diagnostics](err); !ok || !strings.HasPrefix(err.Error(), "a.wgsl:129:") || !strings.Contains(err.Error(), "limit of 127") {
+		t.Errorf("got %.200v", err)
+	}
+}
