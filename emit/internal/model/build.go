@@ -85,7 +85,9 @@ func Build(folder *Folder) (*Package, diag.List) {
 		values:       valueHasher{},
 	}
 	for _, s := range folder.Shaders {
-		b.byPath[s.Path] = s
+		if b.byPath[s.Path] = s; s.Lowered != nil {
+			s.Module = s.Lowered.Interface
+		}
 	}
 	for _, b.current = range folder.Lenders {
 		b.declareGroups(b.current)

@@ -32,10 +32,7 @@ func (b *builder) newResource(v *reflect.Binding) *resource {
 		r.entry.Type, r.Resource.Name = desc.FilteringSampler, "Sampler"
 	case v.Type.Kind == reflect.ComparisonSampler:
 		r.entry.Type, r.Resource.Name = desc.ComparisonSampler, "ComparisonSampler"
-	case v.Type.Kind == reflect.ExternalTexture:
-		r.entry.Type, r.entry.Dimension = desc.ExternalTexture, desc.D2
-		r.Resource = Resource{Name: "Texture2D", Texel: "Float"}
-	default:
+	default: // an external texture too, which lowering makes a texture_2d<f32>
 		describeTexture(r, v.Type)
 	}
 	return r
