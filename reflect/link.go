@@ -40,9 +40,28 @@ func (l *Loader) Files(ending string) ([]string, error) { return l.folder.Files(
 // Diagnostics.Sorted drops the repeats.
 func (l *Loader) Load(path string) (*Module, error) {
 	shader, err := l.folder.Link(path)
-	if err != nil {
+	if faults, ok := errors.AsType[Diagnostics](err); ok {
+		return nil, append(l.behindSyntaxErrors(path), faults...).Sorted()
+	} else if err != nil {
 		return nil, err
 	}
+	return analyzeLinked(shader)
+}
+
+// behindSyntaxErrors returns the errors in those declarations of a file that its syntax errors leave whole.
+func (l *Loader) behindSyntaxErrors(path string) Diagnostics {
+	shader, repair, err := l.folder.LinkRepaired(path)
+	if repair == nil {
+		return nil
+	}
+	if err == nil {
+		_, err = analyzeLinked(shader)
+	}
+	faults, _ := errors.AsType[Diagnostics](err)
+	return repair.Errors(faults)
+}
+
+func analyzeLinked(shader *link.Shader) (*Module, error) {
 	defer shader.Release()
 	m, err := analyze(shader.Tree)
 	if faults, ok := errors.AsType[Diagnostics](err); ok {

@@ -1,6 +1,8 @@
 package reflect
 
 import (
+	"errors"
+
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
@@ -11,12 +13,29 @@ import (
 // It returns an error, of the type Diagnostics, exactly when WebGPU would refuse to create the module.
 // The name stands in messages and positions. Parse is safe for concurrent use.
 func Parse(name string, src []byte) (*Module, error) {
-	file, diags := syntax.Parse(diag.NewFile(name, string(src)), syntax.WGSL)
-	if err := diags.Err(); err != nil {
-		return nil, err
+	source := diag.NewFile(name, string(src))
+	file, diags := syntax.Parse(source, syntax.WGSL)
+	if file == nil {
+		return nil, append(diags, behindSyntaxErrors(source)...).Sorted()
 	}
 	defer file.Release()
 	return analyze(file)
+}
+
+// behindSyntaxErrors returns the errors in those declarations of a module that its syntax errors leave whole.
+func behindSyntaxErrors(source *diag.File) Diagnostics {
+	repair := syntax.Repaired(source, syntax.WGSL)
+	if repair == nil {
+		return nil
+	}
+	file, _ := syntax.Parse(repair.File, syntax.WGSL)
+	if file == nil {
+		return nil
+	}
+	defer file.Release()
+	_, err := analyze(file)
+	faults, _ := errors.AsType[Diagnostics](err)
+	return repair.Errors(faults)
 }
 
 // analyze checks and describes a tree that has no syntax errors.

@@ -28,11 +28,11 @@ func (s *Shader) Explain(diagnostics diag.List) {
 func (f *Folder) library(dir string) map[string]*item {
 	return f.libraries.get(dir, func() map[string]*item {
 		items := map[string]*item{}
-		for name := range f.listing(dir) {
+		for name, spelt := range f.listing(dir) {
 			if !slices.Contains(extensions, path.Ext(name)) {
 				continue
 			}
-			m := f.load(path.Join(dir, name))
+			m := f.load(path.Join(dir, spelt))
 			if m.tree == nil || !m.index().isLibrary() {
 				continue
 			}

@@ -11,10 +11,13 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"weak"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
@@ -23,15 +26,17 @@ import (
 // The extensions of shader files, in the order an import tries them.
 var extensions = []string{".wesl", ".wgsl"}
 
-// A Folder is one WESL package. It reads and parses each file once, and is safe
-// for concurrent use.
+// A Folder is one WESL package. It reads each file once, and is safe for concurrent use.
+// It keeps a file's tree only while a shader needs it, as trees are many times the size of their text.
 type Folder struct {
 	fsys fs.FS
 	dir  string
 	mode syntax.Mode
 
-	modules   memo[*module]
-	listings  memo[map[string]bool]
+	files     memo[*file]
+	recent    atomic.Pointer[[]*module] // what the last shader imported, as the next is likely to
+	nearest   memo[string]              // the suggestion for a name in a file
+	listings  memo[map[string]string]
 	libraries memo[map[string]*item]
 }
 
@@ -43,7 +48,7 @@ func NewFolder(fsys fs.FS, dir string, features map[string]bool) *Folder {
 // Shaders returns the paths of the shader files, as Files does.
 func (f *Folder) Shaders() ([]string, error) { return f.Files(extensions...) }
 
-// Files returns the paths of the files with some endings, sorted. It passes
+// Files returns the paths of the files with some endings, in letters of either case, sorted. It passes
 // over files and folders whose names start with a dot.
 func (f *Folder) Files(endings ...string) ([]string, error) {
 	var paths []string
@@ -55,7 +60,7 @@ func (f *Folder) Files(endings ...string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(file, end) }):
+		case !entry.IsDir() && slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToLower(file), end) }):
 			paths = append(paths, file)
 		}
 		return nil
@@ -94,28 +99,56 @@ func (f *Folder) read(file string) (string, error) {
 	return text, err
 }
 
-// load returns the module in a file.
-func (f *Folder) load(file string) *module {
-	return f.modules.get(file, func() *module {
-		m := &module{folder: f, path: file}
-		text, err := f.read(file)
-		if err != nil {
-			m.unreadable = f.fileError(file, err)
-			return m
-		}
-		m.tree, m.syntaxErrors = syntax.Parse(diag.NewFile(f.shown(file), text), f.mode)
-		return m
-	})
+// A file is a text, with its module for as long as anything else holds that.
+type file struct {
+	source     *diag.File
+	unreadable error
+
+	mu     sync.Mutex
+	module weak.Pointer[module]
 }
 
-// listing returns the names in a directory. Imports go by it rather than by
+// load returns the module in a file.
+func (f *Folder) load(path string) *module {
+	read := f.files.get(path, func() *file {
+		text, err := f.read(path)
+		if err != nil {
+			return &file{unreadable: f.fileError(path, err)}
+		}
+		return &file{source: diag.NewFile(f.shown(path), text)}
+	})
+	if read.unreadable != nil {
+		return &module{unreadable: read.unreadable}
+	}
+	read.mu.Lock()
+	defer read.mu.Unlock()
+	m := read.module.Value()
+	if m == nil {
+		m = f.parse(path, read.source)
+		read.module = weak.Make(m)
+	}
+	return m
+}
+
+func (f *Folder) parse(path string, source *diag.File) *module {
+	m := &module{folder: f, path: path}
+	m.tree, m.syntaxErrors = syntax.Parse(source, f.mode)
+	return m
+}
+
+// listing returns the names in a directory, each by itself with a shader's extension in small letters.
+// Imports go by it rather than by
 // what can be opened, so that letter case counts on every system.
-func (f *Folder) listing(dir string) map[string]bool {
-	return f.listings.get(dir, func() map[string]bool {
-		names := map[string]bool{}
+func (f *Folder) listing(dir string) map[string]string {
+	return f.listings.get(dir, func() map[string]string {
+		names := map[string]string{}
 		entries, _ := fs.ReadDir(f.fsys, dir) // what cannot be listed is not found
 		for _, entry := range entries {
-			names[entry.Name()] = true
+			name, ext := entry.Name(), path.Ext(entry.Name())
+			if slices.Contains(extensions, strings.ToLower(ext)) {
+				name = strings.TrimSuffix(name, ext) + strings.ToLower(ext)
+			}
+			names[name] = entry.Name()
 		}
 		return names
 	})

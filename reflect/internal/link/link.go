@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
@@ -30,8 +31,27 @@ type linker struct {
 
 // Link returns the shader whose root is a file. The error is a diag.List unless
 // that file cannot be read.
-func (f *Folder) Link(file string) (*Shader, error) {
-	root := f.load(file)
+func (f *Folder) Link(file string) (*Shader, error) { return f.link(f.load(file)) }
+
+// LinkRepaired is Link for what can still be checked of a file with syntax errors. The repair is nil if nothing can.
+func (f *Folder) LinkRepaired(file string) (*Shader, *syntax.Repair, error) {
+	broken := f.load(file)
+	if broken.syntaxErrors == nil {
+		return nil, nil, nil
+	}
+	repair := syntax.Repaired(broken.syntaxErrors[0].At.File, f.mode)
+	if repair == nil {
+		return nil, nil, nil
+	}
+	root := f.parse(file, repair.File)
+	if root.tree == nil {
+		return nil, nil, nil
+	}
+	shader, err := f.link(root)
+	return shader, repair, err
+}
+
+func (f *Folder) link(root *module) (*Shader, error) {
 	switch {
 	case root.unreadable != nil:
 		return nil, root.unreadable
@@ -42,6 +62,7 @@ func (f *Folder) Link(file string) (*Shader, error) {
 	}
 	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]diag.Location{}}
 	l.gather()
+	f.recent.Store(new(slices.Clone(l.modules[1:])))
 	if err := l.faults.Err(); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -64,7 +65,7 @@ func (m *module) follow(written []syntax.Name, hops int, faults *diag.List) *ite
 	}
 	switch imp := target.imported[name]; {
 	case imp == nil:
-		faults.Errorf(at, "%s declares no `%s`", target.path, name).DidYouMean(suggest.Closest(name, maps.Keys(target.declared)))
+		faults.Errorf(at, "%s declares no `%s`", target.path, name).DidYouMean(m.suggest(name, target.path, len(target.declared), maps.Keys(target.declared)))
 	case !imp.Public:
 		faults.Errorf(at, "%s imports `%s` but does not pass it on", target.path, name).
 			Notef(target.at(imp.As.Span), "imported here").Helpf("import it from the file that declares it, or make this a `public import`")
@@ -74,6 +75,18 @@ func (m *module) follow(written []syntax.Name, hops int, faults *diag.List) *ite
 		return target.reexport(imp, hops+1, faults)
 	}
 	return nil
+}
+
+// maxSuggestionWork bounds the names that one module's paths are compared with.
+const maxSuggestionWork = 1 << 18
+
+// suggest returns what a name in one of m's paths may have been meant to be, of the n names
+// that a file or a folder has. It gives up if doing so for every path could take too long.
+func (m *module) suggest(name, within string, n int, names iter.Seq[string]) string {
+	if paths := len(m.wesl.Imports) + len(m.wesl.Qualifiers); paths*n > maxSuggestionWork {
+		return ""
+	}
+	return m.folder.nearest.get(within+"::"+name, func() string { return suggest.Closest(name, names) })
 }
 
 // reexport finds the declaration of a public import.
@@ -110,7 +123,7 @@ func (m *module) moduleAt(written []syntax.Name, faults *diag.List) *module {
 			segments = segments[:len(segments)-1]
 		}
 	}
-	return m.folder.open(segments, m.at(written[len(written)-1].Span), faults)
+	return m.open(segments, m.at(written[len(written)-1].Span), faults)
 }
 
 func (m *module) unknownPackage(name syntax.Name, faults *diag.List) {
@@ -120,36 +133,40 @@ func (m *module) unknownPackage(name syntax.Name, faults *diag.List) {
 }
 
 // open returns the module at a path below the package, which is named at a place.
-func (f *Folder) open(segments []string, at diag.Location, faults *diag.List) *module {
+func (m *module) open(segments []string, at diag.Location, faults *diag.List) *module {
+	f := m.folder
 	if len(segments) == 0 {
 		segments = []string{"package"}
 	}
 	dir, stem := ".", segments[len(segments)-1]
 	for _, name := range segments[:len(segments)-1] {
-		if !f.listing(dir)[name] {
+		if f.listing(dir)[name] == "" {
 			faults.Errorf(at, "there is no folder %s", f.shown(path.Join(dir, name)))
 			return nil
 		}
 		dir = path.Join(dir, name)
 	}
-	found := slices.IndexFunc(extensions, func(ext string) bool { return f.listing(dir)[stem+ext] })
-	if found < 0 {
-		var stems []string
-		for name := range f.listing(dir) {
-			stems = append(stems, strings.TrimSuffix(name, path.Ext(name)))
+	kind := slices.IndexFunc(extensions, func(ext string) bool { return f.listing(dir)[stem+ext] != "" })
+	if kind < 0 {
+		stems := func(yield func(string) bool) {
+			for name := range f.listing(dir) {
+				if !yield(strings.TrimSuffix(name, path.Ext(name))) {
+					return
+				}
+			}
 		}
 		faults.Errorf(at, "there is no file %s.wesl or .wgsl", f.shown(path.Join(dir, stem))).
 			Helpf("a path ends in a file and a declaration in it, as in `package::file::name`").
-			DidYouMean(suggest.Among(stem, stems))
+			DidYouMean(m.suggest(stem, dir+"/", len(f.listing(dir)), stems))
 		return nil
 	}
-	switch m := f.load(path.Join(dir, stem+extensions[found])); {
-	case m.unreadable != nil:
-		faults.Errorf(at, "%v", m.unreadable)
-	case m.tree == nil:
-		*faults = append(*faults, m.syntaxErrors[0]) // the rest show when it is loaded itself
+	switch found := f.load(path.Join(dir, f.listing(dir)[stem+extensions[kind]])); {
+	case found.unreadable != nil:
+		faults.Errorf(at, "%v", found.unreadable)
+	case found.tree == nil:
+		*faults = append(*faults, found.syntaxErrors[0]) // the rest show when it is loaded itself
 	default:
-		return m.index()
+		return found.index()
 	}
 	return nil
 }
