@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"sync/atomic"
@@ -106,10 +107,14 @@ func Generate(dir string, options Options) (*Package, error) {
 
 // Write brings the package's folder up to date. It removes generated files that
 // are no longer wanted, and touches no other file, nor one that is unchanged.
+// Under go generate, which has listed them already, it leaves those files to remove themselves.
 func (p *Package) Write() error {
 	changes, err := output.Changes(p.Dir, p.Files)
 	if err != nil {
 		return err
+	}
+	if os.Getenv("GOFILE") != "" { // go generate sets it
+		changes = output.Deferred(changes)
 	}
 	return output.Apply(p.Dir, changes)
 }

@@ -3,10 +3,8 @@ package emit
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/wgslgen/wgslgen/emit/internal/frame"
 	"github.com/wgslgen/wgslgen/internal/chart"
@@ -16,7 +14,7 @@ import (
 )
 
 // IsFrameFile reports whether a path names a frame file.
-func IsFrameFile(path string) bool { return strings.HasSuffix(path, frame.Suffix) }
+func IsFrameFile(path string) bool { return frame.IsFile(path) }
 
 // A Chart shows the plan of a frame file.
 type Chart struct {
@@ -41,19 +39,19 @@ func Graph(dir, file string, width, height int, options Options) (*Chart, error)
 }
 
 // loadFrames reads a folder's frame files, or only one, and adds their pairs to the folder.
-func (l *loader) loadFrames(fsys fs.FS, dir, only string) (files []*frame.File, faults diag.List, err error) {
+func (l *loader) loadFrames(dir, only string) (files []*frame.File, faults diag.List, err error) {
 	var paths []string
 	if IsFrameFile(only) {
 		paths = []string{only}
 	} else if only == "" {
-		paths, err = l.Files(frame.Suffix)
-		paths = slices.DeleteFunc(paths, l.options.excludes)
+		paths, err = l.Files(".toml")
+		paths = slices.DeleteFunc(paths, func(p string) bool { return !IsFrameFile(p) || l.leavesOut(p) })
 	}
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, path := range paths {
-		file, err := frame.Read(fsys, path, filepath.Join(dir, filepath.FromSlash(path)))
+		file, err := frame.Read(l.files, path, filepath.Join(dir, filepath.FromSlash(path)))
 		if list, ok := errors.AsType[diag.List](err); ok {
 			faults = append(faults, list...)
 		} else if err != nil {

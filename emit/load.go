@@ -3,6 +3,7 @@ package emit
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -42,13 +43,14 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		return nil, nil, err
 	}
 	defer root.Close()
-	l := &loader{Loader: reflect.NewLoader(root.FS(), dir, options.Features), folder: newFolder(dir), options: options}
+	l := &loader{Loader: reflect.NewLoader(root.FS(), dir, options.Features), files: root.FS(), folder: newFolder(dir), options: options}
 	l.folder.Types, _ = options.typeMap()
 	for _, name := range slices.Sorted(maps.Keys(options.Features)) {
 		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: options.Features[name]})
 	}
-	var faults diag.List
+	var faults, unfollowed diag.List
 	if only == "" || IsFrameFile(only) {
+		l.links, unfollowed = unfollowedLinks(root, options)
 		faults, err = l.loadFolder(dir)
 	} else {
 		faults, err = l.loadFile(only)
@@ -56,17 +58,18 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	if err != nil {
 		return nil, nil, err
 	}
-	files, unread, err := l.loadFrames(root.FS(), dir, only)
+	files, unread, err := l.loadFrames(dir, only)
 	if err != nil {
 		return nil, nil, err
 	}
+	l.loadLenders()
 	pkg, more := model.Build(l.folder)
 	result := &built{Package: pkg}
 	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
 	}
-	faults = append(faults, unread...)
+	faults = slices.Concat(faults, unread, unfollowed)
 	if err = faults.Err(); only == "" && l.valid > 0 && l.valid < len(l.folder.Shaders) {
 		err = errors.Join(err, ErrInvalidFiles)
 	}
@@ -82,6 +85,8 @@ type built struct {
 // A loader adds shaders to a folder.
 type loader struct {
 	*reflect.Loader
+	files   fs.FS
+	links   map[string]bool // those that are not followed
 	folder  *model.Folder
 	options *Options
 	valid   int // how many of the folder's shaders are
@@ -92,7 +97,10 @@ func (l *loader) loadFolder(dir string) (diag.List, error) {
 	if err != nil {
 		return nil, err
 	}
-	if paths = slices.DeleteFunc(paths, l.options.excludes); len(paths) == 0 {
+	if paths = slices.DeleteFunc(paths, l.leavesOut); len(paths) == 0 {
+		if len(l.links) > 0 {
+			return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from, and its symbolic links are not followed", dir)
+		}
 		return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from", dir)
 	}
 	return l.load(paths)
@@ -122,7 +130,7 @@ func (l *loader) loadFile(file string) (diag.List, error) {
 func (l *loader) load(paths []string) (diag.List, error) {
 	shaders := make([]*model.Shader, len(paths))
 	faults := make([]diag.List, len(paths))
-	err := inParallel(len(paths), func(i int) error {
+	err := eachFile(l.files, paths, func(i int) error {
 		module, err := l.Load(paths[i])
 		shaders[i] = &model.Shader{Path: paths[i]}
 		if err == nil && len(module.EntryPoints)+len(module.Overrides) > 0 {
@@ -159,6 +167,8 @@ func skipped(file string, faults diag.List) diag.List {
 	first.Severity, first.Message = diag.Warning, file+" is left out: "+first.Message
 	return diag.List{&first}
 }
+
+func (l *loader) leavesOut(file string) bool { return l.links[file] || l.options.excludes(file) }
 
 func (o *Options) excludes(file string) bool {
 	return slices.ContainsFunc(o.Exclude, func(pattern string) bool {

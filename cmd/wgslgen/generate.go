@@ -71,7 +71,7 @@ func check(dir string, options emit.Options) error {
 func keepWriting(dir string, options emit.Options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	watcher, err := watch.New(dir, ".wgsl", ".wesl", ".frame.toml")
+	watcher, err := watch.New(dir, ".wgsl", ".wesl", "frame.toml")
 	if err != nil {
 		return err
 	}

@@ -38,16 +38,6 @@ func (p Grow) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// GrowDesc describes the pipeline Grow.
-var GrowDesc = &desc.Pipeline{
-	Name:     "grow",
-	Fragment: GrowFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
-	State: desc.State{
-		Colors: [8]desc.ColorState{{Blend: desc.BlendAlpha}},
-	},
-}
-
 // Shrink is the full-screen pipeline of shrink.
 //
 // Fills a mip level from the next larger one.
@@ -77,35 +67,9 @@ func (p Shrink) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// ShrinkDesc describes the pipeline Shrink.
-var ShrinkDesc = &desc.Pipeline{
-	Name:     "shrink",
-	Fragment: ShrinkFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
-}
-
 // ShrinkFragmentStage returns the fragment stage shrink, for [gpu.Pair].
 func ShrinkFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ShrinkFragmentDesc, Groups: []gpu.Group{source}}
-}
-
-// ShrinkFragmentDesc describes the entry point shrink.
-//
-// Fills a mip level from the next larger one.
-var ShrinkFragmentDesc = &desc.Stage{
-	Module: BloomModule,
-	Entry:  "shrink",
-	At:     desc.Position{File: "bloom.wgsl", Line: 13},
-	Groups: []*desc.GroupLayout{SourceGroupLayout},
-	Sampled: []desc.Sampling{
-		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
-	},
-	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: 13}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: 13}},
-	},
 }
 
 // GrowFragmentStage returns the fragment stage grow, for [gpu.Pair].
@@ -113,27 +77,56 @@ func GrowFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: GrowFragmentDesc, Groups: []gpu.Group{source}}
 }
 
-// GrowFragmentDesc describes the entry point grow.
-//
-// Mixes a mip level into the next larger one.
-var GrowFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfGrowDesc = desc.Pipeline{
+	Name:     "grow",
+	Fragment: GrowFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+	State: desc.State{
+		Colors: [8]desc.ColorState{{Blend: desc.BlendAlpha}},
+	},
+}
+
+var valueOfShrinkDesc = desc.Pipeline{
+	Name:     "shrink",
+	Fragment: ShrinkFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+}
+
+var valueOfShrinkFragmentDesc = desc.Stage{
 	Module: BloomModule,
-	Entry:  "grow",
-	At:     desc.Position{File: "bloom.wgsl", Line: 20},
+	Entry:  "shrink",
+	At:     desc.Position{File: "bloom.wgsl", Line: bloomMark2},
 	Groups: []*desc.GroupLayout{SourceGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: 20}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: bloomMark2}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: 20}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: bloomMark2}},
 	},
 }
 
-// BloomModule is the WGSL of bloom.wgsl.
-var BloomModule = &desc.Module{
+var valueOfGrowFragmentDesc = desc.Stage{
+	Module: BloomModule,
+	Entry:  "grow",
+	At:     desc.Position{File: "bloom.wgsl", Line: bloomMark3},
+	Groups: []*desc.GroupLayout{SourceGroupLayout},
+	Sampled: []desc.Sampling{
+		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
+	},
+	Inputs: []desc.Varying{
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: bloomMark3}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: bloomMark3}},
+	},
+}
+
+var valueOfBloomModule = desc.Module{
 	Path:   "bloom.wgsl",
 	Source: sourceOfBloomModule,
 }
@@ -161,3 +154,6 @@ fn grow(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(soften(uv).rgb, 0.65);
 }
 `
+
+// The lines of bloom.wgsl that messages can name.
+const bloomMark0, bloomMark1, bloomMark2, bloomMark3 = 1, 2, 13, 20

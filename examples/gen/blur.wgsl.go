@@ -20,15 +20,6 @@ func (g ImageGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ImageGroupLayout, []gpu.Resource{g.Image, g.Linear}
 }
 
-// ImageGroupLayout is the layout of a ImageGroup.
-var ImageGroupLayout = &desc.GroupLayout{
-	Name: "ImageGroup",
-	Bindings: []desc.Binding{
-		{Name: "image", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "blur.wgsl", Line: 4}, Dimension: "2d", Sample: "float"},
-		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "blur.wgsl", Line: 5}},
-	},
-}
-
 // Dots is the full-screen pipeline of dots.
 //
 // Coloured dots whose sizes ripple out from the centre.
@@ -56,13 +47,6 @@ func (p Dots) Draw() {
 // SetClockGroup replaces group 0 for the calls that follow.
 func (p Dots) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
-}
-
-// DotsDesc describes the pipeline Dots.
-var DotsDesc = &desc.Pipeline{
-	Name:     "dots",
-	Fragment: DotsFragmentDesc,
-	Groups:   []*desc.GroupLayout{ClockGroupLayout},
 }
 
 // Blur is the full-screen pipeline of blur.
@@ -99,32 +83,9 @@ func (p Blur) SetImageGroup(m gpu.Material[ImageGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// BlurDesc describes the pipeline Blur.
-var BlurDesc = &desc.Pipeline{
-	Name:     "blur",
-	Fragment: BlurFragmentDesc,
-	Groups:   []*desc.GroupLayout{ClockGroupLayout, ImageGroupLayout},
-}
-
 // DotsFragmentStage returns the fragment stage dots, for [gpu.Pair].
 func DotsFragmentStage(clock ClockGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: DotsFragmentDesc, Groups: []gpu.Group{clock}}
-}
-
-// DotsFragmentDesc describes the entry point dots.
-//
-// Coloured dots whose sizes ripple out from the centre.
-var DotsFragmentDesc = &desc.Stage{
-	Module: BlurModule,
-	Entry:  "dots",
-	At:     desc.Position{File: "blur.wgsl", Line: 9},
-	Groups: []*desc.GroupLayout{ClockGroupLayout},
-	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "blur.wgsl", Line: 9}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "blur.wgsl", Line: 9}},
-	},
 }
 
 // BlurFragmentStage returns the fragment stage blur, for [gpu.Pair].
@@ -132,40 +93,63 @@ func BlurFragmentStage(clock ClockGroup, image ImageGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: BlurFragmentDesc, Groups: []gpu.Group{clock, image}}
 }
 
-// BlurFragmentDesc describes the entry point blur.
-//
-// Blurs what lies right of a swaying line. The rest keeps what it held.
-var BlurFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfDotsDesc = desc.Pipeline{
+	Name:     "dots",
+	Fragment: DotsFragmentDesc,
+	Groups:   []*desc.GroupLayout{ClockGroupLayout},
+}
+
+var valueOfBlurDesc = desc.Pipeline{
+	Name:     "blur",
+	Fragment: BlurFragmentDesc,
+	Groups:   []*desc.GroupLayout{ClockGroupLayout, ImageGroupLayout},
+}
+
+var valueOfDotsFragmentDesc = desc.Stage{
+	Module: BlurModule,
+	Entry:  "dots",
+	At:     desc.Position{File: "blur.wgsl", Line: blurMark2},
+	Groups: []*desc.GroupLayout{ClockGroupLayout},
+	Inputs: []desc.Varying{
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "blur.wgsl", Line: blurMark2}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "blur.wgsl", Line: blurMark2}},
+	},
+}
+
+var valueOfBlurFragmentDesc = desc.Stage{
 	Module: BlurModule,
 	Entry:  "blur",
-	At:     desc.Position{File: "blur.wgsl", Line: 19},
+	At:     desc.Position{File: "blur.wgsl", Line: blurMark3},
 	Groups: []*desc.GroupLayout{ClockGroupLayout, ImageGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 1, Binding: 0}, Sampler: desc.Slot{Group: 1, Binding: 1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "blur.wgsl", Line: 19}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "blur.wgsl", Line: blurMark3}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "blur.wgsl", Line: 19}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "blur.wgsl", Line: blurMark3}},
 	},
 	Discards: true,
 }
 
-// BlurModule is the WGSL of blur.wgsl.
-var BlurModule = &desc.Module{
-	Path:   "blur.wgsl",
-	Source: sourceOfBlurModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "blur.wgsl", Line: 1}},
-		{First: 29, From: desc.Position{File: "common/clock.wgsl", Line: 13}},
-		{First: 34, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 36, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 41, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+var valueOfImageGroupLayout = desc.GroupLayout{
+	Name: "ImageGroup",
+	Bindings: []desc.Binding{
+		{Name: "image", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "blur.wgsl", Line: blurMark0}, Dimension: "2d", Sample: "float"},
+		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "blur.wgsl", Line: blurMark1}},
 	},
 }
 
-const sourceOfBlurModule = `
+var valueOfBlurModule = impl.Linked(
+	desc.Module{
+		Path: "blur.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "blur.wgsl", Line: blurStart0}, Text: `
 
 //wgslgen:group ImageGroup
 @group(1) @binding(0) var image: texture_2d<f32>;
@@ -193,25 +177,12 @@ fn blur(@location(0) uv: vec2f) -> @location(0) vec4f {
     return sum / 4;
 }
 
-// A place on the screen, from its centre, in half heights, with y up.
-fn centred(uv: vec2f) -> vec2f {
-    return (2 * uv - 1) * vec2f(clock.aspect, -1);
-}
+`},
+	commonClockPart2,
+	commonClockPart1,
+	commonColorPart1,
+	commonClockPart0,
+)
 
-@group(0) @binding(0) var<uniform> clock: Clock;
-
-// A colour wheel that goes round once from 0 to 1.
-fn hue(turn: f32) -> vec3f {
-    return 0.55 + 0.45 * cos(6.2831853 * (turn - vec3f(0, 1, 2) / 3));
-}
-
-// What a flat picture needs in order to move.
-struct Clock {
-    // Seconds since the first frame.
-    time: f32,
-    // Seconds since the last frame.
-    step: f32,
-    // The picture's width over its height.
-    aspect: f32,
-}
-`
+// The lines of blur.wgsl that messages can name.
+const blurMark0, blurMark1, blurMark2, blurMark3, blurStart0 = 4, 5, 9, 19, 1

@@ -22,14 +22,6 @@ func (g BeforeGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return BeforeGroupLayout, []gpu.Resource{g.Before}
 }
 
-// BeforeGroupLayout is the layout of a BeforeGroup.
-var BeforeGroupLayout = &desc.GroupLayout{
-	Name: "BeforeGroup",
-	Bindings: []desc.Binding{
-		{Name: "before", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "comets.wgsl", Line: 4}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
-}
-
 // Comets is the full-screen pipeline of comets.
 //
 // Fades the last frame, and draws the stretch that each comet has flown since.
@@ -64,47 +56,44 @@ func (p Comets) SetBeforeGroup(m gpu.Material[BeforeGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// CometsDesc describes the pipeline Comets.
-var CometsDesc = &desc.Pipeline{
-	Name:     "comets",
-	Fragment: CometsFragmentDesc,
-	Groups:   []*desc.GroupLayout{ClockGroupLayout, BeforeGroupLayout},
-}
-
 // CometsFragmentStage returns the fragment stage comets, for [gpu.Pair].
 func CometsFragmentStage(clock ClockGroup, before BeforeGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: CometsFragmentDesc, Groups: []gpu.Group{clock, before}}
 }
 
-// CometsFragmentDesc describes the entry point comets.
-//
-// Fades the last frame, and draws the stretch that each comet has flown since.
-var CometsFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfCometsDesc = desc.Pipeline{
+	Name:     "comets",
+	Fragment: CometsFragmentDesc,
+	Groups:   []*desc.GroupLayout{ClockGroupLayout, BeforeGroupLayout},
+}
+
+var valueOfCometsFragmentDesc = desc.Stage{
 	Module: CometsModule,
 	Entry:  "comets",
-	At:     desc.Position{File: "comets.wgsl", Line: 15},
+	At:     desc.Position{File: "comets.wgsl", Line: cometsMark1},
 	Groups: []*desc.GroupLayout{ClockGroupLayout, BeforeGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "comets.wgsl", Line: 15}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "comets.wgsl", Line: cometsMark1}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "comets.wgsl", Line: 15}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "comets.wgsl", Line: cometsMark1}},
 	},
 }
 
-// CometsModule is the WGSL of comets.wgsl.
-var CometsModule = &desc.Module{
-	Path:   "comets.wgsl",
-	Source: sourceOfCometsModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "comets.wgsl", Line: 1}},
-		{First: 30, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 37, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 42, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+var valueOfBeforeGroupLayout = desc.GroupLayout{
+	Name: "BeforeGroup",
+	Bindings: []desc.Binding{
+		{Name: "before", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "comets.wgsl", Line: cometsMark0}, Dimension: "2d", Sample: "unfilterable-float"},
 	},
 }
 
-const sourceOfCometsModule = `
+var valueOfCometsModule = impl.Linked(
+	desc.Module{
+		Path: "comets.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "comets.wgsl", Line: cometsStart0}, Text: `
 
 // The picture of the last frame.
 @group(1) @binding(0) var before: texture_2d<f32>;
@@ -133,25 +122,12 @@ fn comets(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(
     return vec4f(light, 1);
 }
 
-@group(0) @binding(0) var<uniform> clock: Clock;
+`},
+	commonClockPart1,
+	commonClockPart2,
+	commonColorPart1,
+	commonClockPart0,
+)
 
-// A place on the screen, from its centre, in half heights, with y up.
-fn centred(uv: vec2f) -> vec2f {
-    return (2 * uv - 1) * vec2f(clock.aspect, -1);
-}
-
-// A colour wheel that goes round once from 0 to 1.
-fn hue(turn: f32) -> vec3f {
-    return 0.55 + 0.45 * cos(6.2831853 * (turn - vec3f(0, 1, 2) / 3));
-}
-
-// What a flat picture needs in order to move.
-struct Clock {
-    // Seconds since the first frame.
-    time: f32,
-    // Seconds since the last frame.
-    step: f32,
-    // The picture's width over its height.
-    aspect: f32,
-}
-`
+// The lines of comets.wgsl that messages can name.
+const cometsMark0, cometsMark1, cometsStart0 = 4, 15, 1

@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // A point of view.
@@ -33,13 +34,43 @@ func (g CameraGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return CameraGroupLayout, []gpu.Resource{g.Camera}
 }
 
-// CameraGroupLayout is the layout of a CameraGroup.
-var CameraGroupLayout = &desc.GroupLayout{
+// The rest of this file is the data behind its API.
+
+var valueOfCameraGroupLayout = desc.GroupLayout{
 	Name: "CameraGroup",
 	Bindings: []desc.Binding{
-		{Name: "camera", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "common/camera.wgsl", Line: 12}, MinSize: 144},
+		{Name: "camera", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "common/camera.wgsl", Line: commonCameraMark0}, MinSize: 144},
 	},
 }
+
+// The lines of common/camera.wgsl that messages can name.
+const commonCameraMark0, commonCameraStart0, commonCameraStart1, commonCameraStart2 = 12, 1, 12, 14
+
+// What other shaders import from common/camera.wgsl.
+var commonCameraPart0 = impl.Part{From: desc.Position{File: "common/camera.wgsl", Line: commonCameraStart0}, Text: `// A point of view.
+struct Camera {
+    // From the world to clip space.
+    view_projection: mat4x4f,
+    // From clip space back to the world.
+    inverse: mat4x4f,
+    eye: vec3f,
+    // The picture's width over its height.
+    aspect: f32,
+}
+
+`}
+
+var commonCameraPart1 = impl.Part{From: desc.Position{File: "common/camera.wgsl", Line: commonCameraStart1}, Text: `@group(0) @binding(0) var<uniform> camera: Camera;
+
+`}
+
+var commonCameraPart2 = impl.Part{From: desc.Position{File: "common/camera.wgsl", Line: commonCameraStart2}, Text: `// The point in the world that lies at some depth behind a place on the screen.
+fn unproject(uv: vec2f, depth: f32) -> vec3f {
+    let p = camera.inverse * vec4f(2 * uv.x - 1, 1 - 2 * uv.y, depth, 1);
+    return p.xyz / p.w;
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

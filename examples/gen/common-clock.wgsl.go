@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // What a flat picture needs in order to move.
@@ -32,13 +33,41 @@ func (g ClockGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ClockGroupLayout, []gpu.Resource{g.Clock}
 }
 
-// ClockGroupLayout is the layout of a ClockGroup.
-var ClockGroupLayout = &desc.GroupLayout{
+// The rest of this file is the data behind its API.
+
+var valueOfClockGroupLayout = desc.GroupLayout{
 	Name: "ClockGroup",
 	Bindings: []desc.Binding{
-		{Name: "clock", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment | desc.Compute, At: desc.Position{File: "common/clock.wgsl", Line: 11}, MinSize: 12},
+		{Name: "clock", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment | desc.Compute, At: desc.Position{File: "common/clock.wgsl", Line: commonClockMark0}, MinSize: 12},
 	},
 }
+
+// The lines of common/clock.wgsl that messages can name.
+const commonClockMark0, commonClockStart0, commonClockStart1, commonClockStart2 = 11, 1, 11, 13
+
+// What other shaders import from common/clock.wgsl.
+var commonClockPart0 = impl.Part{From: desc.Position{File: "common/clock.wgsl", Line: commonClockStart0}, Text: `// What a flat picture needs in order to move.
+struct Clock {
+    // Seconds since the first frame.
+    time: f32,
+    // Seconds since the last frame.
+    step: f32,
+    // The picture's width over its height.
+    aspect: f32,
+}
+
+`}
+
+var commonClockPart1 = impl.Part{From: desc.Position{File: "common/clock.wgsl", Line: commonClockStart1}, Text: `@group(0) @binding(0) var<uniform> clock: Clock;
+
+`}
+
+var commonClockPart2 = impl.Part{From: desc.Position{File: "common/clock.wgsl", Line: commonClockStart2}, Text: `// A place on the screen, from its centre, in half heights, with y up.
+fn centred(uv: vec2f) -> vec2f {
+    return (2 * uv - 1) * vec2f(clock.aspect, -1);
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -6,6 +6,9 @@ package gen
 import (
 	"structs"
 	"unsafe"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // What lighting needs to know of a point.
@@ -30,6 +33,63 @@ type Light struct {
 	Color [3]float32
 	_     [4]byte
 }
+
+// The lines of common/lighting.wgsl that messages can name.
+const commonLightingStart0, commonLightingStart1, commonLightingStart2, commonLightingStart3, commonLightingStart4, commonLightingStart5 = 1, 10, 18, 26, 33, 38
+
+// What other shaders import from common/lighting.wgsl.
+var commonLightingPart0 = impl.Part{From: desc.Position{File: "common/lighting.wgsl", Line: commonLightingStart0}, Text: `// What lighting needs to know of a point.
+struct Spot {
+    position: vec3f,
+    normal: vec3f,
+    to_eye: vec3f,
+    albedo: vec3f,
+    gloss: f32,
+}
+
+`}
+
+var commonLightingPart1 = impl.Part{From: desc.Position{File: "common/lighting.wgsl", Line: commonLightingStart1}, Text: `// A point light.
+struct Light {
+    position: vec3f,
+    // The distance at which it has faded to nothing.
+    range: f32,
+    color: vec3f,
+}
+
+`}
+
+var commonLightingPart2 = impl.Part{From: desc.Position{File: "common/lighting.wgsl", Line: commonLightingStart2}, Text: `// The share of the light from one direction that reaches the eye, after Blinn and Phong.
+fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
+    let half = normalize(spot.to_eye + to_light);
+    let tightness = exp2(1 + 7 * spot.gloss);
+    let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
+    return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
+}
+
+`}
+
+var commonLightingPart3 = impl.Part{From: desc.Position{File: "common/lighting.wgsl", Line: commonLightingStart3}, Text: `fn lamplight(spot: Spot, light: Light) -> vec3f {
+    let to_light = light.position - spot.position;
+    let squared = dot(to_light, to_light);
+    let fade = saturate(1 - squared / (light.range * light.range));
+    return light.color * reflected(spot, normalize(to_light)) * fade * fade / (squared + 0.25);
+}
+
+`}
+
+var commonLightingPart4 = impl.Part{From: desc.Position{File: "common/lighting.wgsl", Line: commonLightingStart4}, Text: `// Blue from the sky above, and a warm bounce from the ground.
+fn skylight(spot: Spot) -> vec3f {
+    return spot.albedo * mix(vec3f(0.20, 0.13, 0.10), vec3f(0.16, 0.22, 0.36), 0.5 + 0.5 * spot.normal.y);
+}
+
+`}
+
+var commonLightingPart5 = impl.Part{From: desc.Position{File: "common/lighting.wgsl", Line: commonLightingStart5}, Text: `fn sunlight(spot: Spot, to_sun: vec3f) -> vec3f {
+    return vec3f(1.5, 1.15, 0.75) * reflected(spot, to_sun);
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

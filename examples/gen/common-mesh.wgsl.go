@@ -35,23 +35,6 @@ type Vertex struct {
 // VertexLayout implements [gpu.Vertex].
 func (Vertex) VertexLayout() *desc.VertexLayout { return VertexLayout }
 
-// VertexLayout is the layout of a vertex buffer of Vertex.
-var VertexLayout = &desc.VertexLayout{
-	Stride: 24,
-	Attributes: []desc.Attribute{
-		{Location: 0, Format: "float32x3", Offset: 0},
-		{Location: 1, Format: "float32x3", Offset: 12},
-	},
-}
-
-// ModelGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var ModelGroupLayout = &desc.GroupLayout{
-	Name: "ModelGroup",
-	Bindings: []desc.Binding{
-		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "common/mesh.wgsl", Line: 20}, MinSize: 96, Dynamic: true},
-	},
-}
-
 // DepthOnly is the depth-only pipeline of vs.
 //
 // Alone, it writes only depth.
@@ -75,8 +58,14 @@ func (p DepthOnly) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// DepthOnlyDesc describes the pipeline DepthOnly.
-var DepthOnlyDesc = &desc.Pipeline{
+// MeshVertexStage returns the vertex stage vs, for [gpu.Pair].
+func MeshVertexStage(camera CameraGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: MeshVertexDesc, Groups: []gpu.Group{camera}}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfDepthOnlyDesc = desc.Pipeline{
 	Name:   "depth_only",
 	Vertex: MeshVertexDesc,
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
@@ -85,43 +74,44 @@ var DepthOnlyDesc = &desc.Pipeline{
 	},
 }
 
-// MeshVertexStage returns the vertex stage vs, for [gpu.Pair].
-func MeshVertexStage(camera CameraGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: MeshVertexDesc, Groups: []gpu.Group{camera}}
-}
-
-// MeshVertexDesc describes the entry point vs.
-//
-// Alone, it writes only depth.
-var MeshVertexDesc = &desc.Stage{
+var valueOfMeshVertexDesc = desc.Stage{
 	Module: MeshModule,
 	Entry:  "vs",
-	At:     desc.Position{File: "common/mesh.wgsl", Line: 39},
+	At:     desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark6},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 4}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 5}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark1}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout},
 	Invariant:  true,
-	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: 25},
+	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark3},
 }
 
-// MeshModule is the WGSL of common/mesh.wgsl.
-var MeshModule = &desc.Module{
-	Path:   "common/mesh.wgsl",
-	Source: sourceOfMeshModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "common/mesh.wgsl", Line: 1}},
-		{First: 43, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
+var valueOfModelGroupLayout = desc.GroupLayout{
+	Name: "ModelGroup",
+	Bindings: []desc.Binding{
+		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark2}, MinSize: 96, Dynamic: true},
 	},
 }
 
-const sourceOfMeshModule = `
+var valueOfVertexLayout = desc.VertexLayout{
+	Stride: 24,
+	Attributes: []desc.Attribute{
+		{Location: 0, Format: "float32x3", Offset: 0},
+		{Location: 1, Format: "float32x3", Offset: 12},
+	},
+}
+
+var valueOfMeshModule = impl.Linked(
+	desc.Module{
+		Path: "common/mesh.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart0}, Text: `
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -163,19 +153,57 @@ fn vs(vertex: Vertex) -> Surface {
     return place(vertex, camera);
 }
 
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
+`},
+	commonCameraPart0,
+	commonCameraPart1,
+)
+
+// The lines of common/mesh.wgsl that messages can name.
+const commonMeshMark0, commonMeshMark1, commonMeshMark2, commonMeshMark3, commonMeshMark4, commonMeshMark5, commonMeshMark6, commonMeshStart0, commonMeshStart1, commonMeshStart2, commonMeshStart3, commonMeshStart4, commonMeshStart5 = 4, 5, 20, 25, 26, 27, 39, 1, 3, 8, 19, 22, 30
+
+// What other shaders import from common/mesh.wgsl.
+var commonMeshPart0 = impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart1}, Text: `struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
 }
 
-@group(0) @binding(0) var<uniform> camera: Camera;
-`
+`}
+
+var commonMeshPart1 = impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart2}, Text: `// Where an object stands, and what it is made of.
+struct Model {
+    // A rotation and a translation.
+    transform: mat4x4f,
+    color: vec3f,
+    // From 0 for chalk to 1 for polish.
+    gloss: f32,
+    // The light that it gives off.
+    glow: vec3f,
+}
+
+`}
+
+var commonMeshPart2 = impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart3}, Text: `//wgslgen:dynamic
+@group(1) @binding(0) var<uniform> model: Model;
+
+`}
+
+var commonMeshPart3 = impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart4}, Text: `// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
+struct Surface {
+    // Invariant, so that two pipelines agree on its depth to the last bit.
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) @interpolate(perspective, sample) position: vec3f,
+    @location(1) @interpolate(perspective, sample) normal: vec3f,
+}
+
+`}
+
+var commonMeshPart4 = impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart5}, Text: `fn place(vertex: Vertex, view: Camera) -> Surface {
+    let position = model.transform * vec4f(vertex.position, 1);
+    let normal = model.transform * vec4f(vertex.normal, 0);
+    return Surface(view.view_projection * position, position.xyz, normal.xyz);
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -29,8 +29,19 @@ func (p Cards) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// CardsDesc describes the pipeline Cards.
-var CardsDesc = &desc.Pipeline{
+// DealVertexStage returns the vertex stage deal, for [gpu.Pair].
+func DealVertexStage(clock ClockGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: DealVertexDesc, Groups: []gpu.Group{clock}}
+}
+
+// ChequerFragmentStage returns the fragment stage chequer, for [gpu.Pair].
+func ChequerFragmentStage() gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: ChequerFragmentDesc}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfCardsDesc = desc.Pipeline{
 	Name:     "cards",
 	Vertex:   DealVertexDesc,
 	Fragment: ChequerFragmentDesc,
@@ -40,60 +51,38 @@ var CardsDesc = &desc.Pipeline{
 	},
 }
 
-// DealVertexStage returns the vertex stage deal, for [gpu.Pair].
-func DealVertexStage(clock ClockGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: DealVertexDesc, Groups: []gpu.Group{clock}}
-}
-
-// DealVertexDesc describes the entry point deal.
-//
-// Makes a quad of four indices. The first instance is the backdrop, and the others turn in a row.
-var DealVertexDesc = &desc.Stage{
+var valueOfDealVertexDesc = desc.Stage{
 	Module: InsetModule,
 	Entry:  "deal",
-	At:     desc.Position{File: "inset.wgsl", Line: 13},
+	At:     desc.Position{File: "inset.wgsl", Line: insetMark3},
 	Groups: []*desc.GroupLayout{ClockGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "squares", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "inset.wgsl", Line: 6}},
-		{Name: "color", Location: 1, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "inset.wgsl", Line: 7}},
+		{Name: "squares", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "inset.wgsl", Line: insetMark1}},
+		{Name: "color", Location: 1, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "inset.wgsl", Line: insetMark2}},
 	},
 	ReadsVertexIndex:   true,
 	ReadsInstanceIndex: true,
-	PositionAt:         desc.Position{File: "inset.wgsl", Line: 4},
+	PositionAt:         desc.Position{File: "inset.wgsl", Line: insetMark0},
 }
 
-// ChequerFragmentStage returns the fragment stage chequer, for [gpu.Pair].
-func ChequerFragmentStage() gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: ChequerFragmentDesc}
-}
-
-// ChequerFragmentDesc describes the entry point chequer.
-var ChequerFragmentDesc = &desc.Stage{
+var valueOfChequerFragmentDesc = desc.Stage{
 	Module: InsetModule,
 	Entry:  "chequer",
-	At:     desc.Position{File: "inset.wgsl", Line: 26},
+	At:     desc.Position{File: "inset.wgsl", Line: insetMark4},
 	Inputs: []desc.Varying{
-		{Name: "squares", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "inset.wgsl", Line: 6}},
-		{Name: "color", Location: 1, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "inset.wgsl", Line: 7}},
+		{Name: "squares", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "inset.wgsl", Line: insetMark1}},
+		{Name: "color", Location: 1, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "inset.wgsl", Line: insetMark2}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "inset.wgsl", Line: 26}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "inset.wgsl", Line: insetMark4}},
 	},
 }
 
-// InsetModule is the WGSL of inset.wgsl.
-var InsetModule = &desc.Module{
-	Path:   "inset.wgsl",
-	Source: sourceOfInsetModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "inset.wgsl", Line: 1}},
-		{First: 31, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 33, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 38, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+var valueOfInsetModule = impl.Linked(
+	desc.Module{
+		Path: "inset.wgsl",
 	},
-}
-
-const sourceOfInsetModule = `
+	impl.Part{From: desc.Position{File: "inset.wgsl", Line: insetStart0}, Text: `
 
 struct Card {
     @builtin(position) clip: vec4f,
@@ -123,20 +112,11 @@ fn chequer(card: Card) -> @location(0) vec4f {
     return vec4f(card.color * (1 - 0.2 * f32((square.x + square.y) & 1)), 1);
 }
 
-@group(0) @binding(0) var<uniform> clock: Clock;
+`},
+	commonClockPart1,
+	commonColorPart1,
+	commonClockPart0,
+)
 
-// A colour wheel that goes round once from 0 to 1.
-fn hue(turn: f32) -> vec3f {
-    return 0.55 + 0.45 * cos(6.2831853 * (turn - vec3f(0, 1, 2) / 3));
-}
-
-// What a flat picture needs in order to move.
-struct Clock {
-    // Seconds since the first frame.
-    time: f32,
-    // Seconds since the last frame.
-    step: f32,
-    // The picture's width over its height.
-    aspect: f32,
-}
-`
+// The lines of inset.wgsl that messages can name.
+const insetMark0, insetMark1, insetMark2, insetMark3, insetMark4, insetStart0 = 4, 6, 7, 13, 26, 1

@@ -22,17 +22,6 @@ func (g LightingGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return LightingGroupLayout, []gpu.Resource{g.Albedo, g.Normal, g.Depth, g.Lights}
 }
 
-// LightingGroupLayout is the layout of a LightingGroup.
-var LightingGroupLayout = &desc.GroupLayout{
-	Name: "LightingGroup",
-	Bindings: []desc.Binding{
-		{Name: "albedo", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 5}, Dimension: "2d", Sample: "unfilterable-float", Multisampled: true},
-		{Name: "normal", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 6}, Dimension: "2d", Sample: "unfilterable-float", Multisampled: true},
-		{Name: "depth", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 7}, Dimension: "2d", Sample: "depth", Multisampled: true},
-		{Name: "lights", Number: 3, Type: "read-only-storage", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 8}, MinSize: 32},
-	},
-}
-
 // Lighting is the full-screen pipeline of lighting.
 //
 // Lights each sample of the G-buffer, and averages them.
@@ -67,50 +56,44 @@ func (p Lighting) SetLightingGroup(m gpu.Material[LightingGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// LightingDesc describes the pipeline Lighting.
-var LightingDesc = &desc.Pipeline{
-	Name:     "lighting",
-	Fragment: LightingFragmentDesc,
-	Groups:   []*desc.GroupLayout{CameraGroupLayout, LightingGroupLayout},
-}
-
 // LightingFragmentStage returns the fragment stage lighting, for [gpu.Pair].
 func LightingFragmentStage(camera CameraGroup, lighting LightingGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: LightingFragmentDesc, Groups: []gpu.Group{camera, lighting}}
 }
 
-// LightingFragmentDesc describes the entry point lighting.
-//
-// Lights each sample of the G-buffer, and averages them.
-var LightingFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfLightingDesc = desc.Pipeline{
+	Name:     "lighting",
+	Fragment: LightingFragmentDesc,
+	Groups:   []*desc.GroupLayout{CameraGroupLayout, LightingGroupLayout},
+}
+
+var valueOfLightingFragmentDesc = desc.Stage{
 	Module: LightingModule,
 	Entry:  "lighting",
-	At:     desc.Position{File: "lighting.wgsl", Line: 37},
+	At:     desc.Position{File: "lighting.wgsl", Line: lightingMark4},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, LightingGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "lighting.wgsl", Line: 37}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "lighting.wgsl", Line: lightingMark4}},
 	},
 }
 
-// LightingModule is the WGSL of lighting.wgsl.
-var LightingModule = &desc.Module{
-	Path:   "lighting.wgsl",
-	Source: sourceOfLightingModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "lighting.wgsl", Line: 1}},
-		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 53, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 62, From: desc.Position{File: "common/camera.wgsl", Line: 14}},
-		{First: 68, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 70, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 75, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 82, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-		{First: 88, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 99, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+var valueOfLightingGroupLayout = desc.GroupLayout{
+	Name: "LightingGroup",
+	Bindings: []desc.Binding{
+		{Name: "albedo", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark0}, Dimension: "2d", Sample: "unfilterable-float", Multisampled: true},
+		{Name: "normal", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark1}, Dimension: "2d", Sample: "unfilterable-float", Multisampled: true},
+		{Name: "depth", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark2}, Dimension: "2d", Sample: "depth", Multisampled: true},
+		{Name: "lights", Number: 3, Type: "read-only-storage", Visibility: desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark3}, MinSize: 32},
 	},
 }
 
-const sourceOfLightingModule = `
+var valueOfLightingModule = impl.Linked(
+	desc.Module{
+		Path: "lighting.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart0}, Text: `
 
 
 
@@ -154,65 +137,17 @@ fn lighting(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(sum / 4, 1);
 }
 
-// A point light.
-struct Light {
-    position: vec3f,
-    // The distance at which it has faded to nothing.
-    range: f32,
-    color: vec3f,
-}
+`},
+	commonLightingPart1,
+	commonLightingPart0,
+	commonCameraPart2,
+	commonCameraPart1,
+	commonLightingPart4,
+	commonLightingPart3,
+	commonColorPart0,
+	commonCameraPart0,
+	commonLightingPart2,
+)
 
-// What lighting needs to know of a point.
-struct Spot {
-    position: vec3f,
-    normal: vec3f,
-    to_eye: vec3f,
-    albedo: vec3f,
-    gloss: f32,
-}
-
-// The point in the world that lies at some depth behind a place on the screen.
-fn unproject(uv: vec2f, depth: f32) -> vec3f {
-    let p = camera.inverse * vec4f(2 * uv.x - 1, 1 - 2 * uv.y, depth, 1);
-    return p.xyz / p.w;
-}
-
-@group(0) @binding(0) var<uniform> camera: Camera;
-
-// Blue from the sky above, and a warm bounce from the ground.
-fn skylight(spot: Spot) -> vec3f {
-    return spot.albedo * mix(vec3f(0.20, 0.13, 0.10), vec3f(0.16, 0.22, 0.36), 0.5 + 0.5 * spot.normal.y);
-}
-
-fn lamplight(spot: Spot, light: Light) -> vec3f {
-    let to_light = light.position - spot.position;
-    let squared = dot(to_light, to_light);
-    let fade = saturate(1 - squared / (light.range * light.range));
-    return light.color * reflected(spot, normalize(to_light)) * fade * fade / (squared + 0.25);
-}
-
-// What a screen should show for some light: a filmic curve, then gamma.
-fn display(light: vec3f) -> vec3f {
-    let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-    return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
-}
-
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
-}
-
-// The share of the light from one direction that reaches the eye, after Blinn and Phong.
-fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
-    let half = normalize(spot.to_eye + to_light);
-    let tightness = exp2(1 + 7 * spot.gloss);
-    let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
-    return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
-}
-`
+// The lines of lighting.wgsl that messages can name.
+const lightingMark0, lightingMark1, lightingMark2, lightingMark3, lightingMark4, lightingStart0 = 5, 6, 7, 8, 37, 1

@@ -31,33 +31,9 @@ func (p Spokes) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// SpokesDesc describes the pipeline Spokes.
-var SpokesDesc = &desc.Pipeline{
-	Name:     "spokes",
-	Vertex:   SpokeVertexDesc,
-	Fragment: FillFragmentDesc,
-	Groups:   []*desc.GroupLayout{ClockGroupLayout},
-}
-
 // SpokeVertexStage returns the vertex stage spoke, for [gpu.Pair].
 func SpokeVertexStage(clock ClockGroup) gpu.VertexStage {
 	return gpu.VertexStage{Stage: SpokeVertexDesc, Groups: []gpu.Group{clock}}
-}
-
-// SpokeVertexDesc describes the entry point spoke.
-//
-// Makes a thin triangle of each instance, from the centre to the rim.
-var SpokeVertexDesc = &desc.Stage{
-	Module: MSAAModule,
-	Entry:  "spoke",
-	At:     desc.Position{File: "msaa.wgsl", Line: 13},
-	Groups: []*desc.GroupLayout{ClockGroupLayout},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "msaa.wgsl", Line: 7}},
-	},
-	ReadsVertexIndex:   true,
-	ReadsInstanceIndex: true,
-	PositionAt:         desc.Position{File: "msaa.wgsl", Line: 6},
 }
 
 // FillFragmentStage returns the fragment stage fill, for [gpu.Pair].
@@ -65,32 +41,45 @@ func FillFragmentStage() gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: FillFragmentDesc}
 }
 
-// FillFragmentDesc describes the entry point fill.
-var FillFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfSpokesDesc = desc.Pipeline{
+	Name:     "spokes",
+	Vertex:   SpokeVertexDesc,
+	Fragment: FillFragmentDesc,
+	Groups:   []*desc.GroupLayout{ClockGroupLayout},
+}
+
+var valueOfSpokeVertexDesc = desc.Stage{
+	Module: MSAAModule,
+	Entry:  "spoke",
+	At:     desc.Position{File: "msaa.wgsl", Line: msaaMark2},
+	Groups: []*desc.GroupLayout{ClockGroupLayout},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "msaa.wgsl", Line: msaaMark1}},
+	},
+	ReadsVertexIndex:   true,
+	ReadsInstanceIndex: true,
+	PositionAt:         desc.Position{File: "msaa.wgsl", Line: msaaMark0},
+}
+
+var valueOfFillFragmentDesc = desc.Stage{
 	Module: MSAAModule,
 	Entry:  "fill",
-	At:     desc.Position{File: "msaa.wgsl", Line: 21},
+	At:     desc.Position{File: "msaa.wgsl", Line: msaaMark3},
 	Inputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "msaa.wgsl", Line: 7}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 3, Interpolation: "flat, first", At: desc.Position{File: "msaa.wgsl", Line: msaaMark1}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "msaa.wgsl", Line: 21}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "msaa.wgsl", Line: msaaMark3}},
 	},
 }
 
-// MSAAModule is the WGSL of msaa.wgsl.
-var MSAAModule = &desc.Module{
-	Path:   "msaa.wgsl",
-	Source: sourceOfMSAAModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "msaa.wgsl", Line: 1}},
-		{First: 25, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 27, From: desc.Position{File: "common/color.wgsl", Line: 7}},
-		{First: 32, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+var valueOfMSAAModule = impl.Linked(
+	desc.Module{
+		Path: "msaa.wgsl",
 	},
-}
-
-const sourceOfMSAAModule = `
+	impl.Part{From: desc.Position{File: "msaa.wgsl", Line: msaaStart0}, Text: `
 
 const spoke_count = 48;
 
@@ -114,20 +103,11 @@ fn fill(spoke: Spoke) -> @location(0) vec4f {
     return vec4f(spoke.color, 1);
 }
 
-@group(0) @binding(0) var<uniform> clock: Clock;
+`},
+	commonClockPart1,
+	commonColorPart1,
+	commonClockPart0,
+)
 
-// A colour wheel that goes round once from 0 to 1.
-fn hue(turn: f32) -> vec3f {
-    return 0.55 + 0.45 * cos(6.2831853 * (turn - vec3f(0, 1, 2) / 3));
-}
-
-// What a flat picture needs in order to move.
-struct Clock {
-    // Seconds since the first frame.
-    time: f32,
-    // Seconds since the last frame.
-    step: f32,
-    // The picture's width over its height.
-    aspect: f32,
-}
-`
+// The lines of msaa.wgsl that messages can name.
+const msaaMark0, msaaMark1, msaaMark2, msaaMark3, msaaStart0 = 6, 7, 13, 21, 1

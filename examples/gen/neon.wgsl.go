@@ -19,14 +19,6 @@ func (g LightsGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return LightsGroupLayout, []gpu.Resource{g.Lights}
 }
 
-// LightsGroupLayout is the layout of a LightsGroup.
-var LightsGroupLayout = &desc.GroupLayout{
-	Name: "LightsGroup",
-	Bindings: []desc.Binding{
-		{Name: "lights", Number: 0, Type: "read-only-storage", Visibility: desc.Fragment, At: desc.Position{File: "neon.wgsl", Line: 5}, MinSize: 32},
-	},
-}
-
 // Neon is the render pipeline of vs and neon.
 type Neon struct {
 	pipeline *gpu.Pipeline
@@ -53,8 +45,14 @@ func (p Neon) SetLightsGroup(m gpu.Material[LightsGroup]) {
 	gpu.SetMaterial(p.pipeline, 2, m)
 }
 
-// NeonDesc describes the pipeline Neon.
-var NeonDesc = &desc.Pipeline{
+// NeonFragmentStage returns the fragment stage neon, for [gpu.Pair].
+func NeonFragmentStage(camera CameraGroup, lights LightsGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: NeonFragmentDesc, Groups: []gpu.Group{camera, nil, lights}}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfNeonDesc = desc.Pipeline{
 	Name:     "neon",
 	Vertex:   MeshVertexDesc,
 	Fragment: NeonFragmentDesc,
@@ -64,47 +62,32 @@ var NeonDesc = &desc.Pipeline{
 	},
 }
 
-// NeonFragmentStage returns the fragment stage neon, for [gpu.Pair].
-func NeonFragmentStage(camera CameraGroup, lights LightsGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: NeonFragmentDesc, Groups: []gpu.Group{camera, nil, lights}}
-}
-
-// NeonFragmentDesc describes the entry point neon.
-var NeonFragmentDesc = &desc.Stage{
+var valueOfNeonFragmentDesc = desc.Stage{
 	Module: NeonModule,
 	Entry:  "neon",
-	At:     desc.Position{File: "neon.wgsl", Line: 9},
+	At:     desc.Position{File: "neon.wgsl", Line: neonMark1},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout, LightsGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "neon.wgsl", Line: 9}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "neon.wgsl", Line: neonMark1}},
 	},
 }
 
-// NeonModule is the WGSL of neon.wgsl.
-var NeonModule = &desc.Module{
-	Path:   "neon.wgsl",
-	Source: sourceOfNeonModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "neon.wgsl", Line: 1}},
-		{First: 18, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 34, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 40, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 42, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 45, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 57, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-		{First: 88, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
+var valueOfLightsGroupLayout = desc.GroupLayout{
+	Name: "LightsGroup",
+	Bindings: []desc.Binding{
+		{Name: "lights", Number: 0, Type: "read-only-storage", Visibility: desc.Fragment, At: desc.Position{File: "neon.wgsl", Line: neonMark0}, MinSize: 32},
 	},
 }
 
-const sourceOfNeonModule = `
+var valueOfNeonModule = impl.Linked(
+	desc.Module{
+		Path: "neon.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "neon.wgsl", Line: neonStart0}, Text: `
 
 
 
@@ -121,81 +104,19 @@ fn neon(surface: Surface) -> @location(0) vec4f {
     return vec4f(sum, 1);
 }
 
-// A point light.
-struct Light {
-    position: vec3f,
-    // The distance at which it has faded to nothing.
-    range: f32,
-    color: vec3f,
-}
+`},
+	commonLightingPart1,
+	commonMeshPart3,
+	commonForwardPart0,
+	commonCameraPart1,
+	commonMeshPart2,
+	commonLightingPart4,
+	commonLightingPart3,
+	commonLightingPart0,
+	commonCameraPart0,
+	commonMeshPart1,
+	commonLightingPart2,
+)
 
-// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
-struct Surface {
-    // Invariant, so that two pipelines agree on its depth to the last bit.
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) @interpolate(perspective, sample) position: vec3f,
-    @location(1) @interpolate(perspective, sample) normal: vec3f,
-}
-
-// A point of the object that is being drawn, as seen from eye.
-fn seen(surface: Surface, eye: vec3f) -> Spot {
-    let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
-}
-
-@group(0) @binding(0) var<uniform> camera: Camera;
-
-//wgslgen:dynamic
-@group(1) @binding(0) var<uniform> model: Model;
-
-// Blue from the sky above, and a warm bounce from the ground.
-fn skylight(spot: Spot) -> vec3f {
-    return spot.albedo * mix(vec3f(0.20, 0.13, 0.10), vec3f(0.16, 0.22, 0.36), 0.5 + 0.5 * spot.normal.y);
-}
-
-fn lamplight(spot: Spot, light: Light) -> vec3f {
-    let to_light = light.position - spot.position;
-    let squared = dot(to_light, to_light);
-    let fade = saturate(1 - squared / (light.range * light.range));
-    return light.color * reflected(spot, normalize(to_light)) * fade * fade / (squared + 0.25);
-}
-
-// What lighting needs to know of a point.
-struct Spot {
-    position: vec3f,
-    normal: vec3f,
-    to_eye: vec3f,
-    albedo: vec3f,
-    gloss: f32,
-}
-
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
-}
-
-// Where an object stands, and what it is made of.
-struct Model {
-    // A rotation and a translation.
-    transform: mat4x4f,
-    color: vec3f,
-    // From 0 for chalk to 1 for polish.
-    gloss: f32,
-    // The light that it gives off.
-    glow: vec3f,
-}
-
-// The share of the light from one direction that reaches the eye, after Blinn and Phong.
-fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
-    let half = normalize(spot.to_eye + to_light);
-    let tightness = exp2(1 + 7 * spot.gloss);
-    let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
-    return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
-}
-`
+// The lines of neon.wgsl that messages can name.
+const neonMark0, neonMark1, neonStart0 = 5, 9, 1

@@ -35,18 +35,6 @@ func (p Marked) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// MarkedDesc describes the pipeline Marked.
-var MarkedDesc = &desc.Pipeline{
-	Name:     "marked",
-	Vertex:   MeshVertexDesc,
-	Fragment: MarkedFragmentDesc,
-	Groups:   []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
-	State: desc.State{
-		Cull:    "back",
-		Stencil: desc.Stencil{Front: desc.StencilFace{Pass: "replace"}},
-	},
-}
-
 // Outline is the render pipeline of swell and outline.
 //
 // Draws a swollen object over everything but its own mark, mixed in by the blend constant.
@@ -70,8 +58,35 @@ func (p Outline) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// OutlineDesc describes the pipeline Outline.
-var OutlineDesc = &desc.Pipeline{
+// MarkedFragmentStage returns the fragment stage marked, for [gpu.Pair].
+func MarkedFragmentStage(camera CameraGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: MarkedFragmentDesc, Groups: []gpu.Group{camera}}
+}
+
+// SwellVertexStage returns the vertex stage swell, for [gpu.Pair].
+func SwellVertexStage(camera CameraGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: SwellVertexDesc, Groups: []gpu.Group{camera}}
+}
+
+// OutlineFragmentStage returns the fragment stage outline, for [gpu.Pair].
+func OutlineFragmentStage() gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: OutlineFragmentDesc}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfMarkedDesc = desc.Pipeline{
+	Name:     "marked",
+	Vertex:   MeshVertexDesc,
+	Fragment: MarkedFragmentDesc,
+	Groups:   []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
+	State: desc.State{
+		Cull:    "back",
+		Stencil: desc.Stencil{Front: desc.StencilFace{Pass: "replace"}},
+	},
+}
+
+var valueOfOutlineDesc = desc.Pipeline{
 	Name:     "outline",
 	Vertex:   SwellVertexDesc,
 	Fragment: OutlineFragmentDesc,
@@ -85,87 +100,48 @@ var OutlineDesc = &desc.Pipeline{
 	},
 }
 
-// MarkedFragmentStage returns the fragment stage marked, for [gpu.Pair].
-func MarkedFragmentStage(camera CameraGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: MarkedFragmentDesc, Groups: []gpu.Group{camera}}
-}
-
-// MarkedFragmentDesc describes the entry point marked.
-//
-// Draws an object, and writes the stencil reference where it shows.
-var MarkedFragmentDesc = &desc.Stage{
+var valueOfMarkedFragmentDesc = desc.Stage{
 	Module: OutlineModule,
 	Entry:  "marked",
-	At:     desc.Position{File: "outline.wgsl", Line: 11},
+	At:     desc.Position{File: "outline.wgsl", Line: outlineMark0},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "outline.wgsl", Line: 11}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "outline.wgsl", Line: outlineMark0}},
 	},
 }
 
-// SwellVertexStage returns the vertex stage swell, for [gpu.Pair].
-func SwellVertexStage(camera CameraGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: SwellVertexDesc, Groups: []gpu.Group{camera}}
-}
-
-// SwellVertexDesc describes the entry point swell.
-var SwellVertexDesc = &desc.Stage{
+var valueOfSwellVertexDesc = desc.Stage{
 	Module: OutlineModule,
 	Entry:  "swell",
-	At:     desc.Position{File: "outline.wgsl", Line: 17},
+	At:     desc.Position{File: "outline.wgsl", Line: outlineMark1},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 4}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 5}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark1}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout},
-	PositionAt: desc.Position{File: "outline.wgsl", Line: 17},
+	PositionAt: desc.Position{File: "outline.wgsl", Line: outlineMark1},
 }
 
-// OutlineFragmentStage returns the fragment stage outline, for [gpu.Pair].
-func OutlineFragmentStage() gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: OutlineFragmentDesc}
-}
-
-// OutlineFragmentDesc describes the entry point outline.
-//
-// Draws a swollen object over everything but its own mark, mixed in by the blend constant.
-var OutlineFragmentDesc = &desc.Stage{
+var valueOfOutlineFragmentDesc = desc.Stage{
 	Module: OutlineModule,
 	Entry:  "outline",
-	At:     desc.Position{File: "outline.wgsl", Line: 24},
+	At:     desc.Position{File: "outline.wgsl", Line: outlineMark2},
 	Groups: []*desc.GroupLayout{nil, ModelGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "outline.wgsl", Line: 24}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "outline.wgsl", Line: outlineMark2}},
 	},
 }
 
-// OutlineModule is the WGSL of outline.wgsl.
-var OutlineModule = &desc.Module{
-	Path:   "outline.wgsl",
-	Source: sourceOfOutlineModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "outline.wgsl", Line: 1}},
-		{First: 28, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 36, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 42, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-		{First: 50, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
-		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 73, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 82, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 93, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 101, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+var valueOfOutlineModule = impl.Linked(
+	desc.Module{
+		Path: "outline.wgsl",
 	},
-}
-
-const sourceOfOutlineModule = `
+	impl.Part{From: desc.Position{File: "outline.wgsl", Line: outlineStart0}, Text: `
 
 
 
@@ -192,87 +168,21 @@ fn outline() -> @location(0) vec4f {
     return vec4f(model.glow, 1);
 }
 
-// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
-struct Surface {
-    // Invariant, so that two pipelines agree on its depth to the last bit.
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) @interpolate(perspective, sample) position: vec3f,
-    @location(1) @interpolate(perspective, sample) normal: vec3f,
-}
+`},
+	commonMeshPart3,
+	commonForwardPart0,
+	commonCameraPart1,
+	commonColorPart0,
+	commonLightingPart4,
+	commonLightingPart5,
+	commonMeshPart0,
+	commonMeshPart4,
+	commonMeshPart2,
+	commonLightingPart0,
+	commonCameraPart0,
+	commonLightingPart2,
+	commonMeshPart1,
+)
 
-// A point of the object that is being drawn, as seen from eye.
-fn seen(surface: Surface, eye: vec3f) -> Spot {
-    let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
-}
-
-@group(0) @binding(0) var<uniform> camera: Camera;
-
-// What a screen should show for some light: a filmic curve, then gamma.
-fn display(light: vec3f) -> vec3f {
-    let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-    return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
-}
-
-// Blue from the sky above, and a warm bounce from the ground.
-fn skylight(spot: Spot) -> vec3f {
-    return spot.albedo * mix(vec3f(0.20, 0.13, 0.10), vec3f(0.16, 0.22, 0.36), 0.5 + 0.5 * spot.normal.y);
-}
-
-fn sunlight(spot: Spot, to_sun: vec3f) -> vec3f {
-    return vec3f(1.5, 1.15, 0.75) * reflected(spot, to_sun);
-}
-
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-}
-
-fn place(vertex: Vertex, view: Camera) -> Surface {
-    let position = model.transform * vec4f(vertex.position, 1);
-    let normal = model.transform * vec4f(vertex.normal, 0);
-    return Surface(view.view_projection * position, position.xyz, normal.xyz);
-}
-
-//wgslgen:dynamic
-@group(1) @binding(0) var<uniform> model: Model;
-
-// What lighting needs to know of a point.
-struct Spot {
-    position: vec3f,
-    normal: vec3f,
-    to_eye: vec3f,
-    albedo: vec3f,
-    gloss: f32,
-}
-
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
-}
-
-// The share of the light from one direction that reaches the eye, after Blinn and Phong.
-fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
-    let half = normalize(spot.to_eye + to_light);
-    let tightness = exp2(1 + 7 * spot.gloss);
-    let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
-    return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
-}
-
-// Where an object stands, and what it is made of.
-struct Model {
-    // A rotation and a translation.
-    transform: mat4x4f,
-    color: vec3f,
-    // From 0 for chalk to 1 for polish.
-    gloss: f32,
-    // The light that it gives off.
-    glow: vec3f,
-}
-`
+// The lines of outline.wgsl that messages can name.
+const outlineMark0, outlineMark1, outlineMark2, outlineStart0 = 11, 17, 24, 1

@@ -45,17 +45,6 @@ type Sprite struct {
 // VertexLayout implements [gpu.Vertex].
 func (Sprite) VertexLayout() *desc.VertexLayout { return SpriteLayout }
 
-// SpriteLayout is the layout of a vertex buffer of Sprite.
-var SpriteLayout = &desc.VertexLayout{
-	Stride:    32,
-	Instanced: true,
-	Attributes: []desc.Attribute{
-		{Location: 0, Format: "float32x2", Offset: 0},
-		{Location: 1, Format: "float32x2", Offset: 8},
-		{Location: 2, Format: "float32x4", Offset: 16},
-	},
-}
-
 // GalaxyGroup is a bind group.
 type GalaxyGroup struct {
 	Camera  gpu.Buffer[Camera]
@@ -67,17 +56,6 @@ type GalaxyGroup struct {
 // Bindings implements [gpu.Group].
 func (g GalaxyGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return GalaxyGroupLayout, []gpu.Resource{g.Camera, g.Stars, g.Sprites, g.Count}
-}
-
-// GalaxyGroupLayout is the layout of a GalaxyGroup.
-var GalaxyGroupLayout = &desc.GroupLayout{
-	Name: "GalaxyGroup",
-	Bindings: []desc.Binding{
-		{Name: "camera", Number: 0, Type: "uniform", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: 30}, MinSize: 144},
-		{Name: "stars", Number: 1, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: 31}, MinSize: 32},
-		{Name: "sprites", Number: 2, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: 32}, MinSize: 32},
-		{Name: "count", Number: 3, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: 33}, MinSize: 16},
-	},
 }
 
 // Sparks is the render pipeline of spread and shine.
@@ -93,17 +71,6 @@ func NewSparks[T HasColor](pass gpu.RenderPass[T], options ...gpu.Option) Sparks
 // Draw draws instances of a mesh.
 func (p Sparks) Draw(mesh gpu.Mesh, instances ...Sprite) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
-}
-
-// SparksDesc describes the pipeline Sparks.
-var SparksDesc = &desc.Pipeline{
-	Name:     "sparks",
-	Vertex:   SpreadVertexDesc,
-	Fragment: ShineFragmentDesc,
-	State: desc.State{
-		Topology: "triangle-strip",
-		Colors:   [8]desc.ColorState{{Blend: desc.BlendAdd}},
-	},
 }
 
 // Orbit is the compute pipeline of orbit.
@@ -141,46 +108,9 @@ func (p Orbit) SetGalaxyGroup(m gpu.Material[GalaxyGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// OrbitDesc describes the pipeline Orbit.
-var OrbitDesc = &desc.Pipeline{
-	Name:    "orbit",
-	Compute: OrbitComputeDesc,
-	Groups:  []*desc.GroupLayout{ClockGroupLayout, GalaxyGroupLayout},
-}
-
-// OrbitComputeDesc describes the entry point orbit.
-//
-// Moves each star along an ellipse, and lists it if it is in view. Wider ellipses are turned further, which makes the arms.
-var OrbitComputeDesc = &desc.Stage{
-	Module:    ParticlesModule,
-	Entry:     "orbit",
-	At:        desc.Position{File: "particles.wgsl", Line: 37},
-	Groups:    []*desc.GroupLayout{ClockGroupLayout, GalaxyGroupLayout},
-	Workgroup: [3]desc.WorkgroupSide{{Size: 64}, {Size: 1}, {Size: 1}},
-}
-
 // SpreadVertexStage returns the vertex stage spread, for [gpu.Pair].
 func SpreadVertexStage() gpu.VertexStage {
 	return gpu.VertexStage{Stage: SpreadVertexDesc}
-}
-
-// SpreadVertexDesc describes the entry point spread.
-var SpreadVertexDesc = &desc.Stage{
-	Module: ParticlesModule,
-	Entry:  "spread",
-	At:     desc.Position{File: "particles.wgsl", Line: 65},
-	Inputs: []desc.Varying{
-		{Name: "centre", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: 16}},
-		{Name: "extent", Location: 1, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: 17}},
-		{Name: "color", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "particles.wgsl", Line: 18}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "corner", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: 59}},
-		{Name: "color", Location: 1, Scalar: "f32", Components: 4, Interpolation: "flat, first", At: desc.Position{File: "particles.wgsl", Line: 60}},
-	},
-	Buffers:          []*desc.VertexLayout{SpriteLayout},
-	ReadsVertexIndex: true,
-	PositionAt:       desc.Position{File: "particles.wgsl", Line: 58},
 }
 
 // ShineFragmentStage returns the fragment stage shine, for [gpu.Pair].
@@ -188,33 +118,88 @@ func ShineFragmentStage() gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ShineFragmentDesc}
 }
 
-// ShineFragmentDesc describes the entry point shine.
-var ShineFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfSparksDesc = desc.Pipeline{
+	Name:     "sparks",
+	Vertex:   SpreadVertexDesc,
+	Fragment: ShineFragmentDesc,
+	State: desc.State{
+		Topology: "triangle-strip",
+		Colors:   [8]desc.ColorState{{Blend: desc.BlendAdd}},
+	},
+}
+
+var valueOfOrbitDesc = desc.Pipeline{
+	Name:    "orbit",
+	Compute: OrbitComputeDesc,
+	Groups:  []*desc.GroupLayout{ClockGroupLayout, GalaxyGroupLayout},
+}
+
+var valueOfOrbitComputeDesc = desc.Stage{
+	Module:    ParticlesModule,
+	Entry:     "orbit",
+	At:        desc.Position{File: "particles.wgsl", Line: particlesMark7},
+	Groups:    []*desc.GroupLayout{ClockGroupLayout, GalaxyGroupLayout},
+	Workgroup: [3]desc.WorkgroupSide{{Size: 64}, {Size: 1}, {Size: 1}},
+}
+
+var valueOfSpreadVertexDesc = desc.Stage{
 	Module: ParticlesModule,
-	Entry:  "shine",
-	At:     desc.Position{File: "particles.wgsl", Line: 71},
+	Entry:  "spread",
+	At:     desc.Position{File: "particles.wgsl", Line: particlesMark11},
 	Inputs: []desc.Varying{
-		{Name: "corner", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: 59}},
-		{Name: "color", Location: 1, Scalar: "f32", Components: 4, Interpolation: "flat, first", At: desc.Position{File: "particles.wgsl", Line: 60}},
+		{Name: "centre", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: particlesMark0}},
+		{Name: "extent", Location: 1, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: particlesMark1}},
+		{Name: "color", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "particles.wgsl", Line: particlesMark2}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "particles.wgsl", Line: 71}},
+		{Name: "corner", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: particlesMark9}},
+		{Name: "color", Location: 1, Scalar: "f32", Components: 4, Interpolation: "flat, first", At: desc.Position{File: "particles.wgsl", Line: particlesMark10}},
+	},
+	Buffers:          []*desc.VertexLayout{SpriteLayout},
+	ReadsVertexIndex: true,
+	PositionAt:       desc.Position{File: "particles.wgsl", Line: particlesMark8},
+}
+
+var valueOfShineFragmentDesc = desc.Stage{
+	Module: ParticlesModule,
+	Entry:  "shine",
+	At:     desc.Position{File: "particles.wgsl", Line: particlesMark12},
+	Inputs: []desc.Varying{
+		{Name: "corner", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "particles.wgsl", Line: particlesMark9}},
+		{Name: "color", Location: 1, Scalar: "f32", Components: 4, Interpolation: "flat, first", At: desc.Position{File: "particles.wgsl", Line: particlesMark10}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "particles.wgsl", Line: particlesMark12}},
 	},
 }
 
-// ParticlesModule is the WGSL of particles.wgsl.
-var ParticlesModule = &desc.Module{
-	Path:   "particles.wgsl",
-	Source: sourceOfParticlesModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "particles.wgsl", Line: 1}},
-		{First: 76, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 87, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 89, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
+var valueOfGalaxyGroupLayout = desc.GroupLayout{
+	Name: "GalaxyGroup",
+	Bindings: []desc.Binding{
+		{Name: "camera", Number: 0, Type: "uniform", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: particlesMark3}, MinSize: 144},
+		{Name: "stars", Number: 1, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: particlesMark4}, MinSize: 32},
+		{Name: "sprites", Number: 2, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: particlesMark5}, MinSize: 32},
+		{Name: "count", Number: 3, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "particles.wgsl", Line: particlesMark6}, MinSize: 16},
 	},
 }
 
-const sourceOfParticlesModule = `
+var valueOfSpriteLayout = desc.VertexLayout{
+	Stride:    32,
+	Instanced: true,
+	Attributes: []desc.Attribute{
+		{Location: 0, Format: "float32x2", Offset: 0},
+		{Location: 1, Format: "float32x2", Offset: 8},
+		{Location: 2, Format: "float32x4", Offset: 16},
+	},
+}
+
+var valueOfParticlesModule = impl.Linked(
+	desc.Module{
+		Path: "particles.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "particles.wgsl", Line: particlesStart0}, Text: `
 
 struct Star {
     color: vec3f,
@@ -289,29 +274,14 @@ fn shine(spark: Spark) -> @location(0) vec4f {
     return spark.color * fade * fade;
 }
 
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
-}
+`},
+	commonCameraPart0,
+	commonClockPart1,
+	commonClockPart0,
+)
 
-@group(0) @binding(0) var<uniform> clock: Clock;
-
-// What a flat picture needs in order to move.
-struct Clock {
-    // Seconds since the first frame.
-    time: f32,
-    // Seconds since the last frame.
-    step: f32,
-    // The picture's width over its height.
-    aspect: f32,
-}
-`
+// The lines of particles.wgsl that messages can name.
+const particlesMark0, particlesMark1, particlesMark2, particlesMark3, particlesMark4, particlesMark5, particlesMark6, particlesMark7, particlesMark8, particlesMark9, particlesMark10, particlesMark11, particlesMark12, particlesStart0 = 16, 17, 18, 30, 31, 32, 33, 37, 58, 59, 60, 65, 71, 1
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

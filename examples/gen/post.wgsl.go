@@ -21,16 +21,6 @@ func (g DevelopGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return DevelopGroupLayout, []gpu.Resource{g.Source, g.Linear, g.Glare}
 }
 
-// DevelopGroupLayout is the layout of a DevelopGroup.
-var DevelopGroupLayout = &desc.GroupLayout{
-	Name: "DevelopGroup",
-	Bindings: []desc.Binding{
-		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: 3}, Dimension: "2d", Sample: "float"},
-		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: 4}},
-		{Name: "glare", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: 5}, Dimension: "2d", Sample: "float"},
-	},
-}
-
 // Threshold is the full-screen pipeline of threshold.
 //
 // Keeps what is brighter than white, in the mean of four by four pixels.
@@ -60,13 +50,6 @@ func (p Threshold) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// ThresholdDesc describes the pipeline Threshold.
-var ThresholdDesc = &desc.Pipeline{
-	Name:     "threshold",
-	Fragment: ThresholdFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
-}
-
 // BlurAcross is the full-screen pipeline of blur_across.
 type BlurAcross struct {
 	pipeline *gpu.Pipeline
@@ -94,13 +77,6 @@ func (p BlurAcross) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// BlurAcrossDesc describes the pipeline BlurAcross.
-var BlurAcrossDesc = &desc.Pipeline{
-	Name:     "blur_across",
-	Fragment: BlurAcrossFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
-}
-
 // BlurDown is the full-screen pipeline of blur_down.
 type BlurDown struct {
 	pipeline *gpu.Pipeline
@@ -126,13 +102,6 @@ func (p BlurDown) Draw() {
 // SetSourceGroup replaces group 0 for the calls that follow.
 func (p BlurDown) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
-}
-
-// BlurDownDesc describes the pipeline BlurDown.
-var BlurDownDesc = &desc.Pipeline{
-	Name:     "blur_down",
-	Fragment: BlurDownFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
 }
 
 // Develop is the full-screen pipeline of develop.
@@ -164,35 +133,9 @@ func (p Develop) SetDevelopGroup(m gpu.Material[DevelopGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// DevelopDesc describes the pipeline Develop.
-var DevelopDesc = &desc.Pipeline{
-	Name:     "develop",
-	Fragment: DevelopFragmentDesc,
-	Groups:   []*desc.GroupLayout{DevelopGroupLayout},
-}
-
 // ThresholdFragmentStage returns the fragment stage threshold, for [gpu.Pair].
 func ThresholdFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ThresholdFragmentDesc, Groups: []gpu.Group{source}}
-}
-
-// ThresholdFragmentDesc describes the entry point threshold.
-//
-// Keeps what is brighter than white, in the mean of four by four pixels.
-var ThresholdFragmentDesc = &desc.Stage{
-	Module: PostModule,
-	Entry:  "threshold",
-	At:     desc.Position{File: "post.wgsl", Line: 14},
-	Groups: []*desc.GroupLayout{SourceGroupLayout},
-	Sampled: []desc.Sampling{
-		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
-	},
-	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: 14}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: 14}},
-	},
 }
 
 // BlurAcrossFragmentStage returns the fragment stage blur_across, for [gpu.Pair].
@@ -200,43 +143,9 @@ func BlurAcrossFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: BlurAcrossFragmentDesc, Groups: []gpu.Group{source}}
 }
 
-// BlurAcrossFragmentDesc describes the entry point blur_across.
-var BlurAcrossFragmentDesc = &desc.Stage{
-	Module: PostModule,
-	Entry:  "blur_across",
-	At:     desc.Position{File: "post.wgsl", Line: 29},
-	Groups: []*desc.GroupLayout{SourceGroupLayout},
-	Sampled: []desc.Sampling{
-		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
-	},
-	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: 29}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: 29}},
-	},
-}
-
 // BlurDownFragmentStage returns the fragment stage blur_down, for [gpu.Pair].
 func BlurDownFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: BlurDownFragmentDesc, Groups: []gpu.Group{source}}
-}
-
-// BlurDownFragmentDesc describes the entry point blur_down.
-var BlurDownFragmentDesc = &desc.Stage{
-	Module: PostModule,
-	Entry:  "blur_down",
-	At:     desc.Position{File: "post.wgsl", Line: 34},
-	Groups: []*desc.GroupLayout{SourceGroupLayout},
-	Sampled: []desc.Sampling{
-		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
-	},
-	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: 34}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: 34}},
-	},
 }
 
 // DevelopFragmentStage returns the fragment stage develop, for [gpu.Pair].
@@ -244,37 +153,111 @@ func DevelopFragmentStage(develop DevelopGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: DevelopFragmentDesc, Groups: []gpu.Group{develop}}
 }
 
-// DevelopFragmentDesc describes the entry point develop.
-//
-// Adds the glare to the source, and tone maps the sum.
-var DevelopFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfThresholdDesc = desc.Pipeline{
+	Name:     "threshold",
+	Fragment: ThresholdFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+}
+
+var valueOfBlurAcrossDesc = desc.Pipeline{
+	Name:     "blur_across",
+	Fragment: BlurAcrossFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+}
+
+var valueOfBlurDownDesc = desc.Pipeline{
+	Name:     "blur_down",
+	Fragment: BlurDownFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+}
+
+var valueOfDevelopDesc = desc.Pipeline{
+	Name:     "develop",
+	Fragment: DevelopFragmentDesc,
+	Groups:   []*desc.GroupLayout{DevelopGroupLayout},
+}
+
+var valueOfThresholdFragmentDesc = desc.Stage{
+	Module: PostModule,
+	Entry:  "threshold",
+	At:     desc.Position{File: "post.wgsl", Line: postMark3},
+	Groups: []*desc.GroupLayout{SourceGroupLayout},
+	Sampled: []desc.Sampling{
+		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
+	},
+	Inputs: []desc.Varying{
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: postMark3}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: postMark3}},
+	},
+}
+
+var valueOfBlurAcrossFragmentDesc = desc.Stage{
+	Module: PostModule,
+	Entry:  "blur_across",
+	At:     desc.Position{File: "post.wgsl", Line: postMark4},
+	Groups: []*desc.GroupLayout{SourceGroupLayout},
+	Sampled: []desc.Sampling{
+		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
+	},
+	Inputs: []desc.Varying{
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: postMark4}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: postMark4}},
+	},
+}
+
+var valueOfBlurDownFragmentDesc = desc.Stage{
+	Module: PostModule,
+	Entry:  "blur_down",
+	At:     desc.Position{File: "post.wgsl", Line: postMark5},
+	Groups: []*desc.GroupLayout{SourceGroupLayout},
+	Sampled: []desc.Sampling{
+		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
+	},
+	Inputs: []desc.Varying{
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: postMark5}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: postMark5}},
+	},
+}
+
+var valueOfDevelopFragmentDesc = desc.Stage{
 	Module: PostModule,
 	Entry:  "develop",
-	At:     desc.Position{File: "post.wgsl", Line: 40},
+	At:     desc.Position{File: "post.wgsl", Line: postMark6},
 	Groups: []*desc.GroupLayout{DevelopGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
 		{Texture: desc.Slot{Group: 0, Binding: 2}, Sampler: desc.Slot{Group: 0, Binding: 1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: 40}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "post.wgsl", Line: postMark6}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: 40}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: postMark6}},
 	},
 }
 
-// PostModule is the WGSL of post.wgsl.
-var PostModule = &desc.Module{
-	Path:   "post.wgsl",
-	Source: sourceOfPostModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "post.wgsl", Line: 1}},
-		{First: 44, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+var valueOfDevelopGroupLayout = desc.GroupLayout{
+	Name: "DevelopGroup",
+	Bindings: []desc.Binding{
+		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: postMark0}, Dimension: "2d", Sample: "float"},
+		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: postMark1}},
+		{Name: "glare", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: postMark2}, Dimension: "2d", Sample: "float"},
 	},
 }
 
-const sourceOfPostModule = `
+var valueOfPostModule = impl.Linked(
+	desc.Module{
+		Path: "post.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "post.wgsl", Line: postStart0}, Text: `
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var linear: sampler;
@@ -317,9 +300,9 @@ fn develop(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(display(beside(uv, vec2f(0)) + 0.5 * textureSample(glare, linear, uv).rgb), 1);
 }
 
-// What a screen should show for some light: a filmic curve, then gamma.
-fn display(light: vec3f) -> vec3f {
-    let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-    return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
-}
-`
+`},
+	commonColorPart0,
+)
+
+// The lines of post.wgsl that messages can name.
+const postMark0, postMark1, postMark2, postMark3, postMark4, postMark5, postMark6, postStart0 = 3, 4, 5, 14, 29, 34, 40, 1

@@ -9,14 +9,6 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// LampGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var LampGroupLayout = &desc.GroupLayout{
-	Name: "LampGroup",
-	Bindings: []desc.Binding{
-		{Name: "lamp", Number: 0, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "prepass.wgsl", Line: 6}, MinSize: 32, Dynamic: true},
-	},
-}
-
 // Lamplit is the render pipeline of vs and lamplit.
 //
 // Adds one lamp's light. Only the nearest surface passes the depth test, so hidden ones add nothing.
@@ -41,8 +33,14 @@ func (p Lamplit) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// LamplitDesc describes the pipeline Lamplit.
-var LamplitDesc = &desc.Pipeline{
+// LamplitFragmentStage returns the fragment stage lamplit, for [gpu.Pair].
+func LamplitFragmentStage(camera CameraGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: LamplitFragmentDesc, Groups: []gpu.Group{camera}}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfLamplitDesc = desc.Pipeline{
 	Name:     "lamplit",
 	Vertex:   MeshVertexDesc,
 	Fragment: LamplitFragmentDesc,
@@ -54,48 +52,32 @@ var LamplitDesc = &desc.Pipeline{
 	},
 }
 
-// LamplitFragmentStage returns the fragment stage lamplit, for [gpu.Pair].
-func LamplitFragmentStage(camera CameraGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: LamplitFragmentDesc, Groups: []gpu.Group{camera}}
-}
-
-// LamplitFragmentDesc describes the entry point lamplit.
-//
-// Adds one lamp's light. Only the nearest surface passes the depth test, so hidden ones add nothing.
-var LamplitFragmentDesc = &desc.Stage{
+var valueOfLamplitFragmentDesc = desc.Stage{
 	Module: PrepassModule,
 	Entry:  "lamplit",
-	At:     desc.Position{File: "prepass.wgsl", Line: 11},
+	At:     desc.Position{File: "prepass.wgsl", Line: prepassMark1},
 	Groups: []*desc.GroupLayout{CameraGroupLayout, ModelGroupLayout, LampGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "prepass.wgsl", Line: 11}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "prepass.wgsl", Line: prepassMark1}},
 	},
 }
 
-// PrepassModule is the WGSL of prepass.wgsl.
-var PrepassModule = &desc.Module{
-	Path:   "prepass.wgsl",
-	Source: sourceOfPrepassModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "prepass.wgsl", Line: 1}},
-		{First: 15, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 31, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 38, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 44, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 46, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 55, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 63, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 66, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 77, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+var valueOfLampGroupLayout = desc.GroupLayout{
+	Name: "LampGroup",
+	Bindings: []desc.Binding{
+		{Name: "lamp", Number: 0, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "prepass.wgsl", Line: prepassMark0}, MinSize: 32, Dynamic: true},
 	},
 }
 
-const sourceOfPrepassModule = `
+var valueOfPrepassModule = impl.Linked(
+	desc.Module{
+		Path: "prepass.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "prepass.wgsl", Line: prepassStart0}, Text: `
 
 
 
@@ -109,76 +91,18 @@ fn lamplit(surface: Surface) -> @location(0) vec4f {
     return vec4f(lamplight(seen(surface, camera.eye), lamp), 1);
 }
 
-// A point light.
-struct Light {
-    position: vec3f,
-    // The distance at which it has faded to nothing.
-    range: f32,
-    color: vec3f,
-}
+`},
+	commonLightingPart1,
+	commonMeshPart3,
+	commonLightingPart3,
+	commonForwardPart0,
+	commonCameraPart1,
+	commonLightingPart0,
+	commonLightingPart2,
+	commonMeshPart2,
+	commonCameraPart0,
+	commonMeshPart1,
+)
 
-// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
-struct Surface {
-    // Invariant, so that two pipelines agree on its depth to the last bit.
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) @interpolate(perspective, sample) position: vec3f,
-    @location(1) @interpolate(perspective, sample) normal: vec3f,
-}
-
-fn lamplight(spot: Spot, light: Light) -> vec3f {
-    let to_light = light.position - spot.position;
-    let squared = dot(to_light, to_light);
-    let fade = saturate(1 - squared / (light.range * light.range));
-    return light.color * reflected(spot, normalize(to_light)) * fade * fade / (squared + 0.25);
-}
-
-// A point of the object that is being drawn, as seen from eye.
-fn seen(surface: Surface, eye: vec3f) -> Spot {
-    let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
-}
-
-@group(0) @binding(0) var<uniform> camera: Camera;
-
-// What lighting needs to know of a point.
-struct Spot {
-    position: vec3f,
-    normal: vec3f,
-    to_eye: vec3f,
-    albedo: vec3f,
-    gloss: f32,
-}
-
-// The share of the light from one direction that reaches the eye, after Blinn and Phong.
-fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
-    let half = normalize(spot.to_eye + to_light);
-    let tightness = exp2(1 + 7 * spot.gloss);
-    let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
-    return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
-}
-
-//wgslgen:dynamic
-@group(1) @binding(0) var<uniform> model: Model;
-
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
-}
-
-// Where an object stands, and what it is made of.
-struct Model {
-    // A rotation and a translation.
-    transform: mat4x4f,
-    color: vec3f,
-    // From 0 for chalk to 1 for polish.
-    gloss: f32,
-    // The light that it gives off.
-    glow: vec3f,
-}
-`
+// The lines of prepass.wgsl that messages can name.
+const prepassMark0, prepassMark1, prepassStart0 = 6, 11, 1

@@ -31,15 +31,6 @@ func (g ShadowGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ShadowGroupLayout, []gpu.Resource{g.ShadowMap, g.Nearer}
 }
 
-// ShadowGroupLayout is the layout of a ShadowGroup.
-var ShadowGroupLayout = &desc.GroupLayout{
-	Name: "ShadowGroup",
-	Bindings: []desc.Binding{
-		{Name: "shadow_map", Number: 0, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 14}, Dimension: "2d", Sample: "depth"},
-		{Name: "nearer", Number: 1, Type: "comparison", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 15}},
-	},
-}
-
 // CamerasGroup is a bind group.
 type CamerasGroup struct {
 	Cameras gpu.Buffer[Cameras]
@@ -48,14 +39,6 @@ type CamerasGroup struct {
 // Bindings implements [gpu.Group].
 func (g CamerasGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return CamerasGroupLayout, []gpu.Resource{g.Cameras}
-}
-
-// CamerasGroupLayout is the layout of a CamerasGroup.
-var CamerasGroupLayout = &desc.GroupLayout{
-	Name: "CamerasGroup",
-	Bindings: []desc.Binding{
-		{Name: "cameras", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: 11}, MinSize: 288},
-	},
 }
 
 // Caster is the depth-only pipeline of from_sun.
@@ -77,17 +60,6 @@ func (p Caster) Draw(mesh gpu.Mesh, model Model) {
 // SetCamerasGroup replaces group 0 for the calls that follow.
 func (p Caster) SetCamerasGroup(m gpu.Material[CamerasGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
-}
-
-// CasterDesc describes the pipeline Caster.
-var CasterDesc = &desc.Pipeline{
-	Name:   "caster",
-	Vertex: FromSunVertexDesc,
-	Groups: []*desc.GroupLayout{CamerasGroupLayout, ModelGroupLayout},
-	State: desc.State{
-		Cull:      "back",
-		DepthBias: desc.DepthBias{Slope: 2},
-	},
 }
 
 // Receiver is the render pipeline of from_viewer and receiver.
@@ -116,8 +88,34 @@ func (p Receiver) SetShadowGroup(m gpu.Material[ShadowGroup]) {
 	gpu.SetMaterial(p.pipeline, 2, m)
 }
 
-// ReceiverDesc describes the pipeline Receiver.
-var ReceiverDesc = &desc.Pipeline{
+// FromSunVertexStage returns the vertex stage from_sun, for [gpu.Pair].
+func FromSunVertexStage(cameras CamerasGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: FromSunVertexDesc, Groups: []gpu.Group{cameras}}
+}
+
+// FromViewerVertexStage returns the vertex stage from_viewer, for [gpu.Pair].
+func FromViewerVertexStage(cameras CamerasGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: FromViewerVertexDesc, Groups: []gpu.Group{cameras}}
+}
+
+// ReceiverFragmentStage returns the fragment stage receiver, for [gpu.Pair].
+func ReceiverFragmentStage(cameras CamerasGroup, shadow ShadowGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: ReceiverFragmentDesc, Groups: []gpu.Group{cameras, nil, shadow}}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfCasterDesc = desc.Pipeline{
+	Name:   "caster",
+	Vertex: FromSunVertexDesc,
+	Groups: []*desc.GroupLayout{CamerasGroupLayout, ModelGroupLayout},
+	State: desc.State{
+		Cull:      "back",
+		DepthBias: desc.DepthBias{Slope: 2},
+	},
+}
+
+var valueOfReceiverDesc = desc.Pipeline{
 	Name:     "receiver",
 	Vertex:   FromViewerVertexDesc,
 	Fragment: ReceiverFragmentDesc,
@@ -127,100 +125,80 @@ var ReceiverDesc = &desc.Pipeline{
 	},
 }
 
-// FromSunVertexStage returns the vertex stage from_sun, for [gpu.Pair].
-func FromSunVertexStage(cameras CamerasGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: FromSunVertexDesc, Groups: []gpu.Group{cameras}}
-}
-
-// FromSunVertexDesc describes the entry point from_sun.
-var FromSunVertexDesc = &desc.Stage{
+var valueOfFromSunVertexDesc = desc.Stage{
 	Module: ShadowModule,
 	Entry:  "from_sun",
-	At:     desc.Position{File: "shadow.wgsl", Line: 19},
+	At:     desc.Position{File: "shadow.wgsl", Line: shadowMark3},
 	Groups: []*desc.GroupLayout{CamerasGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 4}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 5}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark1}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout},
-	PositionAt: desc.Position{File: "shadow.wgsl", Line: 19},
+	PositionAt: desc.Position{File: "shadow.wgsl", Line: shadowMark3},
 }
 
-// FromViewerVertexStage returns the vertex stage from_viewer, for [gpu.Pair].
-func FromViewerVertexStage(cameras CamerasGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: FromViewerVertexDesc, Groups: []gpu.Group{cameras}}
-}
-
-// FromViewerVertexDesc describes the entry point from_viewer.
-var FromViewerVertexDesc = &desc.Stage{
+var valueOfFromViewerVertexDesc = desc.Stage{
 	Module: ShadowModule,
 	Entry:  "from_viewer",
-	At:     desc.Position{File: "shadow.wgsl", Line: 24},
+	At:     desc.Position{File: "shadow.wgsl", Line: shadowMark4},
 	Groups: []*desc.GroupLayout{CamerasGroupLayout, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 4}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: 5}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark1}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout},
 	Invariant:  true,
-	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: 25},
+	PositionAt: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark3},
 }
 
-// ReceiverFragmentStage returns the fragment stage receiver, for [gpu.Pair].
-func ReceiverFragmentStage(cameras CamerasGroup, shadow ShadowGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: ReceiverFragmentDesc, Groups: []gpu.Group{cameras, nil, shadow}}
-}
-
-// ReceiverFragmentDesc describes the entry point receiver.
-var ReceiverFragmentDesc = &desc.Stage{
+var valueOfReceiverFragmentDesc = desc.Stage{
 	Module: ShadowModule,
 	Entry:  "receiver",
-	At:     desc.Position{File: "shadow.wgsl", Line: 42},
+	At:     desc.Position{File: "shadow.wgsl", Line: shadowMark5},
 	Groups: []*desc.GroupLayout{CamerasGroupLayout, ModelGroupLayout, ShadowGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 2, Binding: 0}, Sampler: desc.Slot{Group: 2, Binding: 1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "shadow.wgsl", Line: 42}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "shadow.wgsl", Line: shadowMark5}},
 	},
 }
 
-// ShadowModule is the WGSL of shadow.wgsl.
-var ShadowModule = &desc.Module{
-	Path:   "shadow.wgsl",
-	Source: sourceOfShadowModule,
-	Native: []desc.Edit{
-		{After: "et offset = vec2f(vec2i(", New: "remainder_("},
-		{After: "i ", Old: "%", New: ","},
-		{After: "3", New: ")"},
-		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
-	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "shadow.wgsl", Line: 1}},
-		{First: 48, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 59, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 64, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
-		{First: 70, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 78, From: desc.Position{File: "common/forward.wgsl", Line: 4}},
-		{First: 84, From: desc.Position{File: "common/lighting.wgsl", Line: 38}},
-		{First: 88, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-		{First: 94, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 99, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 102, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 111, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-		{First: 119, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
+var valueOfShadowGroupLayout = desc.GroupLayout{
+	Name: "ShadowGroup",
+	Bindings: []desc.Binding{
+		{Name: "shadow_map", Number: 0, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: shadowMark1}, Dimension: "2d", Sample: "depth"},
+		{Name: "nearer", Number: 1, Type: "comparison", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: shadowMark2}},
 	},
 }
 
-const sourceOfShadowModule = `
+var valueOfCamerasGroupLayout = desc.GroupLayout{
+	Name: "CamerasGroup",
+	Bindings: []desc.Binding{
+		{Name: "cameras", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "shadow.wgsl", Line: shadowMark0}, MinSize: 288},
+	},
+}
+
+var valueOfShadowModule = impl.Linked(
+	desc.Module{
+		Path: "shadow.wgsl",
+		Native: []desc.Edit{
+			{After: "et offset = vec2f(vec2i(", New: "remainder_("},
+			{After: "i ", Old: "%", New: ","},
+			{After: "3", New: ")"},
+			{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+		},
+	},
+	impl.Part{From: desc.Position{File: "shadow.wgsl", Line: shadowStart0}, Text: `
 
 
 
@@ -267,88 +245,23 @@ fn receiver(surface: Surface) -> @location(0) vec4f {
     return vec4f(display(skylight(spot) + sun), 1);
 }
 
-// A point of view.
-struct Camera {
-    // From the world to clip space.
-    view_projection: mat4x4f,
-    // From clip space back to the world.
-    inverse: mat4x4f,
-    eye: vec3f,
-    // The picture's width over its height.
-    aspect: f32,
-}
+`},
+	commonCameraPart0,
+	commonMeshPart0,
+	commonMeshPart4,
+	commonMeshPart3,
+	commonForwardPart0,
+	commonLightingPart5,
+	commonColorPart0,
+	commonLightingPart4,
+	commonMeshPart2,
+	commonLightingPart0,
+	commonLightingPart2,
+	commonMeshPart1,
+)
 
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-}
-
-fn place(vertex: Vertex, view: Camera) -> Surface {
-    let position = model.transform * vec4f(vertex.position, 1);
-    let normal = model.transform * vec4f(vertex.normal, 0);
-    return Surface(view.view_projection * position, position.xyz, normal.xyz);
-}
-
-// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
-struct Surface {
-    // Invariant, so that two pipelines agree on its depth to the last bit.
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) @interpolate(perspective, sample) position: vec3f,
-    @location(1) @interpolate(perspective, sample) normal: vec3f,
-}
-
-// A point of the object that is being drawn, as seen from eye.
-fn seen(surface: Surface, eye: vec3f) -> Spot {
-    let position = surface.position;
-    return Spot(position, normalize(surface.normal), normalize(eye - position), model.color, model.gloss);
-}
-
-fn sunlight(spot: Spot, to_sun: vec3f) -> vec3f {
-    return vec3f(1.5, 1.15, 0.75) * reflected(spot, to_sun);
-}
-
-// What a screen should show for some light: a filmic curve, then gamma.
-fn display(light: vec3f) -> vec3f {
-    let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-    return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
-}
-
-// Blue from the sky above, and a warm bounce from the ground.
-fn skylight(spot: Spot) -> vec3f {
-    return spot.albedo * mix(vec3f(0.20, 0.13, 0.10), vec3f(0.16, 0.22, 0.36), 0.5 + 0.5 * spot.normal.y);
-}
-
-//wgslgen:dynamic
-@group(1) @binding(0) var<uniform> model: Model;
-
-// What lighting needs to know of a point.
-struct Spot {
-    position: vec3f,
-    normal: vec3f,
-    to_eye: vec3f,
-    albedo: vec3f,
-    gloss: f32,
-}
-
-// The share of the light from one direction that reaches the eye, after Blinn and Phong.
-fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
-    let half = normalize(spot.to_eye + to_light);
-    let tightness = exp2(1 + 7 * spot.gloss);
-    let highlight = pow(max(dot(spot.normal, half), 1e-6), tightness) * tightness * 0.02 * spot.gloss;
-    return (spot.albedo + highlight) * max(dot(spot.normal, to_light), 0);
-}
-
-// Where an object stands, and what it is made of.
-struct Model {
-    // A rotation and a translation.
-    transform: mat4x4f,
-    color: vec3f,
-    // From 0 for chalk to 1 for polish.
-    gloss: f32,
-    // The light that it gives off.
-    glow: vec3f,
-}
-`
+// The lines of shadow.wgsl that messages can name.
+const shadowMark0, shadowMark1, shadowMark2, shadowMark3, shadowMark4, shadowMark5, shadowStart0 = 11, 14, 15, 19, 24, 42, 1
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

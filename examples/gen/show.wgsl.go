@@ -19,14 +19,6 @@ func (g PictureGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return PictureGroupLayout, []gpu.Resource{g.Picture}
 }
 
-// PictureGroupLayout is the layout of a PictureGroup.
-var PictureGroupLayout = &desc.GroupLayout{
-	Name: "PictureGroup",
-	Bindings: []desc.Binding{
-		{Name: "picture", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "show.wgsl", Line: 1}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
-}
-
 // Show is the full-screen pipeline of show.
 //
 // Shows a picture as it is.
@@ -56,33 +48,37 @@ func (p Show) SetPictureGroup(m gpu.Material[PictureGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// ShowDesc describes the pipeline Show.
-var ShowDesc = &desc.Pipeline{
-	Name:     "show",
-	Fragment: ShowFragmentDesc,
-	Groups:   []*desc.GroupLayout{PictureGroupLayout},
-}
-
 // ShowFragmentStage returns the fragment stage show, for [gpu.Pair].
 func ShowFragmentStage(picture PictureGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ShowFragmentDesc, Groups: []gpu.Group{picture}}
 }
 
-// ShowFragmentDesc describes the entry point show.
-//
-// Shows a picture as it is.
-var ShowFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfShowDesc = desc.Pipeline{
+	Name:     "show",
+	Fragment: ShowFragmentDesc,
+	Groups:   []*desc.GroupLayout{PictureGroupLayout},
+}
+
+var valueOfShowFragmentDesc = desc.Stage{
 	Module: ShowModule,
 	Entry:  "show",
-	At:     desc.Position{File: "show.wgsl", Line: 5},
+	At:     desc.Position{File: "show.wgsl", Line: showMark1},
 	Groups: []*desc.GroupLayout{PictureGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "show.wgsl", Line: 5}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "show.wgsl", Line: showMark1}},
 	},
 }
 
-// ShowModule is the WGSL of show.wgsl.
-var ShowModule = &desc.Module{
+var valueOfPictureGroupLayout = desc.GroupLayout{
+	Name: "PictureGroup",
+	Bindings: []desc.Binding{
+		{Name: "picture", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "show.wgsl", Line: showMark0}, Dimension: "2d", Sample: "unfilterable-float"},
+	},
+}
+
+var valueOfShowModule = desc.Module{
 	Path:   "show.wgsl",
 	Source: sourceOfShowModule,
 }
@@ -95,3 +91,6 @@ fn show(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return textureLoad(picture, vec2i(pixel.xy), 0);
 }
 `
+
+// The lines of show.wgsl that messages can name.
+const showMark0, showMark1 = 1, 5

@@ -35,12 +35,6 @@ type HasGBuffer interface {
 	Location1() gpu.Texture2D[gpu.Float]
 }
 
-// GBufferOutputs lists the colour outputs that go to GBufferTargets.
-var GBufferOutputs = []desc.Varying{
-	{Name: "albedo", Location: 0, Scalar: "f32", Components: 4},
-	{Name: "normal", Location: 1, Scalar: "f32", Components: 4},
-}
-
 // Solid is the render pipeline of vs and solid.
 type Solid struct {
 	pipeline *gpu.Pipeline
@@ -62,8 +56,14 @@ func (p Solid) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// SolidDesc describes the pipeline Solid.
-var SolidDesc = &desc.Pipeline{
+// SolidFragmentStage returns the fragment stage solid, for [gpu.Pair].
+func SolidFragmentStage() gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: SolidFragmentDesc}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfSolidDesc = desc.Pipeline{
 	Name:     "solid",
 	Vertex:   MeshVertexDesc,
 	Fragment: SolidFragmentDesc,
@@ -73,40 +73,31 @@ var SolidDesc = &desc.Pipeline{
 	},
 }
 
-// SolidFragmentStage returns the fragment stage solid, for [gpu.Pair].
-func SolidFragmentStage() gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: SolidFragmentDesc}
-}
-
-// SolidFragmentDesc describes the entry point solid.
-var SolidFragmentDesc = &desc.Stage{
+var valueOfSolidFragmentDesc = desc.Stage{
 	Module: SolidModule,
 	Entry:  "solid",
-	At:     desc.Position{File: "solid.wgsl", Line: 11},
+	At:     desc.Position{File: "solid.wgsl", Line: solidMark2},
 	Groups: []*desc.GroupLayout{nil, ModelGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 26}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: 27}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark4}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, Interpolation: "perspective, sample", At: desc.Position{File: "common/mesh.wgsl", Line: commonMeshMark5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "albedo", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "solid.wgsl", Line: 5}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "solid.wgsl", Line: 6}},
+		{Name: "albedo", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "solid.wgsl", Line: solidMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "solid.wgsl", Line: solidMark1}},
 	},
 }
 
-// SolidModule is the WGSL of solid.wgsl.
-var SolidModule = &desc.Module{
-	Path:   "solid.wgsl",
-	Source: sourceOfSolidModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "solid.wgsl", Line: 1}},
-		{First: 15, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-		{First: 23, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 26, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-	},
+var valueOfGBufferOutputs = []desc.Varying{
+	{Name: "albedo", Location: 0, Scalar: "f32", Components: 4},
+	{Name: "normal", Location: 1, Scalar: "f32", Components: 4},
 }
 
-const sourceOfSolidModule = `
+var valueOfSolidModule = impl.Linked(
+	desc.Module{
+		Path: "solid.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "solid.wgsl", Line: solidStart0}, Text: `
 
 struct GBuffer {
     // The colour, and the gloss in alpha.
@@ -120,25 +111,11 @@ fn solid(surface: Surface) -> GBuffer {
     return GBuffer(vec4f(model.color, model.gloss), vec4f(surface.normal, 0));
 }
 
-// A point on an object. Shading each sample smooths highlights and shadows as well as edges.
-struct Surface {
-    // Invariant, so that two pipelines agree on its depth to the last bit.
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) @interpolate(perspective, sample) position: vec3f,
-    @location(1) @interpolate(perspective, sample) normal: vec3f,
-}
+`},
+	commonMeshPart3,
+	commonMeshPart2,
+	commonMeshPart1,
+)
 
-//wgslgen:dynamic
-@group(1) @binding(0) var<uniform> model: Model;
-
-// Where an object stands, and what it is made of.
-struct Model {
-    // A rotation and a translation.
-    transform: mat4x4f,
-    color: vec3f,
-    // From 0 for chalk to 1 for polish.
-    gloss: f32,
-    // The light that it gives off.
-    glow: vec3f,
-}
-`
+// The lines of solid.wgsl that messages can name.
+const solidMark0, solidMark1, solidMark2, solidStart0 = 5, 6, 11, 1

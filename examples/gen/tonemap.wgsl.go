@@ -19,14 +19,6 @@ func (g HDRGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return HDRGroupLayout, []gpu.Resource{g.HDR}
 }
 
-// HDRGroupLayout is the layout of a HDRGroup.
-var HDRGroupLayout = &desc.GroupLayout{
-	Name: "HDRGroup",
-	Bindings: []desc.Binding{
-		{Name: "hdr", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "tonemap.wgsl", Line: 3}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
-}
-
 // Tonemap is the full-screen pipeline of tonemap.
 //
 // Shows a picture whose colours go past white.
@@ -56,42 +48,41 @@ func (p Tonemap) SetHDRGroup(m gpu.Material[HDRGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// TonemapDesc describes the pipeline Tonemap.
-var TonemapDesc = &desc.Pipeline{
-	Name:     "tonemap",
-	Fragment: TonemapFragmentDesc,
-	Groups:   []*desc.GroupLayout{HDRGroupLayout},
-}
-
 // TonemapFragmentStage returns the fragment stage tonemap, for [gpu.Pair].
 func TonemapFragmentStage(hdr HDRGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: TonemapFragmentDesc, Groups: []gpu.Group{hdr}}
 }
 
-// TonemapFragmentDesc describes the entry point tonemap.
-//
-// Shows a picture whose colours go past white.
-var TonemapFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfTonemapDesc = desc.Pipeline{
+	Name:     "tonemap",
+	Fragment: TonemapFragmentDesc,
+	Groups:   []*desc.GroupLayout{HDRGroupLayout},
+}
+
+var valueOfTonemapFragmentDesc = desc.Stage{
 	Module: TonemapModule,
 	Entry:  "tonemap",
-	At:     desc.Position{File: "tonemap.wgsl", Line: 7},
+	At:     desc.Position{File: "tonemap.wgsl", Line: tonemapMark1},
 	Groups: []*desc.GroupLayout{HDRGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "tonemap.wgsl", Line: 7}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "tonemap.wgsl", Line: tonemapMark1}},
 	},
 }
 
-// TonemapModule is the WGSL of tonemap.wgsl.
-var TonemapModule = &desc.Module{
-	Path:   "tonemap.wgsl",
-	Source: sourceOfTonemapModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "tonemap.wgsl", Line: 1}},
-		{First: 11, From: desc.Position{File: "common/color.wgsl", Line: 1}},
+var valueOfHDRGroupLayout = desc.GroupLayout{
+	Name: "HDRGroup",
+	Bindings: []desc.Binding{
+		{Name: "hdr", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "tonemap.wgsl", Line: tonemapMark0}, Dimension: "2d", Sample: "unfilterable-float"},
 	},
 }
 
-const sourceOfTonemapModule = `
+var valueOfTonemapModule = impl.Linked(
+	desc.Module{
+		Path: "tonemap.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "tonemap.wgsl", Line: tonemapStart0}, Text: `
 
 @group(0) @binding(0) var hdr: texture_2d<f32>;
 
@@ -101,9 +92,9 @@ fn tonemap(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(display(textureLoad(hdr, vec2i(pixel.xy), 0).rgb), 1);
 }
 
-// What a screen should show for some light: a filmic curve, then gamma.
-fn display(light: vec3f) -> vec3f {
-    let toned = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-    return pow(clamp(toned, vec3f(1e-6), vec3f(1)), vec3f(1 / 2.2));
-}
-`
+`},
+	commonColorPart0,
+)
+
+// The lines of tonemap.wgsl that messages can name.
+const tonemapMark0, tonemapMark1, tonemapStart0 = 3, 7, 1

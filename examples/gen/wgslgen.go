@@ -22,15 +22,6 @@ func (g SourceGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return SourceGroupLayout, []gpu.Resource{g.Source, g.Linear}
 }
 
-// SourceGroupLayout is the layout of a SourceGroup.
-var SourceGroupLayout = &desc.GroupLayout{
-	Name: "SourceGroup",
-	Bindings: []desc.Binding{
-		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: 1}, Dimension: "2d", Sample: "float"},
-		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: 2}},
-	},
-}
-
 // ColorTargets holds the attachments of a render pass.
 type ColorTargets struct {
 	Color gpu.Texture2D[gpu.Float]
@@ -51,7 +42,317 @@ type HasColor interface {
 	Location0() gpu.Texture2D[gpu.Float]
 }
 
-// ColorOutputs lists the colour outputs that go to ColorTargets.
-var ColorOutputs = []desc.Varying{
+// Layouts, stages and sources as plain data, for a render loop of your own.
+var (
+	// GrowDesc describes the pipeline [Grow].
+	GrowDesc = &valueOfGrowDesc
+
+	// ShrinkDesc describes the pipeline [Shrink].
+	ShrinkDesc = &valueOfShrinkDesc
+
+	// DotsDesc describes the pipeline [Dots].
+	DotsDesc = &valueOfDotsDesc
+
+	// BlurDesc describes the pipeline [Blur].
+	BlurDesc = &valueOfBlurDesc
+
+	// CometsDesc describes the pipeline [Comets].
+	CometsDesc = &valueOfCometsDesc
+
+	// DepthOnlyDesc describes the pipeline [DepthOnly].
+	DepthOnlyDesc = &valueOfDepthOnlyDesc
+
+	// CardsDesc describes the pipeline [Cards].
+	CardsDesc = &valueOfCardsDesc
+
+	// LightingDesc describes the pipeline [Lighting].
+	LightingDesc = &valueOfLightingDesc
+
+	// SpokesDesc describes the pipeline [Spokes].
+	SpokesDesc = &valueOfSpokesDesc
+
+	// NeonDesc describes the pipeline [Neon].
+	NeonDesc = &valueOfNeonDesc
+
+	// MarkedDesc describes the pipeline [Marked].
+	MarkedDesc = &valueOfMarkedDesc
+
+	// OutlineDesc describes the pipeline [Outline].
+	OutlineDesc = &valueOfOutlineDesc
+
+	// SparksDesc describes the pipeline [Sparks].
+	SparksDesc = &valueOfSparksDesc
+
+	// OrbitDesc describes the pipeline [Orbit].
+	OrbitDesc = &valueOfOrbitDesc
+
+	// ThresholdDesc describes the pipeline [Threshold].
+	ThresholdDesc = &valueOfThresholdDesc
+
+	// BlurAcrossDesc describes the pipeline [BlurAcross].
+	BlurAcrossDesc = &valueOfBlurAcrossDesc
+
+	// BlurDownDesc describes the pipeline [BlurDown].
+	BlurDownDesc = &valueOfBlurDownDesc
+
+	// DevelopDesc describes the pipeline [Develop].
+	DevelopDesc = &valueOfDevelopDesc
+
+	// LamplitDesc describes the pipeline [Lamplit].
+	LamplitDesc = &valueOfLamplitDesc
+
+	// CasterDesc describes the pipeline [Caster].
+	CasterDesc = &valueOfCasterDesc
+
+	// ReceiverDesc describes the pipeline [Receiver].
+	ReceiverDesc = &valueOfReceiverDesc
+
+	// ShowDesc describes the pipeline [Show].
+	ShowDesc = &valueOfShowDesc
+
+	// SolidDesc describes the pipeline [Solid].
+	SolidDesc = &valueOfSolidDesc
+
+	// TonemapDesc describes the pipeline [Tonemap].
+	TonemapDesc = &valueOfTonemapDesc
+
+	// ShrinkFragmentDesc describes the entry point shrink.
+	//
+	// Fills a mip level from the next larger one.
+	ShrinkFragmentDesc = &valueOfShrinkFragmentDesc
+
+	// GrowFragmentDesc describes the entry point grow.
+	//
+	// Mixes a mip level into the next larger one.
+	GrowFragmentDesc = &valueOfGrowFragmentDesc
+
+	// DotsFragmentDesc describes the entry point dots.
+	//
+	// Coloured dots whose sizes ripple out from the centre.
+	DotsFragmentDesc = &valueOfDotsFragmentDesc
+
+	// BlurFragmentDesc describes the entry point blur.
+	//
+	// Blurs what lies right of a swaying line. The rest keeps what it held.
+	BlurFragmentDesc = &valueOfBlurFragmentDesc
+
+	// CometsFragmentDesc describes the entry point comets.
+	//
+	// Fades the last frame, and draws the stretch that each comet has flown since.
+	CometsFragmentDesc = &valueOfCometsFragmentDesc
+
+	// MeshVertexDesc describes the entry point vs.
+	//
+	// Alone, it writes only depth.
+	MeshVertexDesc = &valueOfMeshVertexDesc
+
+	// DealVertexDesc describes the entry point deal.
+	//
+	// Makes a quad of four indices. The first instance is the backdrop, and the others turn in a row.
+	DealVertexDesc = &valueOfDealVertexDesc
+
+	// ChequerFragmentDesc describes the entry point chequer.
+	ChequerFragmentDesc = &valueOfChequerFragmentDesc
+
+	// LightingFragmentDesc describes the entry point lighting.
+	//
+	// Lights each sample of the G-buffer, and averages them.
+	LightingFragmentDesc = &valueOfLightingFragmentDesc
+
+	// SpokeVertexDesc describes the entry point spoke.
+	//
+	// Makes a thin triangle of each instance, from the centre to the rim.
+	SpokeVertexDesc = &valueOfSpokeVertexDesc
+
+	// FillFragmentDesc describes the entry point fill.
+	FillFragmentDesc = &valueOfFillFragmentDesc
+
+	// NeonFragmentDesc describes the entry point neon.
+	NeonFragmentDesc = &valueOfNeonFragmentDesc
+
+	// MarkedFragmentDesc describes the entry point marked.
+	//
+	// Draws an object, and writes the stencil reference where it shows.
+	MarkedFragmentDesc = &valueOfMarkedFragmentDesc
+
+	// SwellVertexDesc describes the entry point swell.
+	SwellVertexDesc = &valueOfSwellVertexDesc
+
+	// OutlineFragmentDesc describes the entry point outline.
+	//
+	// Draws a swollen object over everything but its own mark, mixed in by the blend constant.
+	OutlineFragmentDesc = &valueOfOutlineFragmentDesc
+
+	// OrbitComputeDesc describes the entry point orbit.
+	//
+	// Moves each star along an ellipse, and lists it if it is in view. Wider ellipses are turned further, which makes the arms.
+	OrbitComputeDesc = &valueOfOrbitComputeDesc
+
+	// SpreadVertexDesc describes the entry point spread.
+	SpreadVertexDesc = &valueOfSpreadVertexDesc
+
+	// ShineFragmentDesc describes the entry point shine.
+	ShineFragmentDesc = &valueOfShineFragmentDesc
+
+	// ThresholdFragmentDesc describes the entry point threshold.
+	//
+	// Keeps what is brighter than white, in the mean of four by four pixels.
+	ThresholdFragmentDesc = &valueOfThresholdFragmentDesc
+
+	// BlurAcrossFragmentDesc describes the entry point blur_across.
+	BlurAcrossFragmentDesc = &valueOfBlurAcrossFragmentDesc
+
+	// BlurDownFragmentDesc describes the entry point blur_down.
+	BlurDownFragmentDesc = &valueOfBlurDownFragmentDesc
+
+	// DevelopFragmentDesc describes the entry point develop.
+	//
+	// Adds the glare to the source, and tone maps the sum.
+	DevelopFragmentDesc = &valueOfDevelopFragmentDesc
+
+	// LamplitFragmentDesc describes the entry point lamplit.
+	//
+	// Adds one lamp's light. Only the nearest surface passes the depth test, so hidden ones add nothing.
+	LamplitFragmentDesc = &valueOfLamplitFragmentDesc
+
+	// FromSunVertexDesc describes the entry point from_sun.
+	FromSunVertexDesc = &valueOfFromSunVertexDesc
+
+	// FromViewerVertexDesc describes the entry point from_viewer.
+	FromViewerVertexDesc = &valueOfFromViewerVertexDesc
+
+	// ReceiverFragmentDesc describes the entry point receiver.
+	ReceiverFragmentDesc = &valueOfReceiverFragmentDesc
+
+	// ShowFragmentDesc describes the entry point show.
+	//
+	// Shows a picture as it is.
+	ShowFragmentDesc = &valueOfShowFragmentDesc
+
+	// SolidFragmentDesc describes the entry point solid.
+	SolidFragmentDesc = &valueOfSolidFragmentDesc
+
+	// TonemapFragmentDesc describes the entry point tonemap.
+	//
+	// Shows a picture whose colours go past white.
+	TonemapFragmentDesc = &valueOfTonemapFragmentDesc
+
+	// ImageGroupLayout is the layout of a [ImageGroup].
+	ImageGroupLayout = &valueOfImageGroupLayout
+
+	// GalaxyGroupLayout is the layout of a [GalaxyGroup].
+	GalaxyGroupLayout = &valueOfGalaxyGroupLayout
+
+	// ShadowGroupLayout is the layout of a [ShadowGroup].
+	ShadowGroupLayout = &valueOfShadowGroupLayout
+
+	// SourceGroupLayout is the layout of a [SourceGroup].
+	SourceGroupLayout = &valueOfSourceGroupLayout
+
+	// ClockGroupLayout is the layout of a [ClockGroup].
+	ClockGroupLayout = &valueOfClockGroupLayout
+
+	// BeforeGroupLayout is the layout of a [BeforeGroup].
+	BeforeGroupLayout = &valueOfBeforeGroupLayout
+
+	// CameraGroupLayout is the layout of a [CameraGroup].
+	CameraGroupLayout = &valueOfCameraGroupLayout
+
+	// ModelGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	ModelGroupLayout = &valueOfModelGroupLayout
+
+	// LightingGroupLayout is the layout of a [LightingGroup].
+	LightingGroupLayout = &valueOfLightingGroupLayout
+
+	// LightsGroupLayout is the layout of a [LightsGroup].
+	LightsGroupLayout = &valueOfLightsGroupLayout
+
+	// DevelopGroupLayout is the layout of a [DevelopGroup].
+	DevelopGroupLayout = &valueOfDevelopGroupLayout
+
+	// LampGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	LampGroupLayout = &valueOfLampGroupLayout
+
+	// CamerasGroupLayout is the layout of a [CamerasGroup].
+	CamerasGroupLayout = &valueOfCamerasGroupLayout
+
+	// PictureGroupLayout is the layout of a [PictureGroup].
+	PictureGroupLayout = &valueOfPictureGroupLayout
+
+	// HDRGroupLayout is the layout of a [HDRGroup].
+	HDRGroupLayout = &valueOfHDRGroupLayout
+
+	// SpriteLayout is the layout of a vertex buffer of [Sprite].
+	SpriteLayout = &valueOfSpriteLayout
+
+	// VertexLayout is the layout of a vertex buffer of [Vertex].
+	VertexLayout = &valueOfVertexLayout
+
+	// ColorOutputs lists the colour outputs that go to [ColorTargets].
+	ColorOutputs = valueOfColorOutputs
+
+	// GBufferOutputs lists the colour outputs that go to [GBufferTargets].
+	GBufferOutputs = valueOfGBufferOutputs
+
+	// BloomModule is the WGSL of bloom.wgsl.
+	BloomModule = &valueOfBloomModule
+
+	// BlurModule is the WGSL of blur.wgsl.
+	BlurModule = &valueOfBlurModule
+
+	// CometsModule is the WGSL of comets.wgsl.
+	CometsModule = &valueOfCometsModule
+
+	// MeshModule is the WGSL of common/mesh.wgsl.
+	MeshModule = &valueOfMeshModule
+
+	// InsetModule is the WGSL of inset.wgsl.
+	InsetModule = &valueOfInsetModule
+
+	// LightingModule is the WGSL of lighting.wgsl.
+	LightingModule = &valueOfLightingModule
+
+	// MSAAModule is the WGSL of msaa.wgsl.
+	MSAAModule = &valueOfMSAAModule
+
+	// NeonModule is the WGSL of neon.wgsl.
+	NeonModule = &valueOfNeonModule
+
+	// OutlineModule is the WGSL of outline.wgsl.
+	OutlineModule = &valueOfOutlineModule
+
+	// ParticlesModule is the WGSL of particles.wgsl.
+	ParticlesModule = &valueOfParticlesModule
+
+	// PostModule is the WGSL of post.wgsl.
+	PostModule = &valueOfPostModule
+
+	// PrepassModule is the WGSL of prepass.wgsl.
+	PrepassModule = &valueOfPrepassModule
+
+	// ShadowModule is the WGSL of shadow.wgsl.
+	ShadowModule = &valueOfShadowModule
+
+	// ShowModule is the WGSL of show.wgsl.
+	ShowModule = &valueOfShowModule
+
+	// SolidModule is the WGSL of solid.wgsl.
+	SolidModule = &valueOfSolidModule
+
+	// TonemapModule is the WGSL of tonemap.wgsl.
+	TonemapModule = &valueOfTonemapModule
+)
+
+// The rest of this file is the data behind its API.
+
+var valueOfSourceGroupLayout = desc.GroupLayout{
+	Name: "SourceGroup",
+	Bindings: []desc.Binding{
+		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: bloomMark0}, Dimension: "2d", Sample: "float"},
+		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: bloomMark1}},
+	},
+}
+
+var valueOfColorOutputs = []desc.Varying{
 	{Name: "color", Location: 0, Scalar: "f32", Components: 4},
 }

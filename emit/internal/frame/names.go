@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,11 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/internal/plan"
 )
+
+// IsFile reports whether a path ends in Suffix, or is a bare frame.toml, in letters of either case.
+func IsFile(file string) bool {
+	return strings.HasSuffix(strings.ToLower("."+filepath.Base(file)), Suffix)
+}
 
 // askForNames names a frame's fields, and enters its types in the package's table.
 func (f *Frame) askForNames(names *naming.Table) {

@@ -22,7 +22,7 @@ type shaders struct {
 func indexShaders(folder *model.Folder, pkg *model.Package) *shaders {
 	s := &shaders{pipelines: map[string][]*model.Pipeline{}}
 	for _, p := range pkg.Pipelines {
-		if strings.HasSuffix(p.File, Suffix) {
+		if IsFile(p.File) {
 			continue
 		}
 		for _, name := range slices.Compact([]string{naming.Snake(p.Written), naming.Snake(p.Desc.Name)}) {
@@ -86,7 +86,10 @@ func (r *resolver) namedPipeline(n *node) *model.Pipeline {
 	}
 	switch len(found) {
 	case 0:
-		known := slices.Collect(maps.Keys(r.pipelines))
+		var known []string
+		if !r.flooded() {
+			known = slices.Collect(maps.Keys(r.pipelines))
+		}
 		for i := 0; colon >= 0 && i < len(known); i++ {
 			known[i] = r.pipelines[known[i]][0].File + ":" + known[i]
 		}

@@ -41,8 +41,6 @@ func (w *writer) structure(s *model.Struct) {
 	if s.Vertex != nil {
 		w.declare(comment("VertexLayout implements [gpu.Vertex]."),
 			receiver.Clone().Id("VertexLayout").Params().Op("*").Add(descName("VertexLayout")).Values(jen.Return(jen.Id(s.VertexName))))
-		w.variable(comment("%s is the layout of a vertex buffer of %s.", s.VertexName, s.Name), s.VertexName, s.Vertex)
-		w.alias(jen.Var, s.VertexName)
 	}
 }
 
@@ -106,11 +104,3 @@ func (w *writer) overrides(o *model.Overrides) {
 	w.declare(comment("Apply implements [gpu.Option]."),
 		jen.Func().Params(jen.Id("o").Id(o.Name)).Id("Apply").Params(jen.Id("s").Op("*").Add(descName("State"))).Block(body...))
 }
-
-func (w *writer) module(m *model.Module) {
-	w.variable(comment("%s is the WGSL of %s.", m.Name, m.File), m.Name, m.Desc)
-	w.declare(jen.Null(), jen.Const().Id(sourceName(m.Name)).Op("=").Add(w.longString(m.Desc.Source)))
-}
-
-// sourceName names the constant for a module's source. It is not exported, which keeps it out of go doc.
-func sourceName(module string) string { return "sourceOf" + module }

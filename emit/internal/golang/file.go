@@ -34,22 +34,29 @@ func descName(name string) *jen.Statement { return jen.Qual(descPath, name) }
 type File struct {
 	Name string
 
-	source  string // the path of its shader; empty for the shared file
+	source string // the path of its shader; empty for the shared file
+	*common
+	parts []func(*writer)
+}
+
+// common is what all the files of a package are written from.
+type common struct {
 	pkg     string
 	vars    variables
+	sources sources
 	aliases map[string][]string
-	parts   []func(*writer)
 }
 
 // Files divides a package into a file for each frame and each shader that declares something,
 // and one for what shaders share. They can be rendered at the same time.
 func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
-	vars := variablesOf(pkg)
-	files := map[string]*File{"": {Name: output.SharedFile, pkg: name, vars: vars, aliases: pkg.Aliases}}
+	descriptors := descriptorsOf(pkg)
+	common := &common{pkg: name, vars: variablesOf(descriptors), sources: sourcesOf(descriptors), aliases: pkg.Aliases}
+	files := map[string]*File{"": {Name: output.SharedFile, common: common}}
 	add := func(s *model.Symbol, part func(*writer)) {
 		source := s.Home()
 		if files[source] == nil {
-			files[source] = &File{source: source, pkg: name, vars: vars, aliases: pkg.Aliases}
+			files[source] = &File{source: source, common: common}
 		}
 		files[source].parts = append(files[source].parts, part)
 	}
@@ -80,8 +87,19 @@ func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 	for _, s := range pkg.Stages {
 		add(&s.Symbol, func(w *writer) { w.stage(s) })
 	}
-	for _, m := range pkg.Modules {
-		add(&m.Symbol, func(w *writer) { w.module(m) })
+	if len(descriptors) > 0 {
+		add(&model.Symbol{Shared: true}, func(w *writer) { w.export(descriptors) })
+	}
+	described := map[string]bool{}
+	for _, d := range descriptors {
+		if !described[d.Home()] {
+			described[d.Home()] = true
+			add(d.Symbol, func(w *writer) { w.declare(comment("The rest of this file is the data behind its API."), jen.Null()) })
+		}
+		add(d.Symbol, func(w *writer) { w.describe(d) })
+	}
+	for file := range common.sources {
+		add(&model.Symbol{File: file}, func(w *writer) { w.shared(file) })
 	}
 	var list []*File
 	names := naming.NewScope()
@@ -96,16 +114,15 @@ func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 // A writer builds one file.
 type writer struct {
 	*jen.File
-	vars    variables
-	aliases map[string][]string
-	checks  []jen.Code // of sizes and offsets
-	mapped  map[*model.Type]bool
-	hidden  []string // what the placeholders stand for
+	*common
+	checks []jen.Code // of sizes and offsets
+	mapped map[*model.Type]bool
+	hidden []string // what the placeholders stand for
 }
 
 // Render returns the file's source, formatted.
 func (f *File) Render() ([]byte, error) {
-	w := &writer{File: jen.NewFile(f.pkg), vars: f.vars, aliases: f.aliases, mapped: map[*model.Type]bool{}}
+	w := &writer{File: jen.NewFile(f.pkg), common: f.common, mapped: map[*model.Type]bool{}}
 	w.ImportAlias(runtimePath, "gpu")
 	w.ImportNames(map[string]string{descPath: "desc", implPath: "impl", "structs": "structs"})
 	w.HeaderComment(output.Header)
@@ -161,6 +178,10 @@ func (w *writer) declare(doc jen.Code, declaration jen.Code) {
 // alias declares the further names of something. The keyword is that of its own declaration.
 func (w *writer) alias(keyword func() *jen.Statement, name string) {
 	for _, other := range w.aliases[name] {
-		w.declare(comment("%s is another name for [%s].", other, name), keyword().Id(other).Op("=").Id(name))
+		w.declare(aliasDoc(other, name), keyword().Id(other).Op("=").Id(name))
 	}
+}
+
+func aliasDoc(other, name string) jen.Code {
+	return comment("%s is another name for [%s].", other, name)
 }

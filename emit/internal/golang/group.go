@@ -20,9 +20,7 @@ func (w *writer) resourceFields(bindings []model.Binding, receiver string) (fiel
 func resources() *jen.Statement { return jen.Index().Add(gpu("Resource")) }
 
 func (w *writer) group(g *model.Group) {
-	doc := comment("%s is the layout of a group whose values are given with each draw or dispatch.", g.LayoutName)
 	if fields, selectors := w.resourceFields(g.Fields(), "g"); len(fields) > 0 {
-		doc = comment("%s is the layout of a %s.", g.LayoutName, g.Name)
 		w.declare(comment("%s is a bind group.", g.Name), jen.Type().Id(g.Name).Struct(fields...))
 		w.alias(jen.Type, g.Name)
 		w.declare(comment("Bindings implements [gpu.Group]."),
@@ -30,8 +28,6 @@ func (w *writer) group(g *model.Group) {
 				Params(jen.Op("*").Add(descName("GroupLayout")), resources()).
 				Block(jen.Return(jen.Id(g.LayoutName), resources().Values(selectors...))))
 	}
-	w.variable(doc, g.LayoutName, g.Layout)
-	w.alias(jen.Var, g.LayoutName)
 }
 
 func (w *writer) targets(t *model.Targets) {
@@ -64,6 +60,4 @@ func (w *writer) targets(t *model.Targets) {
 	w.declare(comment("%s is any targets struct with at least the locations of %s.", t.Constraint, t.Name),
 		jen.Type().Id(t.Constraint).Interface(methods...))
 	w.alias(jen.Type, t.Constraint)
-	w.variable(comment("%s lists the colour outputs that go to %s.", t.OutputsName, t.Name), t.OutputsName, t.Outputs)
-	w.alias(jen.Var, t.OutputsName)
 }

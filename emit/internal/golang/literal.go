@@ -7,32 +7,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/emit/internal/state"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
-
-// variables gives the name of the variable that holds each pointer to a desc value.
-type variables map[any]string
-
-func variablesOf(pkg *model.Package) variables {
-	vars := variables{}
-	for _, s := range pkg.Structs {
-		if s.Vertex != nil {
-			vars[s.Vertex] = s.VertexName
-		}
-	}
-	for _, g := range pkg.Groups {
-		vars[g.Layout] = g.LayoutName
-	}
-	for _, s := range pkg.Stages {
-		vars[s.Desc] = s.DescName
-	}
-	for _, m := range pkg.Modules {
-		vars[m.Desc] = m.Name
-	}
-	return vars
-}
 
 var (
 	perLine       = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
@@ -55,23 +32,16 @@ func qualified(text string) jen.Code {
 	return code
 }
 
-// variable declares a variable that holds a desc value, or points to one.
-func (w *writer) variable(doc jen.Code, name string, value any) {
-	declaration := jen.Var().Id(name).Op("=")
-	v := reflect.ValueOf(value)
-	if v.Kind() == reflect.Pointer {
-		v = v.Elem()
-		declaration.Op("&")
-	}
-	w.declare(doc, declaration.Add(qualified(descType(v.Type())+w.composite(v, true))))
-}
-
 func descType(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Pointer:
 		return "*" + descType(t.Elem())
 	case reflect.Slice:
 		return "[]" + descType(t.Elem())
+	case reflect.String:
+		if t.PkgPath() == "" {
+			return "string"
+		}
 	case reflect.Array:
 		return "[" + strconv.Itoa(t.Len()) + "]" + descType(t.Elem())
 	}
@@ -115,6 +85,10 @@ func (w *writer) literal(v reflect.Value, tall bool) string {
 
 // composite returns the braces of a literal. If it is tall, it has a line for each part.
 func (w *writer) composite(v reflect.Value, tall bool) string {
+	if v.Type() == reflect.TypeFor[desc.Position]() {
+		at := v.Interface().(desc.Position)
+		return position(at.File, w.sources[at.File].mark(at.Line))
+	}
 	parts := w.elements
 	if v.Kind() == reflect.Struct {
 		parts = w.keyedFields
@@ -130,7 +104,7 @@ func (w *writer) keyedFields(v reflect.Value, tall bool) []string {
 	parts := make([]string, 0, v.NumField())
 	for i := range v.NumField() {
 		switch field, name := v.Field(i), v.Type().Field(i).Name; {
-		case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source":
+		case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source" && !field.IsZero():
 			parts = append(parts, name+": "+sourceName(w.vars[v.Addr().Interface()]))
 		case isEmpty(field) && !writtenIfZero[name]:
 		case tall && !isLong(field):

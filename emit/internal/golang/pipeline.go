@@ -28,7 +28,6 @@ func (w *writer) pipeline(p *model.Pipeline) {
 					Block(gpu("SetMaterial").Call(inner(), jen.Lit(g.Number), jen.Id("m"))))
 		}
 	}
-	w.variable(comment("%s describes the pipeline %s.", p.DescName, p.Name), p.DescName, p.Desc)
 }
 
 func pipelineDoc(p *model.Pipeline) jen.Code {
@@ -178,23 +177,23 @@ func (w *writer) run(p *model.Pipeline) {
 }
 
 func (w *writer) stage(s *model.Stage) {
-	if s.Kind != reflect.Compute {
-		result := gpu(naming.Exported(string(s.Kind)) + "Stage")
-		params, list := groupParams(&s.Signature)
-		fields := []jen.Code{jen.Id("Stage").Op(":").Id(s.DescName)}
-		if len(params) > 0 {
-			fields = append(fields, jen.Id("Groups").Op(":").Add(list))
-		}
-		required, options := w.requiredParams(&s.Signature)
-		if len(required) > 0 {
-			fields = append(fields, jen.Id("Options").Op(":").Add(options))
-		}
-		unpaired := ""
-		if s.Unpaired != "" {
-			unpaired = "It is in no pipeline yet: " + s.Unpaired + "."
-		}
-		w.declare(comment("%s returns the %s stage %s, for [gpu.Pair]. %s", s.Name, s.Kind, s.Entry, unpaired),
-			jen.Func().Id(s.Name).Params(append(params, required...)...).Add(result).Block(jen.Return(result.Clone().Values(fields...))))
+	if s.Kind == reflect.Compute {
+		return
 	}
-	w.variable(documented(s.Doc, "%s describes the entry point %s.", s.DescName, s.Entry), s.DescName, s.Desc)
+	result := gpu(naming.Exported(string(s.Kind)) + "Stage")
+	params, list := groupParams(&s.Signature)
+	fields := []jen.Code{jen.Id("Stage").Op(":").Id(s.DescName)}
+	if len(params) > 0 {
+		fields = append(fields, jen.Id("Groups").Op(":").Add(list))
+	}
+	required, options := w.requiredParams(&s.Signature)
+	if len(required) > 0 {
+		fields = append(fields, jen.Id("Options").Op(":").Add(options))
+	}
+	unpaired := ""
+	if s.Unpaired != "" {
+		unpaired = "It is in no pipeline yet: " + s.Unpaired + "."
+	}
+	w.declare(comment("%s returns the %s stage %s, for [gpu.Pair]. %s", s.Name, s.Kind, s.Entry, unpaired),
+		jen.Func().Id(s.Name).Params(append(params, required...)...).Add(result).Block(jen.Return(result.Clone().Values(fields...))))
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -171,7 +172,7 @@ func (b *builder) findStage(from *Shader, setting state.Setting) (*Stage, bool) 
 		paths := from.resolve(file)
 		if shader, name = cmp.Or(b.byPath[paths[0]], b.byPath[paths[1]]), name[colon+1:]; shader == nil {
 			fault := b.faults.Errorf(setting.ValueAt, "the shader folder has no file `%s`", file)
-			if near := suggest.Closest(file, maps.Keys(b.byPath)); near != "" {
+			if near := b.suggest(file, maps.Keys(b.byPath)); near != "" {
 				fault.DidYouMean(near + ":" + name)
 			} else {
 				fault.Helpf("a file that is excluded or skipped gives no stages")
@@ -183,16 +184,27 @@ func (b *builder) findStage(from *Shader, setting state.Setting) (*Stage, bool) 
 		return s, true
 	}
 	if setting.Value != "none" && shader.Module != nil {
-		var names []string
-		for _, s := range shader.stages {
-			if string(s.Kind) == setting.Key {
-				names = append(names, strings.TrimSuffix(setting.Value, name)+s.Entry)
+		names := func(yield func(string) bool) {
+			for _, s := range shader.stages {
+				if string(s.Kind) == setting.Key && !yield(strings.TrimSuffix(setting.Value, name)+s.Entry) {
+					return
+				}
 			}
 		}
 		b.faults.Errorf(setting.ValueAt, "%s has no %s entry point `%s`", shader.Path, setting.Key, name).
-			DidYouMean(suggest.Among(setting.Value, names))
+			DidYouMean(b.suggest(setting.Value, names))
 	}
 	return nil, setting.Value == "none"
+}
+
+// maxSuggestions is how many misspelt names get a suggestion, which takes a look at every other name.
+const maxSuggestions = 100
+
+func (b *builder) suggest(name string, known iter.Seq[string]) string {
+	if len(b.faults) > maxSuggestions {
+		return ""
+	}
+	return suggest.Closest(name, known)
 }
 
 // complete adds the stages that a declaration leaves to inference. It is given

@@ -57,6 +57,7 @@ func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
 		if wgsl.ID >= 0 {
 			o.Desc.Key = strconv.Itoa(wgsl.ID)
 		}
+		s.Lowered.Overrides = append(s.Lowered.Overrides, o.Desc.Name)
 		all.Fields, fields, byDecl[wgsl] = append(all.Fields, o), append(fields, &o.Symbol), o
 	}
 	b.nameMembers(fields, "Apply")

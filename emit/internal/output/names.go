@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 )
@@ -16,6 +17,9 @@ const (
 	SourceLine   = "Source: "
 	DisputedLine = "A directive keeps this name from another declaration: "
 )
+
+// ValuePrefix starts the name of a descriptor's value, which is in the file of its source while the descriptor is in the shared one.
+const ValuePrefix = "valueOf"
 
 // Names returns what the generated files in a folder declare.
 // It returns none if the files are just those of current.
@@ -46,6 +50,11 @@ func Names(dir string, current map[string][]byte) (names map[string]naming.Forme
 			for _, name := range declaredBy(d) {
 				names[name.Name] = naming.Former{Home: source}
 			}
+		}
+	}
+	for name, former := range names {
+		if exported, ok := strings.CutPrefix(name, ValuePrefix); ok {
+			names[exported] = former
 		}
 	}
 	for line := range bytes.Lines(contents[SharedFile]) {

@@ -90,7 +90,9 @@ func readOwn(path string, entry fs.DirEntry) ([]byte, error) {
 func Diff(changes []Change) []byte {
 	var text []byte
 	for _, c := range changes {
-		text = append(text, diff.Diff(c.Path, c.Old, c.Path+" (regenerated)", c.New)...)
+		if !c.isRemains() {
+			text = append(text, diff.Diff(c.Path, c.Old, c.Path+" (regenerated)", c.New)...)
+		}
 	}
 	return text
 }

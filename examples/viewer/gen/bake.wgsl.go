@@ -21,22 +21,6 @@ func (g CubeGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return CubeGroupLayout, []gpu.Resource{g.Faces}
 }
 
-// CubeGroupLayout is the layout of a CubeGroup.
-var CubeGroupLayout = &desc.GroupLayout{
-	Name: "CubeGroup",
-	Bindings: []desc.Binding{
-		{Name: "faces", Number: 0, Type: "storage-texture", Visibility: desc.Compute, At: desc.Position{File: "bake.wgsl", Line: 8}, Dimension: "2d-array", Format: "rgba16float", Access: "write-only"},
-	},
-}
-
-// RoughnessGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var RoughnessGroupLayout = &desc.GroupLayout{
-	Name: "RoughnessGroup",
-	Bindings: []desc.Binding{
-		{Name: "roughness", Number: 0, Type: "uniform", Visibility: desc.Compute, At: desc.Position{File: "bake.wgsl", Line: 11}, MinSize: 4, Dynamic: true},
-	},
-}
-
 // BlurSky is the compute pipeline of blur_sky.
 //
 // Fills a cube with what a surface of some roughness reflects when it is seen head on.
@@ -71,13 +55,6 @@ func (p BlurSky) SetCubeGroup(m gpu.Material[CubeGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// BlurSkyDesc describes the pipeline BlurSky.
-var BlurSkyDesc = &desc.Pipeline{
-	Name:    "blur_sky",
-	Compute: BlurSkyComputeDesc,
-	Groups:  []*desc.GroupLayout{CubeGroupLayout, RoughnessGroupLayout},
-}
-
 // Reflectance is the full-screen pipeline of reflectance.
 //
 // The scale and the bias that turn a reflectance head on into one for a cosine (across) and a roughness (down).
@@ -102,62 +79,63 @@ func (p Reflectance) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
-// ReflectanceDesc describes the pipeline Reflectance.
-var ReflectanceDesc = &desc.Pipeline{
-	Name:     "reflectance",
-	Fragment: ReflectanceFragmentDesc,
-}
-
-// BlurSkyComputeDesc describes the entry point blur_sky.
-//
-// Fills a cube with what a surface of some roughness reflects when it is seen head on.
-// At a roughness of 1 the rays are weighted by their cosine alone, so that is also the diffuse light.
-var BlurSkyComputeDesc = &desc.Stage{
-	Module:    BakeModule,
-	Entry:     "blur_sky",
-	At:        desc.Position{File: "bake.wgsl", Line: 32},
-	Groups:    []*desc.GroupLayout{CubeGroupLayout, RoughnessGroupLayout},
-	Workgroup: [3]desc.WorkgroupSide{{Size: 8}, {Size: 8}, {Size: 1}},
-}
-
 // ReflectanceFragmentStage returns the fragment stage reflectance, for [gpu.Pair].
 func ReflectanceFragmentStage() gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ReflectanceFragmentDesc}
 }
 
-// ReflectanceFragmentDesc describes the entry point reflectance.
-//
-// The scale and the bias that turn a reflectance head on into one for a cosine (across) and a roughness (down).
-var ReflectanceFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfBlurSkyDesc = desc.Pipeline{
+	Name:    "blur_sky",
+	Compute: BlurSkyComputeDesc,
+	Groups:  []*desc.GroupLayout{CubeGroupLayout, RoughnessGroupLayout},
+}
+
+var valueOfReflectanceDesc = desc.Pipeline{
+	Name:     "reflectance",
+	Fragment: ReflectanceFragmentDesc,
+}
+
+var valueOfBlurSkyComputeDesc = desc.Stage{
+	Module:    BakeModule,
+	Entry:     "blur_sky",
+	At:        desc.Position{File: "bake.wgsl", Line: bakeMark2},
+	Groups:    []*desc.GroupLayout{CubeGroupLayout, RoughnessGroupLayout},
+	Workgroup: [3]desc.WorkgroupSide{{Size: 8}, {Size: 8}, {Size: 1}},
+}
+
+var valueOfReflectanceFragmentDesc = desc.Stage{
 	Module: BakeModule,
 	Entry:  "reflectance",
-	At:     desc.Position{File: "bake.wgsl", Line: 47},
+	At:     desc.Position{File: "bake.wgsl", Line: bakeMark3},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bake.wgsl", Line: 47}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bake.wgsl", Line: bakeMark3}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bake.wgsl", Line: 47}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bake.wgsl", Line: bakeMark3}},
 	},
 }
 
-// BakeModule is the WGSL of bake.wgsl.
-var BakeModule = &desc.Module{
-	Path:   "bake.wgsl",
-	Source: sourceOfBakeModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "bake.wgsl", Line: 1}},
-		{First: 61, From: desc.Position{File: "sampling.wgsl", Line: 10}},
-		{First: 67, From: desc.Position{File: "sampling.wgsl", Line: 4}},
-		{First: 73, From: desc.Position{File: "sky.wgsl", Line: 7}},
-		{First: 79, From: desc.Position{File: "lighting.wgsl", Line: 26}},
-		{First: 85, From: desc.Position{File: "sampling.wgsl", Line: 2}},
-		{First: 87, From: desc.Position{File: "sampling.wgsl", Line: 1}},
-		{First: 89, From: desc.Position{File: "sky.wgsl", Line: 4}},
-		{First: 91, From: desc.Position{File: "sky.wgsl", Line: 3}},
+var valueOfCubeGroupLayout = desc.GroupLayout{
+	Name: "CubeGroup",
+	Bindings: []desc.Binding{
+		{Name: "faces", Number: 0, Type: "storage-texture", Visibility: desc.Compute, At: desc.Position{File: "bake.wgsl", Line: bakeMark0}, Dimension: "2d-array", Format: "rgba16float", Access: "write-only"},
 	},
 }
 
-const sourceOfBakeModule = `// Image-based light by the split sum: the sky as blurred by each roughness, and how much of it a surface reflects.
+var valueOfRoughnessGroupLayout = desc.GroupLayout{
+	Name: "RoughnessGroup",
+	Bindings: []desc.Binding{
+		{Name: "roughness", Number: 0, Type: "uniform", Visibility: desc.Compute, At: desc.Position{File: "bake.wgsl", Line: bakeMark1}, MinSize: 4, Dynamic: true},
+	},
+}
+
+var valueOfBakeModule = impl.Linked(
+	desc.Module{
+		Path: "bake.wgsl",
+	},
+	impl.Part{From: desc.Position{File: "bake.wgsl", Line: bakeStart0}, Text: `// Image-based light by the split sum: the sky as blurred by each roughness, and how much of it a surface reflects.
 
 
 
@@ -217,37 +195,17 @@ fn reflectance(@location(0) uv: vec2f) -> @location(0) vec2f {
     return sum / RAYS;
 }
 
-// The ith of many directions that wind about z, at an angle from it with some squared cosine.
-fn spiral(i: f32, cos_squared: f32) -> vec3f {
-    let angle = 2 * PI * fract(i * GOLDEN);
-    return vec3f(vec2f(cos(angle), sin(angle)) * sqrt(saturate(1 - cos_squared)), sqrt(cos_squared));
-}
+`},
+	samplingPart3,
+	samplingPart2,
+	skyPart3,
+	lightingPart8,
+	samplingPart1,
+	samplingPart0,
+	skyPart1,
+	skyPart0,
+	skyPart2,
+)
 
-// Axes whose third is z.
-fn axes_around(z: vec3f) -> mat3x3f {
-    let x = normalize(cross(select(vec3f(0, 1, 0), vec3f(1, 0, 0), abs(z.y) > 0.9), z));
-    return mat3x3f(x, cross(z, x), z);
-}
-
-// The light from a direction, without the sun's.
-fn skylight(direction: vec3f) -> vec3f {
-    let above = mix(HORIZON, ZENITH, sqrt(saturate(direction.y)));
-    return mix(GROUND, above, smoothstep(-0.3, 0.1, direction.y));
-}
-
-// Smith's height-correlated term for GGX, over four times the two cosines.
-fn visibility(to_eye: f32, to_light: f32, alpha: f32) -> f32 {
-    let cosines = vec2f(to_eye, to_light);
-    return 0.5 / max(dot(cosines.yx, sqrt(mix(cosines * cosines, vec2f(1), alpha * alpha))), 1e-5);
-}
-
-const PI = 3.14159265;
-
-const GOLDEN = 0.618034;
-
-const HORIZON = vec3f(0.72, 0.74, 0.78);
-
-const ZENITH = vec3f(0.16, 0.28, 0.58);
-
-const GROUND = vec3f(0.05, 0.055, 0.07);
-`
+// The lines of bake.wgsl that messages can name.
+const bakeMark0, bakeMark1, bakeMark2, bakeMark3, bakeStart0 = 8, 11, 32, 47, 1

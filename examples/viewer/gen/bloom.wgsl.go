@@ -20,15 +20,6 @@ func (g SourceGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return SourceGroupLayout, []gpu.Resource{g.Source, g.Linear}
 }
 
-// SourceGroupLayout is the layout of a SourceGroup.
-var SourceGroupLayout = &desc.GroupLayout{
-	Name: "SourceGroup",
-	Bindings: []desc.Binding{
-		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: 1}, Dimension: "2d", Sample: "float"},
-		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: 2}},
-	},
-}
-
 // Excess is the full-screen pipeline of excess.
 //
 // Keeps the light that is too bright for the screen, up to a limit that stops glints from flashing.
@@ -56,13 +47,6 @@ func (p Excess) Draw() {
 // SetSourceGroup replaces group 0 for the calls that follow.
 func (p Excess) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
-}
-
-// ExcessDesc describes the pipeline Excess.
-var ExcessDesc = &desc.Pipeline{
-	Name:     "excess",
-	Fragment: ExcessFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
 }
 
 // Spread is the full-screen pipeline of spread.
@@ -94,35 +78,9 @@ func (p Spread) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// SpreadDesc describes the pipeline Spread.
-var SpreadDesc = &desc.Pipeline{
-	Name:     "spread",
-	Fragment: SpreadFragmentDesc,
-	Groups:   []*desc.GroupLayout{SourceGroupLayout},
-}
-
 // ExcessFragmentStage returns the fragment stage excess, for [gpu.Pair].
 func ExcessFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ExcessFragmentDesc, Groups: []gpu.Group{source}}
-}
-
-// ExcessFragmentDesc describes the entry point excess.
-//
-// Keeps the light that is too bright for the screen, up to a limit that stops glints from flashing.
-var ExcessFragmentDesc = &desc.Stage{
-	Module: BloomModule,
-	Entry:  "excess",
-	At:     desc.Position{File: "bloom.wgsl", Line: 15},
-	Groups: []*desc.GroupLayout{SourceGroupLayout},
-	Sampled: []desc.Sampling{
-		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
-	},
-	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: 15}},
-	},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: 15}},
-	},
 }
 
 // SpreadFragmentStage returns the fragment stage spread, for [gpu.Pair].
@@ -130,27 +88,61 @@ func SpreadFragmentStage(source SourceGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: SpreadFragmentDesc, Groups: []gpu.Group{source}}
 }
 
-// SpreadFragmentDesc describes the entry point spread.
-//
-// Fills a mip level from another. Going back up the chain, it is blended into what is there.
-var SpreadFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfExcessDesc = desc.Pipeline{
+	Name:     "excess",
+	Fragment: ExcessFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+}
+
+var valueOfSpreadDesc = desc.Pipeline{
+	Name:     "spread",
+	Fragment: SpreadFragmentDesc,
+	Groups:   []*desc.GroupLayout{SourceGroupLayout},
+}
+
+var valueOfExcessFragmentDesc = desc.Stage{
 	Module: BloomModule,
-	Entry:  "spread",
-	At:     desc.Position{File: "bloom.wgsl", Line: 21},
+	Entry:  "excess",
+	At:     desc.Position{File: "bloom.wgsl", Line: bloomMark2},
 	Groups: []*desc.GroupLayout{SourceGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: 21}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: bloomMark2}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: 21}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: bloomMark2}},
 	},
 }
 
-// BloomModule is the WGSL of bloom.wgsl.
-var BloomModule = &desc.Module{
+var valueOfSpreadFragmentDesc = desc.Stage{
+	Module: BloomModule,
+	Entry:  "spread",
+	At:     desc.Position{File: "bloom.wgsl", Line: bloomMark3},
+	Groups: []*desc.GroupLayout{SourceGroupLayout},
+	Sampled: []desc.Sampling{
+		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 1}},
+	},
+	Inputs: []desc.Varying{
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "bloom.wgsl", Line: bloomMark3}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "bloom.wgsl", Line: bloomMark3}},
+	},
+}
+
+var valueOfSourceGroupLayout = desc.GroupLayout{
+	Name: "SourceGroup",
+	Bindings: []desc.Binding{
+		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: bloomMark0}, Dimension: "2d", Sample: "float"},
+		{Name: "linear", Number: 1, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "bloom.wgsl", Line: bloomMark1}},
+	},
+}
+
+var valueOfBloomModule = desc.Module{
 	Path:   "bloom.wgsl",
 	Source: sourceOfBloomModule,
 	Native: []desc.Edit{
@@ -185,3 +177,6 @@ fn spread(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(soften(uv), 0.7);
 }
 `
+
+// The lines of bloom.wgsl that messages can name.
+const bloomMark0, bloomMark1, bloomMark2, bloomMark3 = 1, 2, 15, 21

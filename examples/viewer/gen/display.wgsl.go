@@ -24,16 +24,6 @@ func (g ToneMapGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ToneMapGroupLayout, []gpu.Resource{g.Image, g.Glare, g.Linear}
 }
 
-// ToneMapGroupLayout is the layout of a ToneMapGroup.
-var ToneMapGroupLayout = &desc.GroupLayout{
-	Name: "ToneMapGroup",
-	Bindings: []desc.Binding{
-		{Name: "image", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "display.wgsl", Line: 1}, Dimension: "2d", Sample: "float"},
-		{Name: "glare", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "display.wgsl", Line: 2}, Dimension: "2d", Sample: "float"},
-		{Name: "linear", Number: 2, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "display.wgsl", Line: 3}},
-	},
-}
-
 // ToneMap is the full-screen pipeline of tone_map.
 //
 // Adds the bloom. Past the knee, a colour bends towards white and keeps its hue.
@@ -63,40 +53,46 @@ func (p ToneMap) SetToneMapGroup(m gpu.Material[ToneMapGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// ToneMapDesc describes the pipeline ToneMap.
-var ToneMapDesc = &desc.Pipeline{
-	Name:     "tone_map",
-	Fragment: ToneMapFragmentDesc,
-	Groups:   []*desc.GroupLayout{ToneMapGroupLayout},
-}
-
 // ToneMapFragmentStage returns the fragment stage tone_map, for [gpu.Pair].
 func ToneMapFragmentStage(toneMap ToneMapGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: ToneMapFragmentDesc, Groups: []gpu.Group{toneMap}}
 }
 
-// ToneMapFragmentDesc describes the entry point tone_map.
-//
-// Adds the bloom. Past the knee, a colour bends towards white and keeps its hue.
-var ToneMapFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfToneMapDesc = desc.Pipeline{
+	Name:     "tone_map",
+	Fragment: ToneMapFragmentDesc,
+	Groups:   []*desc.GroupLayout{ToneMapGroupLayout},
+}
+
+var valueOfToneMapFragmentDesc = desc.Stage{
 	Module: DisplayModule,
 	Entry:  "tone_map",
-	At:     desc.Position{File: "display.wgsl", Line: 10},
+	At:     desc.Position{File: "display.wgsl", Line: displayMark3},
 	Groups: []*desc.GroupLayout{ToneMapGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 0, Binding: 0}, Sampler: desc.Slot{Group: 0, Binding: 2}},
 		{Texture: desc.Slot{Group: 0, Binding: 1}, Sampler: desc.Slot{Group: 0, Binding: 2}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "display.wgsl", Line: 10}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "display.wgsl", Line: displayMark3}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "display.wgsl", Line: 10}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "display.wgsl", Line: displayMark3}},
 	},
 }
 
-// DisplayModule is the WGSL of display.wgsl.
-var DisplayModule = &desc.Module{
+var valueOfToneMapGroupLayout = desc.GroupLayout{
+	Name: "ToneMapGroup",
+	Bindings: []desc.Binding{
+		{Name: "image", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "display.wgsl", Line: displayMark0}, Dimension: "2d", Sample: "float"},
+		{Name: "glare", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "display.wgsl", Line: displayMark1}, Dimension: "2d", Sample: "float"},
+		{Name: "linear", Number: 2, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "display.wgsl", Line: displayMark2}},
+	},
+}
+
+var valueOfDisplayModule = desc.Module{
 	Path:   "display.wgsl",
 	Source: sourceOfDisplayModule,
 }
@@ -117,3 +113,6 @@ fn tone_map(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(mix(vec3f(shown), color * shown / peak, 1 / (1 + 0.15 * (peak - shown))), 1);
 }
 `
+
+// The lines of display.wgsl that messages can name.
+const displayMark0, displayMark1, displayMark2, displayMark3 = 1, 2, 3, 10

@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 var Sun = [3]float32{2.9, 2.65, 2.3}
@@ -44,18 +45,121 @@ func (g LightingGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return LightingGroupLayout, []gpu.Resource{g.ShadowMaps, g.Nearer, g.BlurredSky, g.ReflectanceTable, g.Linear, g.Openness}
 }
 
-// LightingGroupLayout is the layout of a LightingGroup.
-var LightingGroupLayout = &desc.GroupLayout{
+// The rest of this file is the data behind its API.
+
+var valueOfLightingGroupLayout = desc.GroupLayout{
 	Name: "LightingGroup",
 	Bindings: []desc.Binding{
-		{Name: "shadow_maps", Number: 0, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 7}, Dimension: "2d-array", Sample: "depth"},
-		{Name: "nearer", Number: 1, Type: "comparison", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 8}},
-		{Name: "blurred_sky", Number: 2, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 10}, Dimension: "cube", Sample: "float"},
-		{Name: "reflectance_table", Number: 3, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 11}, Dimension: "2d", Sample: "float"},
-		{Name: "linear", Number: 4, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 12}},
-		{Name: "openness", Number: 5, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: 14}, Dimension: "2d", Sample: "unfilterable-float"},
+		{Name: "shadow_maps", Number: 0, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark0}, Dimension: "2d-array", Sample: "depth"},
+		{Name: "nearer", Number: 1, Type: "comparison", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark1}},
+		{Name: "blurred_sky", Number: 2, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark2}, Dimension: "cube", Sample: "float"},
+		{Name: "reflectance_table", Number: 3, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark3}, Dimension: "2d", Sample: "float"},
+		{Name: "linear", Number: 4, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark4}},
+		{Name: "openness", Number: 5, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "lighting.wgsl", Line: lightingMark5}, Dimension: "2d", Sample: "unfilterable-float"},
 	},
 }
+
+// The lines of lighting.wgsl that messages can name.
+const lightingMark0, lightingMark1, lightingMark2, lightingMark3, lightingMark4, lightingMark5, lightingStart0, lightingStart1, lightingStart2, lightingStart3, lightingStart4, lightingStart5, lightingStart6, lightingStart7, lightingStart8, lightingStart9, lightingStart10, lightingStart11 = 7, 8, 10, 11, 12, 14, 4, 6, 8, 9, 11, 12, 13, 16, 26, 32, 44, 54
+
+// What other shaders import from lighting.wgsl.
+var lightingPart0 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart0}, Text: `const SUN = vec3f(2.9, 2.65, 2.3);
+
+`}
+
+var lightingPart1 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart1}, Text: `//wgslgen:group Lighting
+@group(3) @binding(0) var shadow_maps: texture_depth_2d_array;
+
+`}
+
+var lightingPart2 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart2}, Text: `@group(3) @binding(1) var nearer: sampler_comparison;
+
+`}
+
+var lightingPart3 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart3}, Text: `// Its mip levels go from a roughness of 0 to 1.
+@group(3) @binding(2) var blurred_sky: texture_cube<f32>;
+
+`}
+
+var lightingPart4 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart4}, Text: `@group(3) @binding(3) var reflectance_table: texture_2d<f32>;
+
+`}
+
+var lightingPart5 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart5}, Text: `@group(3) @binding(4) var linear: sampler;
+
+`}
+
+var lightingPart6 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart6}, Text: `// How much of the sky each pixel's opaque surface sees.
+@group(3) @binding(5) var openness: texture_2d<f32>;
+
+`}
+
+var lightingPart7 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart7}, Text: `// A point to be lit.
+struct Spot {
+    normal: vec3f,
+    to_eye: vec3f,
+    diffuse: vec3f,
+    // Its reflectance when seen head on.
+    specular: vec3f,
+    roughness: f32,
+}
+
+`}
+
+var lightingPart8 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart8}, Text: `// Smith's height-correlated term for GGX, over four times the two cosines.
+fn visibility(to_eye: f32, to_light: f32, alpha: f32) -> f32 {
+    let cosines = vec2f(to_eye, to_light);
+    return 0.5 / max(dot(cosines.yx, sqrt(mix(cosines * cosines, vec2f(1), alpha * alpha))), 1e-5);
+}
+
+`}
+
+var lightingPart9 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart9}, Text: `// glTF's BRDF under the sun.
+fn from_sun(spot: Spot) -> vec3f {
+    let halfway = normalize(spot.to_eye + view.to_sun);
+    let rise = saturate(dot(spot.normal, view.to_sun));
+    let alpha = max(spot.roughness * spot.roughness, 0.004);
+    let peak = saturate(dot(spot.normal, halfway));
+    let spread = alpha / (1 + peak * peak * (alpha * alpha - 1));
+    let gloss = spread * spread * visibility(saturate(dot(spot.normal, spot.to_eye)), rise, alpha);
+    let fresnel = mix(spot.specular, vec3f(1), pow(1 - saturate(dot(spot.to_eye, halfway)), 5));
+    return mix(spot.diffuse, vec3f(gloss), fresnel) * SUN * rise / PI;
+}
+
+`}
+
+var lightingPart10 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart10}, Text: `fn from_sky(spot: Spot) -> vec3f {
+    let roughest = f32(textureNumLevels(blurred_sky) - 1);
+    let table = textureSampleLevel(reflectance_table, linear, vec2f(dot(spot.normal, spot.to_eye), spot.roughness), 0).xy;
+    // A rough surface reflects most from nearer its normal than a mirror does.
+    let toward = mix(reflect(-spot.to_eye, spot.normal), spot.normal, spot.roughness * spot.roughness);
+    let mirrored = textureSampleLevel(blurred_sky, linear, toward, spot.roughness * roughest).rgb;
+    let scattered = textureSampleLevel(blurred_sky, linear, spot.normal, roughest).rgb;
+    return mix(spot.diffuse * scattered, mirrored, spot.specular * table.x + table.y);
+}
+
+`}
+
+var lightingPart11 = impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart11}, Text: `// How much of the sun reaches a point, by the nearest cascade that covers it.
+fn sunshine(position: vec3f, normal: vec3f) -> f32 {
+    let texel = 1 / f32(textureDimensions(shadow_maps).x);
+    for (var i = 0; i < CASCADES; i++) {
+        // Stepping two texels off the surface keeps it from shadowing itself.
+        let width = 2 / length(transpose(view.cascades[i])[0].xyz);
+        let clip = view.cascades[i] * vec4f(position + (2 * normal + view.to_sun) * texel * width, 1);
+        if all(abs(clip.xy) < vec2f(1 - 4 * texel)) {
+            var sum = 0.0;
+            for (var tap = 0; tap < 4; tap++) {
+                let uv = clip_to_uv(clip) + (vec2f(vec2i(tap % 2, tap / 2)) - 0.5) * texel;
+                sum += textureSampleCompareLevel(shadow_maps, nearer, uv, i, min(clip.z, 1));
+            }
+            return sum / 4;
+        }
+    }
+    return 1;
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

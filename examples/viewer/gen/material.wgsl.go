@@ -80,23 +80,173 @@ func (g MaterialGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return MaterialGroupLayout, []gpu.Resource{g.Factors, g.BaseColorMap, g.BaseColorSampler, g.MetallicRoughnessMap, g.MetallicRoughnessSampler, g.NormalMap, g.NormalSampler, g.OcclusionMap, g.OcclusionSampler, g.EmissiveMap, g.EmissiveSampler}
 }
 
-// MaterialGroupLayout is the layout of a MaterialGroup.
-var MaterialGroupLayout = &desc.GroupLayout{
+// The rest of this file is the data behind its API.
+
+var valueOfMaterialGroupLayout = desc.GroupLayout{
 	Name: "MaterialGroup",
 	Bindings: []desc.Binding{
-		{Name: "factors", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 33}, MinSize: 288},
-		{Name: "base_color_map", Number: 1, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 34}, Dimension: "2d", Sample: "float"},
-		{Name: "base_color_sampler", Number: 2, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 35}},
-		{Name: "metallic_roughness_map", Number: 3, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 36}, Dimension: "2d", Sample: "float"},
-		{Name: "metallic_roughness_sampler", Number: 4, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 37}},
-		{Name: "normal_map", Number: 5, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 38}, Dimension: "2d", Sample: "float"},
-		{Name: "normal_sampler", Number: 6, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 39}},
-		{Name: "occlusion_map", Number: 7, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 40}, Dimension: "2d", Sample: "float"},
-		{Name: "occlusion_sampler", Number: 8, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 41}},
-		{Name: "emissive_map", Number: 9, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 42}, Dimension: "2d", Sample: "float"},
-		{Name: "emissive_sampler", Number: 10, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: 43}},
+		{Name: "factors", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark3}, MinSize: 288},
+		{Name: "base_color_map", Number: 1, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark4}, Dimension: "2d", Sample: "float"},
+		{Name: "base_color_sampler", Number: 2, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark5}},
+		{Name: "metallic_roughness_map", Number: 3, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark6}, Dimension: "2d", Sample: "float"},
+		{Name: "metallic_roughness_sampler", Number: 4, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark7}},
+		{Name: "normal_map", Number: 5, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark8}, Dimension: "2d", Sample: "float"},
+		{Name: "normal_sampler", Number: 6, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark9}},
+		{Name: "occlusion_map", Number: 7, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark10}, Dimension: "2d", Sample: "float"},
+		{Name: "occlusion_sampler", Number: 8, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark11}},
+		{Name: "emissive_map", Number: 9, Type: "texture", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark12}, Dimension: "2d", Sample: "float"},
+		{Name: "emissive_sampler", Number: 10, Type: "filtering", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "material.wgsl", Line: materialMark13}},
 	},
 }
+
+// The lines of material.wgsl that messages can name.
+const materialMark0, materialMark1, materialMark2, materialMark3, materialMark4, materialMark5, materialMark6, materialMark7, materialMark8, materialMark9, materialMark10, materialMark11, materialMark12, materialMark13, materialStart0, materialStart1, materialStart2, materialStart3, materialStart4, materialStart5, materialStart6, materialStart7, materialStart8, materialStart9, materialStart10, materialStart11, materialStart12, materialStart13, materialStart14, materialStart15, materialStart16, materialStart17, materialStart18, materialStart19, materialStart20, materialStart21, materialStart22, materialStart23 = 6, 7, 8, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 1, 4, 6, 7, 8, 10, 17, 32, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 45, 49, 53, 58, 62, 66
+
+// What other shaders import from material.wgsl.
+var materialPart0 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart0}, Text: `// What a material's alpha means.
+const OPAQUE = 0u;
+
+`}
+
+var materialPart1 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart1}, Text: `const BLEND = 2u;
+
+`}
+
+var materialPart2 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart2}, Text: `override alpha_mode = OPAQUE;
+
+`}
+
+var materialPart3 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart3}, Text: `override normal_mapped = false;
+
+`}
+
+var materialPart4 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart4}, Text: `override unlit = false;
+
+`}
+
+var materialPart5 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart5}, Text: `// How a map's coordinates follow from a vertex's two sets of them.
+struct Mapping {
+    u: vec4f,
+    v: vec4f,
+    offset: vec2f,
+}
+
+`}
+
+var materialPart6 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart6}, Text: `struct Factors {
+    base_color: vec4f,
+    emissive: vec3f,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    alpha_cutoff: f32,
+    base_color_at: Mapping,
+    metallic_roughness_at: Mapping,
+    normal_at: Mapping,
+    occlusion_at: Mapping,
+    emissive_at: Mapping,
+}
+
+`}
+
+var materialPart7 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart7}, Text: `//wgslgen:group Material
+@group(2) @binding(0) var<uniform> factors: Factors;
+
+`}
+
+var materialPart8 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart8}, Text: `@group(2) @binding(1) var base_color_map: texture_2d<f32>;
+
+`}
+
+var materialPart9 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart9}, Text: `@group(2) @binding(2) var base_color_sampler: sampler;
+
+`}
+
+var materialPart10 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart10}, Text: `@group(2) @binding(3) var metallic_roughness_map: texture_2d<f32>;
+
+`}
+
+var materialPart11 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart11}, Text: `@group(2) @binding(4) var metallic_roughness_sampler: sampler;
+
+`}
+
+var materialPart12 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart12}, Text: `@group(2) @binding(5) var normal_map: texture_2d<f32>;
+
+`}
+
+var materialPart13 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart13}, Text: `@group(2) @binding(6) var normal_sampler: sampler;
+
+`}
+
+var materialPart14 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart14}, Text: `@group(2) @binding(7) var occlusion_map: texture_2d<f32>;
+
+`}
+
+var materialPart15 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart15}, Text: `@group(2) @binding(8) var occlusion_sampler: sampler;
+
+`}
+
+var materialPart16 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart16}, Text: `@group(2) @binding(9) var emissive_map: texture_2d<f32>;
+
+`}
+
+var materialPart17 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart17}, Text: `@group(2) @binding(10) var emissive_sampler: sampler;
+
+`}
+
+var materialPart18 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart18}, Text: `fn mapped(at: Mapping, uv: vec4f) -> vec2f {
+    return vec2f(dot(at.u, uv), dot(at.v, uv)) + at.offset;
+}
+
+`}
+
+var materialPart19 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart19}, Text: `fn base_color(uv: vec4f) -> vec4f {
+    return factors.base_color * textureSample(base_color_map, base_color_sampler, mapped(factors.base_color_at, uv));
+}
+
+`}
+
+var materialPart20 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart20}, Text: `fn metallic_roughness(uv: vec4f) -> vec2f {
+    let texel = textureSample(metallic_roughness_map, metallic_roughness_sampler, mapped(factors.metallic_roughness_at, uv));
+    return saturate(vec2f(factors.metallic, factors.roughness) * texel.bg);
+}
+
+`}
+
+var materialPart21 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart21}, Text: `fn occlusion(uv: vec4f) -> f32 {
+    return mix(1, textureSample(occlusion_map, occlusion_sampler, mapped(factors.occlusion_at, uv)).r, factors.occlusion_strength);
+}
+
+`}
+
+var materialPart22 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart22}, Text: `fn emissive(uv: vec4f) -> vec3f {
+    return factors.emissive * textureSample(emissive_map, emissive_sampler, mapped(factors.emissive_at, uv)).rgb;
+}
+
+`}
+
+var materialPart23 = impl.Part{From: desc.Position{File: "material.wgsl", Line: materialStart23}, Text: `// Tilts a normal by the normal map. With no tangent, the map's axes come from its neighbouring pixels.
+fn bumped(normal: vec3f, tangent: vec4f, position: vec3f, uv: vec4f) -> vec3f {
+    let at = mapped(factors.normal_at, uv);
+    let tilt = textureSample(normal_map, normal_sampler, at).xyz * 2 - 1;
+    let area = determinant(mat2x2f(dpdx(at), dpdy(at)));
+    var along = (dpdx(position) * dpdy(at).y - dpdy(position) * dpdx(at).y) * sign(area);
+    let up = (dpdx(position) * dpdy(at).x - dpdy(position) * dpdx(at).x) * sign(area);
+    var hand = sign(dot(cross(normal, along), up));
+    if tangent.w != 0 {
+        along = tangent.xyz;
+        hand = sign(tangent.w);
+    }
+    let side = cross(normal, along);
+    if dot(side, side) < 1e-30 {
+        return normal;
+    }
+    let y = normalize(side);
+    return normalize((cross(y, normal) * tilt.x + y * hand * tilt.y) * factors.normal_scale + normal * tilt.z);
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

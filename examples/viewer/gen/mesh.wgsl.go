@@ -37,21 +37,6 @@ type Vertex struct {
 // VertexLayout implements [gpu.Vertex].
 func (Vertex) VertexLayout() *desc.VertexLayout { return VertexLayout }
 
-// VertexLayout is the layout of a vertex buffer of Vertex.
-var VertexLayout = &desc.VertexLayout{
-	Stride: 96,
-	Attributes: []desc.Attribute{
-		{Location: 0, Format: "float32x3", Offset: 0},
-		{Location: 1, Format: "float32x3", Offset: 12},
-		{Location: 2, Format: "float32x4", Offset: 24},
-		{Location: 3, Format: "float32x2", Offset: 40},
-		{Location: 4, Format: "float32x2", Offset: 48},
-		{Location: 5, Format: "float32x4", Offset: 56},
-		{Location: 6, Format: "uint16x4", Offset: 72},
-		{Location: 7, Format: "float32x4", Offset: 80},
-	},
-}
-
 // Instance is what a vertex stage reads for each instance.
 type Instance struct {
 	_ structs.HostLayout
@@ -63,16 +48,6 @@ type Instance struct {
 
 // VertexLayout implements [gpu.Vertex].
 func (Instance) VertexLayout() *desc.VertexLayout { return InstanceLayout }
-
-// InstanceLayout is the layout of a vertex buffer of Instance.
-var InstanceLayout = &desc.VertexLayout{
-	Stride:    8,
-	Instanced: true,
-	Attributes: []desc.Attribute{
-		{Location: 8, Format: "uint32", Offset: 0},
-		{Location: 9, Format: "uint32", Offset: 4},
-	},
-}
 
 // MeshOverrides is an option that sets the overrides of mesh.wgsl. A nil field changes nothing.
 type MeshOverrides struct {
@@ -94,13 +69,99 @@ func (g JointsGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return JointsGroupLayout, []gpu.Resource{g.Joints}
 }
 
-// JointsGroupLayout is the layout of a JointsGroup.
-var JointsGroupLayout = &desc.GroupLayout{
+// The rest of this file is the data behind its API.
+
+var valueOfJointsGroupLayout = desc.GroupLayout{
 	Name: "JointsGroup",
 	Bindings: []desc.Binding{
-		{Name: "joints", Number: 0, Type: "read-only-storage", Visibility: desc.Vertex, At: desc.Position{File: "mesh.wgsl", Line: 29}, MinSize: 128},
+		{Name: "joints", Number: 0, Type: "read-only-storage", Visibility: desc.Vertex, At: desc.Position{File: "mesh.wgsl", Line: meshMark10}, MinSize: 128},
 	},
 }
+
+var valueOfVertexLayout = desc.VertexLayout{
+	Stride: 96,
+	Attributes: []desc.Attribute{
+		{Location: 0, Format: "float32x3", Offset: 0},
+		{Location: 1, Format: "float32x3", Offset: 12},
+		{Location: 2, Format: "float32x4", Offset: 24},
+		{Location: 3, Format: "float32x2", Offset: 40},
+		{Location: 4, Format: "float32x2", Offset: 48},
+		{Location: 5, Format: "float32x4", Offset: 56},
+		{Location: 6, Format: "uint16x4", Offset: 72},
+		{Location: 7, Format: "float32x4", Offset: 80},
+	},
+}
+
+var valueOfInstanceLayout = desc.VertexLayout{
+	Stride:    8,
+	Instanced: true,
+	Attributes: []desc.Attribute{
+		{Location: 8, Format: "uint32", Offset: 0},
+		{Location: 9, Format: "uint32", Offset: 4},
+	},
+}
+
+// The lines of mesh.wgsl that messages can name.
+const meshMark0, meshMark1, meshMark2, meshMark3, meshMark4, meshMark5, meshMark6, meshMark7, meshMark8, meshMark9, meshMark10, meshMark11, meshStart0, meshStart1, meshStart2, meshStart3, meshStart4, meshStart5 = 2, 3, 5, 7, 8, 9, 11, 12, 18, 20, 29, 31, 1, 15, 23, 29, 31, 33
+
+// What other shaders import from mesh.wgsl.
+var meshPart0 = impl.Part{From: desc.Position{File: "mesh.wgsl", Line: meshStart0}, Text: `struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    // Zero if the mesh has none.
+    @location(2) tangent: vec4f,
+    // Two sets of coordinates.
+    @location(3) uv0: vec2f,
+    @location(4) uv1: vec2f,
+    @location(5) color: vec4f,
+    //wgslgen:format uint16x4
+    @location(6) joints: vec4u,
+    @location(7) weights: vec4f,
+}
+
+`}
+
+var meshPart1 = impl.Part{From: desc.Position{File: "mesh.wgsl", Line: meshStart1}, Text: `//wgslgen:instance
+struct Instance {
+    // The first of its skin's joints, or the only one if it has no skin.
+    @location(8) joint: u32,
+    // What picking knows it by. Zero is the sky.
+    @location(9) id: u32,
+}
+
+`}
+
+var meshPart2 = impl.Part{From: desc.Position{File: "mesh.wgsl", Line: meshStart2}, Text: `// Where a node puts its vertices, in this frame and in the last.
+struct Joint {
+    now: mat4x4f,
+    before: mat4x4f,
+}
+
+`}
+
+var meshPart3 = impl.Part{From: desc.Position{File: "mesh.wgsl", Line: meshStart3}, Text: `@group(1) @binding(0) var<storage> joints: array<Joint>;
+
+`}
+
+var meshPart4 = impl.Part{From: desc.Position{File: "mesh.wgsl", Line: meshStart4}, Text: `override skinned = false;
+
+`}
+
+var meshPart5 = impl.Part{From: desc.Position{File: "mesh.wgsl", Line: meshStart5}, Text: `// The blend of the joints that move a vertex.
+fn placement(vertex: Vertex, instance: Instance) -> Joint {
+    if !skinned {
+        return joints[instance.joint];
+    }
+    var sum = Joint();
+    for (var i = 0; i < 4; i++) {
+        let joint = joints[instance.joint + vertex.joints[i]];
+        sum.now += joint.now * vertex.weights[i];
+        sum.before += joint.before * vertex.weights[i];
+    }
+    return sum;
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -33,15 +33,6 @@ func (g HighlightGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return HighlightGroupLayout, []gpu.Resource{g.Ids, g.Selected}
 }
 
-// HighlightGroupLayout is the layout of a HighlightGroup.
-var HighlightGroupLayout = &desc.GroupLayout{
-	Name: "HighlightGroup",
-	Bindings: []desc.Binding{
-		{Name: "ids", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: 8}, Dimension: "2d", Sample: "uint"},
-		{Name: "selected", Number: 2, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: 10}, MinSize: 16},
-	},
-}
-
 // PickGroup is a bind group.
 type PickGroup struct {
 	Ids       gpu.Texture2D[gpu.Uint]
@@ -51,15 +42,6 @@ type PickGroup struct {
 // Bindings implements [gpu.Group].
 func (g PickGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return PickGroupLayout, []gpu.Resource{g.Ids, g.Selection}
-}
-
-// PickGroupLayout is the layout of a PickGroup.
-var PickGroupLayout = &desc.GroupLayout{
-	Name: "PickGroup",
-	Bindings: []desc.Binding{
-		{Name: "ids", Number: 0, Type: "texture", Visibility: desc.Compute, At: desc.Position{File: "pick.wgsl", Line: 8}, Dimension: "2d", Sample: "uint"},
-		{Name: "selection", Number: 1, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "pick.wgsl", Line: 9}, MinSize: 16},
-	},
 }
 
 // Highlight is the full-screen pipeline of highlight.
@@ -91,16 +73,6 @@ func (p Highlight) SetHighlightGroup(m gpu.Material[HighlightGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// HighlightDesc describes the pipeline Highlight.
-var HighlightDesc = &desc.Pipeline{
-	Name:     "highlight",
-	Fragment: HighlightFragmentDesc,
-	Groups:   []*desc.GroupLayout{HighlightGroupLayout},
-	State: desc.State{
-		Colors: [8]desc.ColorState{{Blend: desc.BlendAlpha}},
-	},
-}
-
 // Pick is the compute pipeline of pick.
 type Pick struct {
 	pipeline *gpu.Pipeline
@@ -129,42 +101,63 @@ func (p Pick) SetPickGroup(m gpu.Material[PickGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// PickDesc describes the pipeline Pick.
-var PickDesc = &desc.Pipeline{
-	Name:    "pick",
-	Compute: PickComputeDesc,
-	Groups:  []*desc.GroupLayout{PickGroupLayout},
-}
-
-// PickComputeDesc describes the entry point pick.
-var PickComputeDesc = &desc.Stage{
-	Module:    PickModule,
-	Entry:     "pick",
-	At:        desc.Position{File: "pick.wgsl", Line: 17},
-	Groups:    []*desc.GroupLayout{PickGroupLayout},
-	Workgroup: [3]desc.WorkgroupSide{{Size: 1}, {Size: 1}, {Size: 1}},
-}
-
 // HighlightFragmentStage returns the fragment stage highlight, for [gpu.Pair].
 func HighlightFragmentStage(highlight HighlightGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: HighlightFragmentDesc, Groups: []gpu.Group{highlight}}
 }
 
-// HighlightFragmentDesc describes the entry point highlight.
-//
-// Tints the selected part, and draws a line around it.
-var HighlightFragmentDesc = &desc.Stage{
-	Module: PickModule,
-	Entry:  "highlight",
-	At:     desc.Position{File: "pick.wgsl", Line: 24},
-	Groups: []*desc.GroupLayout{HighlightGroupLayout},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "pick.wgsl", Line: 24}},
+// The rest of this file is the data behind its API.
+
+var valueOfHighlightDesc = desc.Pipeline{
+	Name:     "highlight",
+	Fragment: HighlightFragmentDesc,
+	Groups:   []*desc.GroupLayout{HighlightGroupLayout},
+	State: desc.State{
+		Colors: [8]desc.ColorState{{Blend: desc.BlendAlpha}},
 	},
 }
 
-// PickModule is the WGSL of pick.wgsl.
-var PickModule = &desc.Module{
+var valueOfPickDesc = desc.Pipeline{
+	Name:    "pick",
+	Compute: PickComputeDesc,
+	Groups:  []*desc.GroupLayout{PickGroupLayout},
+}
+
+var valueOfPickComputeDesc = desc.Stage{
+	Module:    PickModule,
+	Entry:     "pick",
+	At:        desc.Position{File: "pick.wgsl", Line: pickMark3},
+	Groups:    []*desc.GroupLayout{PickGroupLayout},
+	Workgroup: [3]desc.WorkgroupSide{{Size: 1}, {Size: 1}, {Size: 1}},
+}
+
+var valueOfHighlightFragmentDesc = desc.Stage{
+	Module: PickModule,
+	Entry:  "highlight",
+	At:     desc.Position{File: "pick.wgsl", Line: pickMark4},
+	Groups: []*desc.GroupLayout{HighlightGroupLayout},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "pick.wgsl", Line: pickMark4}},
+	},
+}
+
+var valueOfHighlightGroupLayout = desc.GroupLayout{
+	Name: "HighlightGroup",
+	Bindings: []desc.Binding{
+		{Name: "ids", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: pickMark0}, Dimension: "2d", Sample: "uint"},
+		{Name: "selected", Number: 2, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: pickMark2}, MinSize: 16},
+	},
+}
+
+var valueOfPickGroupLayout = desc.GroupLayout{
+	Name: "PickGroup",
+	Bindings: []desc.Binding{
+		{Name: "ids", Number: 0, Type: "texture", Visibility: desc.Compute, At: desc.Position{File: "pick.wgsl", Line: pickMark0}, Dimension: "2d", Sample: "uint"},
+		{Name: "selection", Number: 1, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "pick.wgsl", Line: pickMark1}, MinSize: 16},
+	},
+}
+
+var valueOfPickModule = desc.Module{
 	Path:   "pick.wgsl",
 	Source: sourceOfPickModule,
 	Native: []desc.Edit{
@@ -206,6 +199,9 @@ fn highlight(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(1, 0.45, 0.05, max(0.12 * covered, 4 * covered * (1 - covered)));
 }
 `
+
+// The lines of pick.wgsl that messages can name.
+const pickMark0, pickMark1, pickMark2, pickMark3, pickMark4 = 8, 9, 10, 17, 24
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

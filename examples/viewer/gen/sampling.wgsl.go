@@ -3,6 +3,39 @@
 
 package gen
 
+import (
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
+)
+
 const Pi = 3.14159265
 
 const Golden = 0.618034
+
+// The lines of sampling.wgsl that messages can name.
+const samplingStart0, samplingStart1, samplingStart2, samplingStart3 = 1, 2, 4, 10
+
+// What other shaders import from sampling.wgsl.
+var samplingPart0 = impl.Part{From: desc.Position{File: "sampling.wgsl", Line: samplingStart0}, Text: `const GOLDEN = 0.618034;
+
+`}
+
+var samplingPart1 = impl.Part{From: desc.Position{File: "sampling.wgsl", Line: samplingStart1}, Text: `const PI = 3.14159265;
+
+`}
+
+var samplingPart2 = impl.Part{From: desc.Position{File: "sampling.wgsl", Line: samplingStart2}, Text: `// Axes whose third is z.
+fn axes_around(z: vec3f) -> mat3x3f {
+    let x = normalize(cross(select(vec3f(0, 1, 0), vec3f(1, 0, 0), abs(z.y) > 0.9), z));
+    return mat3x3f(x, cross(z, x), z);
+}
+
+`}
+
+var samplingPart3 = impl.Part{From: desc.Position{File: "sampling.wgsl", Line: samplingStart3}, Text: `// The ith of many directions that wind about z, at an angle from it with some squared cosine.
+fn spiral(i: f32, cos_squared: f32) -> vec3f {
+    let angle = 2 * PI * fract(i * GOLDEN);
+    return vec3f(vec2f(cos(angle), sin(angle)) * sqrt(saturate(1 - cos_squared)), sqrt(cos_squared));
+}
+
+`}

@@ -42,46 +42,37 @@ func (p Sky) SetViewGroup(m gpu.Material[ViewGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// SkyDesc describes the pipeline Sky.
-var SkyDesc = &desc.Pipeline{
-	Name:     "sky",
-	Fragment: SkyFragmentDesc,
-	Groups:   []*desc.GroupLayout{ViewGroupLayout},
-}
-
 // SkyFragmentStage returns the fragment stage sky, for [gpu.Pair].
 func SkyFragmentStage(view ViewGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: SkyFragmentDesc, Groups: []gpu.Group{view}}
 }
 
-// SkyFragmentDesc describes the entry point sky.
-var SkyFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfSkyDesc = desc.Pipeline{
+	Name:     "sky",
+	Fragment: SkyFragmentDesc,
+	Groups:   []*desc.GroupLayout{ViewGroupLayout},
+}
+
+var valueOfSkyFragmentDesc = desc.Stage{
 	Module: SkyModule,
 	Entry:  "sky",
-	At:     desc.Position{File: "sky.wgsl", Line: 14},
+	At:     desc.Position{File: "sky.wgsl", Line: skyMark0},
 	Groups: []*desc.GroupLayout{ViewGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "sky.wgsl", Line: 14}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "sky.wgsl", Line: skyMark0}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "sky.wgsl", Line: 14}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "sky.wgsl", Line: skyMark0}},
 	},
 }
 
-// SkyModule is the WGSL of sky.wgsl.
-var SkyModule = &desc.Module{
-	Path:   "sky.wgsl",
-	Source: sourceOfSkyModule,
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "sky.wgsl", Line: 1}},
-		{First: 18, From: desc.Position{File: "view.wgsl", Line: 25}},
-		{First: 24, From: desc.Position{File: "view.wgsl", Line: 18}},
-		{First: 26, From: desc.Position{File: "view.wgsl", Line: 3}},
-		{First: 41, From: desc.Position{File: "view.wgsl", Line: 1}},
+var valueOfSkyModule = impl.Linked(
+	desc.Module{
+		Path: "sky.wgsl",
 	},
-}
-
-const sourceOfSkyModule = `
+	impl.Part{From: desc.Position{File: "sky.wgsl", Line: skyStart0}, Text: `
 
 const ZENITH = vec3f(0.16, 0.28, 0.58);
 const HORIZON = vec3f(0.72, 0.74, 0.78);
@@ -98,28 +89,33 @@ fn sky(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(skylight(normalize(unproject(uv, 0.001) - view.eye)), 1);
 }
 
-// The point in the world at some place and depth on the screen.
-fn unproject(uv: vec2f, depth: f32) -> vec3f {
-    let p = view.inverse * vec4f((uv - 0.5) * vec2f(2, -2), depth, 1);
-    return p.xyz / p.w;
+`},
+	viewPart4,
+	viewPart2,
+	viewPart1,
+	viewPart0,
+)
+
+// The lines of sky.wgsl that messages can name.
+const skyMark0, skyStart0, skyStart1, skyStart2, skyStart3, skyStart4 = 14, 1, 3, 4, 5, 7
+
+// What other shaders import from sky.wgsl.
+var skyPart0 = impl.Part{From: desc.Position{File: "sky.wgsl", Line: skyStart1}, Text: `const ZENITH = vec3f(0.16, 0.28, 0.58);
+
+`}
+
+var skyPart1 = impl.Part{From: desc.Position{File: "sky.wgsl", Line: skyStart2}, Text: `const HORIZON = vec3f(0.72, 0.74, 0.78);
+
+`}
+
+var skyPart2 = impl.Part{From: desc.Position{File: "sky.wgsl", Line: skyStart3}, Text: `const GROUND = vec3f(0.05, 0.055, 0.07);
+
+`}
+
+var skyPart3 = impl.Part{From: desc.Position{File: "sky.wgsl", Line: skyStart4}, Text: `// The light from a direction, without the sun's.
+fn skylight(direction: vec3f) -> vec3f {
+    let above = mix(HORIZON, ZENITH, sqrt(saturate(direction.y)));
+    return mix(GROUND, above, smoothstep(-0.3, 0.1, direction.y));
 }
 
-@group(0) @binding(0) var<uniform> view: View;
-
-// What a frame is seen from. The model is scaled to fit a ball of radius 1 about the origin.
-struct View {
-    // Depth is reversed: 1 on the near plane, and 0 at infinity.
-    view_projection: mat4x4f,
-    inverse: mat4x4f,
-    // The last frame's view_projection, with this frame's jitter.
-    before: mat4x4f,
-    // The sun's projections, from the nearest cascade to the farthest.
-    cascades: array<mat4x4f, CASCADES>,
-    eye: vec3f,
-    // How far a surface looks for others that shade it from the sky.
-    occlusion_reach: f32,
-    to_sun: vec3f,
-}
-
-const CASCADES = 3;
-`
+`}

@@ -22,15 +22,6 @@ func (g SSAOGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return SSAOGroupLayout, []gpu.Resource{g.Depth, g.Normal}
 }
 
-// SSAOGroupLayout is the layout of a SSAOGroup.
-var SSAOGroupLayout = &desc.GroupLayout{
-	Name: "SSAOGroup",
-	Bindings: []desc.Binding{
-		{Name: "depth", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: 4}, Dimension: "2d", Sample: "depth"},
-		{Name: "normal", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: 5}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
-}
-
 // DenoiseGroup is a bind group.
 type DenoiseGroup struct {
 	Depth gpu.Texture2D[gpu.Depth]
@@ -40,15 +31,6 @@ type DenoiseGroup struct {
 // Bindings implements [gpu.Group].
 func (g DenoiseGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return DenoiseGroupLayout, []gpu.Resource{g.Depth, g.Noisy}
-}
-
-// DenoiseGroupLayout is the layout of a DenoiseGroup.
-var DenoiseGroupLayout = &desc.GroupLayout{
-	Name: "DenoiseGroup",
-	Bindings: []desc.Binding{
-		{Name: "depth", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: 4}, Dimension: "2d", Sample: "depth"},
-		{Name: "noisy", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: 6}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
 }
 
 // SSAO is the full-screen pipeline of ssao.
@@ -85,13 +67,6 @@ func (p SSAO) SetSSAOGroup(m gpu.Material[SSAOGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// SSAODesc describes the pipeline SSAO.
-var SSAODesc = &desc.Pipeline{
-	Name:     "ssao",
-	Fragment: SSAOFragmentDesc,
-	Groups:   []*desc.GroupLayout{ViewGroupLayout, SSAOGroupLayout},
-}
-
 // Denoise is the full-screen pipeline of denoise.
 //
 // Averages a tile, but not across a jump in depth.
@@ -121,29 +96,9 @@ func (p Denoise) SetDenoiseGroup(m gpu.Material[DenoiseGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// DenoiseDesc describes the pipeline Denoise.
-var DenoiseDesc = &desc.Pipeline{
-	Name:     "denoise",
-	Fragment: DenoiseFragmentDesc,
-	Groups:   []*desc.GroupLayout{nil, DenoiseGroupLayout},
-}
-
 // SSAOFragmentStage returns the fragment stage ssao, for [gpu.Pair].
 func SSAOFragmentStage(view ViewGroup, ssao SSAOGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: SSAOFragmentDesc, Groups: []gpu.Group{view, ssao}}
-}
-
-// SSAOFragmentDesc describes the entry point ssao.
-//
-// How much of the sky a pixel sees. Each pixel of a 4 × 4 tile probes in other directions.
-var SSAOFragmentDesc = &desc.Stage{
-	Module: SSAOModule,
-	Entry:  "ssao",
-	At:     desc.Position{File: "ssao.wgsl", Line: 22},
-	Groups: []*desc.GroupLayout{ViewGroupLayout, SSAOGroupLayout},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 1, At: desc.Position{File: "ssao.wgsl", Line: 22}},
-	},
 }
 
 // DenoiseFragmentStage returns the fragment stage denoise, for [gpu.Pair].
@@ -151,48 +106,73 @@ func DenoiseFragmentStage(denoise DenoiseGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: DenoiseFragmentDesc, Groups: []gpu.Group{nil, denoise}}
 }
 
-// DenoiseFragmentDesc describes the entry point denoise.
-//
-// Averages a tile, but not across a jump in depth.
-var DenoiseFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfSSAODesc = desc.Pipeline{
+	Name:     "ssao",
+	Fragment: SSAOFragmentDesc,
+	Groups:   []*desc.GroupLayout{ViewGroupLayout, SSAOGroupLayout},
+}
+
+var valueOfDenoiseDesc = desc.Pipeline{
+	Name:     "denoise",
+	Fragment: DenoiseFragmentDesc,
+	Groups:   []*desc.GroupLayout{nil, DenoiseGroupLayout},
+}
+
+var valueOfSSAOFragmentDesc = desc.Stage{
+	Module: SSAOModule,
+	Entry:  "ssao",
+	At:     desc.Position{File: "ssao.wgsl", Line: ssaoMark3},
+	Groups: []*desc.GroupLayout{ViewGroupLayout, SSAOGroupLayout},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 1, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark3}},
+	},
+}
+
+var valueOfDenoiseFragmentDesc = desc.Stage{
 	Module: SSAOModule,
 	Entry:  "denoise",
-	At:     desc.Position{File: "ssao.wgsl", Line: 46},
+	At:     desc.Position{File: "ssao.wgsl", Line: ssaoMark4},
 	Groups: []*desc.GroupLayout{nil, DenoiseGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 1, At: desc.Position{File: "ssao.wgsl", Line: 46}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 1, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark4}},
 	},
 }
 
-// SSAOModule is the WGSL of ssao.wgsl.
-var SSAOModule = &desc.Module{
-	Path:   "ssao.wgsl",
-	Source: sourceOfSSAOModule,
-	Native: []desc.Edit{
-		{After: "let turn = f32(", New: "remainder_("},
-		{After: "texel.x ", Old: "%", New: ","},
-		{After: "4", New: ")"},
-		{After: "+ ", New: "remainder_("},
-		{After: "texel.y ", Old: "%", New: ","},
-		{After: "4", New: ")"},
-		{After: "vec2i(pixel.xy) + vec2i(", New: "remainder_("},
-		{After: "i ", Old: "%", New: ","},
-		{After: "4", New: ")"},
-		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
-	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "ssao.wgsl", Line: 1}},
-		{First: 56, From: desc.Position{File: "view.wgsl", Line: 25}},
-		{First: 62, From: desc.Position{File: "sampling.wgsl", Line: 4}},
-		{First: 74, From: desc.Position{File: "view.wgsl", Line: 18}},
-		{First: 81, From: desc.Position{File: "sampling.wgsl", Line: 2}},
-		{First: 83, From: desc.Position{File: "sampling.wgsl", Line: 1}},
-		{First: 85, From: desc.Position{File: "view.wgsl", Line: 3}},
-		{First: 100, From: desc.Position{File: "view.wgsl", Line: 1}},
+var valueOfSSAOGroupLayout = desc.GroupLayout{
+	Name: "SSAOGroup",
+	Bindings: []desc.Binding{
+		{Name: "depth", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark0}, Dimension: "2d", Sample: "depth"},
+		{Name: "normal", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark1}, Dimension: "2d", Sample: "unfilterable-float"},
 	},
 }
 
-const sourceOfSSAOModule = `
+var valueOfDenoiseGroupLayout = desc.GroupLayout{
+	Name: "DenoiseGroup",
+	Bindings: []desc.Binding{
+		{Name: "depth", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark0}, Dimension: "2d", Sample: "depth"},
+		{Name: "noisy", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark2}, Dimension: "2d", Sample: "unfilterable-float"},
+	},
+}
+
+var valueOfSSAOModule = impl.Linked(
+	desc.Module{
+		Path: "ssao.wgsl",
+		Native: []desc.Edit{
+			{After: "let turn = f32(", New: "remainder_("},
+			{After: "texel.x ", Old: "%", New: ","},
+			{After: "4", New: ")"},
+			{After: "+ ", New: "remainder_("},
+			{After: "texel.y ", Old: "%", New: ","},
+			{After: "4", New: ")"},
+			{After: "vec2i(pixel.xy) + vec2i(", New: "remainder_("},
+			{After: "i ", Old: "%", New: ","},
+			{After: "4", New: ")"},
+			{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+		},
+	},
+	impl.Part{From: desc.Position{File: "ssao.wgsl", Line: ssaoStart0}, Text: `
 
 
 @group(1) @binding(0) var depth: texture_depth_2d;
@@ -247,49 +227,17 @@ fn denoise(@builtin(position) pixel: vec4f) -> @location(0) f32 {
     return sum.x / sum.y;
 }
 
-// The point in the world at some place and depth on the screen.
-fn unproject(uv: vec2f, depth: f32) -> vec3f {
-    let p = view.inverse * vec4f((uv - 0.5) * vec2f(2, -2), depth, 1);
-    return p.xyz / p.w;
-}
+`},
+	viewPart4,
+	samplingPart2,
+	samplingPart3,
+	viewPart2,
+	viewPart3,
+	samplingPart1,
+	samplingPart0,
+	viewPart1,
+	viewPart0,
+)
 
-// Axes whose third is z.
-fn axes_around(z: vec3f) -> mat3x3f {
-    let x = normalize(cross(select(vec3f(0, 1, 0), vec3f(1, 0, 0), abs(z.y) > 0.9), z));
-    return mat3x3f(x, cross(z, x), z);
-}
-
-// The ith of many directions that wind about z, at an angle from it with some squared cosine.
-fn spiral(i: f32, cos_squared: f32) -> vec3f {
-    let angle = 2 * PI * fract(i * GOLDEN);
-    return vec3f(vec2f(cos(angle), sin(angle)) * sqrt(saturate(1 - cos_squared)), sqrt(cos_squared));
-}
-
-@group(0) @binding(0) var<uniform> view: View;
-
-// Where a clip position falls on a texture.
-fn clip_to_uv(clip: vec4f) -> vec2f {
-    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
-}
-
-const PI = 3.14159265;
-
-const GOLDEN = 0.618034;
-
-// What a frame is seen from. The model is scaled to fit a ball of radius 1 about the origin.
-struct View {
-    // Depth is reversed: 1 on the near plane, and 0 at infinity.
-    view_projection: mat4x4f,
-    inverse: mat4x4f,
-    // The last frame's view_projection, with this frame's jitter.
-    before: mat4x4f,
-    // The sun's projections, from the nearest cascade to the farthest.
-    cascades: array<mat4x4f, CASCADES>,
-    eye: vec3f,
-    // How far a surface looks for others that shade it from the sky.
-    occlusion_reach: f32,
-    to_sun: vec3f,
-}
-
-const CASCADES = 3;
-`
+// The lines of ssao.wgsl that messages can name.
+const ssaoMark0, ssaoMark1, ssaoMark2, ssaoMark3, ssaoMark4, ssaoStart0 = 4, 5, 6, 22, 46, 1

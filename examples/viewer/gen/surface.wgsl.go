@@ -26,14 +26,6 @@ func (o SurfaceOverrides) Apply(s *desc.State) {
 	impl.OverrideIfSet(s, "skinned", o.Skinned)
 }
 
-// CascadeGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var CascadeGroupLayout = &desc.GroupLayout{
-	Name: "CascadeGroup",
-	Bindings: []desc.Binding{
-		{Name: "cascade", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "surface.wgsl", Line: 10}, MinSize: 4, Dynamic: true},
-	},
-}
-
 // GeometryTargets holds the attachments of a render pass.
 type GeometryTargets struct {
 	Normal gpu.Texture2D[gpu.Float]
@@ -60,12 +52,6 @@ type HasGeometry interface {
 	Location1() gpu.Texture2D[gpu.Float]
 }
 
-// GeometryOutputs lists the colour outputs that go to GeometryTargets.
-var GeometryOutputs = []desc.Varying{
-	{Name: "normal", Location: 0, Scalar: "f32", Components: 4},
-	{Name: "motion", Location: 1, Scalar: "f32", Components: 2},
-}
-
 // ShadedTargets holds the attachments of a render pass.
 type ShadedTargets struct {
 	Color gpu.Texture2D[gpu.Float]
@@ -89,12 +75,6 @@ type HasShaded interface {
 	gpu.Targets
 	Location0() gpu.Texture2D[gpu.Float]
 	Location1() gpu.Texture2D[gpu.Uint]
-}
-
-// ShadedOutputs lists the colour outputs that go to ShadedTargets.
-var ShadedOutputs = []desc.Varying{
-	{Name: "color", Location: 0, Scalar: "f32", Components: 4},
-	{Name: "id", Location: 1, Scalar: "u32", Components: 1},
 }
 
 // Caster is the render pipeline of sunlit and caster.
@@ -128,14 +108,6 @@ func (p Caster) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
 	gpu.SetMaterial(p.pipeline, 2, m)
 }
 
-// CasterDesc describes the pipeline Caster.
-var CasterDesc = &desc.Pipeline{
-	Name:     "caster",
-	Vertex:   SunlitVertexDesc,
-	Fragment: CasterFragmentDesc,
-	Groups:   []*desc.GroupLayout{ViewGroupLayout, JointsGroupLayout, MaterialGroupLayout, CascadeGroupLayout},
-}
-
 // Prepass is the render pipeline of seen and prepass.
 type Prepass struct {
 	pipeline *gpu.Pipeline
@@ -164,17 +136,6 @@ func (p Prepass) SetJointsGroup(m gpu.Material[JointsGroup]) {
 // SetMaterialGroup replaces group 2 for the calls that follow.
 func (p Prepass) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
 	gpu.SetMaterial(p.pipeline, 2, m)
-}
-
-// PrepassDesc describes the pipeline Prepass.
-var PrepassDesc = &desc.Pipeline{
-	Name:     "prepass",
-	Vertex:   SeenVertexDesc,
-	Fragment: PrepassFragmentDesc,
-	Groups:   []*desc.GroupLayout{ViewGroupLayout, JointsGroupLayout, MaterialGroupLayout},
-	State: desc.State{
-		DepthTest: "greater",
-	},
 }
 
 // PBR is the render pipeline of seen and pbr.
@@ -214,8 +175,51 @@ func (p PBR) SetLightingGroup(m gpu.Material[LightingGroup]) {
 	gpu.SetMaterial(p.pipeline, 3, m)
 }
 
-// PBRDesc describes the pipeline PBR.
-var PBRDesc = &desc.Pipeline{
+// SeenVertexStage returns the vertex stage seen, for [gpu.Pair].
+func SeenVertexStage(view ViewGroup, joints JointsGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: SeenVertexDesc, Groups: []gpu.Group{view, joints}}
+}
+
+// SunlitVertexStage returns the vertex stage sunlit, for [gpu.Pair].
+func SunlitVertexStage(view ViewGroup, joints JointsGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: SunlitVertexDesc, Groups: []gpu.Group{view, joints}}
+}
+
+// CasterFragmentStage returns the fragment stage caster, for [gpu.Pair].
+func CasterFragmentStage(material MaterialGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: CasterFragmentDesc, Groups: []gpu.Group{nil, nil, material}}
+}
+
+// PrepassFragmentStage returns the fragment stage prepass, for [gpu.Pair].
+func PrepassFragmentStage(view ViewGroup, material MaterialGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: PrepassFragmentDesc, Groups: []gpu.Group{view, nil, material}}
+}
+
+// PBRFragmentStage returns the fragment stage pbr, for [gpu.Pair].
+func PBRFragmentStage(view ViewGroup, material MaterialGroup, lighting LightingGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: PBRFragmentDesc, Groups: []gpu.Group{view, nil, material, lighting}}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfCasterDesc = desc.Pipeline{
+	Name:     "caster",
+	Vertex:   SunlitVertexDesc,
+	Fragment: CasterFragmentDesc,
+	Groups:   []*desc.GroupLayout{ViewGroupLayout, JointsGroupLayout, MaterialGroupLayout, CascadeGroupLayout},
+}
+
+var valueOfPrepassDesc = desc.Pipeline{
+	Name:     "prepass",
+	Vertex:   SeenVertexDesc,
+	Fragment: PrepassFragmentDesc,
+	Groups:   []*desc.GroupLayout{ViewGroupLayout, JointsGroupLayout, MaterialGroupLayout},
+	State: desc.State{
+		DepthTest: "greater",
+	},
+}
+
+var valueOfPBRDesc = desc.Pipeline{
 	Name:     "pbr",
 	Vertex:   SeenVertexDesc,
 	Fragment: PBRFragmentDesc,
@@ -225,164 +229,132 @@ var PBRDesc = &desc.Pipeline{
 	},
 }
 
-// SeenVertexStage returns the vertex stage seen, for [gpu.Pair].
-func SeenVertexStage(view ViewGroup, joints JointsGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: SeenVertexDesc, Groups: []gpu.Group{view, joints}}
-}
-
-// SeenVertexDesc describes the entry point seen.
-var SeenVertexDesc = &desc.Stage{
+var valueOfSeenVertexDesc = desc.Stage{
 	Module: SurfaceModule,
 	Entry:  "seen",
-	At:     desc.Position{File: "surface.wgsl", Line: 42},
+	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark9},
 	Groups: []*desc.GroupLayout{ViewGroupLayout, JointsGroupLayout},
 	Overrides: []desc.Override{
-		{Name: "skinned", Key: "skinned", Scalar: "bool", At: desc.Position{File: "mesh.wgsl", Line: 31}},
+		{Name: "skinned", Key: "skinned", Scalar: "bool", At: desc.Position{File: "mesh.wgsl", Line: meshMark11}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: 2}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: 3}},
-		{Name: "tangent", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 5}},
-		{Name: "uv0", Location: 3, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: 7}},
-		{Name: "uv1", Location: 4, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: 8}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 9}},
-		{Name: "joints", Location: 6, Scalar: "u32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 11}},
-		{Name: "weights", Location: 7, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 12}},
-		{Name: "joint", Location: 8, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: 18}},
-		{Name: "id", Location: 9, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: 20}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: meshMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: meshMark1}},
+		{Name: "tangent", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark2}},
+		{Name: "uv0", Location: 3, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: meshMark3}},
+		{Name: "uv1", Location: 4, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: meshMark4}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark5}},
+		{Name: "joints", Location: 6, Scalar: "u32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark6}},
+		{Name: "weights", Location: 7, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark7}},
+		{Name: "joint", Location: 8, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: meshMark8}},
+		{Name: "id", Location: 9, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: meshMark9}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 15}},
-		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 16}},
-		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 17}},
-		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 18}},
-		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 19}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 20}},
-		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: 21}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
+		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark3}},
+		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark4}},
+		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark5}},
+		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark6}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark7}},
+		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: surfaceMark8}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout, InstanceLayout},
 	Invariant:  true,
-	PositionAt: desc.Position{File: "surface.wgsl", Line: 14},
+	PositionAt: desc.Position{File: "surface.wgsl", Line: surfaceMark1},
 }
 
-// SunlitVertexStage returns the vertex stage sunlit, for [gpu.Pair].
-func SunlitVertexStage(view ViewGroup, joints JointsGroup) gpu.VertexStage {
-	return gpu.VertexStage{Stage: SunlitVertexDesc, Groups: []gpu.Group{view, joints}}
-}
-
-// SunlitVertexDesc describes the entry point sunlit.
-var SunlitVertexDesc = &desc.Stage{
+var valueOfSunlitVertexDesc = desc.Stage{
 	Module: SurfaceModule,
 	Entry:  "sunlit",
-	At:     desc.Position{File: "surface.wgsl", Line: 47},
+	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark10},
 	Groups: []*desc.GroupLayout{ViewGroupLayout, JointsGroupLayout, nil, CascadeGroupLayout},
 	Overrides: []desc.Override{
-		{Name: "skinned", Key: "skinned", Scalar: "bool", At: desc.Position{File: "mesh.wgsl", Line: 31}},
+		{Name: "skinned", Key: "skinned", Scalar: "bool", At: desc.Position{File: "mesh.wgsl", Line: meshMark11}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: 2}},
-		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: 3}},
-		{Name: "tangent", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 5}},
-		{Name: "uv0", Location: 3, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: 7}},
-		{Name: "uv1", Location: 4, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: 8}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 9}},
-		{Name: "joints", Location: 6, Scalar: "u32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 11}},
-		{Name: "weights", Location: 7, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: 12}},
-		{Name: "joint", Location: 8, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: 18}},
-		{Name: "id", Location: 9, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: 20}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: meshMark0}},
+		{Name: "normal", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "mesh.wgsl", Line: meshMark1}},
+		{Name: "tangent", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark2}},
+		{Name: "uv0", Location: 3, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: meshMark3}},
+		{Name: "uv1", Location: 4, Scalar: "f32", Components: 2, At: desc.Position{File: "mesh.wgsl", Line: meshMark4}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark5}},
+		{Name: "joints", Location: 6, Scalar: "u32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark6}},
+		{Name: "weights", Location: 7, Scalar: "f32", Components: 4, At: desc.Position{File: "mesh.wgsl", Line: meshMark7}},
+		{Name: "joint", Location: 8, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: meshMark8}},
+		{Name: "id", Location: 9, Scalar: "u32", Components: 1, At: desc.Position{File: "mesh.wgsl", Line: meshMark9}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 15}},
-		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 16}},
-		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 17}},
-		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 18}},
-		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 19}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 20}},
-		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: 21}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
+		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark3}},
+		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark4}},
+		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark5}},
+		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark6}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark7}},
+		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: surfaceMark8}},
 	},
 	Buffers:    []*desc.VertexLayout{VertexLayout, InstanceLayout},
 	Invariant:  true,
-	PositionAt: desc.Position{File: "surface.wgsl", Line: 14},
+	PositionAt: desc.Position{File: "surface.wgsl", Line: surfaceMark1},
 }
 
-// CasterFragmentStage returns the fragment stage caster, for [gpu.Pair].
-func CasterFragmentStage(material MaterialGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: CasterFragmentDesc, Groups: []gpu.Group{nil, nil, material}}
-}
-
-// CasterFragmentDesc describes the entry point caster.
-var CasterFragmentDesc = &desc.Stage{
+var valueOfCasterFragmentDesc = desc.Stage{
 	Module: SurfaceModule,
 	Entry:  "caster",
-	At:     desc.Position{File: "surface.wgsl", Line: 63},
+	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark11},
 	Groups: []*desc.GroupLayout{nil, nil, MaterialGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 2, Binding: 1}, Sampler: desc.Slot{Group: 2, Binding: 2}},
 	},
 	Overrides: []desc.Override{
-		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: 6}},
-		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: 8}},
-		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: 7}},
+		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: materialMark0}},
+		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark2}},
+		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 15}},
-		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 16}},
-		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 17}},
-		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 18}},
-		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 19}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 20}},
-		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: 21}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
+		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark3}},
+		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark4}},
+		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark5}},
+		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark6}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark7}},
+		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: surfaceMark8}},
 	},
 	Discards: true,
 }
 
-// PrepassFragmentStage returns the fragment stage prepass, for [gpu.Pair].
-func PrepassFragmentStage(view ViewGroup, material MaterialGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: PrepassFragmentDesc, Groups: []gpu.Group{view, nil, material}}
-}
-
-// PrepassFragmentDesc describes the entry point prepass.
-var PrepassFragmentDesc = &desc.Stage{
+var valueOfPrepassFragmentDesc = desc.Stage{
 	Module: SurfaceModule,
 	Entry:  "prepass",
-	At:     desc.Position{File: "surface.wgsl", Line: 75},
+	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark14},
 	Groups: []*desc.GroupLayout{ViewGroupLayout, nil, MaterialGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 2, Binding: 1}, Sampler: desc.Slot{Group: 2, Binding: 2}},
 	},
 	Overrides: []desc.Override{
-		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: 6}},
-		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: 8}},
-		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: 7}},
+		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: materialMark0}},
+		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark2}},
+		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 15}},
-		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 16}},
-		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 17}},
-		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 18}},
-		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 19}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 20}},
-		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: 21}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
+		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark3}},
+		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark4}},
+		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark5}},
+		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark6}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark7}},
+		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: surfaceMark8}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "normal", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 68}},
-		{Name: "motion", Location: 1, Scalar: "f32", Components: 2, At: desc.Position{File: "surface.wgsl", Line: 70}},
+		{Name: "normal", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark12}},
+		{Name: "motion", Location: 1, Scalar: "f32", Components: 2, At: desc.Position{File: "surface.wgsl", Line: surfaceMark13}},
 	},
 	Discards: true,
 }
 
-// PBRFragmentStage returns the fragment stage pbr, for [gpu.Pair].
-func PBRFragmentStage(view ViewGroup, material MaterialGroup, lighting LightingGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: PBRFragmentDesc, Groups: []gpu.Group{view, nil, material, lighting}}
-}
-
-// PBRFragmentDesc describes the entry point pbr.
-//
-// After the pre-pass, only the nearest opaque surface passes the depth test.
-var PBRFragmentDesc = &desc.Stage{
+var valueOfPBRFragmentDesc = desc.Stage{
 	Module: SurfaceModule,
 	Entry:  "pbr",
-	At:     desc.Position{File: "surface.wgsl", Line: 90},
+	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark17},
 	Groups: []*desc.GroupLayout{ViewGroupLayout, nil, MaterialGroupLayout, LightingGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 2, Binding: 1}, Sampler: desc.Slot{Group: 2, Binding: 2}},
@@ -395,87 +367,55 @@ var PBRFragmentDesc = &desc.Stage{
 		{Texture: desc.Slot{Group: 3, Binding: 3}, Sampler: desc.Slot{Group: 3, Binding: 4}},
 	},
 	Overrides: []desc.Override{
-		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: 6}},
-		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: 8}},
-		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: 7}},
+		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: materialMark0}},
+		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark2}},
+		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark1}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 15}},
-		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 16}},
-		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: 17}},
-		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 18}},
-		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 19}},
-		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 20}},
-		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: 21}},
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
+		{Name: "position_before", Location: 1, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark3}},
+		{Name: "normal", Location: 2, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark4}},
+		{Name: "tangent", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark5}},
+		{Name: "uv", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark6}},
+		{Name: "color", Location: 5, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark7}},
+		{Name: "id", Location: 6, Scalar: "u32", Components: 1, Interpolation: "flat, first", At: desc.Position{File: "surface.wgsl", Line: surfaceMark8}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: 83}},
-		{Name: "id", Location: 1, Scalar: "u32", Components: 1, At: desc.Position{File: "surface.wgsl", Line: 84}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "surface.wgsl", Line: surfaceMark15}},
+		{Name: "id", Location: 1, Scalar: "u32", Components: 1, At: desc.Position{File: "surface.wgsl", Line: surfaceMark16}},
 	},
 	Discards: true,
 }
 
-// SurfaceModule is the WGSL of surface.wgsl.
-var SurfaceModule = &desc.Module{
-	Path:   "surface.wgsl",
-	Source: sourceOfSurfaceModule,
-	Native: []desc.Edit{
-		{After: "uv(clip) + (vec2f(vec2i(", New: "remainder_("},
-		{After: "tap ", Old: "%", New: ","},
-		{After: "2", New: ")"},
-		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
-	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "surface.wgsl", Line: 1}},
-		{First: 112, From: desc.Position{File: "mesh.wgsl", Line: 1}},
-		{First: 134, From: desc.Position{File: "mesh.wgsl", Line: 33}},
-		{First: 148, From: desc.Position{File: "view.wgsl", Line: 18}},
-		{First: 150, From: desc.Position{File: "workarounds.wgsl", Line: 3}},
-		{First: 168, From: desc.Position{File: "material.wgsl", Line: 6}},
-		{First: 170, From: desc.Position{File: "material.wgsl", Line: 1}},
-		{First: 173, From: desc.Position{File: "material.wgsl", Line: 49}},
-		{First: 177, From: desc.Position{File: "material.wgsl", Line: 32}},
-		{First: 180, From: desc.Position{File: "material.wgsl", Line: 4}},
-		{First: 182, From: desc.Position{File: "view.wgsl", Line: 20}},
-		{First: 187, From: desc.Position{File: "material.wgsl", Line: 8}},
-		{First: 189, From: desc.Position{File: "material.wgsl", Line: 62}},
-		{First: 193, From: desc.Position{File: "lighting.wgsl", Line: 54}},
-		{First: 212, From: desc.Position{File: "material.wgsl", Line: 7}},
-		{First: 214, From: desc.Position{File: "material.wgsl", Line: 66}},
-		{First: 234, From: desc.Position{File: "material.wgsl", Line: 53}},
-		{First: 239, From: desc.Position{File: "lighting.wgsl", Line: 16}},
-		{First: 249, From: desc.Position{File: "lighting.wgsl", Line: 13}},
-		{First: 252, From: desc.Position{File: "lighting.wgsl", Line: 32}},
-		{First: 274, From: desc.Position{File: "material.wgsl", Line: 58}},
-		{First: 278, From: desc.Position{File: "mesh.wgsl", Line: 23}},
-		{First: 284, From: desc.Position{File: "mesh.wgsl", Line: 31}},
-		{First: 286, From: desc.Position{File: "mesh.wgsl", Line: 29}},
-		{First: 288, From: desc.Position{File: "view.wgsl", Line: 3}},
-		{First: 303, From: desc.Position{File: "material.wgsl", Line: 34}},
-		{First: 305, From: desc.Position{File: "material.wgsl", Line: 35}},
-		{First: 307, From: desc.Position{File: "material.wgsl", Line: 36}},
-		{First: 309, From: desc.Position{File: "material.wgsl", Line: 37}},
-		{First: 311, From: desc.Position{File: "material.wgsl", Line: 38}},
-		{First: 313, From: desc.Position{File: "material.wgsl", Line: 39}},
-		{First: 315, From: desc.Position{File: "material.wgsl", Line: 40}},
-		{First: 317, From: desc.Position{File: "material.wgsl", Line: 41}},
-		{First: 319, From: desc.Position{File: "material.wgsl", Line: 42}},
-		{First: 321, From: desc.Position{File: "material.wgsl", Line: 43}},
-		{First: 327, From: desc.Position{File: "material.wgsl", Line: 17}},
-		{First: 342, From: desc.Position{File: "lighting.wgsl", Line: 6}},
-		{First: 345, From: desc.Position{File: "view.wgsl", Line: 1}},
-		{First: 347, From: desc.Position{File: "lighting.wgsl", Line: 8}},
-		{First: 349, From: desc.Position{File: "lighting.wgsl", Line: 26}},
-		{First: 355, From: desc.Position{File: "lighting.wgsl", Line: 4}},
-		{First: 357, From: desc.Position{File: "sampling.wgsl", Line: 2}},
-		{First: 359, From: desc.Position{File: "lighting.wgsl", Line: 9}},
-		{First: 362, From: desc.Position{File: "lighting.wgsl", Line: 11}},
-		{First: 364, From: desc.Position{File: "lighting.wgsl", Line: 12}},
-		{First: 366, From: desc.Position{File: "material.wgsl", Line: 10}},
+var valueOfCascadeGroupLayout = desc.GroupLayout{
+	Name: "CascadeGroup",
+	Bindings: []desc.Binding{
+		{Name: "cascade", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "surface.wgsl", Line: surfaceMark0}, MinSize: 4, Dynamic: true},
 	},
 }
 
-const sourceOfSurfaceModule = `// The three ways to draw a part: into a shadow map, into the pre-pass, and in colour.
+var valueOfGeometryOutputs = []desc.Varying{
+	{Name: "normal", Location: 0, Scalar: "f32", Components: 4},
+	{Name: "motion", Location: 1, Scalar: "f32", Components: 2},
+}
+
+var valueOfShadedOutputs = []desc.Varying{
+	{Name: "color", Location: 0, Scalar: "f32", Components: 4},
+	{Name: "id", Location: 1, Scalar: "u32", Components: 1},
+}
+
+var valueOfSurfaceModule = impl.Linked(
+	desc.Module{
+		Path: "surface.wgsl",
+		Native: []desc.Edit{
+			{After: "uv(clip) + (vec2f(vec2i(", New: "remainder_("},
+			{After: "tap ", Old: "%", New: ","},
+			{After: "2", New: ")"},
+			{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+		},
+		Overrides: []string{"alpha_mode", "unlit", "normal_mapped", "skinned"},
+	},
+	impl.Part{From: desc.Position{File: "surface.wgsl", Line: surfaceStart0}, Text: `// The three ways to draw a part: into a shadow map, into the pre-pass, and in colour.
 
 
 
@@ -586,264 +526,56 @@ fn pbr(surface: Surface, @builtin(front_facing) front: bool) -> Shaded {
     return Shaded(vec4f(clamp(light, vec3f(0), vec3f(1000)), alpha), surface.id);
 }
 
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    // Zero if the mesh has none.
-    @location(2) tangent: vec4f,
-    // Two sets of coordinates.
-    @location(3) uv0: vec2f,
-    @location(4) uv1: vec2f,
-    @location(5) color: vec4f,
-    //wgslgen:format uint16x4
-    @location(6) joints: vec4u,
-    @location(7) weights: vec4f,
-}
+`},
+	meshPart0,
+	meshPart1,
+	meshPart5,
+	viewPart2,
+	workaroundsPart0,
+	materialPart2,
+	materialPart0,
+	materialPart19,
+	materialPart7,
+	materialPart1,
+	viewPart3,
+	materialPart4,
+	materialPart22,
+	lightingPart11,
+	materialPart3,
+	materialPart23,
+	materialPart20,
+	lightingPart7,
+	lightingPart6,
+	lightingPart9,
+	lightingPart10,
+	materialPart21,
+	meshPart2,
+	meshPart4,
+	meshPart3,
+	viewPart1,
+	materialPart8,
+	materialPart9,
+	materialPart10,
+	materialPart11,
+	materialPart12,
+	materialPart13,
+	materialPart14,
+	materialPart15,
+	materialPart16,
+	materialPart17,
+	materialPart18,
+	materialPart6,
+	lightingPart1,
+	viewPart0,
+	lightingPart2,
+	lightingPart8,
+	lightingPart0,
+	samplingPart1,
+	lightingPart3,
+	lightingPart4,
+	lightingPart5,
+	materialPart5,
+)
 
-//wgslgen:instance
-struct Instance {
-    // The first of its skin's joints, or the only one if it has no skin.
-    @location(8) joint: u32,
-    // What picking knows it by. Zero is the sky.
-    @location(9) id: u32,
-}
-
-// The blend of the joints that move a vertex.
-fn placement(vertex: Vertex, instance: Instance) -> Joint {
-    if !skinned {
-        return joints[instance.joint];
-    }
-    var sum = Joint();
-    for (var i = 0; i < 4; i++) {
-        let joint = joints[instance.joint + vertex.joints[i]];
-        sum.now += joint.now * vertex.weights[i];
-        sum.before += joint.before * vertex.weights[i];
-    }
-    return sum;
-}
-
-@group(0) @binding(0) var<uniform> view: View;
-
-// A pipeline's group has only the bindings that it uses, and it takes only the overrides that it uses.
-// Naming them all lets one material and one list of options serve every pass.
-fn use_whole_material() {
-    _ = factors.metallic;
-    _ = base_color_map;
-    _ = base_color_sampler;
-    _ = metallic_roughness_map;
-    _ = metallic_roughness_sampler;
-    _ = normal_map;
-    _ = normal_sampler;
-    _ = occlusion_map;
-    _ = occlusion_sampler;
-    _ = emissive_map;
-    _ = emissive_sampler;
-    _ = normal_mapped;
-    _ = unlit;
-}
-
-override alpha_mode = OPAQUE;
-
-// What a material's alpha means.
-const OPAQUE = 0u;
-
-fn base_color(uv: vec4f) -> vec4f {
-    return factors.base_color * textureSample(base_color_map, base_color_sampler, mapped(factors.base_color_at, uv));
-}
-
-//wgslgen:group Material
-@group(2) @binding(0) var<uniform> factors: Factors;
-
-const BLEND = 2u;
-
-// Where a clip position falls on a texture.
-fn clip_to_uv(clip: vec4f) -> vec2f {
-    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
-}
-
-override unlit = false;
-
-fn emissive(uv: vec4f) -> vec3f {
-    return factors.emissive * textureSample(emissive_map, emissive_sampler, mapped(factors.emissive_at, uv)).rgb;
-}
-
-// How much of the sun reaches a point, by the nearest cascade that covers it.
-fn sunshine(position: vec3f, normal: vec3f) -> f32 {
-    let texel = 1 / f32(textureDimensions(shadow_maps).x);
-    for (var i = 0; i < CASCADES; i++) {
-        // Stepping two texels off the surface keeps it from shadowing itself.
-        let width = 2 / length(transpose(view.cascades[i])[0].xyz);
-        let clip = view.cascades[i] * vec4f(position + (2 * normal + view.to_sun) * texel * width, 1);
-        if all(abs(clip.xy) < vec2f(1 - 4 * texel)) {
-            var sum = 0.0;
-            for (var tap = 0; tap < 4; tap++) {
-                let uv = clip_to_uv(clip) + (vec2f(vec2i(tap % 2, tap / 2)) - 0.5) * texel;
-                sum += textureSampleCompareLevel(shadow_maps, nearer, uv, i, min(clip.z, 1));
-            }
-            return sum / 4;
-        }
-    }
-    return 1;
-}
-
-override normal_mapped = false;
-
-// Tilts a normal by the normal map. With no tangent, the map's axes come from its neighbouring pixels.
-fn bumped(normal: vec3f, tangent: vec4f, position: vec3f, uv: vec4f) -> vec3f {
-    let at = mapped(factors.normal_at, uv);
-    let tilt = textureSample(normal_map, normal_sampler, at).xyz * 2 - 1;
-    let area = determinant(mat2x2f(dpdx(at), dpdy(at)));
-    var along = (dpdx(position) * dpdy(at).y - dpdy(position) * dpdx(at).y) * sign(area);
-    let up = (dpdx(position) * dpdy(at).x - dpdy(position) * dpdx(at).x) * sign(area);
-    var hand = sign(dot(cross(normal, along), up));
-    if tangent.w != 0 {
-        along = tangent.xyz;
-        hand = sign(tangent.w);
-    }
-    let side = cross(normal, along);
-    if dot(side, side) < 1e-30 {
-        return normal;
-    }
-    let y = normalize(side);
-    return normalize((cross(y, normal) * tilt.x + y * hand * tilt.y) * factors.normal_scale + normal * tilt.z);
-}
-
-fn metallic_roughness(uv: vec4f) -> vec2f {
-    let texel = textureSample(metallic_roughness_map, metallic_roughness_sampler, mapped(factors.metallic_roughness_at, uv));
-    return saturate(vec2f(factors.metallic, factors.roughness) * texel.bg);
-}
-
-// A point to be lit.
-struct Spot {
-    normal: vec3f,
-    to_eye: vec3f,
-    diffuse: vec3f,
-    // Its reflectance when seen head on.
-    specular: vec3f,
-    roughness: f32,
-}
-
-// How much of the sky each pixel's opaque surface sees.
-@group(3) @binding(5) var openness: texture_2d<f32>;
-
-// glTF's BRDF under the sun.
-fn from_sun(spot: Spot) -> vec3f {
-    let halfway = normalize(spot.to_eye + view.to_sun);
-    let rise = saturate(dot(spot.normal, view.to_sun));
-    let alpha = max(spot.roughness * spot.roughness, 0.004);
-    let peak = saturate(dot(spot.normal, halfway));
-    let spread = alpha / (1 + peak * peak * (alpha * alpha - 1));
-    let gloss = spread * spread * visibility(saturate(dot(spot.normal, spot.to_eye)), rise, alpha);
-    let fresnel = mix(spot.specular, vec3f(1), pow(1 - saturate(dot(spot.to_eye, halfway)), 5));
-    return mix(spot.diffuse, vec3f(gloss), fresnel) * SUN * rise / PI;
-}
-
-fn from_sky(spot: Spot) -> vec3f {
-    let roughest = f32(textureNumLevels(blurred_sky) - 1);
-    let table = textureSampleLevel(reflectance_table, linear, vec2f(dot(spot.normal, spot.to_eye), spot.roughness), 0).xy;
-    // A rough surface reflects most from nearer its normal than a mirror does.
-    let toward = mix(reflect(-spot.to_eye, spot.normal), spot.normal, spot.roughness * spot.roughness);
-    let mirrored = textureSampleLevel(blurred_sky, linear, toward, spot.roughness * roughest).rgb;
-    let scattered = textureSampleLevel(blurred_sky, linear, spot.normal, roughest).rgb;
-    return mix(spot.diffuse * scattered, mirrored, spot.specular * table.x + table.y);
-}
-
-fn occlusion(uv: vec4f) -> f32 {
-    return mix(1, textureSample(occlusion_map, occlusion_sampler, mapped(factors.occlusion_at, uv)).r, factors.occlusion_strength);
-}
-
-// Where a node puts its vertices, in this frame and in the last.
-struct Joint {
-    now: mat4x4f,
-    before: mat4x4f,
-}
-
-override skinned = false;
-
-@group(1) @binding(0) var<storage> joints: array<Joint>;
-
-// What a frame is seen from. The model is scaled to fit a ball of radius 1 about the origin.
-struct View {
-    // Depth is reversed: 1 on the near plane, and 0 at infinity.
-    view_projection: mat4x4f,
-    inverse: mat4x4f,
-    // The last frame's view_projection, with this frame's jitter.
-    before: mat4x4f,
-    // The sun's projections, from the nearest cascade to the farthest.
-    cascades: array<mat4x4f, CASCADES>,
-    eye: vec3f,
-    // How far a surface looks for others that shade it from the sky.
-    occlusion_reach: f32,
-    to_sun: vec3f,
-}
-
-@group(2) @binding(1) var base_color_map: texture_2d<f32>;
-
-@group(2) @binding(2) var base_color_sampler: sampler;
-
-@group(2) @binding(3) var metallic_roughness_map: texture_2d<f32>;
-
-@group(2) @binding(4) var metallic_roughness_sampler: sampler;
-
-@group(2) @binding(5) var normal_map: texture_2d<f32>;
-
-@group(2) @binding(6) var normal_sampler: sampler;
-
-@group(2) @binding(7) var occlusion_map: texture_2d<f32>;
-
-@group(2) @binding(8) var occlusion_sampler: sampler;
-
-@group(2) @binding(9) var emissive_map: texture_2d<f32>;
-
-@group(2) @binding(10) var emissive_sampler: sampler;
-
-fn mapped(at: Mapping, uv: vec4f) -> vec2f {
-    return vec2f(dot(at.u, uv), dot(at.v, uv)) + at.offset;
-}
-
-struct Factors {
-    base_color: vec4f,
-    emissive: vec3f,
-    metallic: f32,
-    roughness: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    alpha_cutoff: f32,
-    base_color_at: Mapping,
-    metallic_roughness_at: Mapping,
-    normal_at: Mapping,
-    occlusion_at: Mapping,
-    emissive_at: Mapping,
-}
-
-//wgslgen:group Lighting
-@group(3) @binding(0) var shadow_maps: texture_depth_2d_array;
-
-const CASCADES = 3;
-
-@group(3) @binding(1) var nearer: sampler_comparison;
-
-// Smith's height-correlated term for GGX, over four times the two cosines.
-fn visibility(to_eye: f32, to_light: f32, alpha: f32) -> f32 {
-    let cosines = vec2f(to_eye, to_light);
-    return 0.5 / max(dot(cosines.yx, sqrt(mix(cosines * cosines, vec2f(1), alpha * alpha))), 1e-5);
-}
-
-const SUN = vec3f(2.9, 2.65, 2.3);
-
-const PI = 3.14159265;
-
-// Its mip levels go from a roughness of 0 to 1.
-@group(3) @binding(2) var blurred_sky: texture_cube<f32>;
-
-@group(3) @binding(3) var reflectance_table: texture_2d<f32>;
-
-@group(3) @binding(4) var linear: sampler;
-
-// How a map's coordinates follow from a vertex's two sets of them.
-struct Mapping {
-    u: vec4f,
-    v: vec4f,
-    offset: vec2f,
-}
-`
+// The lines of surface.wgsl that messages can name.
+const surfaceMark0, surfaceMark1, surfaceMark2, surfaceMark3, surfaceMark4, surfaceMark5, surfaceMark6, surfaceMark7, surfaceMark8, surfaceMark9, surfaceMark10, surfaceMark11, surfaceMark12, surfaceMark13, surfaceMark14, surfaceMark15, surfaceMark16, surfaceMark17, surfaceStart0 = 10, 14, 15, 16, 17, 18, 19, 20, 21, 42, 47, 63, 68, 70, 75, 83, 84, 90, 1

@@ -25,17 +25,6 @@ func (g TAAGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return TAAGroupLayout, []gpu.Resource{g.Current, g.History, g.Motion, g.Linear}
 }
 
-// TAAGroupLayout is the layout of a TAAGroup.
-var TAAGroupLayout = &desc.GroupLayout{
-	Name: "TAAGroup",
-	Bindings: []desc.Binding{
-		{Name: "current", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: 1}, Dimension: "2d", Sample: "unfilterable-float"},
-		{Name: "history", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: 3}, Dimension: "2d", Sample: "float"},
-		{Name: "motion", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: 4}, Dimension: "2d", Sample: "unfilterable-float"},
-		{Name: "linear", Number: 3, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: 5}},
-	},
-}
-
 // TAA is the full-screen pipeline of taa.
 //
 // Blends a jittered frame into the earlier ones, as far as they resemble its pixel's neighbours.
@@ -65,53 +54,56 @@ func (p TAA) SetTAAGroup(m gpu.Material[TAAGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// TAADesc describes the pipeline TAA.
-var TAADesc = &desc.Pipeline{
-	Name:     "taa",
-	Fragment: TAAFragmentDesc,
-	Groups:   []*desc.GroupLayout{TAAGroupLayout},
-}
-
 // TAAFragmentStage returns the fragment stage taa, for [gpu.Pair].
 func TAAFragmentStage(taa TAAGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: TAAFragmentDesc, Groups: []gpu.Group{taa}}
 }
 
-// TAAFragmentDesc describes the entry point taa.
-//
-// Blends a jittered frame into the earlier ones, as far as they resemble its pixel's neighbours.
-var TAAFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfTAADesc = desc.Pipeline{
+	Name:     "taa",
+	Fragment: TAAFragmentDesc,
+	Groups:   []*desc.GroupLayout{TAAGroupLayout},
+}
+
+var valueOfTAAFragmentDesc = desc.Stage{
 	Module: TAAModule,
 	Entry:  "taa",
-	At:     desc.Position{File: "taa.wgsl", Line: 16},
+	At:     desc.Position{File: "taa.wgsl", Line: taaMark4},
 	Groups: []*desc.GroupLayout{TAAGroupLayout},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 0, Binding: 1}, Sampler: desc.Slot{Group: 0, Binding: 3}},
 	},
 	Inputs: []desc.Varying{
-		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "taa.wgsl", Line: 16}},
+		{Name: "uv", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "taa.wgsl", Line: taaMark4}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "taa.wgsl", Line: 16}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "taa.wgsl", Line: taaMark4}},
 	},
 }
 
-// TAAModule is the WGSL of taa.wgsl.
-var TAAModule = &desc.Module{
-	Path:   "taa.wgsl",
-	Source: sourceOfTAAModule,
-	Native: []desc.Edit{
-		{After: "vec2i(pixel.xy) + vec2i(", New: "remainder_("},
-		{After: "i ", Old: "%", New: ","},
-		{After: "3", New: ")"},
-		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
-	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "taa.wgsl", Line: 1}},
+var valueOfTAAGroupLayout = desc.GroupLayout{
+	Name: "TAAGroup",
+	Bindings: []desc.Binding{
+		{Name: "current", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: taaMark0}, Dimension: "2d", Sample: "unfilterable-float"},
+		{Name: "history", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: taaMark1}, Dimension: "2d", Sample: "float"},
+		{Name: "motion", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: taaMark2}, Dimension: "2d", Sample: "unfilterable-float"},
+		{Name: "linear", Number: 3, Type: "filtering", Visibility: desc.Fragment, At: desc.Position{File: "taa.wgsl", Line: taaMark3}},
 	},
 }
 
-const sourceOfTAAModule = `@group(0) @binding(0) var current: texture_2d<f32>;
+var valueOfTAAModule = impl.Linked(
+	desc.Module{
+		Path: "taa.wgsl",
+		Native: []desc.Edit{
+			{After: "vec2i(pixel.xy) + vec2i(", New: "remainder_("},
+			{After: "i ", Old: "%", New: ","},
+			{After: "3", New: ")"},
+			{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
+		},
+	},
+	impl.Part{From: desc.Position{File: "taa.wgsl", Line: taaStart0}, Text: `@group(0) @binding(0) var current: texture_2d<f32>;
 // Its alpha counts the frames in it.
 @group(0) @binding(1) var history: texture_2d<f32>;
 @group(0) @binding(2) var motion: texture_2d<f32>;
@@ -149,4 +141,9 @@ fn taa(@builtin(position) pixel: vec4f, @location(0) uv: vec2f) -> @location(0) 
     let mean = mix(compress(clamp(before.rgb, low, high)), compress(now), 1 / frames);
     return vec4f(mean / max(1 - mean, vec3f(1e-4)), frames);
 }
-`
+
+`},
+)
+
+// The lines of taa.wgsl that messages can name.
+const taaMark0, taaMark1, taaMark2, taaMark3, taaMark4, taaStart0 = 1, 3, 4, 5, 16, 1

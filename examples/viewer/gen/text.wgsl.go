@@ -24,18 +24,6 @@ type Glyph struct {
 // VertexLayout implements [gpu.Vertex].
 func (Glyph) VertexLayout() *desc.VertexLayout { return GlyphLayout }
 
-// GlyphLayout is the layout of a vertex buffer of Glyph.
-var GlyphLayout = &desc.VertexLayout{
-	Stride:    40,
-	Instanced: true,
-	Attributes: []desc.Attribute{
-		{Location: 0, Format: "float32x2", Offset: 0},
-		{Location: 1, Format: "float32x2", Offset: 8},
-		{Location: 2, Format: "float32x2", Offset: 16},
-		{Location: 3, Format: "float32x4", Offset: 24},
-	},
-}
-
 // FontGroup is a bind group.
 type FontGroup struct {
 	// The glyphs of a font, each under the last.
@@ -45,22 +33,6 @@ type FontGroup struct {
 // Bindings implements [gpu.Group].
 func (g FontGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return FontGroupLayout, []gpu.Resource{g.Font}
-}
-
-// FontGroupLayout is the layout of a FontGroup.
-var FontGroupLayout = &desc.GroupLayout{
-	Name: "FontGroup",
-	Bindings: []desc.Binding{
-		{Name: "font", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "text.wgsl", Line: 2}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
-}
-
-// PixelSizeGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var PixelSizeGroupLayout = &desc.GroupLayout{
-	Name: "PixelSizeGroup",
-	Bindings: []desc.Binding{
-		{Name: "pixel_size", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "text.wgsl", Line: 6}, MinSize: 8, Dynamic: true},
-	},
 }
 
 // Text is the render pipeline of vs_text and fs_text.
@@ -86,8 +58,19 @@ func (p Text) SetFontGroup(m gpu.Material[FontGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// TextDesc describes the pipeline Text.
-var TextDesc = &desc.Pipeline{
+// TextVertexStage returns the vertex stage vs_text, for [gpu.Pair].
+func TextVertexStage() gpu.VertexStage {
+	return gpu.VertexStage{Stage: TextVertexDesc}
+}
+
+// TextFragmentStage returns the fragment stage fs_text, for [gpu.Pair].
+func TextFragmentStage(font FontGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: TextFragmentDesc, Groups: []gpu.Group{font}}
+}
+
+// The rest of this file is the data behind its API.
+
+var valueOfTextDesc = desc.Pipeline{
 	Name:     "text",
 	Vertex:   TextVertexDesc,
 	Fragment: TextFragmentDesc,
@@ -98,56 +81,66 @@ var TextDesc = &desc.Pipeline{
 	},
 }
 
-// TextVertexStage returns the vertex stage vs_text, for [gpu.Pair].
-func TextVertexStage() gpu.VertexStage {
-	return gpu.VertexStage{Stage: TextVertexDesc}
-}
-
-// TextVertexDesc describes the entry point vs_text.
-var TextVertexDesc = &desc.Stage{
+var valueOfTextVertexDesc = desc.Stage{
 	Module: TextModule,
 	Entry:  "vs_text",
-	At:     desc.Position{File: "text.wgsl", Line: 24},
+	At:     desc.Position{File: "text.wgsl", Line: textMark9},
 	Groups: []*desc.GroupLayout{nil, PixelSizeGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "corner", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: 11}},
-		{Name: "size", Location: 1, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: 12}},
-		{Name: "texel", Location: 2, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: 13}},
-		{Name: "ink", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: 14}},
+		{Name: "corner", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: textMark2}},
+		{Name: "size", Location: 1, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: textMark3}},
+		{Name: "texel", Location: 2, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: textMark4}},
+		{Name: "ink", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: textMark5}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "texel", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: 19}},
-		{Name: "ink", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: 20}},
+		{Name: "texel", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: textMark7}},
+		{Name: "ink", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: textMark8}},
 	},
 	Buffers:          []*desc.VertexLayout{GlyphLayout},
 	ReadsVertexIndex: true,
-	PositionAt:       desc.Position{File: "text.wgsl", Line: 18},
+	PositionAt:       desc.Position{File: "text.wgsl", Line: textMark6},
 }
 
-// TextFragmentStage returns the fragment stage fs_text, for [gpu.Pair].
-func TextFragmentStage(font FontGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: TextFragmentDesc, Groups: []gpu.Group{font}}
-}
-
-// TextFragmentDesc describes the entry point fs_text.
-//
-// A glyph whose texel is negative is a solid block.
-var TextFragmentDesc = &desc.Stage{
+var valueOfTextFragmentDesc = desc.Stage{
 	Module: TextModule,
 	Entry:  "fs_text",
-	At:     desc.Position{File: "text.wgsl", Line: 32},
+	At:     desc.Position{File: "text.wgsl", Line: textMark10},
 	Groups: []*desc.GroupLayout{FontGroupLayout},
 	Inputs: []desc.Varying{
-		{Name: "texel", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: 19}},
-		{Name: "ink", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: 20}},
+		{Name: "texel", Location: 0, Scalar: "f32", Components: 2, At: desc.Position{File: "text.wgsl", Line: textMark7}},
+		{Name: "ink", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: textMark8}},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: 32}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "text.wgsl", Line: textMark10}},
 	},
 }
 
-// TextModule is the WGSL of text.wgsl.
-var TextModule = &desc.Module{
+var valueOfFontGroupLayout = desc.GroupLayout{
+	Name: "FontGroup",
+	Bindings: []desc.Binding{
+		{Name: "font", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "text.wgsl", Line: textMark0}, Dimension: "2d", Sample: "unfilterable-float"},
+	},
+}
+
+var valueOfPixelSizeGroupLayout = desc.GroupLayout{
+	Name: "PixelSizeGroup",
+	Bindings: []desc.Binding{
+		{Name: "pixel_size", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "text.wgsl", Line: textMark1}, MinSize: 8, Dynamic: true},
+	},
+}
+
+var valueOfGlyphLayout = desc.VertexLayout{
+	Stride:    40,
+	Instanced: true,
+	Attributes: []desc.Attribute{
+		{Location: 0, Format: "float32x2", Offset: 0},
+		{Location: 1, Format: "float32x2", Offset: 8},
+		{Location: 2, Format: "float32x2", Offset: 16},
+		{Location: 3, Format: "float32x4", Offset: 24},
+	},
+}
+
+var valueOfTextModule = desc.Module{
 	Path:   "text.wgsl",
 	Source: sourceOfTextModule,
 }
@@ -188,6 +181,9 @@ fn fs_text(letter: Letter) -> @location(0) vec4f {
     return vec4f(letter.ink.rgb, letter.ink.a * coverage);
 }
 `
+
+// The lines of text.wgsl that messages can name.
+const textMark0, textMark1, textMark2, textMark3, textMark4, textMark5, textMark6, textMark7, textMark8, textMark9, textMark10 = 2, 6, 11, 12, 13, 14, 18, 19, 20, 24, 32
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -9,6 +9,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const Cascades = 3
@@ -40,13 +41,58 @@ func (g ViewGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ViewGroupLayout, []gpu.Resource{g.View}
 }
 
-// ViewGroupLayout is the layout of a ViewGroup.
-var ViewGroupLayout = &desc.GroupLayout{
+// The rest of this file is the data behind its API.
+
+var valueOfViewGroupLayout = desc.GroupLayout{
 	Name: "ViewGroup",
 	Bindings: []desc.Binding{
-		{Name: "view", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "view.wgsl", Line: 18}, MinSize: 416},
+		{Name: "view", Number: 0, Type: "uniform", Visibility: desc.Vertex | desc.Fragment, At: desc.Position{File: "view.wgsl", Line: viewMark0}, MinSize: 416},
 	},
 }
+
+// The lines of view.wgsl that messages can name.
+const viewMark0, viewStart0, viewStart1, viewStart2, viewStart3, viewStart4 = 18, 1, 3, 18, 20, 25
+
+// What other shaders import from view.wgsl.
+var viewPart0 = impl.Part{From: desc.Position{File: "view.wgsl", Line: viewStart0}, Text: `const CASCADES = 3;
+
+`}
+
+var viewPart1 = impl.Part{From: desc.Position{File: "view.wgsl", Line: viewStart1}, Text: `// What a frame is seen from. The model is scaled to fit a ball of radius 1 about the origin.
+struct View {
+    // Depth is reversed: 1 on the near plane, and 0 at infinity.
+    view_projection: mat4x4f,
+    inverse: mat4x4f,
+    // The last frame's view_projection, with this frame's jitter.
+    before: mat4x4f,
+    // The sun's projections, from the nearest cascade to the farthest.
+    cascades: array<mat4x4f, CASCADES>,
+    eye: vec3f,
+    // How far a surface looks for others that shade it from the sky.
+    occlusion_reach: f32,
+    to_sun: vec3f,
+}
+
+`}
+
+var viewPart2 = impl.Part{From: desc.Position{File: "view.wgsl", Line: viewStart2}, Text: `@group(0) @binding(0) var<uniform> view: View;
+
+`}
+
+var viewPart3 = impl.Part{From: desc.Position{File: "view.wgsl", Line: viewStart3}, Text: `// Where a clip position falls on a texture.
+fn clip_to_uv(clip: vec4f) -> vec2f {
+    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
+}
+
+`}
+
+var viewPart4 = impl.Part{From: desc.Position{File: "view.wgsl", Line: viewStart4}, Text: `// The point in the world at some place and depth on the screen.
+fn unproject(uv: vec2f, depth: f32) -> vec3f {
+    let p = view.inverse * vec4f((uv - 0.5) * vec2f(2, -2), depth, 1);
+    return p.xyz / p.w;
+}
+
+`}
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

@@ -31,7 +31,226 @@ type HasColor interface {
 	Location0() gpu.Texture2D[gpu.Float]
 }
 
-// ColorOutputs lists the colour outputs that go to ColorTargets.
-var ColorOutputs = []desc.Varying{
+// Layouts, stages and sources as plain data, for a render loop of your own.
+var (
+	// BlurSkyDesc describes the pipeline [BlurSky].
+	BlurSkyDesc = &valueOfBlurSkyDesc
+
+	// ReflectanceDesc describes the pipeline [Reflectance].
+	ReflectanceDesc = &valueOfReflectanceDesc
+
+	// ExcessDesc describes the pipeline [Excess].
+	ExcessDesc = &valueOfExcessDesc
+
+	// SpreadDesc describes the pipeline [Spread].
+	SpreadDesc = &valueOfSpreadDesc
+
+	// ToneMapDesc describes the pipeline [ToneMap].
+	ToneMapDesc = &valueOfToneMapDesc
+
+	// HighlightDesc describes the pipeline [Highlight].
+	HighlightDesc = &valueOfHighlightDesc
+
+	// PickDesc describes the pipeline [Pick].
+	PickDesc = &valueOfPickDesc
+
+	// SkyDesc describes the pipeline [Sky].
+	SkyDesc = &valueOfSkyDesc
+
+	// SSAODesc describes the pipeline [SSAO].
+	SSAODesc = &valueOfSSAODesc
+
+	// DenoiseDesc describes the pipeline [Denoise].
+	DenoiseDesc = &valueOfDenoiseDesc
+
+	// CasterDesc describes the pipeline [Caster].
+	CasterDesc = &valueOfCasterDesc
+
+	// PrepassDesc describes the pipeline [Prepass].
+	PrepassDesc = &valueOfPrepassDesc
+
+	// PBRDesc describes the pipeline [PBR].
+	PBRDesc = &valueOfPBRDesc
+
+	// TAADesc describes the pipeline [TAA].
+	TAADesc = &valueOfTAADesc
+
+	// TextDesc describes the pipeline [Text].
+	TextDesc = &valueOfTextDesc
+
+	// BlurSkyComputeDesc describes the entry point blur_sky.
+	//
+	// Fills a cube with what a surface of some roughness reflects when it is seen head on.
+	// At a roughness of 1 the rays are weighted by their cosine alone, so that is also the diffuse light.
+	BlurSkyComputeDesc = &valueOfBlurSkyComputeDesc
+
+	// ReflectanceFragmentDesc describes the entry point reflectance.
+	//
+	// The scale and the bias that turn a reflectance head on into one for a cosine (across) and a roughness (down).
+	ReflectanceFragmentDesc = &valueOfReflectanceFragmentDesc
+
+	// ExcessFragmentDesc describes the entry point excess.
+	//
+	// Keeps the light that is too bright for the screen, up to a limit that stops glints from flashing.
+	ExcessFragmentDesc = &valueOfExcessFragmentDesc
+
+	// SpreadFragmentDesc describes the entry point spread.
+	//
+	// Fills a mip level from another. Going back up the chain, it is blended into what is there.
+	SpreadFragmentDesc = &valueOfSpreadFragmentDesc
+
+	// ToneMapFragmentDesc describes the entry point tone_map.
+	//
+	// Adds the bloom. Past the knee, a colour bends towards white and keeps its hue.
+	ToneMapFragmentDesc = &valueOfToneMapFragmentDesc
+
+	// PickComputeDesc describes the entry point pick.
+	PickComputeDesc = &valueOfPickComputeDesc
+
+	// HighlightFragmentDesc describes the entry point highlight.
+	//
+	// Tints the selected part, and draws a line around it.
+	HighlightFragmentDesc = &valueOfHighlightFragmentDesc
+
+	// SkyFragmentDesc describes the entry point sky.
+	SkyFragmentDesc = &valueOfSkyFragmentDesc
+
+	// SSAOFragmentDesc describes the entry point ssao.
+	//
+	// How much of the sky a pixel sees. Each pixel of a 4 × 4 tile probes in other directions.
+	SSAOFragmentDesc = &valueOfSSAOFragmentDesc
+
+	// DenoiseFragmentDesc describes the entry point denoise.
+	//
+	// Averages a tile, but not across a jump in depth.
+	DenoiseFragmentDesc = &valueOfDenoiseFragmentDesc
+
+	// SeenVertexDesc describes the entry point seen.
+	SeenVertexDesc = &valueOfSeenVertexDesc
+
+	// SunlitVertexDesc describes the entry point sunlit.
+	SunlitVertexDesc = &valueOfSunlitVertexDesc
+
+	// CasterFragmentDesc describes the entry point caster.
+	CasterFragmentDesc = &valueOfCasterFragmentDesc
+
+	// PrepassFragmentDesc describes the entry point prepass.
+	PrepassFragmentDesc = &valueOfPrepassFragmentDesc
+
+	// PBRFragmentDesc describes the entry point pbr.
+	//
+	// After the pre-pass, only the nearest opaque surface passes the depth test.
+	PBRFragmentDesc = &valueOfPBRFragmentDesc
+
+	// TAAFragmentDesc describes the entry point taa.
+	//
+	// Blends a jittered frame into the earlier ones, as far as they resemble its pixel's neighbours.
+	TAAFragmentDesc = &valueOfTAAFragmentDesc
+
+	// TextVertexDesc describes the entry point vs_text.
+	TextVertexDesc = &valueOfTextVertexDesc
+
+	// TextFragmentDesc describes the entry point fs_text.
+	//
+	// A glyph whose texel is negative is a solid block.
+	TextFragmentDesc = &valueOfTextFragmentDesc
+
+	// CubeGroupLayout is the layout of a [CubeGroup].
+	CubeGroupLayout = &valueOfCubeGroupLayout
+
+	// LightingGroupLayout is the layout of a [LightingGroup].
+	LightingGroupLayout = &valueOfLightingGroupLayout
+
+	// MaterialGroupLayout is the layout of a [MaterialGroup].
+	MaterialGroupLayout = &valueOfMaterialGroupLayout
+
+	// RoughnessGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	RoughnessGroupLayout = &valueOfRoughnessGroupLayout
+
+	// SourceGroupLayout is the layout of a [SourceGroup].
+	SourceGroupLayout = &valueOfSourceGroupLayout
+
+	// ToneMapGroupLayout is the layout of a [ToneMapGroup].
+	ToneMapGroupLayout = &valueOfToneMapGroupLayout
+
+	// HighlightGroupLayout is the layout of a [HighlightGroup].
+	HighlightGroupLayout = &valueOfHighlightGroupLayout
+
+	// PickGroupLayout is the layout of a [PickGroup].
+	PickGroupLayout = &valueOfPickGroupLayout
+
+	// ViewGroupLayout is the layout of a [ViewGroup].
+	ViewGroupLayout = &valueOfViewGroupLayout
+
+	// SSAOGroupLayout is the layout of a [SSAOGroup].
+	SSAOGroupLayout = &valueOfSSAOGroupLayout
+
+	// DenoiseGroupLayout is the layout of a [DenoiseGroup].
+	DenoiseGroupLayout = &valueOfDenoiseGroupLayout
+
+	// JointsGroupLayout is the layout of a [JointsGroup].
+	JointsGroupLayout = &valueOfJointsGroupLayout
+
+	// CascadeGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	CascadeGroupLayout = &valueOfCascadeGroupLayout
+
+	// TAAGroupLayout is the layout of a [TAAGroup].
+	TAAGroupLayout = &valueOfTAAGroupLayout
+
+	// FontGroupLayout is the layout of a [FontGroup].
+	FontGroupLayout = &valueOfFontGroupLayout
+
+	// PixelSizeGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	PixelSizeGroupLayout = &valueOfPixelSizeGroupLayout
+
+	// VertexLayout is the layout of a vertex buffer of [Vertex].
+	VertexLayout = &valueOfVertexLayout
+
+	// InstanceLayout is the layout of a vertex buffer of [Instance].
+	InstanceLayout = &valueOfInstanceLayout
+
+	// GlyphLayout is the layout of a vertex buffer of [Glyph].
+	GlyphLayout = &valueOfGlyphLayout
+
+	// ColorOutputs lists the colour outputs that go to [ColorTargets].
+	ColorOutputs = valueOfColorOutputs
+
+	// GeometryOutputs lists the colour outputs that go to [GeometryTargets].
+	GeometryOutputs = valueOfGeometryOutputs
+
+	// ShadedOutputs lists the colour outputs that go to [ShadedTargets].
+	ShadedOutputs = valueOfShadedOutputs
+
+	// BakeModule is the WGSL of bake.wgsl.
+	BakeModule = &valueOfBakeModule
+
+	// BloomModule is the WGSL of bloom.wgsl.
+	BloomModule = &valueOfBloomModule
+
+	// DisplayModule is the WGSL of display.wgsl.
+	DisplayModule = &valueOfDisplayModule
+
+	// PickModule is the WGSL of pick.wgsl.
+	PickModule = &valueOfPickModule
+
+	// SkyModule is the WGSL of sky.wgsl.
+	SkyModule = &valueOfSkyModule
+
+	// SSAOModule is the WGSL of ssao.wgsl.
+	SSAOModule = &valueOfSSAOModule
+
+	// SurfaceModule is the WGSL of surface.wgsl.
+	SurfaceModule = &valueOfSurfaceModule
+
+	// TAAModule is the WGSL of taa.wgsl.
+	TAAModule = &valueOfTAAModule
+
+	// TextModule is the WGSL of text.wgsl.
+	TextModule = &valueOfTextModule
+)
+
+// The rest of this file is the data behind its API.
+
+var valueOfColorOutputs = []desc.Varying{
 	{Name: "color", Location: 0, Scalar: "f32", Components: 1},
 }

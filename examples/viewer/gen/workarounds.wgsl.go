@@ -20,3 +20,27 @@ func (o WorkaroundsOverrides) Apply(s *desc.State) {
 	impl.OverrideIfSet(s, "normal_mapped", o.NormalMapped)
 	impl.OverrideIfSet(s, "unlit", o.Unlit)
 }
+
+// The lines of workarounds.wgsl that messages can name.
+const workaroundsStart0 = 3
+
+// What other shaders import from workarounds.wgsl.
+var workaroundsPart0 = impl.Part{From: desc.Position{File: "workarounds.wgsl", Line: workaroundsStart0}, Text: `// A pipeline's group has only the bindings that it uses, and it takes only the overrides that it uses.
+// Naming them all lets one material and one list of options serve every pass.
+fn use_whole_material() {
+    _ = factors.metallic;
+    _ = base_color_map;
+    _ = base_color_sampler;
+    _ = metallic_roughness_map;
+    _ = metallic_roughness_sampler;
+    _ = normal_map;
+    _ = normal_sampler;
+    _ = occlusion_map;
+    _ = occlusion_sampler;
+    _ = emissive_map;
+    _ = emissive_sampler;
+    _ = normal_mapped;
+    _ = unlit;
+}
+
+`}

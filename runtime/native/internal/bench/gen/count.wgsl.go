@@ -19,22 +19,6 @@ func (g CountsGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return CountsGroupLayout, []gpu.Resource{g.Counts}
 }
 
-// CountsGroupLayout is the layout of a CountsGroup.
-var CountsGroupLayout = &desc.GroupLayout{
-	Name: "CountsGroup",
-	Bindings: []desc.Binding{
-		{Name: "counts", Number: 0, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "count.wgsl", Line: 1}, MinSize: 4},
-	},
-}
-
-// StepGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var StepGroupLayout = &desc.GroupLayout{
-	Name: "StepGroup",
-	Bindings: []desc.Binding{
-		{Name: "step", Number: 0, Type: "uniform", Visibility: desc.Compute, At: desc.Position{File: "count.wgsl", Line: 2}, MinSize: 4, Dynamic: true},
-	},
-}
-
 // Count is the compute pipeline of count.
 type Count struct {
 	pipeline *gpu.Pipeline
@@ -66,24 +50,37 @@ func (p Count) SetCountsGroup(m gpu.Material[CountsGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// CountDesc describes the pipeline Count.
-var CountDesc = &desc.Pipeline{
+// The rest of this file is the data behind its API.
+
+var valueOfCountDesc = desc.Pipeline{
 	Name:    "count",
 	Compute: CountComputeDesc,
 	Groups:  []*desc.GroupLayout{CountsGroupLayout, StepGroupLayout},
 }
 
-// CountComputeDesc describes the entry point count.
-var CountComputeDesc = &desc.Stage{
+var valueOfCountComputeDesc = desc.Stage{
 	Module:    CountModule,
 	Entry:     "count",
-	At:        desc.Position{File: "count.wgsl", Line: 5},
+	At:        desc.Position{File: "count.wgsl", Line: countMark2},
 	Groups:    []*desc.GroupLayout{CountsGroupLayout, StepGroupLayout},
 	Workgroup: [3]desc.WorkgroupSide{{Size: 1}, {Size: 1}, {Size: 1}},
 }
 
-// CountModule is the WGSL of count.wgsl.
-var CountModule = &desc.Module{
+var valueOfCountsGroupLayout = desc.GroupLayout{
+	Name: "CountsGroup",
+	Bindings: []desc.Binding{
+		{Name: "counts", Number: 0, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "count.wgsl", Line: countMark0}, MinSize: 4},
+	},
+}
+
+var valueOfStepGroupLayout = desc.GroupLayout{
+	Name: "StepGroup",
+	Bindings: []desc.Binding{
+		{Name: "step", Number: 0, Type: "uniform", Visibility: desc.Compute, At: desc.Position{File: "count.wgsl", Line: countMark1}, MinSize: 4, Dynamic: true},
+	},
+}
+
+var valueOfCountModule = desc.Module{
 	Path:   "count.wgsl",
 	Source: sourceOfCountModule,
 }
@@ -96,3 +93,6 @@ fn count() {
     counts[0] += step_;
 }
 `
+
+// The lines of count.wgsl that messages can name.
+const countMark0, countMark1, countMark2 = 1, 2, 5

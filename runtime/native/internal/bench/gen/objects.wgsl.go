@@ -39,14 +39,6 @@ type Vertex struct {
 // VertexLayout implements [gpu.Vertex].
 func (Vertex) VertexLayout() *desc.VertexLayout { return VertexLayout }
 
-// VertexLayout is the layout of a vertex buffer of Vertex.
-var VertexLayout = &desc.VertexLayout{
-	Stride: 12,
-	Attributes: []desc.Attribute{
-		{Location: 0, Format: "float32x3", Offset: 0},
-	},
-}
-
 // Instance is what a vertex stage reads for each instance.
 type Instance struct {
 	_ structs.HostLayout
@@ -59,18 +51,6 @@ type Instance struct {
 // VertexLayout implements [gpu.Vertex].
 func (Instance) VertexLayout() *desc.VertexLayout { return InstanceLayout }
 
-// InstanceLayout is the layout of a vertex buffer of Instance.
-var InstanceLayout = &desc.VertexLayout{
-	Stride:    64,
-	Instanced: true,
-	Attributes: []desc.Attribute{
-		{Location: 1, Format: "float32x4", Offset: 0},
-		{Location: 2, Format: "float32x4", Offset: 16},
-		{Location: 3, Format: "float32x4", Offset: 32},
-		{Location: 4, Format: "float32x4", Offset: 48},
-	},
-}
-
 // CameraGroup is a bind group.
 type CameraGroup struct {
 	Camera gpu.Buffer[Camera]
@@ -81,14 +61,6 @@ func (g CameraGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return CameraGroupLayout, []gpu.Resource{g.Camera}
 }
 
-// CameraGroupLayout is the layout of a CameraGroup.
-var CameraGroupLayout = &desc.GroupLayout{
-	Name: "CameraGroup",
-	Bindings: []desc.Binding{
-		{Name: "camera", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: 5}, MinSize: 64},
-	},
-}
-
 // MaterialGroup is a bind group.
 type MaterialGroup struct {
 	Material gpu.Buffer[Material]
@@ -97,22 +69,6 @@ type MaterialGroup struct {
 // Bindings implements [gpu.Group].
 func (g MaterialGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return MaterialGroupLayout, []gpu.Resource{g.Material}
-}
-
-// MaterialGroupLayout is the layout of a MaterialGroup.
-var MaterialGroupLayout = &desc.GroupLayout{
-	Name: "MaterialGroup",
-	Bindings: []desc.Binding{
-		{Name: "material", Number: 0, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "objects.wgsl", Line: 6}, MinSize: 16},
-	},
-}
-
-// ModelGroupLayout is the layout of a group whose values are given with each draw or dispatch.
-var ModelGroupLayout = &desc.GroupLayout{
-	Name: "ModelGroup",
-	Bindings: []desc.Binding{
-		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: 7}, MinSize: 64, Dynamic: true},
-	},
 }
 
 // Object is the render pipeline of vs_object and fs_paint.
@@ -141,14 +97,6 @@ func (p Object) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// ObjectDesc describes the pipeline Object.
-var ObjectDesc = &desc.Pipeline{
-	Name:     "object",
-	Vertex:   ObjectVertexDesc,
-	Fragment: PaintFragmentDesc,
-	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout, ModelGroupLayout},
-}
-
 // Crowd is the render pipeline of vs_crowd and fs_paint.
 type Crowd struct {
 	pipeline *gpu.Pipeline
@@ -174,30 +122,9 @@ func (p Crowd) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
-// CrowdDesc describes the pipeline Crowd.
-var CrowdDesc = &desc.Pipeline{
-	Name:     "crowd",
-	Vertex:   CrowdVertexDesc,
-	Fragment: PaintFragmentDesc,
-	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout},
-}
-
 // ObjectVertexStage returns the vertex stage vs_object, for [gpu.Pair].
 func ObjectVertexStage(camera CameraGroup) gpu.VertexStage {
 	return gpu.VertexStage{Stage: ObjectVertexDesc, Groups: []gpu.Group{camera}}
-}
-
-// ObjectVertexDesc describes the entry point vs_object.
-var ObjectVertexDesc = &desc.Stage{
-	Module: ObjectsModule,
-	Entry:  "vs_object",
-	At:     desc.Position{File: "objects.wgsl", Line: 23},
-	Groups: []*desc.GroupLayout{CameraGroupLayout, nil, ModelGroupLayout},
-	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "objects.wgsl", Line: 9}},
-	},
-	Buffers:    []*desc.VertexLayout{VertexLayout},
-	PositionAt: desc.Position{File: "objects.wgsl", Line: 23},
 }
 
 // CrowdVertexStage returns the vertex stage vs_crowd, for [gpu.Pair].
@@ -205,41 +132,105 @@ func CrowdVertexStage(camera CameraGroup) gpu.VertexStage {
 	return gpu.VertexStage{Stage: CrowdVertexDesc, Groups: []gpu.Group{camera}}
 }
 
-// CrowdVertexDesc describes the entry point vs_crowd.
-var CrowdVertexDesc = &desc.Stage{
-	Module: ObjectsModule,
-	Entry:  "vs_crowd",
-	At:     desc.Position{File: "objects.wgsl", Line: 28},
-	Groups: []*desc.GroupLayout{CameraGroupLayout},
-	Inputs: []desc.Varying{
-		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "objects.wgsl", Line: 9}},
-		{Name: "x", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: 13}},
-		{Name: "y", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: 14}},
-		{Name: "z", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: 15}},
-		{Name: "w", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: 16}},
-	},
-	Buffers:    []*desc.VertexLayout{VertexLayout, InstanceLayout},
-	PositionAt: desc.Position{File: "objects.wgsl", Line: 28},
-}
-
 // PaintFragmentStage returns the fragment stage fs_paint, for [gpu.Pair].
 func PaintFragmentStage(material MaterialGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: PaintFragmentDesc, Groups: []gpu.Group{nil, material}}
 }
 
-// PaintFragmentDesc describes the entry point fs_paint.
-var PaintFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfObjectDesc = desc.Pipeline{
+	Name:     "object",
+	Vertex:   ObjectVertexDesc,
+	Fragment: PaintFragmentDesc,
+	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout, ModelGroupLayout},
+}
+
+var valueOfCrowdDesc = desc.Pipeline{
+	Name:     "crowd",
+	Vertex:   CrowdVertexDesc,
+	Fragment: PaintFragmentDesc,
+	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout},
+}
+
+var valueOfObjectVertexDesc = desc.Stage{
+	Module: ObjectsModule,
+	Entry:  "vs_object",
+	At:     desc.Position{File: "objects.wgsl", Line: objectsMark8},
+	Groups: []*desc.GroupLayout{CameraGroupLayout, nil, ModelGroupLayout},
+	Inputs: []desc.Varying{
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "objects.wgsl", Line: objectsMark3}},
+	},
+	Buffers:    []*desc.VertexLayout{VertexLayout},
+	PositionAt: desc.Position{File: "objects.wgsl", Line: objectsMark8},
+}
+
+var valueOfCrowdVertexDesc = desc.Stage{
+	Module: ObjectsModule,
+	Entry:  "vs_crowd",
+	At:     desc.Position{File: "objects.wgsl", Line: objectsMark9},
+	Groups: []*desc.GroupLayout{CameraGroupLayout},
+	Inputs: []desc.Varying{
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "objects.wgsl", Line: objectsMark3}},
+		{Name: "x", Location: 1, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: objectsMark4}},
+		{Name: "y", Location: 2, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: objectsMark5}},
+		{Name: "z", Location: 3, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: objectsMark6}},
+		{Name: "w", Location: 4, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: objectsMark7}},
+	},
+	Buffers:    []*desc.VertexLayout{VertexLayout, InstanceLayout},
+	PositionAt: desc.Position{File: "objects.wgsl", Line: objectsMark9},
+}
+
+var valueOfPaintFragmentDesc = desc.Stage{
 	Module: ObjectsModule,
 	Entry:  "fs_paint",
-	At:     desc.Position{File: "objects.wgsl", Line: 33},
+	At:     desc.Position{File: "objects.wgsl", Line: objectsMark10},
 	Groups: []*desc.GroupLayout{nil, MaterialGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: 33}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "objects.wgsl", Line: objectsMark10}},
 	},
 }
 
-// ObjectsModule is the WGSL of objects.wgsl.
-var ObjectsModule = &desc.Module{
+var valueOfCameraGroupLayout = desc.GroupLayout{
+	Name: "CameraGroup",
+	Bindings: []desc.Binding{
+		{Name: "camera", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: objectsMark0}, MinSize: 64},
+	},
+}
+
+var valueOfMaterialGroupLayout = desc.GroupLayout{
+	Name: "MaterialGroup",
+	Bindings: []desc.Binding{
+		{Name: "material", Number: 0, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "objects.wgsl", Line: objectsMark1}, MinSize: 16},
+	},
+}
+
+var valueOfModelGroupLayout = desc.GroupLayout{
+	Name: "ModelGroup",
+	Bindings: []desc.Binding{
+		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: objectsMark2}, MinSize: 64, Dynamic: true},
+	},
+}
+
+var valueOfVertexLayout = desc.VertexLayout{
+	Stride: 12,
+	Attributes: []desc.Attribute{
+		{Location: 0, Format: "float32x3", Offset: 0},
+	},
+}
+
+var valueOfInstanceLayout = desc.VertexLayout{
+	Stride:    64,
+	Instanced: true,
+	Attributes: []desc.Attribute{
+		{Location: 1, Format: "float32x4", Offset: 0},
+		{Location: 2, Format: "float32x4", Offset: 16},
+		{Location: 3, Format: "float32x4", Offset: 32},
+		{Location: 4, Format: "float32x4", Offset: 48},
+	},
+}
+
+var valueOfObjectsModule = desc.Module{
 	Path:   "objects.wgsl",
 	Source: sourceOfObjectsModule,
 }
@@ -280,6 +271,9 @@ fn fs_paint() -> @location(0) vec4f {
     return material.color;
 }
 `
+
+// The lines of objects.wgsl that messages can name.
+const objectsMark0, objectsMark1, objectsMark2, objectsMark3, objectsMark4, objectsMark5, objectsMark6, objectsMark7, objectsMark8, objectsMark9, objectsMark10 = 5, 6, 7, 9, 13, 14, 15, 16, 23, 28, 33
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {

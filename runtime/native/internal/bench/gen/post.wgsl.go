@@ -29,14 +29,6 @@ func (g ShiftGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ShiftGroupLayout, []gpu.Resource{g.Shift}
 }
 
-// ShiftGroupLayout is the layout of a ShiftGroup.
-var ShiftGroupLayout = &desc.GroupLayout{
-	Name: "ShiftGroup",
-	Bindings: []desc.Binding{
-		{Name: "shift", Number: 1, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: 4}, MinSize: 16},
-	},
-}
-
 // StirGroup is a bind group.
 type StirGroup struct {
 	Source gpu.Texture2D[gpu.Float]
@@ -46,15 +38,6 @@ type StirGroup struct {
 // Bindings implements [gpu.Group].
 func (g StirGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return StirGroupLayout, []gpu.Resource{g.Source, g.Shift}
-}
-
-// StirGroupLayout is the layout of a StirGroup.
-var StirGroupLayout = &desc.GroupLayout{
-	Name: "StirGroup",
-	Bindings: []desc.Binding{
-		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: 3}, Dimension: "2d", Sample: "unfilterable-float"},
-		{Name: "shift", Number: 1, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: 4}, MinSize: 16},
-	},
 }
 
 // Start is the full-screen pipeline of fs_start.
@@ -84,13 +67,6 @@ func (p Start) SetShiftGroup(m gpu.Material[ShiftGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// StartDesc describes the pipeline Start.
-var StartDesc = &desc.Pipeline{
-	Name:     "start",
-	Fragment: StartFragmentDesc,
-	Groups:   []*desc.GroupLayout{ShiftGroupLayout},
-}
-
 // Stir is the full-screen pipeline of fs_stir.
 type Stir struct {
 	pipeline *gpu.Pipeline
@@ -118,27 +94,9 @@ func (p Stir) SetStirGroup(m gpu.Material[StirGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// StirDesc describes the pipeline Stir.
-var StirDesc = &desc.Pipeline{
-	Name:     "stir",
-	Fragment: StirFragmentDesc,
-	Groups:   []*desc.GroupLayout{StirGroupLayout},
-}
-
 // StartFragmentStage returns the fragment stage fs_start, for [gpu.Pair].
 func StartFragmentStage(shift ShiftGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: StartFragmentDesc, Groups: []gpu.Group{shift}}
-}
-
-// StartFragmentDesc describes the entry point fs_start.
-var StartFragmentDesc = &desc.Stage{
-	Module: PostModule,
-	Entry:  "fs_start",
-	At:     desc.Position{File: "post.wgsl", Line: 7},
-	Groups: []*desc.GroupLayout{ShiftGroupLayout},
-	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: 7}},
-	},
 }
 
 // StirFragmentStage returns the fragment stage fs_stir, for [gpu.Pair].
@@ -146,24 +104,62 @@ func StirFragmentStage(stir StirGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: StirFragmentDesc, Groups: []gpu.Group{stir}}
 }
 
-// StirFragmentDesc describes the entry point fs_stir.
-var StirFragmentDesc = &desc.Stage{
+// The rest of this file is the data behind its API.
+
+var valueOfStartDesc = desc.Pipeline{
+	Name:     "start",
+	Fragment: StartFragmentDesc,
+	Groups:   []*desc.GroupLayout{ShiftGroupLayout},
+}
+
+var valueOfStirDesc = desc.Pipeline{
+	Name:     "stir",
+	Fragment: StirFragmentDesc,
+	Groups:   []*desc.GroupLayout{StirGroupLayout},
+}
+
+var valueOfStartFragmentDesc = desc.Stage{
 	Module: PostModule,
-	Entry:  "fs_stir",
-	At:     desc.Position{File: "post.wgsl", Line: 12},
-	Groups: []*desc.GroupLayout{StirGroupLayout},
-	Overrides: []desc.Override{
-		{Name: "seed", Key: "seed", Scalar: "f32", At: desc.Position{File: "post.wgsl", Line: 1}},
-	},
+	Entry:  "fs_start",
+	At:     desc.Position{File: "post.wgsl", Line: postMark3},
+	Groups: []*desc.GroupLayout{ShiftGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: 12}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: postMark3}},
 	},
 }
 
-// PostModule is the WGSL of post.wgsl.
-var PostModule = &desc.Module{
-	Path:   "post.wgsl",
-	Source: sourceOfPostModule,
+var valueOfStirFragmentDesc = desc.Stage{
+	Module: PostModule,
+	Entry:  "fs_stir",
+	At:     desc.Position{File: "post.wgsl", Line: postMark4},
+	Groups: []*desc.GroupLayout{StirGroupLayout},
+	Overrides: []desc.Override{
+		{Name: "seed", Key: "seed", Scalar: "f32", At: desc.Position{File: "post.wgsl", Line: postMark0}},
+	},
+	Outputs: []desc.Varying{
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "post.wgsl", Line: postMark4}},
+	},
+}
+
+var valueOfShiftGroupLayout = desc.GroupLayout{
+	Name: "ShiftGroup",
+	Bindings: []desc.Binding{
+		{Name: "shift", Number: 1, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: postMark2}, MinSize: 16},
+	},
+}
+
+var valueOfStirGroupLayout = desc.GroupLayout{
+	Name: "StirGroup",
+	Bindings: []desc.Binding{
+		{Name: "source", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: postMark1}, Dimension: "2d", Sample: "unfilterable-float"},
+		{Name: "shift", Number: 1, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "post.wgsl", Line: postMark2}, MinSize: 16},
+	},
+}
+
+var valueOfPostModule = desc.Module{
+	Path:      "post.wgsl",
+	Source:    sourceOfPostModule,
+	Overrides: []string{"seed"},
 }
 
 const sourceOfPostModule = `override seed: f32 = 0;
@@ -181,3 +177,6 @@ fn fs_stir(@builtin(position) at: vec4f) -> @location(0) vec4f {
     return fract(textureLoad(source, vec2u(at.yx), 0).gbra + shift + seed);
 }
 `
+
+// The lines of post.wgsl that messages can name.
+const postMark0, postMark1, postMark2, postMark3, postMark4 = 1, 3, 4, 7, 12

@@ -31,7 +31,83 @@ type HasColor interface {
 	Location0() gpu.Texture2D[gpu.Float]
 }
 
-// ColorOutputs lists the colour outputs that go to ColorTargets.
-var ColorOutputs = []desc.Varying{
+// Layouts, stages and sources as plain data, for a render loop of your own.
+var (
+	// CountDesc describes the pipeline [Count].
+	CountDesc = &valueOfCountDesc
+
+	// ObjectDesc describes the pipeline [Object].
+	ObjectDesc = &valueOfObjectDesc
+
+	// CrowdDesc describes the pipeline [Crowd].
+	CrowdDesc = &valueOfCrowdDesc
+
+	// StartDesc describes the pipeline [Start].
+	StartDesc = &valueOfStartDesc
+
+	// StirDesc describes the pipeline [Stir].
+	StirDesc = &valueOfStirDesc
+
+	// CountComputeDesc describes the entry point count.
+	CountComputeDesc = &valueOfCountComputeDesc
+
+	// ObjectVertexDesc describes the entry point vs_object.
+	ObjectVertexDesc = &valueOfObjectVertexDesc
+
+	// CrowdVertexDesc describes the entry point vs_crowd.
+	CrowdVertexDesc = &valueOfCrowdVertexDesc
+
+	// PaintFragmentDesc describes the entry point fs_paint.
+	PaintFragmentDesc = &valueOfPaintFragmentDesc
+
+	// StartFragmentDesc describes the entry point fs_start.
+	StartFragmentDesc = &valueOfStartFragmentDesc
+
+	// StirFragmentDesc describes the entry point fs_stir.
+	StirFragmentDesc = &valueOfStirFragmentDesc
+
+	// CountsGroupLayout is the layout of a [CountsGroup].
+	CountsGroupLayout = &valueOfCountsGroupLayout
+
+	// StepGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	StepGroupLayout = &valueOfStepGroupLayout
+
+	// CameraGroupLayout is the layout of a [CameraGroup].
+	CameraGroupLayout = &valueOfCameraGroupLayout
+
+	// MaterialGroupLayout is the layout of a [MaterialGroup].
+	MaterialGroupLayout = &valueOfMaterialGroupLayout
+
+	// ModelGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	ModelGroupLayout = &valueOfModelGroupLayout
+
+	// ShiftGroupLayout is the layout of a [ShiftGroup].
+	ShiftGroupLayout = &valueOfShiftGroupLayout
+
+	// StirGroupLayout is the layout of a [StirGroup].
+	StirGroupLayout = &valueOfStirGroupLayout
+
+	// VertexLayout is the layout of a vertex buffer of [Vertex].
+	VertexLayout = &valueOfVertexLayout
+
+	// InstanceLayout is the layout of a vertex buffer of [Instance].
+	InstanceLayout = &valueOfInstanceLayout
+
+	// ColorOutputs lists the colour outputs that go to [ColorTargets].
+	ColorOutputs = valueOfColorOutputs
+
+	// CountModule is the WGSL of count.wgsl.
+	CountModule = &valueOfCountModule
+
+	// ObjectsModule is the WGSL of objects.wgsl.
+	ObjectsModule = &valueOfObjectsModule
+
+	// PostModule is the WGSL of post.wgsl.
+	PostModule = &valueOfPostModule
+)
+
+// The rest of this file is the data behind its API.
+
+var valueOfColorOutputs = []desc.Varying{
 	{Name: "color", Location: 0, Scalar: "f32", Components: 4},
 }
