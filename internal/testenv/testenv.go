@@ -41,6 +41,9 @@ func CorpusFile(t testing.TB, name string) string {
 	dir := os.Getenv("WGSLGEN_CORPUS")
 	if dir == "" {
 		dir = filepath.Join(Root(), "..", "shared", "corpus")
+		if _, err := os.Stat(dir); err != nil {
+			t.Skipf("needs the corpus, which is no part of the repository: %v", err) // in CI too
+		}
 	}
 	path := filepath.Join(dir, name)
 	if _, err := os.Stat(path); err != nil {

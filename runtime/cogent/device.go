@@ -1,5 +1,7 @@
 // Package cogent runs wgslgen's output on github.com/cogentcore/webgpu.
 //
+// It is experimental: CI does not build it, and its native side has never been run.
+//
 // [Wrap] gives a driver over a program's own device:
 //
 //	wrapped := cogent.Wrap(device)
@@ -78,7 +80,7 @@ func (d *Device) Info() driver.Info {
 		}
 	}
 	return driver.Info{
-		Name: "cogentcore/webgpu", Backend: backend, ScreenFormat: d.ScreenFormat,
+		Name: "cogentcore/webgpu", Backend: backend, ScreenFormat: d.ScreenFormat, MultiDraw: driver.MultiDrawLoop,
 		Capabilities: desc.Capabilities{Features: features(d.raw), Limits: limits, Quirks: quirks},
 	}
 }

@@ -188,6 +188,7 @@ var extras = map[driver.Op]string{
 	driver.SetStencilReference: "stencil references",
 	driver.ExecuteBundle:       "render bundles",
 	driver.DispatchIndirect:    "indirect dispatches",
+	driver.BeginOcclusion:      "occlusion queries",
 }
 
 // refuse stops the call at a command for which the library has no call.

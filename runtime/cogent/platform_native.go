@@ -3,6 +3,7 @@
 package cogent
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -80,13 +81,20 @@ type indirectDrawer interface {
 }
 
 func (d *Device) drawIndirect(to indirectDrawer, c *driver.Command) {
-	switch c.Op {
-	case driver.DrawIndirect:
-		to.DrawIndirect(get[*wgpu.Buffer](d, c.Handle), uint64(c.Args[0]))
-	case driver.DrawIndexedIndirect:
-		to.DrawIndexedIndirect(get[*wgpu.Buffer](d, c.Handle), uint64(c.Args[0]))
-	default:
+	draw := to.DrawIndirect
+	if c.Op == driver.DrawIndexedIndirect {
+		draw = to.DrawIndexedIndirect
+	} else if c.Op != driver.DrawIndirect {
 		refuse(c)
+	}
+	buffer := get[*wgpu.Buffer](d, c.Handle)
+	count, stride := c.DrawCount()
+	for i := range uint64(count) {
+		offset := uint64(c.Args[0]) + i*uint64(stride)
+		if offset >= buffer.GetSize() {
+			check(errors.New("indirect draws run past the end of their arguments"))
+		}
+		draw(buffer, offset)
 	}
 }
 

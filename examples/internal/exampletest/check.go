@@ -10,6 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/examples/internal/app"
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 // Small is a size that software GPUs and rays both fill quickly.
@@ -28,9 +29,17 @@ func Clock(size image.Point, time float32) gen.Clock {
 
 // Check renders a frame of another size at time zero, and then one at each of the times.
 // It compares the last with want. In a browser, it then does the same on a canvas, and takes a screenshot.
+// All that is done on the best device, and on one with WebGPU's default limits and no features.
 func Check(t *testing.T, build app.Build, want Bounds, tolerance Tolerance, times ...float32) {
 	t.Helper()
-	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, app.Driver)})
+	portable := app.Driver
+	portable.Portable = true
+	t.Run("best", func(t *testing.T) { checkOn(t, app.Driver, build, want, tolerance, times) })
+	t.Run("portable", func(t *testing.T) { checkOn(t, portable, build, want, tolerance, times) })
+}
+
+func checkOn(t *testing.T, from driver.Driver, build app.Build, want Bounds, tolerance Tolerance, times []float32) {
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, from)})
 	must(t, err)
 	defer func() { must(t, dev.Close()) }()
 	size := want.Low.Size
