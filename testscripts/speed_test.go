@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -23,7 +24,7 @@ func BenchmarkCommand(b *testing.B) {
 		shaders := map[string]string{}
 		for i := 0; len(shaders) < count; i++ {
 			for _, s := range sources[:min(len(sources), count-len(shaders))] {
-				shaders[fmt.Sprintf("shaders/copy%d/%s", i, s.path)] = s.text
+				shaders[fmt.Sprintf("shaders/copy%d/%s", i, s.path)] = givenName.ReplaceAllString(s.text, fmt.Sprint("${0}", i))
 			}
 		}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
@@ -43,6 +44,9 @@ func BenchmarkCommand(b *testing.B) {
 		})
 	}
 }
+
+// givenName matches a directive up to the end of a name that it gives, which each copy must have its own of.
+var givenName = regexp.MustCompile(`//wgslgen:(pipeline|name|group) \w+`)
 
 type cost struct{ wall, cpu time.Duration }
 
