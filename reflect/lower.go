@@ -31,7 +31,7 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 		at := m.file.At(m.file.LineSpan(min(fault.Line, len(m.file.LineStarts()))))
 		return nil, Diagnostics{diag.Errorf(at, "this is valid WGSL, but cannot be rewritten for drivers: %s", fault.Message)}
 	}
-	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native}, m.withImmediatesBound(result.Immediate), result.Renamed}
+	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native, Forms: result.Forms}, m.withImmediatesBound(result.Immediate), result.Renamed}
 	for _, run := range m.Lines {
 		l.Lines = append(l.Lines, desc.LineRun{First: run.Line, From: desc.Position{File: run.File, Line: run.FileLine}})
 	}

@@ -103,7 +103,10 @@ func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 	if size >= 0 {
 		size += headSize[Head]()
 	}
-	return Tailed[Head, E]{newBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)}
+	u := declareBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)
+	u.span.Least = store.RoundUp(headSize[Head]()+store.SizeOf[E](), 256) // WebGPU binds one element, padded to the struct's alignment
+	u.span.Make()
+	return Tailed[Head, E]{u}
 }
 
 // NewScratch declares an array that belongs to a graph. It holds zeros at its

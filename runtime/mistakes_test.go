@@ -145,9 +145,6 @@ func TestMistakesInBindings(t *testing.T) {
 			both := gpu.NewArray[uint32](r.dev, 3)
 			gen.AddCount(r.g, gen.CountsGroup{Counts: both}, gpu.Indirect(gpu.View[gpu.DispatchArgs](both)))
 		},
-		`takes at least 4 bytes, but "t" has 0`: func(r *rig) {
-			gen.AddCount(r.g, gen.CountsGroup{Counts: gpu.NewScratch[uint32](r.g, "t", 0)}, gpu.Workgroups(1))
-		},
 		`"view" (mesh.wgsl: … are both binding 0 of group 0, but of different types`: func(r *rig) {
 			pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()})
 			gpu.Pair(pass, gen.WhitePointVertexStage(r.view()), gen.ShowFragmentStage(gen.SourceGroup{Source: r.texture("R")}))

@@ -158,7 +158,7 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 	case !b.Type.IsBuffer() && r.Buffer:
 		s.fail("the binding %q takes a texture, but %q is a buffer", b.Name, r.Name)
 	case r.Buffer:
-		if r.Life == Transient && r.Bytes < b.MinSize {
+		if r.Life == Transient && r.Bytes > 0 && (r.Bytes+3)&^3 < b.MinSize {
 			s.fail("the binding %q takes at least %d bytes, but %q has %d", b.Name, b.MinSize, r.Name, r.Bytes)
 		}
 	case r.Dimension == desc.D3 && with.Dimension != desc.D3:

@@ -16,14 +16,6 @@ type Edit struct {
 	Skip     int // how often After and Old stand together before the place that is meant
 }
 
-// SourceFor returns the WGSL to give a device, in the form that some lists of edits describe.
-func (m *Module) SourceFor(device *Capabilities, forms ...[]Edit) (string, error) {
-	if device.Quirks.Has(WantsNativeEdits) {
-		forms = append([][]Edit{m.Native}, forms...)
-	}
-	return m.Edited(forms...)
-}
-
 // Edited returns Source with lists of edits applied. Each list refers to Source
 // as it is. Two lists may insert at one place, but neither may touch what the other replaces.
 func (m *Module) Edited(lists ...[]Edit) (string, error) {

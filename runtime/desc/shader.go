@@ -32,6 +32,8 @@ type Module struct {
 	Source string
 	// Native holds the edits to Source that wgpu-native needs. See [Module.Edited].
 	Native []Edit
+	// Forms holds the edits that give its other forms. See [Module.SourceFor].
+	Forms FormEdits
 	// Lines maps Source back to the files that it was linked from, in
 	// ascending order. It is empty when Source is the file at Path.
 	Lines []LineRun

@@ -133,7 +133,8 @@ var valueOfRoughnessGroupLayout = desc.GroupLayout{
 
 var valueOfBakeModule = impl.Linked(
 	desc.Module{
-		Path: "bake.wgsl",
+		Path:  "bake.wgsl",
+		Forms: desc.FormEdits{SplitGrid: []desc.Edit{{After: "tion_id) texel: vec3u) {", New: " { let texel = texel + grid_[0] * vec3(8u, 8u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
 	},
 	impl.Part{From: desc.Position{File: "bake.wgsl", Line: bakeStart0}, Text: `// Image-based light by the split sum: the sky as blurred by each roughness, and how much of it a surface reflects.
 

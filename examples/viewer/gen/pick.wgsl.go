@@ -166,6 +166,7 @@ var valueOfPickModule = desc.Module{
 		{After: "3", New: ")"},
 		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
 	},
+	Forms: desc.FormEdits{SplitGrid: []desc.Edit{{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
 }
 
 const sourceOfPickModule = `struct Selection {

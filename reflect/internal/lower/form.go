@@ -7,6 +7,25 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
+// A formRewrite says how a list of edits is made.
+type formRewrite struct {
+	edits    *[]desc.Edit
+	rewrites []rewrite
+}
+
+// makeForms makes lists of edits that all refer to the same source.
+func (m *module) makeForms(forms []formRewrite) (err error) {
+	for source := ""; source != m.Source; {
+		source, m.pending = m.Source, pending{}
+		for _, f := range forms {
+			if *f.edits, err = m.form(f.rewrites...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // form returns the edits of some rewrites as another form of the module, and leaves its source as it is.
 // They may still have it unfold a loop or free a name, which outdates the forms made before.
 func (m *module) form(rewrites ...rewrite) ([]desc.Edit, error) {
@@ -34,7 +53,7 @@ func (m *module) form(rewrites ...rewrite) ([]desc.Edit, error) {
 	if len(m.appendix) > 0 {
 		list = append(list, desc.Edit{New: m.appended()})
 	}
-	m.pending = pending{}
+	m.pending = pending{taken: m.taken, counts: m.counts} // forms that are combined must not share a name
 	return list, nil
 }
 
@@ -50,6 +69,9 @@ func anchored(text, old, replacement string) desc.Edit {
 	}
 	for start < end-1 && (text[start] == ' ' || text[start] == '\t') {
 		start++
+	}
+	if start == end && start > 0 && text[start-1] == '\n' { // so that comments with the same text do not count
+		start--
 	}
 	e := desc.Edit{After: text[start:end], Old: old, New: replacement}
 	for at := strings.Index(text, text[start:]); at < start; at += 1 + strings.Index(text[at+1:], text[start:]) {

@@ -27,6 +27,8 @@ type Result struct {
 	Appended []int
 	// Native holds the edits to Source that wgpu-native wants.
 	Native []desc.Edit
+	// Forms holds the edits to Source that give its other forms.
+	Forms desc.FormEdits
 	// Renamed holds the new names of the module-scope declarations that have one.
 	Renamed map[string]string
 	// Immediate is the slot of the uniform that has taken the place of immediate data, if there was any.
@@ -68,8 +70,7 @@ func lower(text string, standard, native []rewrite) (*Result, error) {
 			return nil, err
 		}
 	}
-	var err error
-	if m.Native, err = m.form(native...); err != nil {
+	if err := m.makeForms(append(forms(&m.Forms), formRewrite{&m.Native, native})); err != nil {
 		return nil, err
 	}
 	if strings.Contains(m.Source, "subgroup") {

@@ -1,5 +1,7 @@
 package lower
 
+import "github.com/wgslgen/wgslgen/runtime/desc"
+
 // standard lists, in order, the rewrites whose result every driver gets.
 var standard = []rewrite{
 	reservedNames,
@@ -47,4 +49,13 @@ var native = []rewrite{
 	uniformAtomicLoad,
 	noStatementFilters,
 	zeroWorkgroups,
+}
+
+// forms pairs the edits of each form with the rewrite that makes them. The runtime may combine any
+// forms with each other and with the native edits. So a form replaces single tokens, rather than wrap a node.
+func forms(edits *desc.FormEdits) []formRewrite {
+	return []formRewrite{
+		{&edits.ExactLengths, []rewrite{exactLengths}},
+		{&edits.SplitGrid, []rewrite{splitGrid}},
+	}
 }

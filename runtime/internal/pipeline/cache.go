@@ -23,7 +23,8 @@ type Cache struct {
 	edits     atomic.Uint64
 
 	mu              sync.Mutex
-	shaders         map[*desc.Module]*future
+	shaders         map[shaderKey]*future
+	replaced        map[*desc.Module]*desc.Module // by the generated module
 	layouts         map[string]*Layout
 	pipelineLayouts map[string]driver.Handle
 	programs        map[programKey]*Program
@@ -35,7 +36,8 @@ type Cache struct {
 func NewCache(dev *store.Device) *Cache {
 	return &Cache{
 		dev: dev, workers: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))), replacing: make(chan struct{}, 1),
-		shaders: map[*desc.Module]*future{}, layouts: map[string]*Layout{}, pipelineLayouts: map[string]driver.Handle{},
+		shaders: map[shaderKey]*future{}, replaced: map[*desc.Module]*desc.Module{},
+		layouts: map[string]*Layout{}, pipelineLayouts: map[string]driver.Handle{},
 		programs: map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers},
 	}
 }
@@ -61,6 +63,7 @@ type Variant struct {
 // programKey is a description in a form that can be compared.
 type programKey struct {
 	vertex, fragment, compute *desc.Stage
+	forms                     desc.Forms
 	layout                    driver.Handle
 	colors                    [desc.MaxColorTargets]desc.ColorState
 	stencil                   desc.Stencil
@@ -68,21 +71,25 @@ type programKey struct {
 	rest                      string
 }
 
-func keyOf(p *plan.Program, layout driver.Handle) programKey {
+func keyOf(p *plan.Program, forms desc.Forms, layout driver.Handle) programKey {
 	s := &p.State
 	rest := fmt.Sprint(s.Topology, " ", s.Cull, " ", s.Front, s.AlphaToCoverage, s.DepthTest, " ", s.DepthWrite, s.DepthClamp, s.Overrides, p.Attachments, p.Reversed)
-	return programKey{p.Vertex, p.Fragment, p.Compute, layout, s.Colors, s.Stencil, s.DepthBias, rest}
+	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, s.Colors, s.Stencil, s.DepthBias, rest}
 }
 
 // Hold returns the program of a description, and starts its pipelines if it is new.
 func (c *Cache) Hold(described *plan.Program) (*Program, []*Variant, error) {
+	return c.holdIn(described, 0)
+}
+
+func (c *Cache) holdIn(described *plan.Program, forms desc.Forms) (*Program, []*Variant, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	layouts, pipelineLayout, err := c.pipelineLayout(described)
 	if err != nil {
 		return nil, nil, fmt.Errorf("making the layout of the pipeline %q: %w", described.Name, err)
 	}
-	key := keyOf(described, pipelineLayout)
+	key := keyOf(described, forms, pipelineLayout)
 	p := c.programs[key]
 	if p == nil {
 		p = &Program{Program: *described, key: key, Layouts: layouts, layout: pipelineLayout}
@@ -179,11 +186,11 @@ func (c *Cache) variant(p *Program, f Feed) *Variant {
 }
 
 // startPipeline starts to make a variant's pipeline. It is called with mu held.
-func (c *Cache) startPipeline(p *Program, v *Variant, shaderOf func(*desc.Module) *future) {
+func (c *Cache) startPipeline(p *Program, v *Variant, shaderOf func(*desc.Module, desc.Forms) *future) {
 	stages := withBuiltins(&p.Program)
 	shaders := make([]*future, len(stages))
 	for i, stage := range stages {
-		shaders[i] = shaderOf(stage.Module)
+		shaders[i] = shaderOf(stage.Module, p.key.forms)
 	}
 	c.start(&v.future, shaders, func() (driver.Handle, error) {
 		var made [2]driver.Stage

@@ -73,18 +73,20 @@ func (c *Cache) discard(f *future, kind driver.Kind) {
 	}
 }
 
-// shader returns the shader that stands for a module now. It is called with mu held.
-func (c *Cache) shader(m *desc.Module) *future {
-	if c.shaders[m] == nil {
-		c.shaders[m] = c.startShader(m)
+// shader returns the shader that stands for a generated module now, in those of some forms that change it. It is called with mu held.
+func (c *Cache) shader(generated *desc.Module, forms desc.Forms) *future {
+	m := c.current(generated)
+	key := shaderKey{generated, forms & m.Forms.Offered()}
+	if c.shaders[key] == nil {
+		c.shaders[key] = c.startShader(m, forms)
 	}
-	return c.shaders[m]
+	return c.shaders[key]
 }
 
-func (c *Cache) startShader(m *desc.Module) *future {
+func (c *Cache) startShader(m *desc.Module, forms desc.Forms) *future {
 	shader := new(future)
 	c.start(shader, nil, func() (driver.Handle, error) {
-		source, err := m.SourceFor(&c.dev.Info.Capabilities)
+		source, err := m.SourceFor(&c.dev.Info.Capabilities, forms)
 		if err != nil {
 			return 0, err
 		}

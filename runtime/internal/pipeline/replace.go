@@ -17,8 +17,8 @@ func (c *Cache) Modules() []*desc.Module {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var modules []*desc.Module
-	for m := range c.shaders {
-		if m.Path != plan.BuiltinPath {
+	for key := range c.shaders {
+		if m := key.module; m.Path != plan.BuiltinPath && !slices.Contains(modules, m) {
 			modules = append(modules, m)
 		}
 	}
@@ -41,7 +41,8 @@ func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module) err
 		return ctx.Err()
 	}
 	c.forgetUnheld() // rather than make them again
-	r := &replacement{cache: c, module: generated, shader: c.startShader(edited), remade: map[*Variant]remade{}}
+	r := &replacement{cache: c, module: generated, edited: edited, remade: map[*Variant]remade{}}
+	r.shaders = map[desc.Forms]*future{0: c.startShader(edited, 0)}
 	defer r.release()
 	for {
 		if err := r.wait(ctx); err != nil {
@@ -77,13 +78,14 @@ func (c *Cache) checkEdit(generated, edited *desc.Module) error {
 	return nil
 }
 
-// replacement is a module's next shader and pipelines. Nothing else sees them
+// replacement is a module's next shaders and pipelines. Nothing else sees them
 // until all are made. After the swap it holds the old ones instead.
 type replacement struct {
-	cache  *Cache
-	module *desc.Module
-	shader *future
-	remade map[*Variant]remade // by the variant that frames use
+	cache   *Cache
+	module  *desc.Module
+	edited  *desc.Module
+	shaders map[desc.Forms]*future
+	remade  map[*Variant]remade // by the variant that frames use
 }
 
 type remade struct {
@@ -92,7 +94,7 @@ type remade struct {
 }
 
 func (r *replacement) wait(ctx context.Context) error {
-	if err := r.shader.Wait(ctx); err != nil {
+	if err := r.shaders[0].Wait(ctx); err != nil {
 		return err
 	}
 	for current, next := range r.remade {
@@ -122,7 +124,7 @@ func (r *replacement) advance() (swapped bool) {
 		return false
 	}
 	c.edits.Add(1)
-	r.shader, c.shaders[r.module] = c.shaders[r.module], r.shader
+	r.swapShaders()
 	r.swapPipelines()
 	return true
 }
@@ -138,11 +140,28 @@ func (r *replacement) remake(p *Program) {
 	}
 }
 
-func (r *replacement) shaderOf(m *desc.Module) *future {
-	if m == r.module {
-		return r.shader
+func (r *replacement) shaderOf(m *desc.Module, forms desc.Forms) *future {
+	if m != r.module {
+		return r.cache.shader(m, forms)
 	}
-	return r.cache.shader(m)
+	if forms &= r.edited.Forms.Offered(); r.shaders[forms] == nil {
+		r.shaders[forms] = r.cache.startShader(r.edited, forms)
+	}
+	return r.shaders[forms]
+}
+
+func (r *replacement) swapShaders() {
+	c, old := r.cache, map[desc.Forms]*future{}
+	for key, shader := range c.shaders {
+		if key.module == r.module {
+			old[key.forms] = shader
+			delete(c.shaders, key)
+		}
+	}
+	for forms, shader := range r.shaders {
+		c.shaders[shaderKey{r.module, forms}] = shader
+	}
+	c.replaced[r.module], r.shaders = r.edited, old
 }
 
 func (r *replacement) swapPipelines() {
@@ -161,8 +180,8 @@ func (r *replacement) release() {
 	for _, next := range r.remade {
 		c.discard(&next.future, next.program.kind())
 	}
-	if r.shader != nil {
-		c.discard(r.shader, driver.KindShader)
+	for _, shader := range r.shaders {
+		c.discard(shader, driver.KindShader)
 	}
 	for _, next := range r.remade {
 		c.Drop(next.program)

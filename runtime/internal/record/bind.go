@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/arena"
@@ -21,10 +22,14 @@ type livePipeline struct {
 	drawn   bool   // in this frame
 
 	declared *Pipeline
-	program  *pipeline.Program
+	*form    // the current one
 	groups   []liveGroup
 	values   []liveValue // its dynamic bindings, in order
-	feeds    []*fed      // by 2 × the mesh layout's ID, + 1 with instances from the draw
+
+	planned plan.Program
+	held    *passHoldings
+	known   []*form    // the plain one first
+	offered desc.Forms // those that would change its shaders
 }
 
 type liveGroup struct {
@@ -51,13 +56,14 @@ type fed struct {
 	rebases bool
 }
 
-func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, p *pipeline.Program, layouts []*desc.GroupLayout) *livePipeline {
-	l := &livePipeline{rec: r, arena: pass.held.values, declared: declared, program: p, groups: make([]liveGroup, len(layouts))}
-	for i, described := range layouts {
+func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.Program) (*livePipeline, []*pipeline.Variant, error) {
+	l := &livePipeline{rec: r, arena: pass.held.values, declared: declared, planned: *planned, held: pass.held}
+	l.groups = make([]liveGroup, max(1, len(planned.Groups))) // a form may add group 0
+	for i := range l.groups {
 		g := &l.groups[i]
-		*g = liveGroup{
-			described: cmp.Or(described, pipeline.EmptyLayout), layout: p.Layouts[i], declared: declared.groups[i],
-			command: driver.Command{Op: driver.SetGroup, Slot: uint8(i)},
+		*g = liveGroup{described: pipeline.EmptyLayout, declared: noResources, command: driver.Command{Op: driver.SetGroup, Slot: uint8(i)}}
+		if i < len(planned.Groups) {
+			g.described, g.declared = cmp.Or(planned.Groups[i], g.described), declared.groups[i]
 		}
 		for _, b := range g.described.Bindings {
 			if b.Dynamic {
@@ -71,16 +77,26 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, p *pipeline.Pr
 		g := &l.groups[i]
 		g.values, values = values[:g.command.Count], values[g.command.Count:]
 	}
-	return l
+	plain, making, err := l.formOf(0)
+	if err != nil {
+		return nil, nil, err
+	}
+	l.take(plain)
+	l.offered = r.dev.Pipelines.Offered(plain.program)
+	foreseen, err := l.foresee()
+	return l, append(making, foreseen...), err
 }
+
+var noResources = NewMaterial(nil)
 
 // begin gives the pipeline the state that it was declared with.
 func (l *livePipeline) begin() {
 	l.declared.live, l.drawn = l, false
+	l.groups = l.groups[:cap(l.groups)]
 	for i := range l.groups {
-		g := &l.groups[i]
-		g.material, g.command.Handle = g.declared, 0
+		l.groups[i].material = l.groups[i].declared
 	}
+	l.take(l.known[0])
 	for i := range l.values {
 		l.values[i].Chunk = nil
 		if value, ok := l.declared.values[i]; ok {
@@ -140,7 +156,7 @@ func (p *Pipeline) SetMaterial(group int, m *Material) {
 	if l == nil {
 		return
 	}
-	known := uint(group) < uint(len(l.groups)) && m != nil
+	known := uint(group) < uint(len(l.planned.Groups)) && m != nil
 	if known && l.groups[group].material == m {
 		return
 	}
@@ -162,8 +178,11 @@ func (l *livePipeline) bindGroups() bool {
 		g := &l.groups[i]
 		if g.command.Handle == 0 {
 			if err := l.resolve(g); err != nil {
+				if errors.Is(err, errPadded) {
+					err = l.switchTo(l.forms | desc.ExactLengths)
+				}
 				r.fail(err)
-				return false
+				return err == nil && l.bindGroups()
 			}
 		}
 		if len(g.values) == 0 && r.groups[i] == g.command.Handle {
@@ -217,9 +236,12 @@ func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*
 
 // takeEdits makes the pipeline draw with the latest shaders.
 func (l *livePipeline) takeEdits() {
-	for _, f := range l.feeds {
-		if f != nil {
-			f.handle = l.rec.dev.Pipelines.Handle(f.variant)
+	l.offered = l.rec.dev.Pipelines.Offered(l.program)
+	for _, form := range l.known {
+		for _, f := range form.feeds {
+			if f != nil {
+				f.handle = l.rec.dev.Pipelines.Handle(f.variant)
+			}
 		}
 	}
 }

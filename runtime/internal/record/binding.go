@@ -25,6 +25,9 @@ func BufferBinding(s store.Span, head, stride int) Binding {
 	return b
 }
 
+// elementsIn returns the number of elements in a buffer of a length.
+func (b *Binding) elementsIn(length int) int { return max(0, length-b.Head) / b.Stride }
+
 // isDefault reports whether a binding holds nothing, or the zero value of a sampler.
 func (b *Binding) isDefault() bool {
 	if b.Sampler != nil {
@@ -46,7 +49,7 @@ func (b *Binding) overlaps(other *Binding) bool {
 		return false
 	}
 	if b.Buffer {
-		return b.Offset < other.Offset+other.Length() && other.Offset < b.Offset+b.Length()
+		return b.Length() > 0 && other.Length() > 0 && b.Offset < other.Offset+other.Length() && other.Offset < b.Offset+b.Length()
 	}
 	layers := func(v plan.View) plan.Range {
 		return plan.Range{Mip: v.Mip, Mips: 1, Layer: v.Layer, Layers: cmp.Or(v.Layers, b.LayersAt(v.Mip)-v.Layer)}

@@ -18,9 +18,10 @@ type Device struct {
 	Pipelines *pipeline.Cache
 	Off       Optimisations
 
-	groups  *bindgroup.Cache
-	bundles *bundle.Cache
-	meshes  *meshpool.Pool
+	groups   *bindgroup.Cache
+	bundles  *bundle.Cache
+	meshes   *meshpool.Pool
+	fixtures fixtures
 
 	// The limits that frames check often.
 	uniformLimits, storageLimits bindingLimits
@@ -46,6 +47,7 @@ func NewDevice(d *store.Device, off Optimisations) *Device {
 	return &Device{
 		Device: d, Pipelines: pipeline.NewCache(d), Off: off,
 		groups: bindgroup.NewCache(d), bundles: bundle.NewCache(d), meshes: meshpool.New(d),
+		fixtures:      fixtures{tables: map[string]*store.Memory{}, standIns: map[standIn]*store.Memory{}},
 		uniformLimits: bindingLimits{d.Limit("maxUniformBufferBindingSize"), d.Limit("minUniformBufferOffsetAlignment")},
 		storageLimits: bindingLimits{d.Limit("maxStorageBufferBindingSize"), d.Limit("minStorageBufferOffsetAlignment")},
 		maxWorkgroups: d.Limit("maxComputeWorkgroupsPerDimension"),

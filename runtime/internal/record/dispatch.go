@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
@@ -48,51 +49,43 @@ func (l *livePipeline) dispatch(work *Work) error {
 			l.groups[i].command.Handle = 0
 		}
 	}
+	whole, split, err := l.workgroups(work)
+	if err != nil {
+		return err
+	}
+	if err := l.switchTo(l.forms&^desc.SplitGrid | split); err != nil {
+		return err
+	}
 	f, err := l.feedFor(pipeline.NoBuffers, false)
 	if err != nil {
 		return err
 	}
+	r.layout = pipeline.NoBuffers
 	if l.bind(f); !l.bindGroups() {
 		return nil // it has failed the recorder
 	}
-	command := driver.Command{Op: driver.Dispatch}
-	if work.Kind == IndirectWork {
-		command, err = r.indirect(driver.DispatchIndirect, work.Of.Span)
-	} else {
-		command.Args, err = l.workgroups(work)
+	if work.Kind != IndirectWork {
+		l.dispatchParts(whole)
+		return nil
 	}
-	if err == nil && (command.Op != driver.Dispatch || min(command.Args[0], command.Args[1], command.Args[2]) > 0) {
-		r.commands = append(r.commands, command)
-	}
+	command, err := r.indirect(driver.DispatchIndirect, work.Of.Span)
+	r.commands = append(r.commands, command)
 	return err
 }
 
-func (l *livePipeline) workgroups(work *Work) (counts args, err error) {
-	p, elements := l.program, work.Counts
+// workgroups returns the grid of a direct dispatch, and the form that it takes.
+func (l *livePipeline) workgroups(work *Work) (_ grid, _ desc.Forms, err error) {
+	counts := work.Counts
 	switch work.Kind {
 	case NoWork:
-		return counts, errNoWork
+		err = errNoWork
 	case OverResource:
-		if elements, err = elementsOf(&l.rec.usage, &work.Of); err != nil {
-			return counts, err
-		}
+		counts, err = elementsOf(&l.rec.usage, &work.Of)
 	}
-	for axis, n := range elements {
-		if side := p.Workgroup[axis]; work.Kind != InWorkgroups && n > 0 {
-			if side == 0 {
-				return counts, fmt.Errorf("%v: the workgroup size of %q is an expression of overrides: dispatch it by Workgroups", p.Compute.At, p.Name)
-			}
-			n = (n-1)/side + 1
-		}
-		if limit := l.rec.dev.maxWorkgroups; n < 0 || n > limit {
-			return counts, fmt.Errorf("%q is dispatched with %d workgroups along %c, but this device takes 0 to %d: spread the work over another axis", p.Name, n, "xyz"[axis], limit)
-		}
-		if n > defaultWorkgroups {
-			l.rec.needs.atLeast("maxComputeWorkgroupsPerDimension", n)
-		}
-		counts[axis] = uint32(n)
+	if err != nil {
+		return grid{}, 0, err
 	}
-	return counts, nil
+	return l.gridOf(work.Kind, counts)
 }
 
 func elementsOf(u *usage, b *Binding) ([3]int, error) {
@@ -101,7 +94,7 @@ func elementsOf(u *usage, b *Binding) ([3]int, error) {
 		return [3]int{}, err
 	}
 	if b.Buffer {
-		return [3]int{(b.LengthIn(noted.Size) - b.Head) / b.Stride, 1, 1}, b.Fits(noted.Size)
+		return [3]int{b.elementsIn(b.LengthIn(noted.Size)), 1, 1}, b.Fits(noted.Size)
 	}
 	size, layers := b.SizeOn(u.Size).Mip(max(b.View.Mip, 0)), b.View.Layers
 	if layers == 0 {

@@ -17,6 +17,7 @@ type resolved struct {
 	layout *pipeline.Layout
 	owner  *liveGroup // if the group has dynamic bindings
 	handle driver.Handle
+	padded bool // an array in it seems longer than it is
 }
 
 // resolve finds the bind group for what one of the pipeline's groups holds now.
@@ -41,10 +42,14 @@ func (l *livePipeline) resolve(g *liveGroup) error {
 	if !known || last.layout != wanted.layout || last.owner != wanted.owner {
 		var err error
 		*last = resolved{}
-		if wanted.handle, err = g.find(r); err != nil {
+		if wanted.handle, err = l.find(g); err != nil {
 			return named("material", m.Name, err)
 		}
+		wanted.padded = len(r.padding) > 0
 		*last = wanted
+	}
+	if last.padded && l.offered&^l.forms&desc.ExactLengths != 0 {
+		return errPadded
 	}
 	g.command.Handle = last.handle
 	return nil
@@ -59,9 +64,9 @@ func named(what, name string, err error) error {
 }
 
 // find checks each resource of the group's material, and returns their bind group.
-func (g *liveGroup) find(r *Recorder) (driver.Handle, error) {
-	values := g.values
-	r.entries = r.entries[:0]
+func (l *livePipeline) find(g *liveGroup) (driver.Handle, error) {
+	r, values := l.rec, g.values
+	r.entries, r.padding = r.entries[:0], r.padding[:0]
 	for i := range g.material.bindings {
 		b, with := &g.described.Bindings[i], &g.material.bindings[i]
 		var entry driver.GroupEntry
@@ -85,6 +90,9 @@ func (g *liveGroup) find(r *Recorder) (driver.Handle, error) {
 		}
 		entry.Binding = b.Number
 		r.entries = append(r.entries, entry)
+	}
+	if err := l.addHidden(g); err != nil {
+		return 0, err
 	}
 	if g.material.suits.Load() != g.layout {
 		g.material.suits.Store(g.layout)
@@ -111,16 +119,20 @@ func (g *liveGroup) samplerEntry(r *Recorder, b *desc.Binding, sampler *bindgrou
 }
 
 func (g *liveGroup) bufferEntry(r *Recorder, b *desc.Binding, with *Binding) (driver.GroupEntry, error) {
-	bound, err := r.useBuffer(with.Span, b.Writes())
+	bound, room, err := r.useBinding(with.Span, b.Writes())
 	if err != nil {
 		return driver.GroupEntry{}, fmt.Errorf("%v: the binding %q: %w", b.At, b.Name, err)
 	}
 	if err := g.check(r.dev, b, plan.Bound{View: with.View}); err != nil {
 		return driver.GroupEntry{}, err
 	}
-	r.needs.buffer(b, with.Offset, int(bound.size))
-	entry := driver.GroupEntry{Kind: driver.KindBuffer, Handle: bound.handle, Offset: with.Offset, Size: store.RoundUp(int(bound.size), 4)}
-	return entry, r.dev.checkBufferBinding(b, with.Span, int(bound.size))
+	size := int(bound.size)
+	if r.notePadding(b, with.padding(b, size)); size == 0 {
+		return r.dev.standInEntry(int(g.command.Slot), b)
+	}
+	r.needs.buffer(b, with.Offset, size)
+	entry := driver.GroupEntry{Kind: driver.KindBuffer, Handle: bound.handle, Offset: with.Offset, Size: bindingSize(b, size)}
+	return entry, cmp.Or(with.checkPadding(b, size, room), r.dev.checkBufferBinding(b, with.Span, size))
 }
 
 func (g *liveGroup) textureEntry(r *Recorder, b *desc.Binding, with *Binding, sampled bool) (driver.GroupEntry, error) {
@@ -153,8 +165,6 @@ func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) err
 		limits = &d.uniformLimits
 	}
 	switch {
-	case store.RoundUp(size, 4) < max(b.MinSize, 1):
-		return fmt.Errorf("%v: the binding %q takes at least %d bytes, but %q has %d: WebGPU cannot bind an array with no elements", b.At, b.Name, b.MinSize, s.Name, size)
 	case size > limits.size:
 		return fmt.Errorf("%v: %q has %d bytes in the binding %q, over this device's %s of %d", b.At, s.Name, size, b.Name, plan.BindingLimit(b.Type), limits.size)
 	case s.Offset%limits.alignment != 0:

@@ -59,12 +59,11 @@ func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Va
 	p.plain = p.Kind != plan.Render || !p.Custom || d.Off&Bundles != 0
 	for i := range programs {
 		described := &programs[i]
-		program, variants, err := d.Pipelines.Hold(described)
+		l, variants, err := newLivePipeline(r, p, p.Declaration.pipelines[i], described)
 		if err != nil {
 			return nil, err
 		}
-		making, p.held.programs = append(making, variants...), append(p.held.programs, program)
-		p.pipelines = append(p.pipelines, newLivePipeline(r, p, p.Declaration.pipelines[i], program, described.Groups))
+		making, p.pipelines = append(making, variants...), append(p.pipelines, l)
 		p.plain = p.plain || described.UsesStencil() // wgpu does not carry the stencil reference into a bundle
 		p.blendsByConstant = p.blendsByConstant || described.UsesBlendConstant()
 	}

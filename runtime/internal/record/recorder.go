@@ -28,6 +28,8 @@ type Recorder struct {
 	stamp     uint64
 	materials table[resolved]
 	entries   []driver.GroupEntry // of the group that is being resolved
+	padding   []byte              // of the same: pairs of a binding number and a count
+	part      gridPart            // that is being dispatched
 	meshes    table[placedMesh]
 	ranges    []bufferRange // backs meshes
 
@@ -186,7 +188,7 @@ func (r *Recorder) record(step *plan.Step) {
 		r.fail(copier{r}.zero())
 	default:
 		described := r.recordPass()
-		if kept != nil && r.err == nil {
+		if r.noting && r.err == nil {
 			kept.remember(r, described)
 		}
 		r.addPass(described, r.body)

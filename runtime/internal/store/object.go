@@ -34,6 +34,7 @@ type Object struct {
 	Dev    *Device
 	Graph  ID    // zero if it is the device's
 	Broken error // why it could not be made
+	Least  int   // of a buffer: the bytes that its memory has, however short it is
 	Alpha  Alpha // of a texture
 	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
 	Needs *desc.Capabilities
@@ -93,7 +94,7 @@ func (o *Object) Make() {
 	switch {
 	case o.Broken != nil:
 	case o.Buffer:
-		o.start(o.Dev.NewBufferMemory(o.Name, o.ByteLen(), AnyBufferUsage))
+		o.start(o.Dev.NewBufferMemory(o.Name, max(o.ByteLen(), o.Least), AnyBufferUsage))
 	default:
 		o.makeTexture()
 	}

@@ -119,8 +119,8 @@ func (s Span) write(offset int, data []byte, resize bool) error {
 // resize changes a buffer's length, keeping its first bytes. Its memory grows by doubling, and shrinks once it is mostly unused.
 func (w *writer) resize(size, keep int) error {
 	o, old := w.object, w.memory
-	if size > old.Capacity || old.Capacity > 1<<20 && size < old.Capacity/8 {
-		capacity := max(size, min(2*min(size, old.Capacity), o.Dev.Limit("maxBufferSize")))
+	if size > old.Capacity || old.Capacity > 1<<20 && max(size, o.Least) < old.Capacity/8 {
+		capacity := max(size, o.Least, min(2*min(size, old.Capacity), o.Dev.Limit("maxBufferSize")))
 		moved, err := o.Dev.NewBufferMemory(o.Name, capacity, AnyBufferUsage)
 		if err == nil && keep > 0 {
 			err = w.write(Write{Op: driver.CopyBuffer, Copy: driver.Copy{From: old.Handle, To: moved.Handle, Size: RoundUp(keep, 4)}})

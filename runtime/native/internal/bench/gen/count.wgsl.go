@@ -83,6 +83,7 @@ var valueOfStepGroupLayout = desc.GroupLayout{
 var valueOfCountModule = desc.Module{
 	Path:   "count.wgsl",
 	Source: sourceOfCountModule,
+	Forms:  desc.FormEdits{SplitGrid: []desc.Edit{{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
 }
 
 const sourceOfCountModule = `@group(0) @binding(0) var<storage, read_write> counts: array<u32>;

@@ -1,0 +1,61 @@
+package desc
+
+// Forms is a set of ways in which a module can be edited to do what WebGPU alone cannot. The
+// runtime chooses them as draws need them. A render loop of your own can ignore them.
+type Forms uint8
+
+// The forms, in the order in which their edits are made at one place.
+const (
+	// ExactLengths subtracts from the length of each array the elements that only pad its binding.
+	// Their numbers are in a uniform array<vec4u, 256> at PaddingBinding of the array's group, by binding number.
+	ExactLengths Forms = 1 << iota
+	// SplitGrid lets a dispatch be one part of a grid that is too large for the device. A uniform
+	// array<vec3u, 2> at GridBinding of group 0 holds the part's first workgroup and the size of the whole.
+	SplitGrid
+)
+
+// The numbers of the bindings that forms add. They are among the last that every device has.
+const (
+	PaddingBinding = 998
+	GridBinding    = 997
+)
+
+// PaddingLength is the number of u32 at PaddingBinding.
+const PaddingLength = 1024
+
+// FormEdits holds the edits that give each form of a module. A form that would change nothing has none.
+type FormEdits struct {
+	ExactLengths []Edit
+	SplitGrid    []Edit
+}
+
+// lists returns the lists in the order of their forms.
+func (e *FormEdits) lists() [][]Edit { return [][]Edit{e.ExactLengths, e.SplitGrid} }
+
+// Offered returns the forms that have edits.
+func (e *FormEdits) Offered() (forms Forms) {
+	for i, list := range e.lists() {
+		if len(list) > 0 {
+			forms |= 1 << i
+		}
+	}
+	return forms
+}
+
+// SourceFor returns the WGSL to give a device, in some forms or in none.
+func (m *Module) SourceFor(device *Capabilities, forms ...Forms) (string, error) {
+	var lists [][]Edit
+	if device.Quirks.Has(WantsNativeEdits) {
+		lists = append(lists, m.Native)
+	}
+	var wanted Forms
+	for _, f := range forms {
+		wanted |= f
+	}
+	for i, list := range m.Forms.lists() {
+		if wanted&(1<<i) != 0 {
+			lists = append(lists, list)
+		}
+	}
+	return m.Edited(lists...)
+}

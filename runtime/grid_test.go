@@ -1,0 +1,82 @@
+package runtime_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/fixture/arrays/gen"
+)
+
+// wantedVisits returns what the invocations of a grid of workgroups of width × 3 × 1 see.
+func wantedVisits(workgroups [3]uint32, width uint32) (visits []gen.Visit) {
+	for z := range workgroups[2] {
+		for y := range 3 * workgroups[1] {
+			for x := range width * workgroups[0] {
+				visits = append(visits, gen.Visit{
+					ID: [3]uint32{x, y, z}, Index: uint32(len(visits)), Workgroups: workgroups, Times: 1,
+					Workgroup: [3]uint32{x / width, y / 3, z}, WorkgroupIndex: x/width + workgroups[0]*(y/3+workgroups[1]*z),
+				})
+			}
+		}
+	}
+	return visits
+}
+
+func TestGridsOverTheLimit(t *testing.T) {
+	r, random := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 3}), rand.New(rand.NewPCG(3, 4))
+	for i := range 20 {
+		width, x, y, z := 2+3*(i%2), 1+random.IntN(40), 1+random.IntN(16), 1+random.IntN(5)
+		want := wantedVisits([3]uint32{uint32((x + width - 1) / width), uint32((y + 2) / 3), uint32(z)}, uint32(width))
+		r.reset()
+		visits := gen.VisitsGroup{Visits: gpu.NewArray[gen.Visit](r.dev, len(want))}
+		gen.AddSurvey(r.g, visits, gpu.Elements(x, y, z), gpu.Override("width", float64(width)))
+		gen.AddEnumerate(r.g, visits, gpu.Elements(x, y, z), gpu.Override("width", float64(width)))
+		for range 3 {
+			visits.Visits.Set(make([]gen.Visit, len(want)))
+			r.compute()
+			got, err := visits.Visits.Read(t.Context())
+			must(t, err)
+			r.equal("the visits", got, want)
+		}
+	}
+}
+
+func TestWorkOverLongArrays(t *testing.T) {
+	r := newLimitedRig(t, nil)
+	arrays := gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 1), Output: gpu.NewArray[uint32](r.dev, 1)}
+	gen.AddScale(r.g, arrays, new(uint32(3)), gpu.Over(arrays.Output))
+	for _, n := range []int{65535*64 + 70, 0, 100} {
+		input := make([]uint32, n)
+		for i := range input {
+			input[i] = uint32(i % 7)
+		}
+		arrays.Input.Set(input)
+		arrays.Output.Set(input)
+		r.compute()
+		got, err := arrays.Output.Read(t.Context())
+		must(t, err)
+		r.equal("the length", len(got), n)
+		for i, value := range got {
+			if want := uint32(i%7*3 + i); value != want {
+				t.Fatalf("element %d of %d is %d, want %d", i, n, value, want)
+			}
+		}
+	}
+}
+
+func TestGridsThatCannotBeAreRefusedAtCompile(t *testing.T) {
+	r := newLimitedRig(t, desc.Limits{"maxUniformBuffersPerShaderStage": 1})
+	for words, work := range map[string]gpu.Work{
+		"more invocations than a u32 can number": gpu.Workgroups(1 << 27),
+		"more than a u32 can number":             gpu.Workgroups(1<<20, 1<<20),
+		"a count of -1 along y":                  gpu.Elements(1, -1),
+		"maxUniformBuffersPerShaderStage of 1":   gpu.Elements(1 << 23),
+	} {
+		r.reset()
+		gen.AddScale(r.g, gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 1), Output: gpu.NewArray[uint32](r.dev, 1)}, new(uint32(3)), work)
+		_, err := r.g.Compile(t.Context())
+		wantError(t, err, words)
+	}
+}
