@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -64,10 +63,19 @@ func NewMesh[V Vertex](dev *Device, vertices []V) Mesh {
 
 // NewIndexedMesh uploads vertices and indices as a mesh. The largest value of I restarts a strip.
 func NewIndexedMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I) Mesh {
-	if at := slices.IndexFunc(indices, func(i I) bool { return uint64(i) >= uint64(len(vertices)) && i != ^I(0) }); at >= 0 {
-		return meshOf(record.BrokenMesh(fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, indices[at], len(vertices))))
+	span := record.IndexSpan{Least: math.MaxUint32}
+	for at, i := range indices {
+		switch {
+		case i == ^I(0):
+		case uint64(i) >= uint64(len(vertices)):
+			return meshOf(record.BrokenMesh(fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, i, len(vertices))))
+		default:
+			span = record.IndexSpan{Least: min(span.Least, uint32(i)), Most: max(span.Most, uint32(i)), Known: true}
+		}
 	}
-	return ownMesh(dev, vertices, driver.IndexSize(store.SizeOf[I]()), store.SliceBytes(indices))
+	mesh := ownMesh(dev, vertices, driver.IndexSize(store.SizeOf[I]()), store.SliceBytes(indices))
+	mesh.m.Data.Indexes = span
+	return mesh
 }
 
 func meshOf(data *record.MeshData) Mesh { return Mesh{record.Mesh{Data: data}} }
@@ -82,8 +90,8 @@ func ownMesh[V Vertex](dev *Device, vertices []V, index driver.IndexSize, indice
 }
 
 // MeshOf makes a mesh of buffers that it does not own, and follows their
-// contents and lengths. The first mesh of each layout makes the pipelines that
-// compiled frames need for it, so that no frame has to.
+// contents and lengths. The first mesh of each layout starts to make the
+// pipelines that compiled frames need for it, in the background.
 func MeshOf(streams ...Stream) Mesh {
 	var dev *frame.Device
 	inner := make([]record.Stream, len(streams))
@@ -97,15 +105,18 @@ func MeshOf(streams ...Stream) Mesh {
 }
 
 // Vertices returns a mesh with no buffers, for a shader that makes its vertices from their indices.
-func Vertices(count int) Mesh { return meshOf(record.NoBuffers).Range(0, count) }
+func Vertices(count int) Mesh {
+	return Mesh{record.Mesh{Data: record.NoBuffers, Count: count32(count), Set: record.Ranged | record.Unbounded}}
+}
 
 // Range returns the mesh with only some of its indices, or of its vertices if it has none.
+// A range of a range counts from the start of that, and must lie within it.
 func (m Mesh) Range(first, count int) Mesh {
-	m.m.First, m.m.Count, m.m.Set = count32(first), count32(count), m.m.Set|record.Ranged
+	m.m.Narrow(count32(first), count32(count))
 	return m
 }
 
-// BaseVertex returns the mesh with a number added to each index.
+// BaseVertex returns a mesh that has indices, with a number added to each.
 func (m Mesh) BaseVertex(base int32) Mesh {
 	m.m.BaseVertex = base
 	return m

@@ -39,6 +39,10 @@ type simPass struct {
 	store func() // models its writes from the CPU, which even a failed frame makes
 	run   func() // models the rest
 	fails bool   // it can spoil a frame
+
+	targets []*simPart
+	// smooth says that it is multisampled, and builds that it then draws over what its target holds.
+	smooth, builds bool
 }
 
 type simTint struct {
@@ -118,13 +122,16 @@ func (s *sim) addShaped(life simLife, scale simScale, mips, layers int) *simText
 }
 
 func (s *sim) declare(t *simTexture, options ...gpu.TextureOption) gpu.Texture2DArray[gpu.Float] {
-	if t.life == simDevice {
-		size := t.scale.on(s.size)
-		return gpu.NewTextureOf[gpu.Dim2DArray](s.dev, t.name, gpu.RGBA8Unorm, size.X, size.Y, options...)
-	}
 	if s.oneIn(2) {
 		t.clear = simTexel(s.numbers(4, 4))
 		options = append(options, gpu.ClearColor(simColor(t.clear)))
+	}
+	if t.life == simDevice {
+		if t.clear != (simTexel{}) {
+			options = append(options, gpu.Persistent())
+		}
+		size := t.scale.on(s.size)
+		return gpu.NewTextureOf[gpu.Dim2DArray](s.dev, t.name, gpu.RGBA8Unorm, size.X, size.Y, options...)
 	}
 	switch t.life {
 	case simKept, simHistory:
@@ -151,7 +158,7 @@ func (s *sim) depthFor(size simScale) *simPart {
 	if fitting := simWhere(s.depths, func(p *simPart) bool { return p.size == size }); len(fitting) > 0 && !s.oneIn(3) {
 		return simPick(s, fitting)
 	}
-	t := &simTexture{name: fmt.Sprint("depth ", len(s.depths)), scale: size, clear: simTexel{64}}
+	t := &simTexture{name: fmt.Sprint("depth ", len(s.depths)), scale: size, clear: simTexel{64 * s.Uint32N(2)}} // 0 is for reversed depth
 	p := &simPart{simTexture: t, size: size, depth: gpu.NewTarget(s.graph, t.name, gpu.Depth16Unorm, size.option())}
 	t.parts, s.textures, s.depths = []*simPart{p}, append(s.textures, t), append(s.depths, p)
 	t.reset(s.size)
@@ -194,7 +201,8 @@ func (s *sim) source(target *simPart) simRead {
 	}
 	p := simPick(s, simWhere(s.colors, func(p *simPart) bool { return p.readable() || p.life == simHistory }))
 	p.named = true
-	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2))}
+	// A kept target can come to have a history while frames are running.
+	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2)) || p.life == simKept && s.oneIn(3)}
 }
 
 func (s *sim) target(wanted func(*simPart) bool) *simPart {
@@ -226,6 +234,7 @@ func (s *sim) state() simState {
 func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 	p.about = fmt.Sprintf("%d: %s %v", len(s.passes), about, targets)
 	p.Rename(p.about)
+	p.targets = targets
 	for _, t := range targets {
 		t.named, t.hasWriter = true, true
 	}
@@ -235,7 +244,7 @@ func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 func (s *sim) addPass() {
 	simPick(s, []func(){
 		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
-		s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
+		s.addSmooth, s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
 	})()
 }
 
@@ -298,6 +307,37 @@ func (s *sim) addFill() {
 	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
 		state.cover(target, func(x, y int) simTexel { return simPattern(stir.Salt, x, y) })
 	}}, fmt.Sprint("fill ", state), target)
+}
+
+// addSmooth adds a multisampled pass that covers a target, and then some that blend into it.
+func (s *sim) addSmooth() {
+	target := simPick(s, s.colors)
+	for i := range 1 + s.IntN(3) {
+		state := simState{mask: desc.AllChannels}
+		if i > 0 {
+			state.blend = simSubtract
+		}
+		stir, vary := s.stir()
+		pass := model.AddFill(s.graph, stir, target.color, state.options()...)
+		pass.Multisample()
+		s.add(&simPass{Pass: pass.Pass, vary: vary, smooth: true, builds: i > 0, run: func() {
+			state.cover(target, func(x, y int) simTexel { return simPattern(stir.Salt, x, y) })
+		}}, fmt.Sprint("smooth ", state), target)
+	}
+}
+
+// losesContents reports whether, as the passes are switched, a multisampled one would draw over contents that have no samples.
+func (s *sim) losesContents() bool {
+	latest := map[*simPart]*simPass{}
+	for _, p := range simWhere(s.passes, func(p *simPass) bool { return !p.off }) {
+		for _, t := range p.targets {
+			if before := latest[t]; p.builds && (before != nil && !before.smooth || before == nil && (t.life == simDevice || t.life == simPersistent)) {
+				return true
+			}
+			latest[t] = p
+		}
+	}
+	return false
 }
 
 func (s *sim) addMerge() {

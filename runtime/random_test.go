@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"image"
 	"slices"
 	"testing"
 
@@ -60,6 +61,7 @@ func TestRandomGraphsWithoutOptimisations(t *testing.T) {
 
 func runRandomGraph(t *testing.T, dev *gpu.Device, seed uint64, render func(*simRun)) {
 	r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
+	r.other = simSurface{surface: gpu.NewOffscreen(dev, 0, 0), size: simPick(r.sim, []image.Point{r.size, r.randomSize()})}
 	defer r.finish()
 	r.compile()
 	for r.number = range 32 {
@@ -75,6 +77,33 @@ type simRun struct {
 	surface *gpu.Offscreen
 	frame   *gpu.Frame
 	number  int
+	other   simSurface
+}
+
+// simSurface is a second frame of the graph, on a surface of its own, while the first is being rendered.
+type simSurface struct {
+	surface *gpu.Offscreen
+	frame   *gpu.Frame
+	size    image.Point
+	images  map[*simPart]simImage // as its last rendering left them
+}
+
+// switchSurface makes the other frame the one that is rendered.
+func (r *simRun) switchSurface() {
+	next := r.other
+	r.other = simSurface{r.surface, r.frame, r.size, map[*simPart]simImage{}}
+	r.surface, r.frame, r.size = next.surface, next.frame, next.size
+	for _, t := range simWhere(r.textures, func(t *simTexture) bool { return t.life != simDevice }) {
+		for _, p := range t.parts {
+			r.other.images[p] = p.now
+		}
+		t.reset(r.size)
+		for _, p := range t.parts {
+			if left, ok := next.images[p]; ok {
+				p.now, p.previous = left, left
+			}
+		}
+	}
 }
 
 func (r *simRun) finish() {
@@ -83,20 +112,20 @@ func (r *simRun) finish() {
 			r.t.Logf("pass %s, off: %v", p.about, p.off)
 		}
 	}
-	if r.frame != nil {
-		r.frame.Close()
-	}
+	r.frame.Close()
+	r.other.frame.Close()
 	r.surface.Close()
+	r.other.surface.Close()
 	r.close()
 }
 
 func (r *simRun) compile() {
-	frame, err := r.graph.Compile(r.t.Context())
-	must(r.t, err)
-	if r.frame != nil {
-		r.frame.Close()
+	for _, replaced := range []**gpu.Frame{&r.frame, &r.other.frame} {
+		frame, err := r.graph.Compile(r.t.Context())
+		must(r.t, err)
+		(*replaced).Close()
+		*replaced = frame
 	}
-	r.frame = frame
 }
 
 // vary makes the changes that come between two frames.
@@ -112,12 +141,14 @@ func (r *simRun) vary() {
 		r.compile()
 	case 4: // a graph's targets go with its last frame
 		r.frame.Close()
+		r.other.frame.Close()
+		r.other.images = nil
 		r.compile()
 		r.resetTargets(func(*simTexture) bool { return true })
 	case 5, 6, 7, 8, 9:
-		p := simPick(r.sim, r.passes)
-		p.off = !p.off
-		p.Enable(!p.off)
+		r.toggle(simPick(r.sim, r.passes))
+	case 17, 18:
+		r.switchSurface()
 	case 10, 11, 12, 13:
 		r.varyScenery()
 	case 14, 15, 16:
@@ -127,6 +158,16 @@ func (r *simRun) vary() {
 		if p.vary != nil {
 			p.vary()
 		}
+	}
+}
+
+func (r *simRun) toggle(p *simPass) {
+	p.off = !p.off
+	p.Enable(!p.off)
+	if r.losesContents() {
+		r.surface.Resize(r.size.X, r.size.Y)
+		wantError(r.t, r.frame.Render(r.surface), "is switched off", "would lose")
+		r.toggle(p)
 	}
 }
 

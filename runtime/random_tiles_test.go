@@ -270,8 +270,8 @@ func (s *sim) drawTiles(target *simPart) {
 		targets.Depth, written = t.depth.depth, append(written, t.depth)
 	}
 	t.pass = gpu.NewPass(s.graph, "", targets)
-	for range 1 + s.IntN(3) {
-		t.addPipeline()
+	for left := s.IntN(3); left >= 0; left-- {
+		t.addPipeline(left == 0)
 	}
 	clearFirst := func() {}
 	if target != s.screen { // that would hide all the passes before
@@ -288,14 +288,19 @@ func (s *sim) drawTiles(target *simPart) {
 	s.add(p, fmt.Sprint("tiles ", t.grain), written...)
 }
 
-func (t *simTiles) addPipeline() {
+func (t *simTiles) addPipeline(last bool) {
 	p := &simPipeline{simState: t.state(), kind: simVertexKind(t.IntN(4))}
 	if t.oneIn(8) {
 		p.blend = simByConstant
 	}
 	options := p.options()
 	if t.depth != nil {
-		p.test, p.writesDepth = simPick(t.sim, []desc.Compare{gpu.Less, gpu.LessEqual}), !t.depth.hasWriter || t.oneIn(2)
+		// One that writes no depth may test it in either direction, and may come first.
+		p.writesDepth = last && !t.depth.hasWriter || t.oneIn(2)
+		p.test = simPick(t.sim, []desc.Compare{gpu.Less, gpu.LessEqual})
+		if reversed := t.depth.clear[0] == 0; reversed != (!p.writesDepth && t.oneIn(3)) {
+			p.test = simPick(t.sim, []desc.Compare{gpu.Greater, gpu.GreaterEqual})
+		}
 		options = append(options, p.test, map[bool]desc.DepthWrite{true: gpu.DepthWriteOn, false: gpu.DepthWriteOff}[p.writesDepth])
 	}
 	group := model.GlazeGroup{Glaze: t.declared.group.Glaze, Grain: t.grain.texture()}
@@ -495,7 +500,7 @@ func (c *simCanvas) paint(p *simPipeline, area image.Rectangle, tone, depth uint
 	simEach(area.Intersect(c.viewport).Intersect(c.scissor), func(x, y int) {
 		if c.depth != nil {
 			stored := &c.depth.now.at(x, y)[0]
-			if depth > *stored || depth == *stored && p.test == gpu.Less {
+			if !simPasses(p.test, depth, *stored) {
 				return
 			}
 			if p.writesDepth {
@@ -508,4 +513,11 @@ func (c *simCanvas) paint(p *simPipeline, area image.Rectangle, tone, depth uint
 		}
 		p.write(c.color.at(x, y), value, c.constant)
 	})
+}
+
+func simPasses(test desc.Compare, depth, stored uint32) bool {
+	if depth == stored {
+		return test == gpu.LessEqual || test == gpu.GreaterEqual
+	}
+	return depth < stored == (test == gpu.Less || test == gpu.LessEqual)
 }

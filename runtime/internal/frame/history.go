@@ -53,7 +53,7 @@ func (m *member) historyOn(surface driver.Surface) *store.History {
 	return &h.History
 }
 
-// choose returns the latest history of a surface, or else the latest that no open frame has, or else a new one.
+// choose returns the latest history of a surface, or else the latest that no other open frame has or may want, or else a new one.
 func (hs *histories) choose(surface driver.Surface) *history {
 	canCompare := surface == nil || reflect.ValueOf(surface).Comparable()
 	for _, h := range slices.Backward(hs.all) {
@@ -62,7 +62,7 @@ func (hs *histories) choose(surface driver.Surface) *history {
 		}
 	}
 	for _, h := range slices.Backward(hs.all) {
-		if h.frames == 0 {
+		if h.frames == 0 && hs.waiting == 1 {
 			return h
 		}
 	}

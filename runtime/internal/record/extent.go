@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -74,6 +75,11 @@ func (p *placedMesh) measure(r *Recorder, mesh *Mesh, brought int) (bool, error)
 	if mesh.First|count|mesh.FirstInstance|instances < 0 || p.count >= 0 && count > p.count-mesh.First || p.instances >= 0 && instances > p.instances-mesh.FirstInstance {
 		return false, p.rangeError(mesh, count, instances)
 	}
+	if mesh.BaseVertex != 0 && count > 0 {
+		if err := p.checkBase(mesh, count); err != nil {
+			return false, err
+		}
+	}
 	command := &r.draw
 	*command = driver.Command{}
 	a := &command.Args
@@ -86,12 +92,32 @@ func (p *placedMesh) measure(r *Recorder, mesh *Mesh, brought int) (bool, error)
 	return count > 0 && instances > 0 && p.vertices != 0, nil
 }
 
+// checkBase refuses a base vertex that surely takes a draw's indices outside the mesh's vertices.
+func (p *placedMesh) checkBase(mesh *Mesh, count int32) error {
+	if mesh.Data.layout.Index == 0 {
+		return errors.New("the mesh has no indices, so BaseVertex has no effect: use Range")
+	}
+	// The indices that are drawn include one that is at least high, and one that is at most low.
+	high, low := int64(0), int64(math.MaxUint32)
+	if span := mesh.Data.Indexes; span.Known && count == p.count {
+		high, low = int64(span.Most), int64(span.Least)
+	} else if span.Known {
+		high, low = int64(span.Least), int64(span.Most)
+	}
+	if base := int64(mesh.BaseVertex); p.vertices > 0 && (high+base >= int64(p.vertices) || low+base < 0) {
+		return fmt.Errorf("the base vertex %d takes the mesh's indices outside its %d vertices", base, p.vertices)
+	}
+	return nil
+}
+
 func (p *placedMesh) rangeError(mesh *Mesh, count, instances int32) error {
 	what := "vertices"
 	if mesh.Data.layout.Index != 0 {
 		what = "indices"
 	}
 	switch {
+	case mesh.Set&Overrun != 0:
+		return fmt.Errorf("a range of the mesh reaches past the %d %s of the range that it is taken from: it counts from the start of that", mesh.Count, what)
 	case mesh.Set&Ranged == 0 && count < 0:
 		return errors.New("the mesh has no buffer of vertices: give their number with Range")
 	case mesh.First|count|mesh.FirstInstance|instances < 0:

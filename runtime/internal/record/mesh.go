@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -29,6 +30,19 @@ func (m *Mesh) same(other *Mesh) bool {
 	return m.Data == other.Data && m.Set == other.Set && m.BaseVertex == other.BaseVertex && (m.Set == 0 || *m == *other)
 }
 
+// Narrow leaves the mesh some of the indices or vertices that it has now.
+func (m *Mesh) Narrow(first, count int32) {
+	switch bounded := m.Set&(Ranged|Unbounded) == Ranged; {
+	case m.Set&Overrun != 0 || m.First|m.Count < 0: // a draw reports the first fault
+	case first|count < 0 || first > math.MaxInt32-m.First:
+		m.First, m.Set = -1, m.Set|Ranged
+	case bounded && count > m.Count-first:
+		m.First, m.Set = -1, m.Set|Overrun
+	default:
+		m.First, m.Count, m.Set = m.First+first, count, m.Set&^Unbounded|Ranged
+	}
+}
+
 // MeshFlags says which of a Mesh's optional fields are set.
 type MeshFlags uint32
 
@@ -38,11 +52,14 @@ const (
 	Instanced                         // Instances is set
 	PlainArgs                         // Args is set, for a mesh with no indices
 	IndexedArgs                       // Args is set, for one with indices
+	Unbounded                         // a range may reach past Count, as no buffer ends there
+	Overrun                           // a range reached past the one that it was taken from, which has Count; First is negative
 )
 
 // MeshData is the buffers of a mesh. Apart from its name, it never changes.
 type MeshData struct {
-	name string // for messages, if the user gave one
+	name    string // for messages, if the user gave one
+	Indexes IndexSpan
 
 	id      store.ID
 	layout  *pipeline.MeshLayout
@@ -52,6 +69,12 @@ type MeshData struct {
 	lease   *meshpool.Lease // if they are a part of the device's pool
 	pooled  placement       // if so, the placement that binds all of the page
 	err     error
+}
+
+// IndexSpan is the least and the greatest of a mesh's indices, if they are known.
+type IndexSpan struct {
+	Least, Most uint32
+	Known       bool
 }
 
 // placement is a way to bind a mesh's buffers: each just as far as the mesh
