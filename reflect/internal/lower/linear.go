@@ -25,15 +25,29 @@ func linearIndices(m *module) {
 			m.replace(a.Span, "")
 		}
 	}
-	for _, f := range m.info.Funcs {
-		if entry := f.Function.Entry; entry != nil && slices.ContainsFunc(entry.Inputs, func(in check.Varying) bool { return isLinearIndex(in.Builtin) }) {
-			m.deriveInputs(f)
-		}
+	id := types.Vec(types.U32, 3)
+	for _, f := range m.entryPoints() {
+		entry := f.Function.Entry
+		m.deriveInputs(f, isLinearIndex, func(builtin string, input inputNamer) string {
+			if builtin == "workgroup_index" {
+				return fmt.Sprintf("%s.x + %s.x * (%[1]s.y + %[2]s.y * %[1]s.z)", input("workgroup_id", id), input("num_workgroups", id))
+			}
+			return fmt.Sprintf("%s.x + %s.x * %s * (%[1]s.y + %[2]s.y * %[4]s * %[1]s.z)",
+				input("global_invocation_id", id), input("num_workgroups", id), m.workgroupSide(entry, 0), m.workgroupSide(entry, 1))
+		})
 	}
 }
 
-// deriveInputs gives a compute shader a parameter for each built-in value, and makes the parameters that it had from those.
-func (m *module) deriveInputs(f *check.Object) {
+// An inputNamer returns the name of the parameter that has a built-in value.
+type inputNamer func(builtin string, t *types.Type) string
+
+// deriveInputs has a compute shader work out some of its built-in values, if it takes any of them.
+// It then gets a parameter for each of the others, and makes the parameters that it had from all those.
+func (m *module) deriveInputs(f *check.Object, derived func(builtin string) bool, derive func(builtin string, input inputNamer) string) {
+	decl, entry := f.Decl.(*syntax.Func), f.Function.Entry
+	if !slices.ContainsFunc(entry.Inputs, func(in check.Varying) bool { return derived(in.Builtin) }) {
+		return
+	}
 	var params []string
 	names := map[string]string{}
 	input := func(builtin string, t *types.Type) string {
@@ -43,20 +57,13 @@ func (m *module) deriveInputs(f *check.Object) {
 		}
 		return names[builtin]
 	}
-	decl, entry, id := f.Decl.(*syntax.Func), f.Function.Entry, types.Vec(types.U32, 3)
 	values := map[*check.Object][]string{}
 	for _, in := range entry.Inputs {
-		var value string
-		switch in.Builtin {
-		case "workgroup_index":
-			value = fmt.Sprintf("%s.x + %s.x * (%[1]s.y + %[2]s.y * %[1]s.z)", input("workgroup_id", id), input("num_workgroups", id))
-		case "global_invocation_index":
-			value = fmt.Sprintf("%s.x + %s.x * %s * (%[1]s.y + %[2]s.y * %[4]s * %[1]s.z)",
-				input("global_invocation_id", id), input("num_workgroups", id), m.workgroupSide(entry, 0), m.workgroupSide(entry, 1))
-		default:
-			value = input(in.Builtin, in.Type)
+		if derived(in.Builtin) {
+			values[in.Param] = append(values[in.Param], derive(in.Builtin, input))
+		} else {
+			values[in.Param] = append(values[in.Param], input(in.Builtin, in.Type))
 		}
-		values[in.Param] = append(values[in.Param], value)
 	}
 	var lets string
 	for _, p := range f.Function.Params {
@@ -66,8 +73,8 @@ func (m *module) deriveInputs(f *check.Object) {
 		}
 		lets += fmt.Sprintf(" let %s = %s;", m.name(p.Name), value)
 	}
-	m.replace(between(decl.Params[0].Span.Start, decl.Params[len(decl.Params)-1].Span.End), strings.Join(params, ", "))
-	m.suffix(m.opening(decl.Body), lets)
+	m.replace(between(decl.Params[0].Span.Start, m.next(decl.Params[len(decl.Params)-1].Span.End, ")").Start), strings.Join(params, ", "))
+	m.suffix(m.bodyStart(f), lets)
 }
 
 func (m *module) workgroupSide(entry *check.EntryPoint, axis int) string {
@@ -76,6 +83,3 @@ func (m *module) workgroupSide(entry *check.EntryPoint, axis int) string {
 	}
 	return fmt.Sprintf("%du", entry.WorkgroupSize[axis].Value)
 }
-
-// opening returns the offset after a block's opening brace.
-func (m *module) opening(b *syntax.Block) int32 { return m.next(b.Span.Start, "{").End }

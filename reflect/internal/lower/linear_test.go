@@ -12,7 +12,7 @@ func TestLinearIndices(t *testing.T) {
 	}, change{
 		`override n = 1; @compute @workgroup_size(n + 1) fn f(@builtin(global_invocation_index) i: u32,) {}`,
 		`override n = 1; @compute @workgroup_size(n + 1)
-		fn f(@builtin(global_invocation_id) global_invocation_id_: vec3<u32>, @builtin(num_workgroups) num_workgroups_: vec3<u32>,) {
+		fn f(@builtin(global_invocation_id) global_invocation_id_: vec3<u32>, @builtin(num_workgroups) num_workgroups_: vec3<u32>) {
 			let i = global_invocation_id_.x + num_workgroups_.x * u32(n + 1) * (global_invocation_id_.y + num_workgroups_.y * 1u * global_invocation_id_.z);}`,
 	})
 }

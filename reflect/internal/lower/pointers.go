@@ -155,7 +155,7 @@ func (c *copier) rewriteHead(wanted functionCopy) map[*check.Object]path {
 			p.indices[j] = c.fresh("index")
 			params, reference = append(params, p.indices[j]+": u32"), strings.Replace(reference, "#", p.indices[j], 1)
 		}
-		c.suffix(c.opening(decl.Body), fmt.Sprintf(" let %s = &%s;", c.name(param.Name), reference))
+		c.suffix(c.bodyStart(wanted.function), fmt.Sprintf(" let %s = &%s;", c.name(param.Name), reference))
 		paths[param] = p
 	}
 	end := c.next(decl.Params[len(decl.Params)-1].Span.End, ")").End

@@ -17,6 +17,7 @@ var standard = []rewrite{
 	handleLets,
 	externalTextures,
 	linearIndices,
+	subgroupIDs,
 	swizzleAssignments,
 	immediates,
 	pointerParameters,
@@ -45,6 +46,7 @@ var standard = []rewrite{
 var native = []rewrite{
 	nagaEnables,
 	nagaSubgroups,
+	farGroups,
 	signedRemainder,
 	uniformAtomicLoad,
 	noStatementFilters,

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
@@ -29,5 +30,24 @@ func nagaSubgroups(m *module) {
 				m.wrap(id, "u32(", ")")
 			}
 		}
+	}
+}
+
+// subgroupIDs works out subgroup_invocation_id and subgroup_id, which naga refuses in a workgroup of more than one dimension.
+// When a compute shader starts, an invocation's ID is the number of those before it. Subgroups take their IDs from a counter.
+func subgroupIDs(m *module) {
+	isID := func(builtin string) bool { return builtin == "subgroup_invocation_id" || builtin == "subgroup_id" }
+	for _, f := range m.entryPoints() {
+		if entry := f.Function.Entry; entry.Stage != check.Compute || entry.WorkgroupSize[1].Value == 1 && entry.WorkgroupSize[2].Value == 1 {
+			continue
+		}
+		m.deriveInputs(f, isID, func(builtin string, _ inputNamer) string {
+			if builtin == "subgroup_invocation_id" {
+				return "subgroupExclusiveAdd(1u)"
+			}
+			counter := m.fresh("subgroups")
+			m.declare(f.Decl, "var<workgroup> "+counter+": atomic<u32>;")
+			return "subgroupBroadcastFirst(atomicAdd(&" + counter + ", u32(subgroupElect())))"
+		})
 	}
 }

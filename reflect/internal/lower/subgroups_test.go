@@ -12,3 +12,13 @@ func TestNagaSubgroups(t *testing.T) {
 		"enable subgroups; fn f(i: i32) { _ = !(subgroupExclusiveAdd(1u) == 0u); _ = subgroupShuffle(quadBroadcast(i, 1u), u32(i)); _ = subgroupBroadcast(i, u32(2)); }",
 	})
 }
+
+func TestSubgroupIDs(t *testing.T) {
+	const ids = "fn f(@builtin(subgroup_id) a: u32, @builtin(subgroup_invocation_id) b: u32) {}"
+	expect(t, subgroupIDs,
+		change{"enable subgroups; @compute @workgroup_size(64, 1) " + ids, ""},
+		change{"enable subgroups; @compute @workgroup_size(8, 8) " + ids, `enable subgroups; @compute @workgroup_size(8, 8) fn f() {
+			let a = subgroupBroadcastFirst(atomicAdd(&subgroups_, u32(subgroupElect()))); let b = subgroupExclusiveAdd(1u);}
+			var<workgroup> subgroups_: atomic<u32>;`},
+	)
+}
