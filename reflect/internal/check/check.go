@@ -66,17 +66,19 @@ type checker struct {
 type stop struct{}
 
 // File checks a tree that has no syntax errors. The Info is nil if the list has errors.
-func File(file *syntax.File) (*Info, diag.List) { return checkFile(file, nil) }
+func File(file *syntax.File) (*Info, diag.List) { return checkFile(file, false) }
 
-// Evaluated is File, but also keeps the Values of expressions.
+// Evaluated is File, but also keeps the Value of each expression.
 func Evaluated(file *syntax.File) (*Info, diag.List) {
-	return checkFile(file, make([]Value, file.NumExprs))
+	return checkFile(file, true)
 }
 
-func checkFile(file *syntax.File, values []Value) (*Info, diag.List) {
+func checkFile(file *syntax.File, evaluated bool) (*Info, diag.List) {
 	memory := arenas.Get().(*arena)
 	c := &memory.checker
-	c.Values = values
+	if evaluated {
+		c.valueIndex, c.values = make([]int32, file.NumExprs), make([]Value, 1)
+	}
 	c.file, c.arena, c.Exprs = file, memory, memory.exprs.Make(file.NumExprs)
 	c.scope = slices.Grow(c.scope, file.NumSymbols())[:file.NumSymbols()]
 	c.run()

@@ -55,8 +55,8 @@ func (c *checker) expr(x *operand, e syntax.Expr) {
 	}
 	x.span, x.id = base.Span, base.ID
 	c.Exprs[base.ID] = x.Expr
-	if c.Values != nil && c.evaluates(x) {
-		c.Values[base.ID] = Value{Value: x.value, Known: true}
+	if c.valueIndex != nil && c.evaluates(x) {
+		*c.valueToSet(base.ID) = Value{Value: x.value, Known: true}
 	}
 }
 

@@ -11,8 +11,6 @@ import (
 type Info struct {
 	// Exprs is indexed by the ID of an expression.
 	Exprs []Expr
-	// Values is indexed likewise. It is nil unless the facts come from Evaluated.
-	Values []Value
 	// Globals are the module's named declarations, in source order.
 	Globals []*Object
 	// Funcs are its functions, each after all that it calls.
@@ -21,6 +19,19 @@ type Info struct {
 	Needs [NumFeatures]syntax.Span
 
 	arena *arena
+	// Few expressions have a Value, so each has only an index, which is 0 for none. These are nil unless the facts come from Evaluated.
+	valueIndex []int32
+	values     []Value
+}
+
+// Value returns what is known of an expression's value. The facts must come from Evaluated.
+func (info *Info) Value(id int32) Value { return info.values[info.valueIndex[id]] }
+
+func (info *Info) valueToSet(id int32) *Value {
+	if info.valueIndex[id] == 0 {
+		info.valueIndex[id], info.values = int32(len(info.values)), append(info.values, Value{})
+	}
+	return &info.values[info.valueIndex[id]]
 }
 
 // An Expr holds the facts about an expression, before the load rule and automatic conversions apply.

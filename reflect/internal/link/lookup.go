@@ -77,13 +77,10 @@ func (m *module) follow(written []syntax.Name, hops int, faults *diag.List) *ite
 	return nil
 }
 
-// maxSuggestionWork bounds the names that one module's paths are compared with.
-const maxSuggestionWork = 1 << 18
-
 // suggest returns what a name in one of m's paths may have been meant to be, of the n names
-// that a file or a folder has. It gives up if doing so for every path could take too long.
+// that a file or a folder has. It gives up if doing so for every path could take out of proportion to m.
 func (m *module) suggest(name, within string, n int, names iter.Seq[string]) string {
-	if paths := len(m.wesl.Imports) + len(m.wesl.Qualifiers); paths*n > maxSuggestionWork {
+	if paths := len(m.wesl.Imports) + len(m.wesl.Qualifiers); paths*n > 512+16*len(m.tree.Source.Text) {
 		return ""
 	}
 	return m.folder.nearest.get(within+"::"+name, func() string { return suggest.Closest(name, names) })

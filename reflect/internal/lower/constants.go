@@ -45,10 +45,10 @@ func foldConstants(m *module) {
 	}
 }
 
-func (m *module) isKnown(e syntax.Expr) bool { return m.info.Values[e.Node().ID].Known }
+func (m *module) isKnown(e syntax.Expr) bool { return m.info.Value(e.Node().ID).Known }
 
 // valueOf returns the value of a const-expression in its own type.
-func (m *module) valueOf(e syntax.Expr) constant.Value { return m.info.Values[e.Node().ID].Value }
+func (m *module) valueOf(e syntax.Expr) constant.Value { return m.info.Value(e.Node().ID).Value }
 
 func (m *module) fold(e syntax.Expr) {
 	value, _ := new(constant.Converter).Convert(m.valueOf(e), m.facts(e).Type, m.typeOf(e)) // the checker has seen that it fits

@@ -115,7 +115,7 @@ func (m *module) facts(e syntax.Expr) *check.Expr { return &m.info.Exprs[e.Node(
 
 // typeOf returns the type of a value after any automatic conversion, or the store type of a reference.
 func (m *module) typeOf(e syntax.Expr) *types.Type {
-	if t := m.info.Values[e.Node().ID].As; t != nil {
+	if t := m.info.Value(e.Node().ID).As; t != nil {
 		return t
 	}
 	return m.facts(e).Type

@@ -57,6 +57,9 @@ var (
 	scratches = sync.Pool{New: func() any { return new(scratch) }}
 )
 
+// maxKeptTokens keeps the buffer of a large file from being held while its tree is checked.
+const maxKeptTokens = 1 << 16
+
 func (m Mode) arena() *arena {
 	if m.wesl {
 		return new(arena) // the tree will be kept for its importers, so it takes no more than it needs
@@ -77,7 +80,9 @@ func Parse(src *diag.File, mode Mode) (*File, diag.List) {
 		p.tok = p.tokens[0]
 		p.module()
 	}
-	*buffers = scratch{p.tokens[:0], p.pending[:0]}
+	if *buffers = (scratch{p.tokens[:0], p.pending[:0]}); cap(p.tokens) > maxKeptTokens {
+		*buffers = scratch{}
+	}
 	if len(p.errors) > 0 {
 		p.tree.Release()
 		return nil, p.errors.Sorted()
