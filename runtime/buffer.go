@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"context"
 	"reflect"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -47,17 +46,6 @@ func (u untyped) named(name string) untyped {
 		u.span.Name = name
 	}
 	return u
-}
-
-func (u untyped) read(ctx context.Context) ([]byte, error) {
-	if u.dev == nil {
-		return nil, store.ErrUnset
-	}
-	pending, err := u.dev.Reader.Span(u.span)
-	if err != nil {
-		return nil, err
-	}
-	return pending.Bytes(ctx)
 }
 
 // AnyBuffer is a Buffer, an Array or a Tailed.
@@ -152,13 +140,6 @@ func (t Tailed[Head, E]) Named(name string) Tailed[Head, E] { return Tailed[Head
 // passes see, and it is an error if an earlier draw of the same pass uses the buffer.
 func (b Buffer[T]) Set(value T) { b.span.SetValue(store.BytesOf(&value)[:headSize[T]()]) }
 
-// Read waits for the frames so far and returns the buffer's value.
-func (b Buffer[T]) Read(ctx context.Context) (value T, err error) {
-	data, err := b.read(ctx)
-	copy(store.BytesOf(&value), data)
-	return value, err
-}
-
 // Len returns the number of elements.
 func (a Array[E]) Len() int { return a.span.Length() / max(1, store.SizeOf[E]()) }
 
@@ -168,12 +149,6 @@ func (a Array[E]) Set(values []E) { a.span.Set(store.SliceBytes(values)) }
 // Write replaces the elements from index first on. See also [Buffer.Set].
 func (a Array[E]) Write(first int, values []E) {
 	a.span.Write(arraySize[E](first), store.SliceBytes(values))
-}
-
-// Read waits for the frames so far and returns the array's elements.
-func (a Array[E]) Read(ctx context.Context) ([]E, error) {
-	data, err := a.read(ctx)
-	return store.ElementsOf[E](data), err
 }
 
 // At returns a view of one element.

@@ -156,6 +156,7 @@ func TestZeroValuesDoNotPanic(t *testing.T) {
 	values := []any{
 		gpu.Buffer[uint32]{}, gpu.Array[uint32]{}, gpu.Tailed[uint32, uint32]{}, gpu.Texture2D[gpu.Float]{}, gpu.Mesh{},
 		gpu.Material[model.GlazeGroup]{}, gpu.RenderPass[model.ColorTargets]{}, gpu.ComputePass{}, gpu.Pixels{}, gpu.Size{},
+		gpu.Request[uint32]{},
 		model.Single{}, model.Crowd{}, model.Tally{}, model.Fill{},
 	}
 	for _, pointer := range []any{new(gpu.Device), new(gpu.Graph), new(gpu.Frame), new(gpu.Pass), new(gpu.Pipeline), new(gpu.Offscreen), new(gpu.Switch)} {

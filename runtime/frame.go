@@ -100,14 +100,15 @@ type Timing struct {
 }
 
 // Time renders a frame as Render does, waits for it, and returns the GPU's time
-// for each render and compute pass. It takes the feature "timestamp-query".
-func (f *Frame) Time(ctx context.Context, surface Surface) (timings []Timing, _ error) {
+// for each render and compute pass. [Frame.TimeLater] does without the wait.
+func (f *Frame) Time(ctx context.Context, surface Surface) ([]Timing, error) {
 	if f.unset() {
 		return nil, errNoFrame
 	}
-	passes, times, err := f.f.Time(ctx, orNil(surface))
-	for i, took := range times {
-		timings = append(timings, Timing{passes[i], took})
+	times := f.TimeLater()
+	defer times.Close()
+	if err := f.f.MustRender(orNil(surface)); err != nil {
+		return nil, err
 	}
-	return timings, err
+	return times.Wait(ctx)
 }

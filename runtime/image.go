@@ -74,16 +74,16 @@ func (p Pixels) At(x, y int) [4]float32 {
 
 // Pixels waits for the frames so far and returns the view's first layer of its
 // first mip level, in any format. A target needs the option Keep.
-func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) {
+func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) { return t.pixels(ctx).Wait(ctx) }
+
+// PixelsLater asks for what Pixels returns. The first call for a format may wait for a small shader to compile.
+func (t Texture[K, D]) PixelsLater() Request[Pixels] { return t.pixels(context.Background()) }
+
+func (t Texture[K, D]) pixels(ctx context.Context) Request[Pixels] {
 	pending, err := t.download(ctx, readback.AsFloats)
-	if err != nil {
-		return Pixels{}, err
-	}
-	values, err := pending.Floats(ctx)
-	if err != nil {
-		return Pixels{}, err
-	}
-	return Pixels{pending.Width, pending.Height, values}, nil
+	return Request[Pixels]{readback.Started(pending, err, func(data []byte) Pixels {
+		return Pixels{pending.Width, pending.Height, pending.Floats(data)}
+	})}
 }
 
 // Image is Pixels as a picture. Floats are clamped to 0 to 1 and integers to 0

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/internal/frame"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -13,7 +14,10 @@ import (
 
 // Pass is a unit of work in a graph. Except for Enable, a change to it takes
 // effect at the next Compile.
-type Pass struct{ sealedPass }
+type Pass struct {
+	sealedPass
+	graph *frame.Graph
+}
 
 type sealedPass = sealed.Box[*record.Pass]
 
@@ -39,7 +43,8 @@ type RenderPass[T Targets] struct{ *Pass }
 type ComputePass struct{ *Pass }
 
 func newPass(g *Graph, name string, kind plan.Kind) *Pass {
-	return &Pass{sealed.New(g.inner().AddPass(name, kind))}
+	graph := g.inner()
+	return &Pass{sealed.New(graph.AddPass(name, kind)), graph}
 }
 
 // NewPass adds a render pass. Generated constructors add pipelines to it.

@@ -42,12 +42,16 @@ type holdings struct {
 	member
 	recorded *record.Holdings
 	textures []*store.Memory // the transient ones, which the schedules share
+	// Each is made when it is first asked for.
+	timestamps, occlusion record.Queries
 }
 
 // release is all that happens to a frame that is dropped without Close, as its kept targets may still be read.
 func (h *holdings) release() {
 	h.leave()
 	h.recorded.Release()
+	h.timestamps.Retire()
+	h.occlusion.Retire()
 	for _, m := range h.textures {
 		m.Retire()
 	}
@@ -100,6 +104,7 @@ func (f *Frame) Close() {
 		return
 	}
 	f.cleanup.Stop()
+	f.refuseQuestions()
 	f.dev.Retire(func() {
 		f.release()
 		f.holdObjects(nil)

@@ -45,6 +45,7 @@ type Graph struct {
 	rendered bool          // size is a real one
 	builds   atomic.Uint64 // counts the times that a section was built
 
+	questions questions
 	histories *histories // apart from the graph, since what frames hold leads to it
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -15,18 +14,6 @@ import (
 )
 
 var errSkipped = errors.New("the surface has no image, so no frame was rendered")
-
-// download renders a frame with start, which returns nil if that was skipped, and else what it has started to read.
-func (f *Frame) download(surface driver.Surface, start func(rendering) (*readback.Download, error)) (pending *readback.Download, err error) {
-	err = f.whileRendering(surface, func(r rendering) (err error) {
-		pending, err = start(r)
-		return err
-	})
-	if err == nil && pending == nil {
-		err = errSkipped
-	}
-	return pending, err
-}
 
 // Capture renders a frame, and starts to read what a target holds at its end.
 func (f *Frame) Capture(ctx context.Context, surface driver.Surface, target record.Binding, form readback.Form) (*readback.Download, error) {
@@ -38,9 +25,15 @@ func (f *Frame) Capture(ctx context.Context, surface driver.Surface, target reco
 	case target.Life == plan.Screen && target.View.Plane == plan.Current:
 		return nil, errors.New("the screen cannot be captured: render to an Offscreen, and take its Image")
 	}
-	return f.download(surface, func(r rendering) (*readback.Download, error) {
-		return f.capture(ctx, r, store.FirstImage(target.View), form)
+	var pending *readback.Download
+	err := f.whileRendering(surface, func(r rendering) (err error) {
+		pending, err = f.capture(ctx, r, store.FirstImage(target.View), form)
+		return err
 	})
+	if err == nil && pending == nil {
+		err = errSkipped
+	}
+	return pending, err
 }
 
 // capture renders a frame with a last pass that reads a view, and starts to read that back.
@@ -66,28 +59,15 @@ func (f *Frame) capture(ctx context.Context, r rendering, view plan.View, form r
 	return f.dev.Reader.Texture(ctx, f.stores[r.plan.Steps[last].Uses[0].Store], view, form)
 }
 
-// Time renders a frame, waits for it, and returns its render and compute passes with the GPU's time for each.
-func (f *Frame) Time(ctx context.Context, surface driver.Surface) (passes []string, times []time.Duration, _ error) {
-	d := f.dev
-	if !d.Info.Has("timestamp-query") {
-		return nil, nil, fmt.Errorf("timing takes the feature \"timestamp-query\", which this device lacks: %w", errors.ErrUnsupported)
-	}
-	pending, err := f.download(surface, func(r rendering) (_ *readback.Download, err error) {
-		if r.timer, err = d.NewTimer(); err != nil {
-			return nil, err
-		}
-		if submitted, err := f.run(r); !submitted || err != nil {
-			return nil, err
-		}
-		passes = r.timer.Passes
-		return d.Reader.Buffer(r.timer.Results, "timings", 0, 16*len(passes))
+// MustRender is Render for which a frame that is skipped is an error.
+func (f *Frame) MustRender(surface driver.Surface) error {
+	submitted := false
+	err := f.whileRendering(surface, func(r rendering) (err error) {
+		submitted, err = f.run(r)
+		return err
 	})
-	if err != nil {
-		return nil, nil, err
+	if err == nil && !submitted {
+		return errSkipped
 	}
-	data, err := pending.Bytes(ctx)
-	for _, ticks := range store.ElementsOf[[2]uint64](data) {
-		times = append(times, time.Duration(float64(max(ticks[0], ticks[1])-ticks[0])*d.Info.TimestampPeriod))
-	}
-	return passes, times, err
+	return err
 }

@@ -23,7 +23,6 @@ type rendering struct {
 	*schedule
 	surface driver.Surface
 	pin     store.Pin
-	timer   *record.Timer
 }
 
 // whileRendering calls render with the schedule for a surface, unless that has no pixels.
@@ -82,8 +81,11 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 		return false, err
 	}
 	defer func() { f.recorder.End(submitted) }()
-	err = f.recorder.Record(record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Size: f.size, Pin: r.pin, Timer: r.timer})
-	if err != nil {
+	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Size: f.size, Pin: r.pin}
+	if asked := f.takeQuestions(&in); asked != nil {
+		defer func() { f.answer(asked, in, submitted) }()
+	}
+	if err := f.recorder.Record(in); err != nil {
 		return false, err
 	}
 	if !r.screen {

@@ -4,7 +4,9 @@ package readback
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
+	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -17,12 +19,15 @@ import (
 type Reader struct {
 	dev       *store.Device
 	pipelines *pipeline.Cache
-	spare     atomic.Pointer[store.Memory] // the staging buffer for the next download
+	poller    driver.Poller
+
+	mu     sync.Mutex
+	spares []*store.Memory // staging buffers for the next downloads, the latest last
 }
 
 // NewReader returns a device's reader.
 func NewReader(dev *store.Device, pipelines *pipeline.Cache) *Reader {
-	return &Reader{dev: dev, pipelines: pipelines}
+	return &Reader{dev: dev, pipelines: pipelines, poller: driver.PollerOf(dev.Driver)}
 }
 
 // Download is a copy to the CPU that has been submitted. It is started with the
@@ -30,7 +35,10 @@ func NewReader(dev *store.Device, pipelines *pipeline.Cache) *Reader {
 type Download struct {
 	reader  *Reader
 	name    string
-	staging *store.Memory
+	staging *store.Memory // nil once the download has ended
+	cleanup runtime.Cleanup
+	into    []byte // the caller's, or nil
+	arrived []byte // what the staging buffer is read into
 	// The wanted bytes are rows of row bytes, pitch apart, after skip.
 	skip, row, pitch, rows int
 
@@ -45,44 +53,112 @@ func (dl *Download) start(fill func(staging driver.Handle) driver.List) (_ *Down
 		return nil, err
 	}
 	list := fill(dl.staging.Handle)
-	if err := dl.reader.dev.Driver.Submit(&list); err != nil {
+	if err = dl.reader.dev.Driver.Submit(&list); err == nil {
+		err = dl.reader.poller.StartRead(dl.staging.Handle, dl.size())
+	}
+	if err != nil {
 		dl.staging.Retire()
 		return nil, fmt.Errorf("reading %q: %w", dl.name, err)
 	}
+	dl.cleanup = store.WhenDropped(dl.reader.dev, dl, dl.staging.Retire)
 	return dl, nil
 }
 
-func (dl *Download) size() int { return store.RoundUp(dl.skip+dl.pitch*dl.rows, 4) }
+func (dl *Download) size() int { return store.RoundUp(max(1, dl.skip+dl.pitch*dl.rows), 4) }
 
-// largestSpare is the largest staging buffer that a device keeps for its next
-// read. On a real GPU, making one costs many times what a small read does.
-const largestSpare = 64 << 20
+// A device keeps staging buffers for its next reads, up to a number and a sum of
+// bytes. On a real GPU, making one costs many times what a small read does.
+const maxSpares, maxSpareBytes = 8, 65 << 20
 
+// takeStaging returns the smallest spare that is large enough, or a new buffer.
 func (r *Reader) takeStaging(size int) (*store.Memory, error) {
-	spare := r.spare.Swap(nil)
-	if spare != nil && spare.Capacity >= size {
-		return spare, nil
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var best *store.Memory
+	for _, m := range r.spares {
+		if m.Capacity >= size && (best == nil || m.Capacity < best.Capacity) {
+			best = m
+		}
 	}
-	spare.Retire()
-	return r.dev.NewBufferMemory("readback", size, driver.BufferMapRead|driver.BufferCopyDst)
+	if best == nil {
+		return r.dev.NewBufferMemory("readback", size, driver.BufferMapRead|driver.BufferCopyDst)
+	}
+	r.spares = slices.DeleteFunc(r.spares, func(m *store.Memory) bool { return m == best })
+	return best, nil
+}
+
+// keepStaging makes a buffer a spare, and retires the oldest that then do not fit.
+func (r *Reader) keepStaging(m *store.Memory) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.spares = append(r.spares, m)
+	count, bytes := 0, 0
+	for i, m := range slices.Backward(r.spares) {
+		if count < maxSpares && m.Capacity <= maxSpareBytes-bytes {
+			count, bytes = count+1, bytes+m.Capacity
+		} else {
+			m.Retire()
+			r.spares = slices.Delete(r.spares, i, i+1)
+		}
+	}
+}
+
+// Into has the bytes put in a slice of the caller's. It reports whether that has their length, and if not ends the download.
+func (dl *Download) Into(into []byte) bool {
+	if dl.into = into; len(into) != dl.row*dl.rows {
+		dl.cancel()
+	}
+	return dl.staging != nil
 }
 
 // Bytes waits for the bytes, and returns them tightly packed and aligned for any element.
 func (dl *Download) Bytes(ctx context.Context) ([]byte, error) {
-	r, done := dl.reader, dl.staging
-	data := store.SliceBytes(make([]uint64, (dl.size()+7)/8))[:dl.size()]
-	err := r.dev.Driver.ReadBuffer(ctx, done.Handle, data)
-	if err == nil && done.Capacity <= largestSpare { // after an error, the driver may still be mapping it
-		done = r.spare.Swap(done)
+	return dl.finish(dl.reader.dev.Driver.ReadBuffer(ctx, dl.staging.Handle, dl.destination()))
+}
+
+// poll is Bytes without the wait.
+func (dl *Download) poll() (data []byte, done bool, err error) {
+	if done, err = dl.reader.poller.PollRead(dl.staging.Handle, dl.destination()); done || err != nil {
+		data, err = dl.finish(err)
 	}
-	done.Retire()
+	return data, done && err == nil, err
+}
+
+// destination returns what the staging buffer is read into: the caller's own slice, unless there is padding.
+func (dl *Download) destination() []byte {
+	switch {
+	case dl.arrived != nil:
+	case len(dl.into) == dl.size():
+		dl.arrived = dl.into
+	default:
+		dl.arrived = store.SliceBytes(make([]uint64, (dl.size()+7)/8))[:dl.size()]
+	}
+	return dl.arrived
+}
+
+func (dl *Download) finish(err error) ([]byte, error) {
 	if err != nil {
+		dl.cancel() // the driver may still be mapping the buffer
 		return nil, fmt.Errorf("reading %q: %w", dl.name, err)
 	}
-	for i := 0; i < dl.rows && (dl.skip > 0 || dl.pitch > dl.row); i++ {
-		copy(data[i*dl.row:][:dl.row], data[dl.skip+i*dl.pitch:])
+	dl.cleanup.Stop()
+	dl.reader.keepStaging(dl.staging)
+	dl.staging = nil
+	packed := dl.into
+	if packed == nil {
+		packed = dl.arrived[:dl.row*dl.rows]
 	}
-	return data[:dl.row*dl.rows], nil
+	for i := 0; i < dl.rows && len(packed) < len(dl.arrived); i++ {
+		copy(packed[i*dl.row:][:dl.row], dl.arrived[dl.skip+i*dl.pitch:])
+	}
+	return packed, nil
+}
+
+// cancel ends the download, unless it has ended.
+func (dl *Download) cancel() {
+	dl.cleanup.Stop()
+	dl.staging.Retire()
+	dl.staging = nil
 }
 
 // Span starts to read what the frames so far have left in a span.

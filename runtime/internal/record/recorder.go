@@ -36,6 +36,7 @@ type Recorder struct {
 	// The step that is being recorded.
 	pass        *Live // nil for a step that the planner added
 	calling     bool  // a user's function is running
+	querying    bool  // it is inside Query
 	constantSet bool  // it has set the blend constant
 	err         error
 	area        plan.Size
@@ -53,7 +54,9 @@ type Input struct {
 	Stores  []*store.Memory // as the plan counts them; the screen's is nil, as is a closed object's
 	Size    plan.Size
 	Pin     store.Pin // which lasts until End
-	Timer   *Timer    // or nil
+	// The queries that have been asked for. Each may be nil.
+	Timer     *Timer
+	Occlusion *Occlusion
 }
 
 type args = [driver.MaxOffsets]uint32
@@ -96,7 +99,7 @@ func (r *Recorder) Record(in Input) error {
 	if err := r.recordAll(in.Plan.Steps); err != nil {
 		return err
 	}
-	in.Timer.resolve(list)
+	r.resolveQueries()
 	r.eachArena(func(a *arena.Arena) { a.Flush(list) })
 	return nil
 }
@@ -230,6 +233,7 @@ func (r *Recorder) addPass(described driver.Pass, body []driver.Command) {
 	r.colors = append(r.colors, described.Colors...)
 	described.Colors = r.colors[first:]
 	r.Timer.attach(&described)
+	r.Occlusion.attach(&described, r.pass)
 	list.Commands = append(list.Commands, driver.Command{Op: begin, Args: args{uint32(len(list.Passes))}})
 	list.Commands = append(append(list.Commands, body...), driver.Command{Op: driver.EndPass})
 	list.Passes = append(list.Passes, described)

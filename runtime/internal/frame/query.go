@@ -1,0 +1,167 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/wgslgen/wgslgen/runtime/internal/readback"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Timing is the time that the GPU spent on a pass.
+type Timing = struct {
+	Pass string
+	Time time.Duration
+}
+
+// questions is what has been asked about a graph's next rendering.
+type questions struct {
+	mu  sync.Mutex
+	all []question
+}
+
+// question asks for the times of a frame, or else for the occlusion queries of a pass.
+type question struct {
+	frame   *Frame
+	pass    *record.Pass
+	request request
+	// start starts the request, once a rendering has been submitted.
+	start func(record.Input)
+}
+
+// request is a readback.Request of any type.
+type request interface {
+	Pending() bool
+	Fail(error)
+}
+
+// ask adds a question and returns its request, or else that of the same question if it is pending.
+func (qs *questions) ask(q question) request {
+	qs.mu.Lock()
+	defer qs.mu.Unlock()
+	qs.all = slices.DeleteFunc(qs.all, func(q question) bool { return !q.request.Pending() })
+	for _, earlier := range qs.all {
+		if earlier.frame == q.frame && earlier.pass == q.pass {
+			return earlier.request
+		}
+	}
+	qs.all = append(qs.all, q)
+	return q.request
+}
+
+// putBack undoes take.
+func (qs *questions) putBack(taken []question) {
+	qs.mu.Lock()
+	defer qs.mu.Unlock()
+	qs.all = append(qs.all, taken...)
+}
+
+// take removes and returns the questions that match.
+func (qs *questions) take(match func(question) bool) (taken []question) {
+	qs.mu.Lock()
+	defer qs.mu.Unlock()
+	qs.all = slices.DeleteFunc(qs.all, func(q question) bool {
+		if match(q) {
+			taken = append(taken, q)
+		}
+		return match(q)
+	})
+	return taken
+}
+
+// TimeLater asks for the GPU's time for each render and compute pass of the frame's next rendering. T is the public Timing.
+func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
+	r := &readback.Request[[]T]{}
+	asked := f.graph.questions.ask(question{frame: f, request: r, start: func(in record.Input) {
+		passes, period := in.Timer.Passes, f.dev.Info.TimestampPeriod
+		pending, err := f.dev.Reader.Buffer(in.Timer.Results, "timings", 0, 16*len(passes))
+		r.Start(pending, err, func(data []byte) (timings []T) {
+			for i, ticks := range store.ElementsOf[[2]uint64](data) {
+				timings = append(timings, T{passes[i], time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * period)})
+			}
+			return timings
+		})
+	}})
+	if f.closed.Load() {
+		f.refuseQuestions()
+	}
+	return asked.(*readback.Request[[]T])
+}
+
+// refuseQuestions ends the requests of a frame that is closed.
+func (f *Frame) refuseQuestions() {
+	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == f }) {
+		q.request.Fail(fmt.Errorf("cannot time the frame: %w", store.ErrClosed))
+	}
+}
+
+// VisibleLater asks for the results of a pass's occlusion queries in the graph's next rendering.
+func (g *Graph) VisibleLater(p *record.Pass) *readback.Request[[]bool] {
+	r := &readback.Request[[]bool]{}
+	return g.questions.ask(question{pass: p, request: r, start: func(in record.Input) {
+		run := in.Occlusion.Run
+		pending, err := g.Dev.Reader.Buffer(in.Occlusion.Results, "occlusion queries", 0, 8*len(run))
+		r.Start(pending, err, func(data []byte) (visible []bool) {
+			for i, samples := range store.ElementsOf[uint64](data) {
+				if q := run[i]; q.Pass == p {
+					visible = append(visible, make([]bool, max(0, q.Index+1-len(visible)))...)
+					visible[q.Index] = visible[q.Index] || samples > 0
+				}
+			}
+			return visible
+		})
+	}}).(*readback.Request[[]bool])
+}
+
+// takeQuestions returns the questions that a rendering answers, and gives its input the queries for them.
+func (f *Frame) takeQuestions(in *record.Input) []question {
+	taken := f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f })
+	return slices.DeleteFunc(taken, func(q question) bool {
+		err := f.prepare(q, in)
+		if err != nil {
+			q.request.Fail(err)
+		}
+		return err != nil
+	})
+}
+
+func (f *Frame) prepare(q question, in *record.Input) (err error) {
+	if q.frame != nil {
+		if f.timestamps.Results == nil {
+			f.timestamps, err = f.dev.NewTimestamps()
+		}
+		if err == nil {
+			in.Timer = &record.Timer{Queries: f.timestamps}
+		}
+		return err
+	}
+	for _, d := range in.Plan.Dropped {
+		if d.Pass < len(f.passes) && f.passes[d.Pass].Declared == q.pass && !f.passes[d.Pass].Off {
+			return fmt.Errorf("pass %q makes no occlusion queries, since it is dropped, as %s: call its Keep before Compile", d.Name, d.Why)
+		}
+	}
+	if f.occlusion.Results == nil {
+		if f.occlusion, err = f.dev.NewOcclusionQueries(); err != nil {
+			return err
+		}
+	}
+	if in.Occlusion == nil {
+		in.Occlusion = &record.Occlusion{Queries: f.occlusion, Asked: map[*record.Pass]bool{}}
+	}
+	in.Occlusion.Asked[q.pass] = true
+	return nil
+}
+
+// answer starts to read the results of a rendering's queries. If that was not submitted, the questions wait for the next.
+func (f *Frame) answer(asked []question, in record.Input, submitted bool) {
+	if !submitted {
+		f.graph.questions.putBack(asked)
+		return
+	}
+	for _, q := range asked {
+		q.start(in)
+	}
+}

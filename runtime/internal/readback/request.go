@@ -1,0 +1,104 @@
+package readback
+
+import (
+	"context"
+	"errors"
+	"sync"
+)
+
+// Request is an answer of the type T that the GPU has been asked for. It gives that once. Any goroutine may use it.
+type Request[T any] struct {
+	mu      sync.Mutex
+	ended   bool
+	err     error
+	pending *Download // nil while the request waits for a frame
+	decode  func([]byte) T
+}
+
+// Started returns a request for a download, or for the error in starting one.
+func Started[T any](pending *Download, err error, decode func([]byte) T) *Request[T] {
+	r := &Request[T]{}
+	r.Start(pending, err, decode)
+	return r
+}
+
+// Start is Started for a request that has waited for a frame.
+func (r *Request[T]) Start(pending *Download, err error, decode func([]byte) T) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.err, r.decode = err, decode; err == nil {
+		r.pending = pending
+	}
+	if r.ended {
+		r.end()
+	}
+}
+
+// Fail gives an error to a request that has waited for a frame.
+func (r *Request[T]) Fail(err error) { r.Start(nil, err, nil) }
+
+func (r *Request[T]) end() {
+	if r.pending != nil {
+		r.pending.cancel()
+	}
+	r.ended, r.pending, r.decode = true, nil, nil
+}
+
+// Pending reports whether the request has yet to give its answer or its error. It may be nil, here and below.
+func (r *Request[T]) Pending() bool {
+	if r == nil {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return !r.ended
+}
+
+// Close gives the request up.
+func (r *Request[T]) Close() {
+	if r != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.end()
+	}
+}
+
+// Poll returns the answer if it has come.
+func (r *Request[T]) Poll() (answer T, ok bool, err error) { return r.take((*Download).poll) }
+
+// Wait waits for the answer.
+func (r *Request[T]) Wait(ctx context.Context) (T, error) {
+	answer, ok, err := r.take(func(pending *Download) ([]byte, bool, error) {
+		data, err := pending.Bytes(ctx)
+		return data, err == nil, err
+	})
+	switch {
+	case ok || err != nil:
+		return answer, err
+	case r.Pending():
+		return answer, errors.New("the request is for the next frame: render that before you wait")
+	}
+	return answer, errors.New("the request is not pending: it is not set, is closed, or has given its answer")
+}
+
+func (r *Request[T]) take(read func(*Download) ([]byte, bool, error)) (answer T, ok bool, err error) {
+	if r == nil {
+		return answer, false, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended {
+		return answer, false, nil
+	}
+	var data []byte
+	if err = r.err; r.pending != nil {
+		data, ok, err = read(r.pending)
+	}
+	if ok {
+		answer = r.decode(data)
+	}
+	if ok || err != nil {
+		r.end()
+	}
+	return answer, ok, err
+}

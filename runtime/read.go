@@ -1,0 +1,50 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/internal/readback"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+func (u untyped) download() (*readback.Download, error) {
+	if u.dev == nil {
+		return nil, store.ErrUnset
+	}
+	return u.dev.Reader.Span(u.span)
+}
+
+// Read waits for the frames so far and returns the buffer's value.
+func (b Buffer[T]) Read(ctx context.Context) (T, error) { return b.ReadLater().Wait(ctx) }
+
+// ReadLater asks for the value that the frames so far leave in the buffer.
+func (b Buffer[T]) ReadLater() Request[T] {
+	pending, err := b.download()
+	return Request[T]{readback.Started(pending, err, func(data []byte) (value T) {
+		copy(store.BytesOf(&value), data)
+		return value
+	})}
+}
+
+// Read waits for the frames so far and returns the array's elements.
+func (a Array[E]) Read(ctx context.Context) ([]E, error) { return a.ReadLater(nil).Wait(ctx) }
+
+// ReadInto is Read into a slice that has the array's length. The elements go straight there, with no other copy.
+func (a Array[E]) ReadInto(ctx context.Context, into []E) error {
+	if into == nil {
+		into = []E{}
+	}
+	_, err := a.ReadLater(into).Wait(ctx)
+	return err
+}
+
+// ReadLater asks for the elements that the frames so far leave in the array. Unless into is nil, it
+// must have the array's length, and is the answer. Only the Poll or Wait that returns it changes it.
+func (a Array[E]) ReadLater(into []E) Request[[]E] {
+	pending, err := a.download()
+	if err == nil && into != nil && !pending.Into(store.SliceBytes(into)) {
+		err = fmt.Errorf("cannot read the %d elements of %q into a slice of %d: for a part of the array, use Slice", a.Len(), a.span.Name, len(into))
+	}
+	return Request[[]E]{readback.Started(pending, err, store.ElementsOf[E])}
+}
