@@ -27,14 +27,16 @@ const (
 	plainKeys     = "0378" // switch off the overlay, SSAO, TAA and bloom
 )
 
-// session is a viewer that renders into memory.
+// session is a viewer that renders into memory, on a device with WebGPU's default limits and no features.
 type session struct {
 	*viewer
 	screen *gpu.Offscreen
 }
 
 func newSession(t *testing.T, model *gltf.Model) session {
-	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, app.Driver)})
+	portable := app.Driver
+	portable.Portable = true
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, portable)})
 	must(t, err)
 	t.Cleanup(func() { must(t, dev.Close()) })
 	v, err := newViewer(t.Context(), dev, model, &app.Input{Events: app.Events{Typed: plainKeys}})

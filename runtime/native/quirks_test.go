@@ -1,0 +1,83 @@
+//go:build (linux || darwin || windows) && (amd64 || arm64)
+
+package native
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/internal/testenv"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	dt "github.com/wgslgen/wgslgen/runtime/driver/drivertest"
+)
+
+// These hold what the driver says of the library against the library, and so show when a quirk can go.
+
+func TestComponentsBetweenStages(t *testing.T) {
+	d := open(t)
+	r, most := dt.NewRig(t, d), int(d.Info().Limits["maxInterStageShaderComponents"])
+	for _, components := range []int{most, most + 1} {
+		source := "struct Out { @builtin(position) at: vec4f"
+		for i := 0; 4*i < components; i++ {
+			source += fmt.Sprintf(", @location(%d) v%[1]d: %s", i, []string{"f32", "vec2f", "vec3f", "vec4f"}[min(components-4*i, 4)-1])
+		}
+		shader, p := r.Shader(source+`}
+			@vertex fn columns() -> Out { return Out(); }
+			@fragment fn paint(in: Out) -> @location(0) vec4f { return in.v0; }`), r.Columns()
+		p.Vertex.Shader, p.Fragment.Shader = shader, shader
+		if _, err := d.CreateRenderPipeline(t.Context(), &p); (err == nil) != (components == most) {
+			t.Errorf("with %d components the error is %v", components, err)
+		}
+	}
+}
+
+func TestReadStorageIsExclusive(t *testing.T) {
+	d := open(t)
+	r := dt.NewRig(t, d)
+	texture := r.Keep(driver.KindTexture)(d.CreateTexture(texel("rgba8unorm", driver.TextureSampled|driver.TextureStorage, 1)))
+	view := r.Keep(driver.KindView)(d.CreateView(driver.View{Texture: texture, Dimension: desc.D2, Mips: 1, Layers: 1}))
+	layout := r.Keep(driver.KindGroupLayout)(d.CreateGroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{
+		{Type: desc.SampledTexture, Visibility: desc.Fragment, Sample: desc.Float, Dimension: desc.D2},
+		{Number: 1, Type: desc.StorageTexture, Visibility: desc.Fragment, Format: "rgba8unorm", Access: desc.ReadOnly, Dimension: desc.D2},
+	}}))
+	group := r.Keep(driver.KindGroup)(d.CreateGroup(driver.Group{Layout: layout, Entries: []driver.GroupEntry{
+		{Kind: driver.KindView, Handle: view}, {Binding: 1, Kind: driver.KindView, Handle: view},
+	}}))
+	err := d.Submit(dt.RenderList(dt.Cleared(r.Target("rgba8unorm")), dt.Do(driver.SetGroup, group)))
+	if d.Info().Quirks.Has(desc.ReadStorageIsExclusive) != (err != nil) {
+		t.Errorf("the quirks are %b, and the error is %v", d.Info().Quirks, err)
+	}
+}
+
+// TestGreyStaysGrey draws, on every GPU of the machine, what lavapipe 22.3 takes
+// a shortcut for: one interpolated number as all three channels of bgra8unorm.
+func TestGreyStaysGrey(t *testing.T) {
+	open(t)
+	gpus, err := Driver{}.GPUs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, gpu := range gpus {
+		d := testenv.Device(t, Driver{Name: gpu.Name})
+		r, described := dt.NewRig(t, d), texel("bgra8unorm", driver.TextureAttachment|driver.TextureCopySrc, 1)
+		described.Width, described.Height = 256, 256
+		texture := r.Keep(driver.KindTexture)(d.CreateTexture(described))
+		view := r.Keep(driver.KindView)(d.CreateView(driver.View{Texture: texture, Dimension: desc.D2, Mips: 1, Layers: 1}))
+		shader, p := r.Shader(`
+			struct Out { @builtin(position) at: vec4f, @location(0) grey: f32 }
+			@vertex fn columns(@builtin(vertex_index) i: u32) -> Out { return Out(vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1), 0.2); }
+			@fragment fn paint(@location(0) grey: f32) -> @location(0) vec4f { return vec4f(grey, grey, grey, 1); }`), r.Columns()
+		p.Colors, p.Vertex.Shader, p.Fragment.Shader = []desc.Format{described.Format}, shader, shader
+		r.Render(dt.Cleared(dt.Target{View: view}), r.Use(p), dt.Do(driver.Draw, 0, 3, 1))
+		out := r.Buffer(0, make([]byte, 4))
+		r.Must(d.Submit(&driver.List{
+			Copies:   []driver.Copy{{FromTexture: driver.TextureRegion{Texture: texture, Origin: [3]int{100, 70}, Size: [3]int{1, 1, 1}}, To: out}},
+			Commands: []driver.Command{{Op: driver.CopyTextureToBuffer}},
+		}))
+		if got := r.Read(out, 4); !slices.Equal(got, []byte{51, 51, 51, 255}) {
+			t.Errorf("on %s the grey is %v", gpu.Name, got)
+		}
+	}
+}
