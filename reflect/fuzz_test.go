@@ -18,6 +18,7 @@ import (
 //
 //   - the result is a module that encodes, or diagnostics that point into the files and print;
 //   - linked text is valid WGSL by itself;
+//   - a valid module can be lowered, and stays valid;
 //   - a loader accepts all that Parse does, and leaves it as it is.
 func FuzzFrontEnd(f *testing.F) {
 	addSeeds(f)
@@ -36,6 +37,7 @@ func FuzzFrontEnd(f *testing.F) {
 		if _, err := json.Marshal(m); err != nil {
 			t.Fatal(err)
 		}
+		checkLowering(t, m)
 		if m.Lines != nil {
 			if _, err := reflect.Parse("linked", []byte(m.Source)); err != nil {
 				t.Fatalf("the linked text is not valid: %v", err)

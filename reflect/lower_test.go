@@ -2,10 +2,13 @@ package reflect_test
 
 import (
 	"errors"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	"github.com/wgslgen/wgslgen/reflect"
 )
 
@@ -50,5 +53,46 @@ func TestLoweringPastALimitNamesThePlace(t *testing.T) {
 	_, err = m.Lower("a.wgsl")
 	if _, ok := errors.AsType[reflect.Diagnostics](err); !ok || !strings.HasPrefix(err.Error(), "a.wgsl:129:") || !strings.Contains(err.Error(), "limit of 127") {
 		t.Errorf("got %.200v", err)
+	}
+}
+
+// checkLowering requires a module to lower to valid WGSL, unless that passes a limit, and its edits to apply.
+func checkLowering(t *testing.T, m *reflect.Module) {
+	t.Helper()
+	l, err := m.Lower("case.wgsl")
+	if err == nil {
+		_, err = reflect.Parse("lowered.wgsl", []byte(l.Source))
+	}
+	if err == nil {
+		_, err = l.Edited(l.Native)
+	}
+	if err != nil && !strings.Contains(err.Error(), "limit") {
+		t.Errorf("%s: %v\n%s", m.Name, err, m.Source)
+	}
+}
+
+// TestCorpusLowers lowers each valid case as it is, and some also with comments among its tokens, and with hardly a space.
+func TestCorpusLowers(t *testing.T) {
+	var cases []corpusCase
+	for _, file := range []string{"compilers.jsonl.gz", "execution.jsonl.gz"} {
+		cases = append(cases, testenv.Corpus[corpusCase](t, file)...)
+	}
+	cases = append(cases, slices.DeleteFunc(testenv.Corpus[corpusCase](t, "cts.jsonl.gz"), func(c corpusCase) bool { return !c.Valid })...)
+	const comment = " /* if break (, */ // { >\r\n"
+	scatter := strings.NewReplacer(" ", comment, "(", "("+comment, ")", comment+")", ",", comment+",", ";", comment+";")
+	comments, spaces := regexp.MustCompile(`//.*`), regexp.MustCompile(`\s*([(){};,:@!-])\s*`)
+	for i, c := range cases {
+		sources := []string{c.Source}
+		if i%8 == 0 && len(c.Source) < 4000 {
+			bare := comments.ReplaceAllString(c.Source, "")
+			sources = append(sources, scatter.Replace(bare), spaces.ReplaceAllString(bare, "$1"))
+		}
+		for form, source := range sources {
+			if m, err := reflect.Parse(c.Name, []byte(source)); err == nil {
+				checkLowering(t, m)
+			} else if form == 0 {
+				t.Error(err)
+			}
+		}
 	}
 }

@@ -34,20 +34,8 @@ func (m *module) form(rewrites ...rewrite) ([]desc.Edit, error) {
 	}
 	var list []desc.Edit
 	var done int32
-	for _, e := range m.edits {
-		switch old := m.file.Text(e.Span); {
-		case e.Start < done:
-			continue
-		case e.Start == done && len(list) > 0:
-			list[len(list)-1].Old += old
-			list[len(list)-1].New += e.text
-		case e.End == 0: // with nothing before it and nothing to replace, it would be appended
-			_, size := utf8.DecodeRuneInString(m.Source)
-			old, e.End = m.Source[:size], int32(size)
-			list = append(list, desc.Edit{Old: old, New: e.text + old})
-		default:
-			list = append(list, anchored(m.Source[done:e.End], old, e.text))
-		}
+	for _, e := range m.joinedEdits() {
+		list = append(list, anchored(m.Source[done:e.End], m.file.Text(e.Span), e.text))
 		done = e.End
 	}
 	if len(m.appendix) > 0 {
@@ -55,6 +43,28 @@ func (m *module) form(rewrites ...rewrite) ([]desc.Edit, error) {
 	}
 	m.pending = pending{taken: m.taken, counts: m.counts} // forms that are combined must not share a name
 	return list, nil
+}
+
+// joinedEdits returns the pending edits with those that touch made one, so that each has some text to be found by.
+func (m *module) joinedEdits() []edit {
+	var joined []edit
+	for _, e := range m.edits {
+		switch last := len(joined) - 1; {
+		case last < 0 || e.Start > joined[last].End:
+			joined = append(joined, e)
+		case e.Start == joined[last].End:
+			joined[last].End, joined[last].text = e.End, joined[last].text+e.text
+		}
+	}
+	if len(joined) > 0 && joined[0].End == 0 { // nothing stands before it, so it takes in what follows
+		_, size := utf8.DecodeRuneInString(m.Source)
+		joined[0].End, joined[0].text = int32(size), joined[0].text+m.Source[:size]
+		if len(joined) > 1 && joined[1].Start == int32(size) {
+			joined[1].Start, joined[1].text = 0, joined[0].text+joined[1].text
+			return joined[1:]
+		}
+	}
+	return joined
 }
 
 // maxAnchor is how many bytes before it an edit is found by.

@@ -21,6 +21,7 @@ func TestFormsFindTheirPlaces(t *testing.T) {
 				case random.IntN(16) > 0:
 				case source[at] == '1':
 					m.replace(between(at, at+1), "22")
+					m.prefix(at, "(")
 				default:
 					m.prefix(at, "<>")
 				}
