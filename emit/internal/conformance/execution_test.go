@@ -14,15 +14,12 @@ import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 )
 
-// mayFail is how many of the execution cases of each area may fail.
-var mayFail = map[string]int{"access": 10, "binary": 30, "builtin": 30, "call_user": 10, "f16": 10, "statement": 10, "unary": 10}
-
-// TestExecution runs compute shaders of the WebGPU conformance suite, and compares their buffers.
+// TestExecution runs compute shaders of the WebGPU conformance suite, and requires every buffer to be right.
 func TestExecution(t *testing.T) {
 	trials := chosen(testenv.Corpus[trial](t, "execution.jsonl.gz"), 12)
 	areas, _ := report(t, trials, sweep(t, "execute", trials))
 	for area, n := range areas {
-		if n.total()-n[right] > mayFail[area] {
+		if n[right] < n.total() {
 			t.Errorf("%s: %v", area, n)
 		}
 	}

@@ -72,6 +72,22 @@ func TestPointerParameters(t *testing.T) {
 		}`, []int32{18, 310})
 }
 
+func TestAliases(t *testing.T) {
+	expectOut(t, openDevice(t), `
+		alias Count = i32;
+		alias Row = array<Count, 2>;
+		fn bump(p: ptr<function, array<i32, 2>>) { p[1]++; }
+		`+mainHead+`{
+			var row: Row;
+			var rows: array<Row, 1>;
+			row = array(in[3], in[4]);
+			bump(&row);
+			rows = array(array(row[1], row[0]));
+			bump(&rows[0]);
+			out[0] = rows[0][0] * 10 + rows[0][1];
+		}`, []int32{54})
+}
+
 func TestSwizzleAssignment(t *testing.T) {
 	expectOut(t, openDevice(t), `
 		var<private> all: array<vec4i, 2>;
@@ -193,6 +209,17 @@ func TestSubgroups(t *testing.T) {
 				@diagnostic(off, subgroup_uniformity) if subgroupElect() { out[5] += x; }
 			}
 		}`, []int32{60, 20, 30, 10, 10, 20})
+}
+
+// TestSubgroupIDs has each invocation of a square workgroup take the place that its IDs say.
+func TestSubgroupIDs(t *testing.T) {
+	dev := openDevice(t)
+	needFeature(t, dev, "subgroups")
+	expectOut(t, dev, `enable subgroups;
+		struct IDs { @builtin(subgroup_size) size: u32, @builtin(subgroup_invocation_id) lane: u32 }
+		@compute @workgroup_size(16, 8) fn main(ids: IDs, @builtin(subgroup_id) subgroup: u32) {
+			out[subgroup * ids.size + ids.lane] = i32(subgroupShuffle(ids.lane, 3));
+		}`, slices.Repeat([]int32{3}, 128))
 }
 
 func TestExternalTexture(t *testing.T) {

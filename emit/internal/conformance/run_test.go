@@ -183,7 +183,19 @@ func bytesOf[T int32 | float32](values []T) []byte {
 	return data
 }
 
-// compile makes a shader's module and its compute pipelines, with 1 for each override that needs a value.
+// onesFor gives 1 to each override that needs a value.
+func onesFor(p *desc.Pipeline) (options []gpu.Option) {
+	for _, stage := range p.Stages() {
+		for _, o := range stage.Overrides {
+			if o.Required {
+				options = append(options, gpu.Override(o.Name, 1))
+			}
+		}
+	}
+	return options
+}
+
+// compile makes a shader's module and its compute pipelines.
 func compile(ctx context.Context, dev *gpu.Device, pkg *model.Package) error {
 	graph := gpu.NewGraph(dev)
 	pass := gpu.NewComputePass(graph, "case")
@@ -194,13 +206,7 @@ func compile(ctx context.Context, dev *gpu.Device, pkg *model.Package) error {
 		if p.Compute == nil {
 			continue
 		}
-		var options []gpu.Option
-		for _, o := range p.Desc.Compute.Overrides {
-			if o.Required {
-				options = append(options, gpu.Override(o.Name, 1))
-			}
-		}
-		impl.NewPipeline(pass.Pass, p.Desc, nil, options...)
+		impl.NewPipeline(pass.Pass, p.Desc, nil, onesFor(p.Desc)...)
 		some = true
 	}
 	if !some {

@@ -71,7 +71,7 @@ type outcome struct {
 // with workerVariable set to one of the tasks.
 const workerVariable = "WGSLGEN_CONFORMANCE_WORKER"
 
-var tasks = map[string]func(context.Context, *gpu.Device, *trial) outcome{"execute": execute, "build": build}
+var tasks = map[string]func(context.Context, *gpu.Device, *trial) outcome{"execute": execute, "build": build, "draw": draw}
 
 func TestMain(m *testing.M) {
 	if task := tasks[os.Getenv(workerVariable)]; task != nil {

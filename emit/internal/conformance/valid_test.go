@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,12 +30,20 @@ func validShaders(t *testing.T) []trial {
 	})
 }
 
+// beyondLowering matches the refusals that are right: of what needs hardware that the
+// device lacks, and of a pipeline that is past a limit or that WebGPU forbids.
+var beyondLowering = regexp.MustCompile(`^case.wgsl:\d+: .*(over this device's|is not possible in WebGPU|needs the feature "(` +
+	`atomic-vec2u-min-max|clip-distances|subgroup-size-control|subgroups|shader-f16|texture-formats-tier.)")`)
+
 // TestValidShaders makes the module and the compute pipelines of valid shaders.
 func TestValidShaders(t *testing.T) {
 	trials := validShaders(t)
-	_, whole := report(t, trials, sweep(t, "build", trials))
-	if whole[wrong]+whole[crashed] > 0 || whole[right]*100 < whole.total()*70 {
-		t.Errorf("%v", whole)
+	outcomes := sweep(t, "build", trials)
+	report(t, trials, outcomes)
+	for i, o := range outcomes {
+		if o.Verdict != right && (o.Verdict != refused || !beyondLowering.MatchString(o.Cause)) {
+			t.Errorf("%s is %s: %s", trials[i].Name, o.Verdict, o.Cause)
+		}
 	}
 }
 

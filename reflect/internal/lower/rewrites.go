@@ -6,10 +6,10 @@ import "github.com/wgslgen/wgslgen/runtime/desc"
 var standard = []rewrite{
 	reservedNames,
 	plainSpelling,
-	scalarAliases,
 	forHeads,
 	innerAlignment,
 	defaultSampling,
+	halfOutputs,
 
 	// Newer parts of the language.
 	idleExtensions,
@@ -44,6 +44,7 @@ var standard = []rewrite{
 // native lists the rewrites for wgpu-native alone. They all see the same tree, and
 // their result need not be standard WGSL.
 var native = []rewrite{
+	expandAliases,
 	nagaEnables,
 	nagaSubgroups,
 	farGroups,

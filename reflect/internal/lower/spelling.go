@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
-	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
 // plainSpelling drops what means nothing and naga cannot parse: a requires directive, the comma that
@@ -53,22 +52,6 @@ func (m *module) plainTemplate(list []syntax.Expr, end int32) {
 func (m *module) dropCommaBefore(offset int32) {
 	if before := strings.TrimSpace(m.bare()[:offset]); strings.HasSuffix(before, ",") {
 		m.replace(m.previous(offset, ","), "")
-	}
-}
-
-// scalarAliases writes the scalar of an atomic or a texture by its own name, as naga takes no alias there.
-func scalarAliases(m *module) {
-	for id := range each[*syntax.Ident](m) {
-		if len(id.Template) != 1 {
-			continue
-		}
-		shape := m.facts(id).Object.Type
-		if shape == nil || shape.Kind != types.Atomic && shape.Kind != types.Texture {
-			continue
-		}
-		if named := m.facts(id.Template[0]).Object; named.Decl != nil {
-			m.replace(span(id.Template[0]), typeName(named.Type))
-		}
 	}
 }
 

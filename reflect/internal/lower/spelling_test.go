@@ -11,11 +11,6 @@ func TestPlainSpelling(t *testing.T) {
 	)
 }
 
-func TestScalarAliases(t *testing.T) {
-	expect(t, scalarAliases, change{"alias U = u32; var<workgroup> a: array<atomic<U>, 2>; var<private> v: vec2<U>; fn f(t: texture_2d<U>) {}",
-		"alias U = u32; var<workgroup> a: array<atomic<u32>, 2>; var<private> v: vec2<U>; fn f(t: texture_2d<u32>) {}"})
-}
-
 func TestNoStatementFilters(t *testing.T) {
 	const off = "@diagnostic(off, derivative_uniformity) "
 	expectNative(t, noStatementFilters, change{off + "fn f() " + off + "{ " + off + "if true " + off + "{} }", off + "fn f() { if true {} }"})
