@@ -54,9 +54,9 @@ var driverFaults = map[string]valueCase{
 	"derived ones set":    {decls: derived, body: showDerived, overrides: map[string]float64{"hyp": 9, "hash": 0}, want: []int32{9, 1, 0, 1}},
 	"derived bool is set": {decls: derived, body: showDerived, overrides: map[string]float64{"hyp": 9, "big": 0}, want: []int32{9, 0, 3, 1}},
 	"reserved names": {overrides: map[string]float64{"handle": 4, "min": 5}, want: []int32{4, 5, 6, 7},
-		decls: `override handle = 1; override min = 2; const RAY_FLAG_NONE = 6; struct RayDesc { signed: i32 }
-			fn f(sampler: RayDesc, bitcast: i32) -> i32 { let array = sampler.signed; return array + bitcast; }`,
-		body: "out[0] = handle; out[1] = min; out[2] = RAY_FLAG_NONE; out[3] = f(RayDesc(3), 4);"},
+		decls: `override handle = 1; override min = 2; const RAY_FLAG_NONE = 6; struct RayDesc { signed: i32, atomic: i32 }
+			fn f(sampler: RayDesc, bitcast: i32) -> i32 { let array = sampler.signed + sampler.atomic; return array + bitcast; }`,
+		body: "out[0] = handle; out[1] = min; out[2] = RAY_FLAG_NONE; out[3] = f(RayDesc(1, 2), 4);"},
 	"parts of a float": {decls: "override k = 12.0; var<private> p = frexp(k); const M = modf(vec2(2.5, -1.25));", want: []int32{4, 75, -1, 50}, body: `
 		out[0] = p.exp; out[1] = i32(p.fract * 100); var m = M; out[2] = i32(m.whole.y); out[3] = i32(M.fract.x * 100);`},
 	"uniform load of an atomic": {decls: "var<workgroup> votes: atomic<i32>;", want: []int32{3}, body: `

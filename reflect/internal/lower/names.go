@@ -5,6 +5,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
 // nagaWords holds the words that are free in WGSL, and that naga refuses as names or has a meaning of its own for.
@@ -21,11 +22,8 @@ func setOf(words string) map[string]bool {
 }
 
 func isNagaWord(name string) bool {
-	return nagaWords[name] || strings.HasPrefix(name, "RAY_FLAG_") && !isFresh(name) ||
-		strings.HasPrefix(name, "RAY_QUERY_INTERSECTION_") && !isFresh(name)
+	return nagaWords[name] || strings.HasPrefix(name, "RAY_FLAG_") || strings.HasPrefix(name, "RAY_QUERY_INTERSECTION_")
 }
-
-func isFresh(name string) bool { return strings.HasSuffix(strings.TrimRight(name, "0123456789"), "_") }
 
 // reservedNames renames what naga would refuse or take for something else: its own words,
 // WGSL's types, which it knows by their spelling whatever is in scope, and a declaration
@@ -36,23 +34,22 @@ func isFresh(name string) bool { return strings.HasSuffix(strings.TrimRight(name
 func reservedNames(m *module) {
 	decls := map[syntax.Node]bool{}
 	for _, n := range m.nodes {
-		name, ok := declaredName(n)
-		if !ok {
-			continue
-		}
-		if hidden := check.Predeclared(name.Symbol); m.isMember(n) {
-			decls[n] = isNagaWord(m.name(name))
-		} else if isNagaWord(m.name(name)) || hidden != nil && (hidden.IsType() || m.isInterface(n)) {
+		if name, ok := declaredName(n); ok && m.isReserved(name, n) {
 			decls[n] = true
-		}
-		if !decls[n] {
-			delete(decls, n)
 		}
 	}
 	for loop := range each[*syntax.Loop](m) {
 		hiddenInContinuing(loop, decls)
 	}
 	m.rename(decls)
+}
+
+func (m *module) isReserved(name syntax.Name, decl syntax.Node) bool {
+	hidden := check.Predeclared(name.Symbol)
+	if hidden == nil {
+		return isNagaWord(m.name(name))
+	}
+	return isNagaWord(m.name(name)) || hidden.IsType() && hidden.Type.Kind != types.Buffer || m.isInterface(decl)
 }
 
 func hiddenInContinuing(loop *syntax.Loop, decls map[syntax.Node]bool) {

@@ -6,7 +6,7 @@ func TestReservedNames(t *testing.T) {
 	expect(t, reservedNames,
 		change{"fn f(length: f32) -> f32 { let step = length; return step; } // handle", ""},
 		change{"struct S { handle: f32, array: f32 } fn f(s: S) -> f32 { return s.handle + s.array; }",
-			"struct S { handle_: f32, array: f32 } fn f(s: S) -> f32 { return s.handle_ + s.array; }"},
+			"struct S { handle_: f32, array_: f32 } fn f(s: S) -> f32 { return s.handle_ + s.array_; }"},
 		change{"struct RayDesc { t: i32 } const RAY_FLAG_NONE = 1; const RayDesc_ = RayDesc(RAY_FLAG_NONE);",
 			"struct RayDesc_2 { t: i32 } const RAY_FLAG_NONE_ = 1; const RayDesc_ = RayDesc_2(RAY_FLAG_NONE_);"},
 		change{"fn f() { let f32 = f32(1); _ = f32; }", "fn f() { let f32_ = f32(1); _ = f32_; }"},
