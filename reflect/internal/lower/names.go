@@ -11,6 +11,7 @@ import (
 // nagaWords holds the words that are free in WGSL, and that naga refuses as names or has a meaning of its own for.
 var nagaWords = setOf(`CompileShader ComputeShader DomainShader GeometryShader Hullshader
 	binding_array bitcast handle i64 u64 f64 inout signed push_constant
+	texture_1d_array texture_multisampled_2d_array texture_storage_1d_array
 	RayDesc RayIntersection acceleration_structure ray_query vertex_return`)
 
 func setOf(words string) map[string]bool {
