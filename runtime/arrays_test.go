@@ -163,3 +163,47 @@ func TestOrdinaryArraysTakeThePlainShader(t *testing.T) {
 	output.Set(nil)
 	r.failsToRender(nil, "scale.wgsl:8", "exact lengths", "maxUniformBuffersPerShaderStage of 1")
 }
+
+func TestScratchArraysTakeTurnsInOnePass(t *testing.T) {
+	r := newRig(t)
+	for name, declare := range map[string]func(pass gpu.ComputePass, there gen.ScaleGroup) gen.ScaleGroup{
+		"with an empty group": func(pass gpu.ComputePass, there gen.ScaleGroup) gen.ScaleGroup {
+			pass.Uses(there.Input, there.Output)
+			return gen.ScaleGroup{}
+		},
+		"with one way as the group": func(pass gpu.ComputePass, there gen.ScaleGroup) gen.ScaleGroup {
+			pass.Uses(there.Input)
+			return there
+		},
+	} {
+		r.run(name, func(r *rig) {
+			a, b, result := gpu.NewScratch[uint32](r.g, "a", 3), gpu.NewScratch[uint32](r.g, "b", 3), gpu.NewArray[uint32](r.dev, 3)
+			there, back := gen.ScaleGroup{Input: a, Output: b}, gen.ScaleGroup{Input: b, Output: a}
+			ways := [...]gpu.Material[gen.ScaleGroup]{gpu.NewMaterial(there), gpu.NewMaterial(back)}
+			pass := gpu.NewComputePass(r.g, "turns")
+			scale := gen.NewScale(pass, declare(pass, there))
+			pass.OnDispatch(func() {
+				for i := range 4 {
+					scale.SetScaleGroup(ways[i%2])
+					scale.Dispatch(gpu.Over(a), 10)
+				}
+			})
+			gpu.AddCopy(r.g, "result", result, a)
+			for range 2 { // each frame starts from zeros
+				r.compute()
+				r.counted(result, 0, 1111, 2222)
+			}
+		})
+	}
+	r.run("undeclared", func(r *rig) {
+		pass := gpu.NewComputePass(r.g, "turns")
+		scale := gen.NewScale(pass, gen.ScaleGroup{})
+		way := gpu.NewMaterial(gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 1), Output: gpu.NewScratch[uint32](r.g, "a", 1)})
+		pass.Keep()
+		pass.OnDispatch(func() {
+			scale.SetScaleGroup(way)
+			scale.Dispatch(gpu.Workgroups(1), 1)
+		})
+		r.failsToRender(nil, "Pass.Uses")
+	})
+}

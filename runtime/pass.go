@@ -131,7 +131,8 @@ func (p *Pass) Rename(name string) { p.inner().Name = name }
 func (p *Pass) Keep() { p.changed().Keep = true }
 
 // Uses declares the graph's targets and scratch arrays that the pass's draws
-// may read through materials, meshes and indirect arguments.
+// may read through materials, meshes and indirect arguments. A dispatch function
+// may also write such a scratch array through a material, so two can take turns.
 func (p *Pass) Uses(resources ...Resource) {
 	declared := p.changed()
 	for _, r := range resources {

@@ -110,7 +110,12 @@ func usageOf(b *desc.Binding) driver.TextureUsage {
 }
 
 // use records a view that the pass's function may read, through any binding that suits it.
+// A dispatch function may write a scratch array too, as each dispatch is a usage scope.
 func (ps *pass) use(v View) {
+	if r := v.Resource; ps.Kind == Compute && ps.Custom && r != nil && r.Buffer && r.Life == Transient {
+		ps.access(ps.site, v, Storage, driver.TextureStorage)
+		return
+	}
 	a := ps.access(ps.site, v, Read, driver.TextureSampled)
 	if a == nil || v.Plane == Samples {
 		return

@@ -153,7 +153,10 @@ func conflicts(a, b *access) bool {
 
 // together reports whether two accesses share a usage scope: a render pass, or one dispatch.
 func (ps *pass) together(a, b *access) bool {
-	return ps.Kind != Compute || a.binding == nil || b.binding == nil || a.pipeline == b.pipeline
+	if a.binding == nil || b.binding == nil {
+		return ps.Kind != Compute || !ps.Custom || !a.image.Buffer // only its function knows which dispatch that is in
+	}
+	return ps.Kind != Compute || a.pipeline == b.pipeline
 }
 
 // checkHazards refuses the conflicts that a second texture cannot mend.
@@ -198,7 +201,7 @@ func (ps *pass) checkConflict(w, b *access) {
 		s.fail("it writes %s twice, as %s and as %s", name, w, b)
 	case ps.Kind == Copy:
 		refuse("copy to another resource, and from there back")
-	case w.image.Buffer && ps.Kind == Compute && b.binding == nil && (ps.Custom || len(ps.Pipelines) > 1): // arguments for another of its dispatches
+	case w.image.Buffer && ps.Kind == Compute && b.binding == nil && len(ps.Pipelines) > 1: // arguments for another of its dispatches
 	case w.image.Buffer && (onePipeline || len(ps.Pipelines) == 1):
 		refuse("use two buffers, even for parts that do not overlap")
 	case w.image.Buffer:

@@ -40,6 +40,7 @@ type Graph struct {
 	items []item
 	open  *section // that is being built, and takes the new passes
 
+	running  chan struct{} // holds a token while Run renders
 	building chan struct{} // holds a token while size or a section changes
 	size     plan.Size     // of the latest frame
 	rendered bool          // size is a real one
@@ -70,7 +71,7 @@ type section struct {
 
 // NewGraph returns an empty graph.
 func NewGraph(dev *Device) *Graph {
-	g := &Graph{Dev: dev, size: plan.Nominal, building: make(chan struct{}, 1), histories: &histories{}}
+	g := &Graph{Dev: dev, size: plan.Nominal, running: make(chan struct{}, 1), building: make(chan struct{}, 1), histories: &histories{}}
 	g.ID = store.NewID()
 	g.Screen = store.Declare(dev.Store, g.ID, plan.Resource{Name: "screen", Life: plan.Screen, Format: dev.Info.ScreenFormat, Dimension: desc.D2})
 	return g

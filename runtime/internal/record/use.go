@@ -97,8 +97,8 @@ func (u *usage) planned(v plan.View, writes bool) *plan.Use {
 	return nil
 }
 
-func undeclared(o *store.Object, writes bool) error {
-	if writes {
+func (u *usage) undeclared(o *store.Object, writes bool) error {
+	if writes && (!o.Buffer || u.step.Kind != plan.Compute) {
 		return fmt.Errorf("%q belongs to a graph, so only a group that the pipeline was made with can write it", o.Name)
 	}
 	return fmt.Errorf("%q belongs to a graph, and the pass did not declare it: add it with Pass.Uses", o.Name)
@@ -117,7 +117,7 @@ func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
 	if s.Graph != 0 {
 		use := u.planned(plan.View{Resource: &s.Resource}, writes)
 		if use == nil {
-			return bufferRange{}, undeclared(s.Object, writes)
+			return bufferRange{}, u.undeclared(s.Object, writes)
 		}
 		m = u.Stores[use.Store]
 	}
@@ -147,7 +147,7 @@ func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*stor
 		return m, v.Within(m.Texture), nil
 	}
 	if o.Graph != 0 || v.Plane != plan.Current {
-		return nil, v, undeclared(o, b.Writes())
+		return nil, v, u.undeclared(o, b.Writes())
 	}
 	v = v.Within(noted.Memory.Texture)
 	if err = u.checkUnplanned(noted.Memory, v, b); err == nil && b.Writes() {
