@@ -34,6 +34,8 @@ func generate(args []string) error {
 		return err
 	case file != "":
 		return wrongCallf("%s is a file: give its folder, %s", paths[0], dir)
+	}
+	switch tuneCollector(dir); {
 	case *checking:
 		return check(dir, f.options)
 	case *watching:

@@ -24,6 +24,9 @@ func vet(args []string) error {
 		if err != nil {
 			return err
 		}
+		if file == "" {
+			tuneCollector(dir)
+		}
 		found, err := emit.Vet(dir, file, f.options)
 		if err != nil {
 			return err

@@ -68,15 +68,7 @@ var errVersion = errors.New("the version was asked for")
 
 var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "lower": lower, "graph": graph}
 
-var ballast []byte
-
 func main() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		// Collect seldom while the heap is small, and keep a large one tight. The collector
-		// counts the ballast as live, but it is never touched, so it takes no memory.
-		ballast = make([]byte, 64<<20)
-		debug.SetGCPercent(25)
-	}
 	command, args := generate, os.Args[1:]
 	if len(args) > 0 && commands[args[0]] != nil {
 		command, args = commands[args[0]], args[1:]
