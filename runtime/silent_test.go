@@ -119,3 +119,13 @@ func TestRangesNestAndABaseVertexStaysInside(t *testing.T) {
 		r.failsToRender(r.screen, want)
 	}
 }
+
+func TestAdviceOnReadingSuitsTheTarget(t *testing.T) {
+	r := newRig(t)
+	for words, target := range map[string]colorTex{
+		"render to an Offscreen": r.g.Screen(), "make it with Keep": r.target("t"), "use it in a pass": r.target("t", gpu.Keep()),
+	} {
+		_, err := target.Read(t.Context())
+		wantError(t, err, words)
+	}
+}

@@ -31,9 +31,6 @@ var (
 	}
 )
 
-// IsCompare reports whether c is one of WebGPU's comparisons.
-func IsCompare(c desc.Compare) bool { return slices.Contains(compares, c) }
-
 // settle gives an empty value the first of its choices, and refuses one that is not among them.
 func settle[S ~string](s site, what string, value *S, choices []S) {
 	*value = cmp.Or(*value, choices[0])

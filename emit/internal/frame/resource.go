@@ -183,31 +183,32 @@ func (r *resolver) sampler(n *node) {
 	} else {
 		r.table(n, "a sampler", keysOf(samplerKeys)...)
 	}
-	numbers, nearest := map[string]float64{"max-lod": 32}, false
+	words, numbers := map[string]string{}, map[string]float64{}
 	for _, entry := range n.items {
-		setting := Setting{Field: naming.Exported(entry.key)}
 		switch choices, known := samplerKeys[entry.key]; {
 		case !known:
 		case choices != nil:
-			setting.Constant = naming.Exported(r.oneOf(entry, choices...))
+			words[entry.key] = r.oneOf(entry, choices...)
 		case entry.key == "anisotropy":
-			setting.Number = float64(r.count(entry))
+			numbers[entry.key] = float64(r.count(entry))
 		default:
-			setting.Number = r.number(entry)
+			numbers[entry.key] = r.number(entry)
 		}
-		numbers[entry.key], nearest = setting.Number, nearest || setting.Constant == "Nearest"
-		if setting.Constant == "Linear" || numbers["anisotropy"] > 1 {
-			resource.filter = plan.Linear
-		} else if setting == (Setting{Field: "Filter", Constant: "Nearest"}) && resource.filter == plan.Auto {
-			resource.filter = plan.Nearest
+		setting := Setting{Field: naming.Exported(entry.key), Number: numbers[entry.key]}
+		if word := words[entry.key]; word != "" {
+			setting.Constant = naming.Exported(word)
 		}
 		resource.Settings = append(resource.Settings, setting)
 	}
-	if nearest && numbers["anisotropy"] > 1 {
-		r.faults.Errorf(n.keyAt, "`%s` is anisotropic, so all its filters must be linear", n.key)
+	sampler := plan.Sampler{
+		Filter: words["filter"], Magnify: words["magnify"], Mip: words["mip"],
+		MinLOD: float32(numbers["min-lod"]), MaxLOD: float32(numbers["max-lod"]), Anisotropy: int(numbers["anisotropy"]),
 	}
-	if low, high := numbers["min-lod"], numbers["max-lod"]; low < 0 || low > high || high == 0 {
-		r.faults.Errorf(n.keyAt, "`%s` cannot have levels of detail from %v to %v", n.key, low, high)
+	resource.filter = sampler.Filtering()
+	if fault := sampler.Fault(); fault != "" {
+		r.faults.Errorf(n.keyAt, "`%s` %s", n.key, fault)
+	} else if most := n.get("max-lod"); most != nil && sampler.MaxLOD == 0 { // in Go that means no limit
+		r.faults.Errorf(most.at, "`max-lod` cannot be 0").Helpf("bind only the first level, as in `image.mip(0)`")
 	}
 }
 

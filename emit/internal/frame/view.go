@@ -137,9 +137,12 @@ func (r *resolver) suits(v *View, want model.Resource, what string, at desc.Posi
 		return
 	}
 	fault := r.faults.Errorf(v.at, "%s takes a %s, but `%s` gives a %s", what, typeName(want), v.Name, typeName(got))
-	if want.Name == "Texture2D" && got.Name != want.Name && got.Name != "TextureMultisampled" {
+	sliced := got.Name == "Texture3D" && !strings.HasPrefix(what, "the binding") // a slice can only be drawn to
+	switch {
+	case got.Texel != want.Texel: // no view mends that
+	case want.Name == "Texture2D" && (sliced || got.Name == "Texture2DArray" || strings.HasPrefix(got.Name, "TextureCube")):
 		fault.Helpf("pick a layer, as in `%s.layer(0)`", v.Name)
-	} else if want.Name == "TextureMultisampled" && got.Name != want.Name {
+	case want.Name == "TextureMultisampled" && got.Name == "Texture2D":
 		fault.Helpf("read `%s.samples`", v.Name)
 	}
 	r.frame.note(fault, at)

@@ -206,7 +206,7 @@ func (o *Object) startWrite() (writer, error) {
 			b.mu.Unlock()
 		case u.usedIn == b.step:
 			b.mu.Unlock()
-			return writer{}, fmt.Errorf("%q was set after a draw or dispatch of the same pass had used it: for a value that changes within a pass, mark the uniform //wgslgen:dynamic", o.Name)
+			return writer{}, fmt.Errorf("%q was set after a draw or dispatch of the same pass had used it: set it before them, or if it is a uniform that changes within the pass, mark it //wgslgen:dynamic", o.Name)
 		default:
 			u.wroteIn = b.step
 			return writer{o, o.memory, b}, nil
