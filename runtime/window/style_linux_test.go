@@ -33,7 +33,7 @@ func TestTwinsAndPresentModes(t *testing.T) {
 	if d == nil {
 		return
 	}
-	w, p := open(t, 200, 100), newPainter(t, "bgra8unorm")
+	w, p := open(t), newPainter(t, "bgra8unorm")
 	blending := p.Columns()
 	blending.Colors, blending.State.Colors[0].Blend = []desc.Format{p.format}, desc.BlendConstant
 	blend := p.Use(blending)
@@ -77,7 +77,7 @@ func TestTransparent(t *testing.T) {
 	if display(t) == nil {
 		return
 	}
-	w, p := open(t, 200, 100, Transparent(), PresentMode(native.Immediate)), newPainter(t, "bgra8unorm")
+	w, p := open(t, Transparent(), PresentMode(native.Immediate)), newPainter(t, "bgra8unorm")
 	xlib, err := purego.Dlopen("libX11.so.6", purego.RTLD_NOW)
 	p.Must(err)
 	var getImage func(display unsafe.Pointer, window uintptr, x, y, width, height int32, planes uintptr, format int32) uintptr

@@ -24,8 +24,9 @@ func display(t *testing.T) *testenv.Display {
 	return testenv.OnDisplay(t)
 }
 
-func open(t *testing.T, width, height int, options ...Option) *Window {
-	w, err := Open("test", width, height, options...)
+// open opens a window of 200 by 100.
+func open(t *testing.T, options ...Option) *Window {
+	w, err := Open("test", 200, 100, options...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +102,7 @@ func TestPictureFollowsResize(t *testing.T) {
 	if d == nil {
 		return
 	}
-	w := open(t, 200, 100)
+	w := open(t)
 	for format := range backgrounds { // the window moves to a new device too
 		p := newPainter(t, format)
 		for _, size := range [][2]int{{200, 100}, {400, 300}, {80, 60}} {
@@ -126,7 +127,7 @@ func TestMistakesAreErrors(t *testing.T) {
 	if d == nil {
 		return
 	}
-	w, p := open(t, 200, 100), newPainter(t, "bgra8unorm")
+	w, p := open(t), newPainter(t, "bgra8unorm")
 	wantError := func(words string, err error) {
 		t.Helper()
 		if err == nil || !strings.Contains(err.Error(), words) {

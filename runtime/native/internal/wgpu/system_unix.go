@@ -69,8 +69,8 @@ var RootWindow = sync.OnceValues(func() (display, window uintptr) {
 
 func vulkanHas(extension string) bool {
 	type properties struct {
-		name    [256]byte
-		version uint32
+		name [256]byte
+		_    uint32 // its version
 	}
 	count, all := new(uint32(256)), new([256]properties)
 	list := lookUp("libvulkan.so.1", "vkEnumerateInstanceExtensionProperties")
