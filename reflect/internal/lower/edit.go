@@ -46,17 +46,17 @@ type declaration struct {
 	lines int    // how many more lines it stems from
 }
 
-// search returns the index of the first edit that is not before a side of an offset.
-func (m *module) search(offset int32, s side) int {
+// search returns the index of the first edit that belongs to what starts at an offset, or to something later.
+func (m *module) search(offset int32) int {
 	return sort.Search(len(m.edits), func(i int) bool {
-		return m.edits[i].Start > offset || m.edits[i].Start == offset && m.edits[i].side >= s
+		return m.edits[i].Start > offset || m.edits[i].Start == offset && m.edits[i].side != closing
 	})
 }
 
 // within returns the range of the edits that belong to a span.
 func (m *module) within(s syntax.Span) (first, end int) {
-	first = m.search(s.Start, opening)
-	return first, max(first, m.search(s.End, opening))
+	first = m.search(s.Start)
+	return first, max(first, m.search(s.End))
 }
 
 // replace puts one line of text in place of a span and of the edits within it. Line breaks are kept.
@@ -68,12 +68,12 @@ func (m *module) replace(s syntax.Span, text string) {
 
 // prefix inserts text before what starts at an offset, and before earlier prefixes of that.
 func (m *module) prefix(offset int32, text string) {
-	m.edits = slices.Insert(m.edits, m.search(offset, opening), edit{between(offset, offset), opening, m.apart(offset, text)})
+	m.edits = slices.Insert(m.edits, m.search(offset), edit{between(offset, offset), opening, m.apart(offset, text)})
 }
 
 // suffix inserts text after what ends at an offset, and after earlier suffixes of that.
 func (m *module) suffix(offset int32, text string) {
-	m.edits = slices.Insert(m.edits, m.search(offset, opening), edit{between(offset, offset), closing, text})
+	m.edits = slices.Insert(m.edits, m.search(offset), edit{between(offset, offset), closing, text})
 }
 
 // apart returns text for an offset, with a space if it would otherwise join a keyword there.
@@ -89,7 +89,7 @@ func isWordRune(r rune) bool {
 }
 
 // wrap puts text around a node.
-func (m *module) wrap(n syntax.Node, before, after string) {
+func (m *module) wrap(n syntax.Node, before, after string) { //nolint:unparam // both sides read best at the call
 	m.prefix(span(n).Start, before)
 	m.suffix(span(n).End, after)
 }

@@ -74,7 +74,7 @@ func lower(text string, standard, native []rewrite) (*Result, error) {
 		return nil, err
 	}
 	if strings.Contains(m.Source, "subgroup") {
-		uniformity.Check(m.file, m.info) // for the feature that only it finds
+		_ = uniformity.Check(m.file, m.info) // for the feature that only it finds
 	}
 	for feature, at := range m.info.Needs {
 		if at.End != 0 {
