@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/semaphore"
-
-	"github.com/wgslgen/wgslgen/emit/internal/model"
 )
 
 // smallFiles is how many bytes of shaders can be analysed at once, however small the largest is.
@@ -46,8 +44,8 @@ func (l *loader) loadLenders() {
 		delete(lenders, s.Path)
 	}
 	for _, path := range slices.Sorted(maps.Keys(lenders)) {
-		if module, err := l.Load(path); err == nil {
-			l.folder.Lenders = append(l.folder.Lenders, &model.Shader{Path: path, Module: module})
+		if s, err := l.loadShader(path); err == nil {
+			l.folder.Lenders = append(l.folder.Lenders, s)
 		}
 	}
 }

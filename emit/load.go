@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect"
-	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // Vet returns the warnings and faults that generating would find in a shader
@@ -43,11 +41,9 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		return nil, nil, err
 	}
 	defer root.Close()
-	l := &loader{Loader: reflect.NewLoader(root.FS(), dir, options.Features), files: root.FS(), folder: newFolder(dir), options: options}
+	l := &loader{files: root.FS(), dir: dir, folder: newFolder(dir), options: options}
 	l.folder.Types, _ = options.typeMap()
-	for _, name := range slices.Sorted(maps.Keys(options.Features)) {
-		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: options.Features[name]})
-	}
+	misnamed := l.findFeatures()
 	var faults, unfollowed diag.List
 	if only == "" || IsFrameFile(only) {
 		l.links, unfollowed = unfollowedLinks(root, options)
@@ -69,7 +65,7 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
 	}
-	faults = slices.Concat(faults, unread, unfollowed)
+	faults = slices.Concat(faults, misnamed, unread, unfollowed)
 	if err = faults.Err(); only == "" && l.valid > 0 && l.valid < len(l.folder.Shaders) {
 		err = errors.Join(err, ErrInvalidFiles)
 	}
@@ -86,10 +82,14 @@ type built struct {
 type loader struct {
 	*reflect.Loader
 	files   fs.FS
+	dir     string
 	links   map[string]bool // those that are not followed
 	folder  *model.Folder
 	options *Options
 	valid   int // how many of the folder's shaders are
+
+	features map[string]bool // the value of each, which for one of choices is its default
+	choices  []string        // the features that are chosen at run time
 }
 
 func (l *loader) loadFolder(dir string) (diag.List, error) {
@@ -131,18 +131,15 @@ func (l *loader) load(paths []string) (diag.List, error) {
 	shaders := make([]*model.Shader, len(paths))
 	faults := make([]diag.List, len(paths))
 	err := eachFile(l.files, paths, func(i int) error {
-		module, err := l.Load(paths[i])
-		shaders[i] = &model.Shader{Path: paths[i]}
-		if err == nil && len(module.EntryPoints)+len(module.Overrides) > 0 {
-			shaders[i].Lowered, err = module.Lower(paths[i])
-		}
+		var err error
+		shaders[i], err = l.loadShader(paths[i])
 		if list, ok := errors.AsType[diag.List](err); ok {
 			faults[i] = list
 			return nil
 		} else if err != nil {
 			return err
 		}
-		shaders[i].Module, faults[i] = module, module.Warnings
+		faults[i] = shaders[i].Module.Warnings
 		return nil
 	})
 	if err != nil {

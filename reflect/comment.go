@@ -12,19 +12,24 @@ const directivePrefix = "//wgslgen:"
 
 func (d *describer) findDirectives() {
 	for _, comment := range d.file.Comments {
-		text, ok := strings.CutPrefix(d.file.Text(comment), directivePrefix)
-		if !ok {
+		text := d.file.Text(comment)
+		if !strings.HasPrefix(text, directivePrefix) {
 			d.nearDirective(comment)
 			continue
 		}
-		args := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
-		directive := &Directive{Name: text[:len(text)-len(args)], Args: strings.TrimSpace(args), Pos: d.file.Source.At(comment)}
+		directive := newDirective(text, d.file.Source.At(comment))
 		if d.directives == nil {
 			d.directives = map[int32]*Directive{}
 		}
 		d.directives[comment.Start] = directive
 		d.Directives = append(d.Directives, directive)
 	}
+}
+
+func newDirective(comment string, at diag.Location) *Directive {
+	text := comment[len(directivePrefix):]
+	args := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
+	return &Directive{Name: text[:len(text)-len(args)], Args: strings.TrimSpace(args), Pos: at}
 }
 
 // nearDirective warns of a comment that would be a directive but for a space or a slash.

@@ -12,7 +12,7 @@ import (
 // layers lists the runtime's packages. Each may import only those on lines before its own.
 var layers = [][]string{
 	{"desc"},
-	{"driver", "internal/caller", "internal/sealed"},
+	{"driver", "internal/caller", "internal/option", "internal/sealed"},
 	{"internal/store"},
 	{"internal/arena", "internal/bindgroup", "internal/bundle", "internal/meshpool", "internal/picture", "internal/pipeline"},
 	{"internal/readback", "internal/record"},

@@ -1,10 +1,8 @@
 package runtime
 
 import (
-	"fmt"
-
 	"github.com/wgslgen/wgslgen/runtime/desc"
-	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/option"
 )
 
 // Option sets a part of a pipeline's state, over what its directive says. The
@@ -55,35 +53,25 @@ var (
 	BlendConstant      = desc.BlendConstant
 )
 
-type optionFunc func(*desc.State)
-
-func (f optionFunc) Apply(s *desc.State) { f(s) }
-
-// colorOption changes the state of the target at a location.
-func colorOption(location int, change func(*desc.ColorState)) Option {
-	if location < 0 || location >= desc.MaxColorTargets {
-		return record.RefusedOption{Err: fmt.Errorf("an option names location %d, but targets are at 0 to %d", location, desc.MaxColorTargets-1)}
-	}
-	return optionFunc(func(s *desc.State) { change(&s.Colors[location]) })
-}
-
 // BlendAt blends into the target at one location.
 func BlendAt(location int, blend desc.Blend) Option {
-	return colorOption(location, func(c *desc.ColorState) { c.Blend = blend })
+	return option.BlendAt{Location: location, Blend: blend}
 }
 
 // WriteMask writes only some channels of the target at a location.
 func WriteMask(location int, channels desc.Channels) Option {
-	return colorOption(location, func(c *desc.ColorState) { c.Masked = desc.AllChannels &^ channels })
+	return option.WriteMask{Location: location, Channels: channels}
 }
 
 // AlphaToCoverage turns the alpha at location 0 into the share of samples that a fragment covers.
-func AlphaToCoverage() Option { return optionFunc(func(s *desc.State) { s.AlphaToCoverage = true }) }
+func AlphaToCoverage() Option { return option.AlphaToCoverage{} }
 
 // DepthClamp clamps depth to the viewport's range, rather than clipping.
-func DepthClamp() Option { return optionFunc(func(s *desc.State) { s.DepthClamp = true }) }
+func DepthClamp() Option { return option.DepthClamp{} }
 
 // Override sets an override by its name.
-func Override(name string, value float64) Option {
-	return optionFunc(func(s *desc.State) { s.SetOverride(name, value) })
-}
+func Override(name string, value float64) Option { return option.Override{Name: name, Value: value} }
+
+// Preset joins options into one that suits any pipeline. Keep it beside a
+// material: [Pipeline.Variant] looks it up faster than the options themselves.
+func Preset(options ...Option) Option { return option.NewPreset(options) }

@@ -455,6 +455,7 @@ func TestRule23PipelinesAreMadeOnce(t *testing.T) {
 		wide = append(wide, gen.LoosePointVertex{Xyz: [3]float32{p.At[0], p.At[1]}})
 	}
 	mesh = gpu.NewMesh(r.dev, wide)
+	must(t, r.frame.Warm(t.Context()))
 	r.equal("pipelines that a mesh of a new layout makes", len(r.ledger.take().pipelines), 1)
 
 	later.Enable(true)

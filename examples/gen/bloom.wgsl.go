@@ -33,6 +33,11 @@ func (p Grow) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Grow) Variant(options ...gpu.Option) Grow {
+	return Grow{p.pipeline.Variant(options...)}
+}
+
 // SetSourceGroup replaces group 0 for the calls that follow.
 func (p Grow) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -60,6 +65,11 @@ func AddShrink(g *gpu.Graph, source SourceGroup, color gpu.Texture2D[gpu.Float],
 // Draw covers the pass's targets.
 func (p Shrink) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Shrink) Variant(options ...gpu.Option) Shrink {
+	return Shrink{p.pipeline.Variant(options...)}
 }
 
 // SetSourceGroup replaces group 0 for the calls that follow.

@@ -44,6 +44,11 @@ func (p Dots) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Dots) Variant(options ...gpu.Option) Dots {
+	return Dots{p.pipeline.Variant(options...)}
+}
+
 // SetClockGroup replaces group 0 for the calls that follow.
 func (p Dots) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -71,6 +76,11 @@ func AddBlur(g *gpu.Graph, clock ClockGroup, image ImageGroup, color gpu.Texture
 // Draw covers the pass's targets.
 func (p Blur) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Blur) Variant(options ...gpu.Option) Blur {
+	return Blur{p.pipeline.Variant(options...)}
 }
 
 // SetClockGroup replaces group 0 for the calls that follow.

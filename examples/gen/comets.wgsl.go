@@ -46,6 +46,11 @@ func (p Comets) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Comets) Variant(options ...gpu.Option) Comets {
+	return Comets{p.pipeline.Variant(options...)}
+}
+
 // SetClockGroup replaces group 0 for the calls that follow.
 func (p Comets) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

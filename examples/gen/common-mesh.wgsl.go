@@ -53,6 +53,11 @@ func (p DepthOnly) Draw(mesh gpu.Mesh, model Model) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p DepthOnly) Variant(options ...gpu.Option) DepthOnly {
+	return DepthOnly{p.pipeline.Variant(options...)}
+}
+
 // SetCameraGroup replaces group 0 for the calls that follow.
 func (p DepthOnly) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -24,6 +24,11 @@ func (p Cards) Draw(mesh gpu.Mesh) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Cards) Variant(options ...gpu.Option) Cards {
+	return Cards{p.pipeline.Variant(options...)}
+}
+
 // SetClockGroup replaces group 0 for the calls that follow.
 func (p Cards) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -26,6 +26,11 @@ func (p Spokes) Draw(mesh gpu.Mesh) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Spokes) Variant(options ...gpu.Option) Spokes {
+	return Spokes{p.pipeline.Variant(options...)}
+}
+
 // SetClockGroup replaces group 0 for the calls that follow.
 func (p Spokes) SetClockGroup(m gpu.Material[ClockGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -35,6 +35,11 @@ func (p Neon) Draw(mesh gpu.Mesh, model Model) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Neon) Variant(options ...gpu.Option) Neon {
+	return Neon{p.pipeline.Variant(options...)}
+}
+
 // SetCameraGroup replaces group 0 for the calls that follow.
 func (p Neon) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

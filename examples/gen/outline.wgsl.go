@@ -30,6 +30,11 @@ func (p Marked) Draw(mesh gpu.Mesh, model Model) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Marked) Variant(options ...gpu.Option) Marked {
+	return Marked{p.pipeline.Variant(options...)}
+}
+
 // SetCameraGroup replaces group 0 for the calls that follow.
 func (p Marked) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -51,6 +56,11 @@ func NewOutline[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, options 
 func (p Outline) Draw(mesh gpu.Mesh, model Model) {
 	gpu.SetValue(p.pipeline, 0, &model)
 	p.pipeline.Draw(mesh)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Outline) Variant(options ...gpu.Option) Outline {
+	return Outline{p.pipeline.Variant(options...)}
 }
 
 // SetCameraGroup replaces group 0 for the calls that follow.

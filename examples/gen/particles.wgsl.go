@@ -73,6 +73,11 @@ func (p Sparks) Draw(mesh gpu.Mesh, instances ...Sprite) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Sparks) Variant(options ...gpu.Option) Sparks {
+	return Sparks{p.pipeline.Variant(options...)}
+}
+
 // Orbit is the compute pipeline of orbit.
 //
 // Moves each star along an ellipse, and lists it if it is in view. Wider ellipses are turned further, which makes the arms.
@@ -96,6 +101,11 @@ func AddOrbit(g *gpu.Graph, clock ClockGroup, galaxy GalaxyGroup, work gpu.Work,
 // Dispatch runs the shader over some work.
 func (p Orbit) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Orbit) Variant(options ...gpu.Option) Orbit {
+	return Orbit{p.pipeline.Variant(options...)}
 }
 
 // SetClockGroup replaces group 0 for the calls that follow.

@@ -45,6 +45,11 @@ func (p Threshold) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Threshold) Variant(options ...gpu.Option) Threshold {
+	return Threshold{p.pipeline.Variant(options...)}
+}
+
 // SetSourceGroup replaces group 0 for the calls that follow.
 func (p Threshold) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -70,6 +75,11 @@ func AddBlurAcross(g *gpu.Graph, source SourceGroup, color gpu.Texture2D[gpu.Flo
 // Draw covers the pass's targets.
 func (p BlurAcross) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p BlurAcross) Variant(options ...gpu.Option) BlurAcross {
+	return BlurAcross{p.pipeline.Variant(options...)}
 }
 
 // SetSourceGroup replaces group 0 for the calls that follow.
@@ -99,6 +109,11 @@ func (p BlurDown) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p BlurDown) Variant(options ...gpu.Option) BlurDown {
+	return BlurDown{p.pipeline.Variant(options...)}
+}
+
 // SetSourceGroup replaces group 0 for the calls that follow.
 func (p BlurDown) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -126,6 +141,11 @@ func AddDevelop(g *gpu.Graph, develop DevelopGroup, color gpu.Texture2D[gpu.Floa
 // Draw covers the pass's targets.
 func (p Develop) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Develop) Variant(options ...gpu.Option) Develop {
+	return Develop{p.pipeline.Variant(options...)}
 }
 
 // SetDevelopGroup replaces group 0 for the calls that follow.

@@ -28,6 +28,11 @@ func (p Lamplit) Draw(mesh gpu.Mesh, model Model, lamp Light) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Lamplit) Variant(options ...gpu.Option) Lamplit {
+	return Lamplit{p.pipeline.Variant(options...)}
+}
+
 // SetCameraGroup replaces group 0 for the calls that follow.
 func (p Lamplit) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

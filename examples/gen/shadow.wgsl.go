@@ -57,6 +57,11 @@ func (p Caster) Draw(mesh gpu.Mesh, model Model) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Caster) Variant(options ...gpu.Option) Caster {
+	return Caster{p.pipeline.Variant(options...)}
+}
+
 // SetCamerasGroup replaces group 0 for the calls that follow.
 func (p Caster) SetCamerasGroup(m gpu.Material[CamerasGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -76,6 +81,11 @@ func NewReceiver[T HasColor](pass gpu.RenderPass[T], cameras CamerasGroup, shado
 func (p Receiver) Draw(mesh gpu.Mesh, model Model) {
 	gpu.SetValue(p.pipeline, 0, &model)
 	p.pipeline.Draw(mesh)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Receiver) Variant(options ...gpu.Option) Receiver {
+	return Receiver{p.pipeline.Variant(options...)}
 }
 
 // SetCamerasGroup replaces group 0 for the calls that follow.

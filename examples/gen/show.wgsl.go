@@ -43,6 +43,11 @@ func (p Show) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Show) Variant(options ...gpu.Option) Show {
+	return Show{p.pipeline.Variant(options...)}
+}
+
 // SetPictureGroup replaces group 0 for the calls that follow.
 func (p Show) SetPictureGroup(m gpu.Material[PictureGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -51,6 +51,11 @@ func (p Solid) Draw(mesh gpu.Mesh, model Model) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Solid) Variant(options ...gpu.Option) Solid {
+	return Solid{p.pipeline.Variant(options...)}
+}
+
 // SetCameraGroup replaces group 0 for the calls that follow.
 func (p Solid) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -43,6 +43,11 @@ func (p Tonemap) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Tonemap) Variant(options ...gpu.Option) Tonemap {
+	return Tonemap{p.pipeline.Variant(options...)}
+}
+
 // SetHDRGroup replaces group 0 for the calls that follow.
 func (p Tonemap) SetHDRGroup(m gpu.Material[HDRGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

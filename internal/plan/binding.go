@@ -57,13 +57,15 @@ func (p Pipeline) uses(group, i int) bool {
 }
 
 // isIdle reports whether the ith binding of a group is a buffer or a texture that a pipeline can do without.
-// In a render pass it keeps one that another pipeline uses, so that the two share their bind group.
+// In a render pass it keeps one that another pipeline uses, so that the two share their bind group,
+// unless it has features to choose: then its materials need only hold what its combination uses.
 func (ps *pass) isIdle(p Pipeline, group, i int) bool {
 	if b := &p.Groups[group].Bindings[i]; b.Dynamic || b.Type.IsSampler() || p.uses(group, i) {
 		return false
 	}
 	mine, given := p.bound(group, i)
-	return ps.Kind == Compute || !slices.ContainsFunc(ps.Pipelines, func(other Pipeline) bool {
+	hasChoices := slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module.Choices != nil })
+	return ps.Kind == Compute || hasChoices || !slices.ContainsFunc(ps.Pipelines, func(other Pipeline) bool {
 		if group >= len(other.Groups) || other.Groups[group] != p.Groups[group] {
 			return false
 		}

@@ -34,6 +34,7 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 			return p
 		}
 	}
+	s.checkFeatures(&p.Pipeline)
 	overridden := s.checkOverrides(&p.Pipeline)
 	p.Groups, p.Idle = ps.checkGroups(index, declared)
 	s.checkLayouts(&p.Pipeline, p.Idle)
@@ -56,6 +57,21 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 		s.fail("%q blends by the constant, which nothing sets: give the pass a draw function that sets it", p.Name)
 	}
 	return p
+}
+
+// checkFeatures refuses a value for a feature that a pipeline's shaders do not know.
+func (s site) checkFeatures(p *desc.Pipeline) {
+	var known []string
+	for _, stage := range p.Stages() {
+		for _, f := range stage.Module.Features {
+			known = append(known, f.Name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.State.Features)) {
+		if !slices.Contains(known, name) {
+			s.fail("the shaders of the pipeline %q have no feature %q%s", p.Name, name, didYouMean(name, known))
+		}
+	}
 }
 
 // checkOverrides reports whether a pipeline's overrides have the values that they need.

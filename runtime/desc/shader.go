@@ -43,6 +43,8 @@ type Module struct {
 	Features []Switch
 	// Overrides names its overrides. Each of its pipelines takes a value for any of them.
 	Overrides []string
+	// Choices gives its other combinations, if it tests features that are chosen at run time. See [Module.With].
+	Choices *Choices
 }
 
 // Switch is the value of a name in WESL's @if.
@@ -85,7 +87,7 @@ type Stage struct {
 	At     Position
 	// Groups holds the bindings that the stage uses, by group number. A gap is nil.
 	Groups []*GroupLayout
-	// Unused lists the bindings that are in Groups only because a directive declares their group.
+	// Unused lists the bindings that are in Groups only because a directive declares their group, or for other features.
 	Unused []Slot
 	// Sampled lists which textures meet which samplers.
 	Sampled []Sampling
@@ -111,6 +113,9 @@ type Stage struct {
 	// Compute stages.
 	Workgroup      [3]WorkgroupSide
 	WorkgroupBytes int // of var<workgroup>, as far as it is known without overrides
+
+	// Parts gives its other combinations of features. See [Stage.With].
+	Parts []StagePart
 }
 
 // Scalar is the component type of a shader value.

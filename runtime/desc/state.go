@@ -23,6 +23,8 @@ type State struct {
 
 	// Overrides holds the values of overrides, by name.
 	Overrides map[string]float64
+	// Features holds values for the features that are chosen at run time. See [Pipeline.Choose].
+	Features map[string]bool
 }
 
 // MaxColorTargets is the most colour targets that a pass can have.
@@ -166,4 +168,12 @@ func (s *State) SetOverride(name string, value float64) {
 		s.Overrides = map[string]float64{}
 	}
 	s.Overrides[name] = value
+}
+
+// SetFeature gives a feature its value.
+func (s *State) SetFeature(name string, on bool) {
+	if s.Features == nil {
+		s.Features = map[string]bool{}
+	}
+	s.Features[name] = on
 }

@@ -170,7 +170,8 @@ type Pipeline struct {
 	// dynamic binding, a default sampler, and all of a group that is set per draw.
 	Bound     [][]*View
 	Overrides []Override
-	Fixed     []Value // one for each of Values, unless the pass has a function
+	Features  []*model.Feature // those that State gives a value
+	Fixed     []Value          // one for each of Values, unless the pass has a function
 	Work      *Work
 
 	at diag.Location

@@ -28,7 +28,7 @@ var (
 	commonKeys = append([]string{"name", "keep", "pass"}, repeatKeys...)
 	renderKeys = []string{"depth", "multisample", "clear", "draw", "viewport", "scissor", "blend-constant", "stencil-reference"}
 	// wiringKeys can stand in a pass, for all its pipelines, or in the table of one.
-	wiringKeys = append([]string{"read", "write", "values", "overrides", "materials", "dispatch"}, state.Keys()...)
+	wiringKeys = append([]string{"read", "write", "values", "overrides", "features", "materials", "dispatch"}, state.Keys()...)
 )
 
 func (r *resolver) pass(n *node) *Pass {
@@ -188,7 +188,7 @@ func (r *resolver) attach(p *Pass, n *node, wirings []*wiring) {
 func (r *resolver) checkCovered(w *wiring, all *model.Targets) {
 	own := w.Targets()
 	for i := 0; own != nil && i < len(own.Outputs); i++ {
-		out := w.Fragment.Desc.Outputs[i]
+		out := w.Fragment.Outputs[i]
 		at := slices.IndexFunc(all.Outputs, func(o desc.Varying) bool { return o.Location == out.Location })
 		if at < 0 || all.Fields[at].Resource != own.Fields[i].Resource {
 			r.frame.note(r.faults.Errorf(w.at, "the output `%s` of `%s` does not fit the pass: the pipeline with the most outputs has none of its type at location %d",

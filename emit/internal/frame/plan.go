@@ -233,6 +233,7 @@ func (x *expander) command(c Command, p *plan.Pass) {
 func (x *expander) pipeline(p *Pipeline) plan.Pipeline {
 	d := *p.Desc
 	d.State = p.State
+	d.Choose()
 	d.State.Overrides = maps.Clone(d.State.Overrides)
 	for _, o := range p.Overrides {
 		if o.Input != nil {

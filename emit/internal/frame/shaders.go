@@ -17,10 +17,11 @@ import (
 type shaders struct {
 	pipelines map[string][]*model.Pipeline // by each of their names, in snake case
 	files     func() map[string]*diag.File // by path
+	choices   []*model.Feature
 }
 
 func indexShaders(folder *model.Folder, pkg *model.Package) *shaders {
-	s := &shaders{pipelines: map[string][]*model.Pipeline{}}
+	s := &shaders{pipelines: map[string][]*model.Pipeline{}, choices: pkg.Features}
 	for _, p := range pkg.Pipelines {
 		if IsFile(p.File) {
 			continue

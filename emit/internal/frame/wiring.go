@@ -19,6 +19,7 @@ type wiring struct {
 	own, pass *node
 	custom    bool // a function of the user's runs it
 	taken     claims
+	chosen    *desc.Pipeline // Desc, with the features that the tables choose
 	// offered holds the names that the pipeline has for each key, such as the bindings for "read".
 	offered map[string][]string
 }
@@ -40,13 +41,13 @@ func (w *wiring) outputs() []desc.Varying {
 	if w.Fragment == nil {
 		return nil
 	}
-	return w.Fragment.Desc.Outputs
+	return w.Fragment.Outputs
 }
 
 // unclaimed reports the entries of a table that name nothing in its pipelines.
 func (r *resolver) unclaimed(table *node, wirings ...*wiring) {
 	for key, what := range map[string]string{
-		"read": "binding", "write": "output or writable binding", "values": "dynamic binding", "overrides": "override", "materials": "binding",
+		"read": "binding", "write": "output or writable binding", "values": "dynamic binding", "overrides": "override", "features": "feature", "materials": "binding",
 	} {
 		var known []string
 		for _, w := range wirings {
@@ -80,6 +81,7 @@ func (p *Pipeline) last() *desc.Stage {
 
 func (r *resolver) wire(w *wiring) {
 	w.offered = map[string][]string{}
+	w.chosen = r.features(w)
 	for _, g := range w.Groups {
 		w.Bound = append(w.Bound, r.group(w, g.Number, g.Group))
 	}
@@ -136,8 +138,8 @@ func (r *resolver) group(w *wiring, number int, g *model.Group) []*View {
 		if b.Writes() {
 			n = cmp.Or(w.claim("write", b.Name), n)
 		}
-		if n == nil && !w.Desc.Uses(desc.Slot{Group: number, Binding: b.Number}) {
-			continue // the rest of a declared group needs no input
+		if n == nil && !w.chosen.Uses(desc.Slot{Group: number, Binding: b.Number}) {
+			continue // the rest of a declared group, or a binding of other features, needs no input
 		}
 		if !perDraw {
 			views[i] = r.bind(w, n, b, g.Bindings[i].Resource)
@@ -188,7 +190,7 @@ func (r *resolver) bind(w *wiring, given *node, b *desc.Binding, want model.Reso
 func (r *resolver) overrides(w *wiring) {
 	seen := map[string]bool{}
 	for _, stage := range w.Desc.Stages() {
-		for _, o := range stage.Overrides {
+		for _, o := range overridesOf(stage) {
 			if seen[o.Name] {
 				continue
 			}

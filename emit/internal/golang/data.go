@@ -104,3 +104,10 @@ func (w *writer) overrides(o *model.Overrides) {
 	w.declare(comment("Apply implements [gpu.Option]."),
 		jen.Func().Params(jen.Id("o").Id(o.Name)).Id("Apply").Params(jen.Id("s").Op("*").Add(descName("State"))).Block(body...))
 }
+
+func (w *writer) feature(f *model.Feature) {
+	w.declare(comment("%s is an option that turns the feature %s on or off, in a pipeline whose shaders test it.", f.Name, f.WGSL), jen.Type().Id(f.Name).Bool())
+	w.declare(comment("Apply implements [gpu.Option]."),
+		jen.Func().Params(jen.Id("on").Id(f.Name)).Id("Apply").Params(jen.Id("s").Op("*").Add(descName("State"))).
+			Values(jen.Id("s").Dot("SetFeature").Call(jen.Lit(f.WGSL), jen.Bool().Call(jen.Id("on")))))
+}

@@ -75,6 +75,9 @@ func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 	for _, o := range pkg.Overrides {
 		add(&o.Symbol, func(w *writer) { w.overrides(o) })
 	}
+	for _, f := range pkg.Features {
+		add(&f.Symbol, func(w *writer) { w.feature(f) })
+	}
 	for _, g := range pkg.Groups {
 		add(&g.Symbol, func(w *writer) { w.group(g) })
 	}

@@ -306,6 +306,9 @@ func (w *frameWriter) options(p *frame.Pipeline) (options []jen.Code) {
 			add(c.Masked != from.Colors[location].Masked, w.writeMask(location, desc.AllChannels&^c.Masked))
 		}
 	}
+	for _, f := range p.Features {
+		options = append(options, jen.Id(f.Name).Call(jen.Lit(to.Features[f.WGSL])))
+	}
 	for _, o := range p.Overrides {
 		if !slices.ContainsFunc(p.Required, func(r model.OverrideParam) bool { return r.Override.Desc.Name == o.Name }) {
 			options = append(options, gpu("Override").Call(jen.Lit(o.Name), w.overrideValue(o)))

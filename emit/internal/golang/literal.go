@@ -68,6 +68,9 @@ func (w *writer) literal(v reflect.Value, tall bool) string {
 		if v.IsNil() {
 			return "nil"
 		}
+		if v.Type() == reflect.TypeFor[*desc.Choices]() {
+			return "&" + w.literal(v.Elem(), tall)
+		}
 		return w.vars[v.Interface()]
 	case reflect.Struct, reflect.Slice, reflect.Array:
 		return descType(v.Type()) + w.composite(v, tall)
@@ -106,7 +109,7 @@ func (w *writer) keyedFields(v reflect.Value, tall bool) []string {
 		switch field, name := v.Field(i), v.Type().Field(i).Name; {
 		case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source" && !field.IsZero():
 			parts = append(parts, name+": "+sourceName(w.vars[v.Addr().Interface()]))
-		case isEmpty(field) && !writtenIfZero[name]:
+		case isEmpty(field) && !writtenIfZero[name], !field.CanInterface():
 		case tall && !isLong(field):
 			parts = append(parts, name+": "+w.verbatim(w.literal(field, false)))
 		default:
@@ -139,7 +142,8 @@ func isEmpty(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Sl
 
 // isLong reports whether a field reads better over several lines.
 func isLong(v reflect.Value) bool {
-	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct || v.Type() == reflect.TypeFor[desc.State]()
+	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct ||
+		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[*desc.Choices]()
 }
 
 func flags(set uint64, names []string) string {

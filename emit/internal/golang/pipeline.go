@@ -21,6 +21,9 @@ func (w *writer) pipeline(p *model.Pipeline) {
 		w.add(p)
 	}
 	w.run(p)
+	w.declare(comment("Variant returns the pipeline with more options. See [gpu.Pipeline.Variant]."),
+		jen.Func().Params(jen.Id("p").Id(p.Name)).Id("Variant").Params(optionsParam()).Id(p.Name).
+			Block(jen.Return(jen.Id(p.Name).Values(inner().Dot("Variant").Call(jen.Id("options").Op("..."))))))
 	for _, g := range p.Groups {
 		for _, setter := range g.Setters {
 			w.declare(comment("%s replaces group %d for the calls that follow.", setter, g.Number),

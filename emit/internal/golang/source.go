@@ -75,6 +75,9 @@ func sourcesOf(descriptors []descriptor) sources {
 // eachPosition visits the positions in a desc value. What it points to is another descriptor.
 func eachPosition(v reflect.Value, visit func(desc.Position)) {
 	switch kind := v.Kind(); {
+	case !v.CanInterface():
+	case v.Type() == reflect.TypeFor[*desc.Choices]() && !v.IsNil():
+		eachPosition(v.Elem(), visit)
 	case v.Type() == reflect.TypeFor[desc.Position]():
 		if !v.IsZero() {
 			visit(v.Interface().(desc.Position))

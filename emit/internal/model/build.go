@@ -17,6 +17,8 @@ type Folder struct {
 	Path func(filename string) string
 	// Features is the desc.Module.Features of every module.
 	Features []desc.Switch
+	// Choices lists those that are chosen at run time.
+	Choices []*Feature
 	// Types maps WGSL types to the user's own.
 	Types TypeMap
 	// Pairs lists the stages that frame files pair.
@@ -30,6 +32,11 @@ type Shader struct {
 	Lowered *reflect.Lowered // needed only if it has entry points or overrides
 	// Guest says that the file is there only to lend its stages to others' pipelines.
 	Guest bool
+	// Choices names the features that it tests and that are chosen at run time. See Combine.
+	Choices []string
+
+	combinations []Combination // by their number; nil with no Choices
+	usual        int           // the number of the default one
 
 	stages     []*Stage
 	stageNamed map[string]*Stage
@@ -90,10 +97,12 @@ func Build(folder *Folder) (*Package, diag.List) {
 		}
 	}
 	for _, b.current = range folder.Lenders {
-		b.declareGroups(b.current)
+		if b.uniteCombinations(b.current); b.current.Module != nil {
+			b.declareGroups(b.current)
+		}
 	}
 	// Each step needs the one before it to have seen every file.
-	for _, step := range []func(*Shader){b.checkSize, b.checkDirectives, b.addData, b.declareGroups, b.addStages, b.addPipelines} {
+	for _, step := range []func(*Shader){b.uniteCombinations, b.checkSize, b.checkDirectives, b.addData, b.declareGroups, b.addStages, b.addPipelines} {
 		for _, b.current = range folder.Shaders {
 			if b.current.Module != nil {
 				step(b.current)
@@ -103,6 +112,7 @@ func Build(folder *Folder) (*Package, diag.List) {
 	b.joinNamesakes()
 	b.addPairs()
 	b.addGroups()
+	b.addFeatures()
 	b.askForNames()
 	return b.pkg, append(b.faults, b.pkg.SettleNames()...)
 }

@@ -41,6 +41,9 @@ var directiveRules = []directiveRule{
 	{"type", member | buffer | vertexInput, "a struct member, a buffer or a vertex input", (*builder).checkType},
 }
 
+// freeDirectives may stand anywhere, and any number of times.
+var freeDirectives = []string{"features", "pipeline"}
+
 // find returns a declaration's directive of some name, or nil.
 func find(d *reflect.Decl, name string) *reflect.Directive {
 	for _, directive := range d.Directives {
@@ -54,12 +57,18 @@ func find(d *reflect.Decl, name string) *reflect.Directive {
 // checkDirectives reports those that are unknown, misplaced, repeated or
 // malformed. Later steps pass over them in silence.
 func (b *builder) checkDirectives(s *Shader) {
+	if s.combinations != nil {
+		for _, c := range s.combinations {
+			b.checkDirectives(&Shader{Path: s.Path, Module: c.Module})
+		}
+		return
+	}
 	if len(s.Module.Directives) == 0 {
 		return
 	}
 	places := b.places(s.Module)
 	for _, d := range s.Module.Directives {
-		if d.Name == "pipeline" {
+		if slices.Contains(freeDirectives, d.Name) {
 			continue
 		}
 		i := slices.IndexFunc(directiveRules, func(r directiveRule) bool { return r.name == d.Name })
@@ -76,7 +85,7 @@ func (b *builder) checkDirectives(s *Shader) {
 }
 
 func (b *builder) unknownDirective(d *reflect.Directive) {
-	names := []string{"pipeline"}
+	names := slices.Clone(freeDirectives)
 	for _, r := range directiveRules {
 		names = append(names, r.name)
 	}
@@ -94,7 +103,7 @@ func (b *builder) places(m *reflect.Module) map[*reflect.Directive]place {
 	mark := func(d *reflect.Decl, p place) {
 		for _, directive := range d.Directives {
 			places[directive] |= p
-			if first := find(d, directive.Name); first != directive && first.Name != "pipeline" {
+			if first := find(d, directive.Name); first != directive && !slices.Contains(freeDirectives, first.Name) {
 				b.faults.Errorf(directive.Pos, "`%s` has the directive `%s` twice", d.Name, first.Name).
 					Notef(first.Pos, "the first is here")
 			}

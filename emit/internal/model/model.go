@@ -16,6 +16,7 @@ type Package struct {
 	Constants []*Constant
 	Structs   []*Struct
 	Overrides []*Overrides
+	Features  []*Feature
 	Groups    []*Group
 	Targets   []*Targets
 	Pipelines []*Pipeline
@@ -153,12 +154,16 @@ type Stage struct {
 	Desc     *desc.Stage
 	Targets  *Targets // nil without colour outputs
 	Instance *Struct  // nil without instanced inputs
+	// Outputs lists those of Desc in every combination of features.
+	Outputs []desc.Varying
 	// Unpaired says why no pipeline was inferred for a fragment stage.
 	Unpaired string
 
 	entry     *reflect.EntryPoint
 	purpose   string // what pipelines are named after
 	overrides []*Override
+	// writesDepth says that it does so in some combination of features.
+	writesDepth bool
 }
 
 // A Pipeline is a typed wrapper. Name is that of its type.

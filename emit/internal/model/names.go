@@ -93,6 +93,9 @@ func (b *builder) askForNames() {
 	for _, o := range b.pkg.Overrides {
 		b.wantAfterFile(&o.Symbol, o.Fields[0].at)
 	}
+	for _, f := range b.pkg.Features {
+		b.wantAfterFile(&f.Symbol, f.at)
+	}
 	for _, m := range b.pkg.Modules {
 		b.wantAfterFile(&m.Symbol, b.byPath[m.File].stages[0].at)
 	}

@@ -53,7 +53,7 @@ func (sig *Signature) sign(names *naming.Table, stages []*Stage, p *Pipeline) {
 			}
 		}
 	}
-	if p != nil && p.Desc.FullScreen() && len(p.Desc.Fragment.Outputs) == 1 && !p.Desc.Fragment.WritesDepth {
+	if p != nil && p.Desc.FullScreen() && p.Targets() != nil && len(p.Targets().Outputs) == 1 && !p.Fragment.writesDepth {
 		sig.Output = local(p.Targets().Fields[0].Name, "Target")
 	}
 }

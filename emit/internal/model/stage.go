@@ -47,22 +47,21 @@ func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
 		if o.Type.Kind == Half {
 			o.Type = b.scalar(reflect.F32, natural)
 		}
-		o.Desc = desc.Override{
-			Name:     names.Claim(wgsl.Name),
-			Key:      s.Lowered.Name(&wgsl.Decl),
-			Scalar:   desc.Scalar(wgsl.Type.Kind),
-			Required: !wgsl.HasDefault,
-			At:       b.position(wgsl.Pos),
-		}
-		if wgsl.ID >= 0 {
-			o.Desc.Key = strconv.Itoa(wgsl.ID)
-		}
+		o.Desc = b.describeOverride(s.Lowered, wgsl, names.Claim(wgsl.Name))
 		s.Lowered.Overrides = append(s.Lowered.Overrides, o.Desc.Name)
 		all.Fields, fields, byDecl[wgsl] = append(all.Fields, o), append(fields, &o.Symbol), o
 	}
 	b.nameMembers(fields, "Apply")
 	b.pkg.Overrides = append(b.pkg.Overrides, all)
 	return byDecl
+}
+
+func (b *builder) describeOverride(in *reflect.Lowered, o *reflect.Override, name string) desc.Override {
+	d := desc.Override{Name: name, Key: in.Name(&o.Decl), Scalar: desc.Scalar(o.Type.Kind), Required: !o.HasDefault, At: b.position(o.Pos)}
+	if o.ID >= 0 {
+		d.Key = strconv.Itoa(o.ID)
+	}
+	return d
 }
 
 // canRun warns of an entry point that is valid WGSL but fits no device.
@@ -87,9 +86,25 @@ func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[
 	if s.File = shader.Path; s.pinned {
 		s.purpose, s.pinned = s.Name, false // stages may share a purpose
 	}
-	s.Desc = &desc.Stage{
-		Module:         &shader.Lowered.Module,
-		Entry:          shader.Lowered.Name(&e.Decl),
+	s.Desc = b.describeStage(shader.Lowered, e, func(o *reflect.Override) desc.Override { return overrides[o].Desc })
+	s.Outputs, s.writesDepth = s.Desc.Outputs, s.Desc.WritesDepth
+	for _, o := range e.Overrides {
+		s.overrides = append(s.overrides, overrides[o])
+	}
+	switch e.Stage {
+	case reflect.Vertex:
+		b.addVertexStructs(s)
+	case reflect.Fragment:
+		s.Targets = b.targetsOf(s)
+	}
+	return s
+}
+
+// describeStage describes an entry point, but for its groups and its buffers.
+func (b *builder) describeStage(in *reflect.Lowered, e *reflect.EntryPoint, override func(*reflect.Override) desc.Override) *desc.Stage {
+	d := &desc.Stage{
+		Module:         &in.Module,
+		Entry:          in.Name(&e.Decl),
 		At:             b.position(e.Pos),
 		Sampled:        samplings(e),
 		Inputs:         b.varyings(e.Inputs, e.Stage == reflect.Fragment),
@@ -98,26 +113,19 @@ func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[
 		WorkgroupBytes: e.WorkgroupStorage,
 	}
 	for _, o := range e.Overrides {
-		s.overrides = append(s.overrides, overrides[o])
-		s.Desc.Overrides = append(s.Desc.Overrides, overrides[o].Desc)
+		d.Overrides = append(d.Overrides, override(o))
 	}
 	for i, side := range e.WorkgroupSize {
-		s.Desc.Workgroup[i].Size = side.Value
+		d.Workgroup[i].Size = side.Value
 		if o := side.Override; o != nil {
-			s.Desc.Workgroup[i].Override = overrides[o].Desc.Name
+			d.Workgroup[i].Override = override(o).Name
 			if o.Default != nil {
-				s.Desc.Workgroup[i].Size = int(o.Default.Int)
+				d.Workgroup[i].Size = int(o.Default.Int)
 			}
 		}
 	}
-	b.noteBuiltins(s.Desc, e)
-	switch e.Stage {
-	case reflect.Vertex:
-		b.addVertexStructs(s)
-	case reflect.Fragment:
-		s.Targets = b.targetsOf(s)
-	}
-	return s
+	b.noteBuiltins(d, e)
+	return d
 }
 
 func (b *builder) noteBuiltins(d *desc.Stage, e *reflect.EntryPoint) {

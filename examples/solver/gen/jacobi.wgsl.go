@@ -61,6 +61,11 @@ func (p Improve) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Improve) Variant(options ...gpu.Option) Improve {
+	return Improve{p.pipeline.Variant(options...)}
+}
+
 // SetImproveGroup replaces group 0 for the calls that follow.
 func (p Improve) SetImproveGroup(m gpu.Material[ImproveGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -89,6 +94,11 @@ func AddJudge(g *gpu.Graph, judge JudgeGroup, work gpu.Work, options ...gpu.Opti
 // Dispatch runs the shader over some work.
 func (p Judge) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Judge) Variant(options ...gpu.Option) Judge {
+	return Judge{p.pipeline.Variant(options...)}
 }
 
 // SetJudgeGroup replaces group 0 for the calls that follow.

@@ -48,6 +48,11 @@ func (p Total) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Total) Variant(options ...gpu.Option) Total {
+	return Total{p.pipeline.Variant(options...)}
+}
+
 // SetValuesGroup replaces group 0 for the calls that follow.
 func (p Total) SetValuesGroup(m gpu.Material[ValuesGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -76,6 +81,11 @@ func AddAccumulate(g *gpu.Graph, values ValuesGroup, work gpu.Work, options ...g
 // Dispatch runs the shader over some work.
 func (p Accumulate) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Accumulate) Variant(options ...gpu.Option) Accumulate {
+	return Accumulate{p.pipeline.Variant(options...)}
 }
 
 // SetValuesGroup replaces group 0 for the calls that follow.

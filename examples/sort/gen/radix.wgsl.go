@@ -65,6 +65,11 @@ func (p Count) Dispatch(work gpu.Work, shift uint32) {
 	impl.Dispatch(p.pipeline, work)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Count) Variant(options ...gpu.Option) Count {
+	return Count{p.pipeline.Variant(options...)}
+}
+
 // SetKeysGroup replaces group 0 for the calls that follow.
 func (p Count) SetKeysGroup(m gpu.Material[KeysGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -96,6 +101,11 @@ func AddScatter(g *gpu.Graph, keys KeysGroup, sorted SortedGroup, shift *uint32,
 func (p Scatter) Dispatch(work gpu.Work, shift uint32) {
 	gpu.SetValue(p.pipeline, 0, &shift)
 	impl.Dispatch(p.pipeline, work)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Scatter) Variant(options ...gpu.Option) Scatter {
+	return Scatter{p.pipeline.Variant(options...)}
 }
 
 // SetKeysGroup replaces group 0 for the calls that follow.

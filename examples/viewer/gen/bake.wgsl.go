@@ -50,6 +50,11 @@ func (p BlurSky) Dispatch(work gpu.Work, roughness float32) {
 	impl.Dispatch(p.pipeline, work)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p BlurSky) Variant(options ...gpu.Option) BlurSky {
+	return BlurSky{p.pipeline.Variant(options...)}
+}
+
 // SetCubeGroup replaces group 0 for the calls that follow.
 func (p BlurSky) SetCubeGroup(m gpu.Material[CubeGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -77,6 +82,11 @@ func AddReflectance(g *gpu.Graph, color gpu.Texture2D[gpu.Float], options ...gpu
 // Draw covers the pass's targets.
 func (p Reflectance) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Reflectance) Variant(options ...gpu.Option) Reflectance {
+	return Reflectance{p.pipeline.Variant(options...)}
 }
 
 // ReflectanceFragmentStage returns the fragment stage reflectance, for [gpu.Pair].

@@ -44,6 +44,11 @@ func (p Excess) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Excess) Variant(options ...gpu.Option) Excess {
+	return Excess{p.pipeline.Variant(options...)}
+}
+
 // SetSourceGroup replaces group 0 for the calls that follow.
 func (p Excess) SetSourceGroup(m gpu.Material[SourceGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -71,6 +76,11 @@ func AddSpread(g *gpu.Graph, source SourceGroup, color gpu.Texture2D[gpu.Float],
 // Draw covers the pass's targets.
 func (p Spread) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Spread) Variant(options ...gpu.Option) Spread {
+	return Spread{p.pipeline.Variant(options...)}
 }
 
 // SetSourceGroup replaces group 0 for the calls that follow.

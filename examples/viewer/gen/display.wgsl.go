@@ -48,6 +48,11 @@ func (p ToneMap) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p ToneMap) Variant(options ...gpu.Option) ToneMap {
+	return ToneMap{p.pipeline.Variant(options...)}
+}
+
 // SetToneMapGroup replaces group 0 for the calls that follow.
 func (p ToneMap) SetToneMapGroup(m gpu.Material[ToneMapGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -68,6 +68,11 @@ func (p Highlight) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Highlight) Variant(options ...gpu.Option) Highlight {
+	return Highlight{p.pipeline.Variant(options...)}
+}
+
 // SetHighlightGroup replaces group 0 for the calls that follow.
 func (p Highlight) SetHighlightGroup(m gpu.Material[HighlightGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -94,6 +99,11 @@ func AddPick(g *gpu.Graph, pick PickGroup, work gpu.Work, options ...gpu.Option)
 // Dispatch runs the shader over some work.
 func (p Pick) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Pick) Variant(options ...gpu.Option) Pick {
+	return Pick{p.pipeline.Variant(options...)}
 }
 
 // SetPickGroup replaces group 0 for the calls that follow.

@@ -37,6 +37,11 @@ func (p Sky) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Sky) Variant(options ...gpu.Option) Sky {
+	return Sky{p.pipeline.Variant(options...)}
+}
+
 // SetViewGroup replaces group 0 for the calls that follow.
 func (p Sky) SetViewGroup(m gpu.Material[ViewGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -57,6 +57,11 @@ func (p SSAO) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p SSAO) Variant(options ...gpu.Option) SSAO {
+	return SSAO{p.pipeline.Variant(options...)}
+}
+
 // SetViewGroup replaces group 0 for the calls that follow.
 func (p SSAO) SetViewGroup(m gpu.Material[ViewGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -89,6 +94,11 @@ func AddDenoise(g *gpu.Graph, denoise DenoiseGroup, color gpu.Texture2D[gpu.Floa
 // Draw covers the pass's targets.
 func (p Denoise) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Denoise) Variant(options ...gpu.Option) Denoise {
+	return Denoise{p.pipeline.Variant(options...)}
 }
 
 // SetDenoiseGroup replaces group 1 for the calls that follow.

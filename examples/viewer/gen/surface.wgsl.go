@@ -93,6 +93,11 @@ func (p Caster) Draw(mesh gpu.Mesh, cascade uint32, instances ...Instance) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Caster) Variant(options ...gpu.Option) Caster {
+	return Caster{p.pipeline.Variant(options...)}
+}
+
 // SetViewGroup replaces group 0 for the calls that follow.
 func (p Caster) SetViewGroup(m gpu.Material[ViewGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -121,6 +126,11 @@ func NewPrepass[T HasGeometry](pass gpu.RenderPass[T], view ViewGroup, joints Jo
 // Draw draws instances of a mesh.
 func (p Prepass) Draw(mesh gpu.Mesh, instances ...Instance) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Prepass) Variant(options ...gpu.Option) Prepass {
+	return Prepass{p.pipeline.Variant(options...)}
 }
 
 // SetViewGroup replaces group 0 for the calls that follow.
@@ -153,6 +163,11 @@ func NewPBR[T HasShaded](pass gpu.RenderPass[T], view ViewGroup, joints JointsGr
 // Draw draws instances of a mesh.
 func (p PBR) Draw(mesh gpu.Mesh, instances ...Instance) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p PBR) Variant(options ...gpu.Option) PBR {
+	return PBR{p.pipeline.Variant(options...)}
 }
 
 // SetViewGroup replaces group 0 for the calls that follow.

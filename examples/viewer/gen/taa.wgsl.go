@@ -49,6 +49,11 @@ func (p TAA) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p TAA) Variant(options ...gpu.Option) TAA {
+	return TAA{p.pipeline.Variant(options...)}
+}
+
 // SetTAAGroup replaces group 0 for the calls that follow.
 func (p TAA) SetTAAGroup(m gpu.Material[TAAGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -53,6 +53,11 @@ func (p Text) Draw(mesh gpu.Mesh, pixelSize [2]float32, instances ...Glyph) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Text) Variant(options ...gpu.Option) Text {
+	return Text{p.pipeline.Variant(options...)}
+}
+
 // SetFontGroup replaces group 0 for the calls that follow.
 func (p Text) SetFontGroup(m gpu.Material[FontGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -137,7 +137,7 @@ func (f *Frame) checkObject(o *store.Object) error {
 
 // makePipelines gives the passes that are new to the frame their pipelines.
 func (f *Frame) makePipelines(ctx context.Context, passes []*record.Live, planned *plan.Plan) (err error) {
-	making := make([][]*pipeline.Variant, len(passes))
+	making := make([][]*pipeline.Build, len(passes))
 	for i, p := range passes {
 		if p.Joined() {
 			continue
@@ -146,6 +146,11 @@ func (f *Frame) makePipelines(ctx context.Context, passes []*record.Live, planne
 			return fmt.Errorf("pass %q: %w", p.Name, err)
 		}
 	}
+	return f.waitFor(ctx, passes, making)
+}
+
+// waitFor waits for the pipelines of each pass, and reports each failure once.
+func (f *Frame) waitFor(ctx context.Context, passes []*record.Live, making [][]*pipeline.Build) error {
 	var errs []error
 	reported := map[string]bool{}
 	for i, p := range passes {

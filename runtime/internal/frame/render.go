@@ -85,6 +85,7 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()
 	}
+	f.recorder.NextRendering()
 	if err := f.recorder.Record(in); err != nil {
 		return false, err
 	}

@@ -47,14 +47,15 @@ type Program struct {
 	plan.Program
 	key       programKey
 	holders   int
+	prepared  bool // it is built for each new mesh layout, before any draw asks
 	Workgroup [3]int
 	Layouts   []*Layout
 	layout    driver.Handle
-	variants  []*Variant
+	builds    []*Build
 }
 
-// Variant is a driver's pipeline.
-type Variant struct {
+// Build is a driver's pipeline: a program, for one way that meshes feed it.
+type Build struct {
 	future
 	buffers []desc.VertexLayout
 	strip   driver.IndexSize
@@ -73,21 +74,42 @@ type programKey struct {
 
 func keyOf(p *plan.Program, forms desc.Forms, layout driver.Handle) programKey {
 	s := &p.State
-	rest := fmt.Sprint(s.Topology, " ", s.Cull, " ", s.Front, s.AlphaToCoverage, s.DepthTest, " ", s.DepthWrite, s.DepthClamp, s.Overrides, p.Attachments, p.Reversed)
+	var overrides [][]driver.Constant // only those that it uses
+	for _, stage := range p.Stages() {
+		overrides = append(overrides, constants(p, stage))
+	}
+	rest := fmt.Sprint(s.Topology, " ", s.Cull, " ", s.Front, s.AlphaToCoverage, s.DepthTest, " ", s.DepthWrite, s.DepthClamp, overrides, p.Attachments, p.Reversed)
 	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, s.Colors, s.Stencil, s.DepthBias, rest}
 }
 
 // Hold returns the program of a description, and starts its pipelines if it is new.
-func (c *Cache) Hold(described *plan.Program) (*Program, []*Variant, error) {
-	return c.holdIn(described, 0)
+func (c *Cache) Hold(described *plan.Program) (*Program, []*Build, error) {
+	p, err := c.holdIn(described, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	return p, c.Prepare(p), nil
 }
 
-func (c *Cache) holdIn(described *plan.Program, forms desc.Forms) (*Program, []*Variant, error) {
+// Prepare starts the builds of a held program for every mesh layout, so far and to come, and returns those so far.
+func (c *Cache) Prepare(p *Program) []*Build {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, mesh := range c.meshLayouts {
+		c.buildsFor(p, mesh)
+	}
+	if p.prepared = true; p.builds == nil { // a driver's refusal should not wait for the first mesh
+		c.buildsFor(p, naturalLayout(p.Vertex))
+	}
+	return slices.Clip(p.builds)
+}
+
+func (c *Cache) holdIn(described *plan.Program, forms desc.Forms) (*Program, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	layouts, pipelineLayout, err := c.pipelineLayout(described)
 	if err != nil {
-		return nil, nil, fmt.Errorf("making the layout of the pipeline %q: %w", described.Name, err)
+		return nil, fmt.Errorf("making the layout of the pipeline %q: %w", described.Name, err)
 	}
 	key := keyOf(described, forms, pipelineLayout)
 	p := c.programs[key]
@@ -97,15 +119,9 @@ func (c *Cache) holdIn(described *plan.Program, forms desc.Forms) (*Program, []*
 		if p.Compute != nil {
 			p.Workgroup = plan.Workgroup(&p.Pipeline)
 		}
-		for _, mesh := range c.meshLayouts {
-			c.variantsFor(p, mesh)
-		}
-		if p.variants == nil { // a driver's refusal should not wait for the first mesh
-			c.variantsFor(p, naturalLayout(p.Vertex))
-		}
 	}
 	c.hold(p)
-	return p, slices.Clip(p.variants), nil
+	return p, nil
 }
 
 // hold keeps a program until Drop. It is called with mu held.
@@ -126,7 +142,7 @@ func (c *Cache) Drop(p *Program) {
 	p.holders--
 	switch {
 	case p.holders > 0:
-	case slices.ContainsFunc(p.variants, func(v *Variant) bool { return !v.made() }):
+	case slices.ContainsFunc(p.builds, func(b *Build) bool { return !b.made() }):
 		c.forget(p)
 	default:
 		c.unheld = append(c.unheld, p)
@@ -137,18 +153,18 @@ func (c *Cache) Drop(p *Program) {
 	}
 }
 
-// Handle returns the pipeline of a variant that is made. It holds until Edits changes, and for any pin from before that.
-func (c *Cache) Handle(v *Variant) driver.Handle {
+// Handle returns the pipeline of a build that is made. It holds until Edits changes, and for any pin from before that.
+func (c *Cache) Handle(b *Build) driver.Handle {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return v.handle
+	return b.handle
 }
 
 // forget releases a program that nothing holds. It is called with mu held.
 func (c *Cache) forget(p *Program) {
 	delete(c.programs, p.key)
-	for _, v := range p.variants {
-		c.discard(&v.future, p.kind())
+	for _, b := range p.builds {
+		c.discard(&b.future, p.kind())
 	}
 }
 
@@ -159,45 +175,44 @@ func (p *Program) kind() driver.Kind {
 	return driver.KindRenderPipeline
 }
 
-// variantsFor returns the variants that draws of a mesh layout can need. It is called with mu held.
-func (c *Cache) variantsFor(p *Program, mesh *MeshLayout) (variants []*Variant) {
+// buildsFor starts the builds that draws of a mesh layout can need. It is called with mu held.
+func (c *Cache) buildsFor(p *Program, mesh *MeshLayout) {
 	for _, withInstances := range [...]bool{false, true} {
 		if withInstances && InstanceLayout(p.Vertex) == nil {
 			break
 		}
 		if f, err := feedOf(&p.Pipeline, mesh, withInstances); err == nil {
-			variants = append(variants, c.variant(p, f))
+			c.build(p, f)
 		}
 	}
-	return variants
 }
 
-// variant returns the variant for a feed, and starts it if it is new. It is called with mu held.
-func (c *Cache) variant(p *Program, f Feed) *Variant {
-	for _, v := range p.variants {
-		if v.strip == f.strip && sameLayouts(v.buffers, f.buffers) {
-			return v
+// build returns the build for a feed, and starts it if it is new. It is called with mu held.
+func (c *Cache) build(p *Program, f Feed) *Build {
+	for _, b := range p.builds {
+		if b.strip == f.strip && sameLayouts(b.buffers, f.buffers) {
+			return b
 		}
 	}
-	v := &Variant{buffers: f.buffers, strip: f.strip}
-	c.startPipeline(p, v, c.shader)
-	p.variants = append(p.variants, v)
-	return v
+	b := &Build{buffers: f.buffers, strip: f.strip}
+	c.startPipeline(p, b, c.shader)
+	p.builds = append(p.builds, b)
+	return b
 }
 
-// startPipeline starts to make a variant's pipeline. It is called with mu held.
-func (c *Cache) startPipeline(p *Program, v *Variant, shaderOf func(*desc.Module, desc.Forms) *future) {
+// startPipeline starts to make a build's pipeline. It is called with mu held.
+func (c *Cache) startPipeline(p *Program, b *Build, shaderOf func(*desc.Module, desc.Forms) *future) {
 	stages := withBuiltins(&p.Program)
 	shaders := make([]*future, len(stages))
 	for i, stage := range stages {
 		shaders[i] = shaderOf(stage.Module, p.key.forms)
 	}
-	c.start(&v.future, shaders, func() (driver.Handle, error) {
+	c.start(&b.future, shaders, func() (driver.Handle, error) {
 		var made [2]driver.Stage
 		for i, stage := range stages {
-			made[i] = driver.Stage{Shader: shaders[i].handle, Entry: stage.Entry, Constants: p.constants(stage)}
+			made[i] = driver.Stage{Shader: shaders[i].handle, Entry: stage.Entry, Constants: constants(&p.Program, stage)}
 		}
-		handle, err := c.createPipeline(p, v, made)
+		handle, err := c.createPipeline(p, b, made)
 		if err != nil {
 			own := p.Stages()
 			return 0, fmt.Errorf("%v: the driver refused the pipeline %q: %w", own[len(own)-1].At, p.Name, err)
@@ -206,8 +221,8 @@ func (c *Cache) startPipeline(p *Program, v *Variant, shaderOf func(*desc.Module
 	})
 }
 
-// constants returns the values that the program gives to a stage's overrides.
-func (p *Program) constants(stage *desc.Stage) (constants []driver.Constant) {
+// constants returns the values that a program gives to a stage's overrides.
+func constants(p *plan.Program, stage *desc.Stage) (constants []driver.Constant) {
 	for _, o := range stage.Overrides {
 		if value, ok := p.State.Overrides[o.Name]; ok {
 			constants = append(constants, driver.Constant{Key: o.Key, Value: value})
@@ -216,12 +231,12 @@ func (p *Program) constants(stage *desc.Stage) (constants []driver.Constant) {
 	return constants
 }
 
-func (c *Cache) createPipeline(p *Program, v *Variant, stages [2]driver.Stage) (driver.Handle, error) {
+func (c *Cache) createPipeline(p *Program, b *Build, stages [2]driver.Stage) (driver.Handle, error) {
 	if p.Compute != nil {
 		return c.dev.Driver.CreateComputePipeline(c.dev.Alive, &driver.ComputePipeline{Label: p.Name, Layout: p.layout, Compute: stages[0]})
 	}
 	return c.dev.Driver.CreateRenderPipeline(c.dev.Alive, &driver.RenderPipeline{
 		Label: p.Name, Layout: p.layout, Vertex: stages[0], Fragment: stages[1],
-		Buffers: v.buffers, StripIndex: v.strip, Attachments: p.Attachments, State: p.State,
+		Buffers: b.buffers, StripIndex: b.strip, Attachments: p.Attachments, State: p.State,
 	})
 }

@@ -39,14 +39,14 @@ type Hidden struct {
 	desc.Binding
 }
 
-// HoldForms is Hold for a program in some forms, with the bindings that they add.
-func (c *Cache) HoldForms(described *plan.Program, forms desc.Forms, hidden []Hidden) (*Program, []*Variant, error) {
+// HoldForms is Hold for a program in some forms, with the bindings that they add. It starts no build.
+func (c *Cache) HoldForms(described *plan.Program, forms desc.Forms, hidden []Hidden) (*Program, error) {
 	p := *described
 	p.Groups = slices.Clone(p.Groups)
 	for _, h := range hidden {
 		if err := c.hide(&p, h); err != nil {
 			stages := p.Stages()
-			return nil, nil, fmt.Errorf("%v: the pipeline %q needs one more binding, %s, %w", stages[len(stages)-1].At, p.Name, h.Name, err)
+			return nil, fmt.Errorf("%v: the pipeline %q needs one more binding, %s, %w", stages[len(stages)-1].At, p.Name, h.Name, err)
 		}
 	}
 	return c.holdIn(&p, forms)

@@ -27,15 +27,18 @@ func (f *future) Wait(ctx context.Context) error {
 	}
 }
 
-// made reports whether the object is there, without waiting.
-func (f *future) made() bool {
+// Done reports whether Wait would return at once.
+func (f *future) Done() bool {
 	select {
 	case <-f.done:
-		return f.err == nil
+		return true
 	default:
 		return false
 	}
 }
+
+// made reports whether the object is there, without waiting.
+func (f *future) made() bool { return f.Done() && f.err == nil }
 
 // start makes an object on a worker, once those that it needs are made.
 func (c *Cache) start(f *future, needs []*future, create func() (driver.Handle, error)) {

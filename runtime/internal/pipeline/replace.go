@@ -41,7 +41,7 @@ func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module) err
 		return ctx.Err()
 	}
 	c.forgetUnheld() // rather than make them again
-	r := &replacement{cache: c, module: generated, edited: edited, remade: map[*Variant]remade{}}
+	r := &replacement{cache: c, module: generated, edited: edited, remade: map[*Build]remade{}}
 	r.shaders = map[desc.Forms]*future{0: c.startShader(edited, 0)}
 	defer r.release()
 	for {
@@ -85,11 +85,11 @@ type replacement struct {
 	module  *desc.Module
 	edited  *desc.Module
 	shaders map[desc.Forms]*future
-	remade  map[*Variant]remade // by the variant that frames use
+	remade  map[*Build]remade // by the build that frames use
 }
 
 type remade struct {
-	*Variant
+	*Build
 	program *Program
 }
 
@@ -130,9 +130,9 @@ func (r *replacement) advance() (swapped bool) {
 }
 
 func (r *replacement) remake(p *Program) {
-	for _, current := range p.variants {
+	for _, current := range p.builds {
 		if _, started := r.remade[current]; !started {
-			next := &Variant{buffers: current.buffers, strip: current.strip}
+			next := &Build{buffers: current.buffers, strip: current.strip}
 			r.cache.startPipeline(p, next, r.shaderOf)
 			r.remade[current] = remade{next, p}
 			r.cache.hold(p)
@@ -171,7 +171,7 @@ func (r *replacement) swapPipelines() {
 			continue
 		}
 		// No draw has it, and the first that needs it makes it again.
-		next.program.variants = slices.DeleteFunc(slices.Clone(next.program.variants), func(v *Variant) bool { return v == current })
+		next.program.builds = slices.DeleteFunc(slices.Clone(next.program.builds), func(b *Build) bool { return b == current })
 	}
 }
 

@@ -21,27 +21,22 @@ type MeshLayout struct {
 // NoBuffers is the layout of a mesh with no buffers.
 var NoBuffers = &MeshLayout{}
 
-// MeshLayout returns the one value for a layout. For a new one it first makes the pipelines that can draw it.
+// MeshLayout returns the one value for a layout. For a new one it starts the builds that draws are likely to need.
 func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) (*MeshLayout, error) {
 	c.mu.Lock()
-	at := slices.IndexFunc(c.meshLayouts, func(l *MeshLayout) bool { return l.Index == index && sameLayouts(l.Streams, streams) })
-	if at >= 0 {
-		defer c.mu.Unlock()
+	defer c.mu.Unlock()
+	if at := slices.IndexFunc(c.meshLayouts, func(l *MeshLayout) bool { return l.Index == index && sameLayouts(l.Streams, streams) }); at >= 0 {
 		return c.meshLayouts[at], nil
 	}
 	if err := c.checkStreams(streams); err != nil {
-		c.mu.Unlock()
 		return nil, err
 	}
 	l := &MeshLayout{len(c.meshLayouts), streams, index}
 	c.meshLayouts = append(c.meshLayouts, l)
-	var started []*Variant
 	for _, p := range c.programs {
-		started = append(started, c.variantsFor(p, l)...)
-	}
-	c.mu.Unlock()
-	for _, v := range started {
-		<-v.done // a failure is reported by the draw that needs the variant
+		if p.prepared && p.holders > 0 {
+			c.buildsFor(p, l) // a failure is reported by the draw that needs the build
+		}
 	}
 	return l, nil
 }
@@ -68,8 +63,8 @@ func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
 	return nil
 }
 
-// FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It waits for the pipeline that takes.
-func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Variant, error) {
+// FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It starts the build that takes, if that is new.
+func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Build, error) {
 	f, err := feedOf(&p.Pipeline, mesh, withInstances)
 	if err != nil {
 		return f, nil, err
@@ -78,10 +73,8 @@ func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed,
 		return f, nil, fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
 	}
 	c.mu.Lock()
-	v := c.variant(p, f)
-	c.mu.Unlock()
-	<-v.done
-	return f, v, v.err
+	defer c.mu.Unlock()
+	return f, c.build(p, f), nil
 }
 
 // MaxSlots is above any device's number of groups or of vertex buffers that we use.

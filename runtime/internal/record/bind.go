@@ -30,6 +30,10 @@ type livePipeline struct {
 	held    *passHoldings
 	known   []*form    // the plain one first
 	offered desc.Forms // those that would change its shaders
+
+	onDemand bool              // it is a variant that was not planned, and is built only as draws need it
+	wanted   uint64            // the latest rendering that asked for it, if so
+	making   []*pipeline.Build // what was started for it in the background, until all of that is done
 }
 
 type liveGroup struct {
@@ -48,22 +52,23 @@ type liveValue struct {
 // fed is a feed with its pipeline.
 type fed struct {
 	pipeline.Feed
-	variant *pipeline.Variant
-	handle  driver.Handle
+	build  *pipeline.Build
+	handle driver.Handle
 	// merges says that draws may take their instances by first instance, and so become one.
 	merges bool
 	// rebases says that the shader cannot tell where in its buffer a mesh starts.
 	rebases bool
 }
 
-func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.Program) (*livePipeline, []*pipeline.Variant, error) {
+func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.Program) (*livePipeline, []*pipeline.Build, error) {
 	l := &livePipeline{rec: r, arena: pass.held.values, declared: declared, planned: *planned, held: pass.held}
+	l.onDemand, l.wanted = len(pass.pipelines) >= len(pass.Declaration.pipelines), r.renderings
 	l.groups = make([]liveGroup, max(1, len(planned.Groups))) // a form may add group 0
 	for i := range l.groups {
 		g := &l.groups[i]
 		*g = liveGroup{described: pipeline.EmptyLayout, declared: noResources, command: driver.Command{Op: driver.SetGroup, Slot: uint8(i)}}
 		if i < len(planned.Groups) {
-			g.described, g.declared = cmp.Or(planned.Groups[i], g.described), declared.groups[i]
+			g.described, g.declared = cmp.Or(planned.Groups[i], g.described), declared.firstMaterial(i, planned)
 		}
 		for _, b := range g.described.Bindings {
 			if b.Dynamic {
@@ -91,7 +96,9 @@ var noResources = NewMaterial(nil)
 
 // begin gives the pipeline the state that it was declared with.
 func (l *livePipeline) begin() {
-	l.declared.live, l.drawn = l, false
+	if l.drawn = false; !l.declared.isVariant() {
+		l.declared.live = l
+	}
 	l.groups = l.groups[:cap(l.groups)]
 	for i := range l.groups {
 		l.groups[i].material = l.groups[i].declared
@@ -108,8 +115,7 @@ func (l *livePipeline) begin() {
 // recording returns the state of a pipeline, which may be nil, if its pass's function is running.
 func (p *Pipeline) recording() *livePipeline {
 	if p == nil || p.live == nil {
-		p.misplaced()
-		return nil
+		return p.wake()
 	}
 	return p.live
 }
@@ -198,7 +204,7 @@ func (l *livePipeline) bindGroups() bool {
 	return true
 }
 
-// bind makes the pipeline the current one, in one of its variants.
+// bind makes the pipeline the current one, in one of its builds.
 func (l *livePipeline) bind(f *fed) {
 	r := l.rec
 	if r.pipeline != l {
@@ -210,24 +216,31 @@ func (l *livePipeline) bind(f *fed) {
 	}
 }
 
-// feedFor returns how a mesh layout feeds the pipeline.
-func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*fed, error) {
-	index := 2 * mesh.ID
+func feedIndex(mesh *pipeline.MeshLayout, withInstances bool) int {
 	if withInstances {
-		index++
+		return 2*mesh.ID + 1
 	}
+	return 2 * mesh.ID
+}
+
+// feedFor returns how a mesh layout feeds the pipeline. It waits for the build that takes.
+func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*fed, error) {
+	index := feedIndex(mesh, withInstances)
 	if index < len(l.feeds) && l.feeds[index] != nil {
 		return l.feeds[index], nil
 	}
 	p, d := l.program, l.rec.dev
-	f, v, err := d.Pipelines.FeedFor(p, mesh, withInstances)
+	f, build, err := d.Pipelines.FeedFor(p, mesh, withInstances)
 	if err != nil {
 		return nil, err
+	}
+	if err := build.Wait(d.Alive); err != nil {
+		return nil, cmp.Or(d.Err(), err)
 	}
 	l.rec.needs.add(f.Needs())
 	l.feeds = append(l.feeds, make([]*fed, max(0, index+1-len(l.feeds)))...)
 	l.feeds[index] = &fed{
-		Feed: f, variant: v, handle: d.Pipelines.Handle(v),
+		Feed: f, build: build, handle: d.Pipelines.Handle(build),
 		merges:  withInstances && !f.OwnInstances && !p.Vertex.ReadsInstanceIndex && d.Off&Merging == 0,
 		rebases: p.Vertex != nil && !p.Vertex.ReadsVertexIndex,
 	}
@@ -240,7 +253,7 @@ func (l *livePipeline) takeEdits() {
 	for _, form := range l.known {
 		for _, f := range form.feeds {
 			if f != nil {
-				f.handle = l.rec.dev.Pipelines.Handle(f.variant)
+				f.handle = l.rec.dev.Pipelines.Handle(f.build)
 			}
 		}
 	}

@@ -60,6 +60,9 @@ func (l *livePipeline) prepare(mesh *Mesh, brought int) *placedMesh {
 	}
 	r.plain = r.plain || mesh.Args != nil
 	if withInstances := brought > 0; r.pipeline != l || r.layout != m.layout || r.withInstances != withInstances {
+		if l.mustSkip(m.layout, withInstances) {
+			return nil
+		}
 		if r.fed, err = l.feedFor(m.layout, withInstances); err != nil {
 			r.fail(named("mesh", m.name, err))
 			return nil

@@ -13,7 +13,7 @@ type form struct {
 	forms   desc.Forms
 	program *pipeline.Program
 	hidden  []hidden
-	feeds   []*fed // by 2 × the mesh layout's ID, + 1 with instances from the draw
+	feeds   []*fed // by feedIndex
 }
 
 // hidden is a binding that a form adds, and what fills it each time that its group is resolved.
@@ -34,8 +34,8 @@ func (l *livePipeline) hiddenIn(forms desc.Forms) (list []hidden) {
 	return list
 }
 
-// formOf returns one of the pipeline's forms. If that is new, it also returns its pipelines, which it has started.
-func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Variant, error) {
+// formOf returns one of the pipeline's forms. If that is new, it also returns the builds that it has started.
+func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Build, error) {
 	if at := slices.IndexFunc(l.known, func(f *form) bool { return f.forms == forms }); at >= 0 {
 		return l.known[at], nil, nil
 	}
@@ -44,23 +44,26 @@ func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Variant, err
 	for i, h := range f.hidden {
 		added[i] = h.Hidden
 	}
-	program, variants, err := l.rec.dev.Pipelines.HoldForms(&l.planned, forms, added)
+	program, err := l.rec.dev.Pipelines.HoldForms(&l.planned, forms, added)
 	if err != nil {
 		return nil, nil, err
 	}
 	f.program, l.known, l.held.programs = program, append(l.known, f), append(l.held.programs, program)
-	return f, variants, nil
+	if l.onDemand {
+		return f, nil, nil
+	}
+	return f, l.rec.dev.Pipelines.Prepare(program), nil
 }
 
 // foresee starts the forms that the pipeline's first frame is likely to need, so that it will not wait for them.
-func (l *livePipeline) foresee() (making []*pipeline.Variant, _ error) {
+func (l *livePipeline) foresee() (making []*pipeline.Build, _ error) {
 	split, err := l.foreseeGrid()
 	if err != nil {
 		return nil, err
 	}
 	for _, forms := range [...]desc.Forms{split, l.foreseePadding(), split | l.foreseePadding()} {
-		if _, variants, err := l.formOf(forms); err == nil { // or else the frame that does need it says so
-			making = append(making, variants...)
+		if _, builds, err := l.formOf(forms); err == nil { // or else the frame that does need it says so
+			making = append(making, builds...)
 		}
 	}
 	return making, nil

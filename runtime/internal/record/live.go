@@ -18,12 +18,15 @@ type Live struct {
 	replay           replay
 	plain            bool // no run of it can be a bundle
 	blendsByConstant bool
+
+	members      map[*Pipeline]*livePipeline // all of pipelines, in which those made on demand come last
+	constraining []plan.Pipeline             // the variants that later ones are checked against
 }
 
 // NewLive returns a pass as it is declared now.
 func NewLive(p *Pass) *Live {
 	p.uncompiled.Store(false)
-	return &Live{Declared: p, Declaration: p.Declaration}
+	return &Live{Declared: p, Declaration: p.Declaration, members: map[*Pipeline]*livePipeline{}}
 }
 
 // Joined reports whether the pass has been given its pipelines.
@@ -38,6 +41,7 @@ type Holdings struct {
 	spare           *store.Memory // see spareBuffer
 	mover           indexMover
 	passes          map[*passHoldings]struct{}
+	Pending
 }
 
 type passHoldings struct {
@@ -49,7 +53,7 @@ type passHoldings struct {
 }
 
 // Join readies a pass for the frame, and returns the pipelines to wait for.
-func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Variant, _ error) {
+func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Build, _ error) {
 	d := r.dev
 	p.held = &passHoldings{values: r.values, runs: d.bundles.NewRuns()}
 	r.passes[p.held] = struct{}{}
@@ -58,17 +62,27 @@ func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Va
 	}
 	p.plain = p.Kind != plan.Render || !p.Custom || d.Off&Bundles != 0
 	for i := range programs {
-		described := &programs[i]
-		l, variants, err := newLivePipeline(r, p, p.Declaration.pipelines[i], described)
+		_, builds, err := r.add(p, p.Declaration.pipelines[i], &programs[i])
 		if err != nil {
 			return nil, err
 		}
-		making, p.pipelines = append(making, variants...), append(p.pipelines, l)
-		p.plain = p.plain || described.UsesStencil() // wgpu does not carry the stencil reference into a bundle
-		p.blendsByConstant = p.blendsByConstant || described.UsesBlendConstant()
+		making = append(making, builds...)
 	}
 	r.needs.declared(p)
+	p.Declared.joined.Store(true)
 	return making, nil
+}
+
+// add gives a pass a pipeline, and returns the builds that it has started.
+func (r *Recorder) add(p *Live, declared *Pipeline, described *plan.Program) (*livePipeline, []*pipeline.Build, error) {
+	l, builds, err := newLivePipeline(r, p, declared, described)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.pipelines, p.members[declared] = append(p.pipelines, l), l
+	p.plain = p.plain || described.UsesStencil() // wgpu does not carry the stencil reference into a bundle
+	p.blendsByConstant = p.blendsByConstant || described.UsesBlendConstant()
+	return l, builds, nil
 }
 
 // Drop undoes Join. Call it between frames.

@@ -54,6 +54,7 @@ type Pass struct {
 	recorder   *Recorder   // while its function runs
 	build      uint64      // of its owner, when it was made
 	uncompiled atomic.Bool // it has a function that no frame has taken
+	joined     atomic.Bool // some frame has planned it
 }
 
 // Declaration is what a frame copies of a pass.

@@ -3,7 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -20,18 +20,15 @@ type Pipeline struct {
 	// For a pass with no draw or dispatch function.
 	values map[int][]byte
 	work   *Work
+
+	member
 }
-
-// RefusedOption is an option that Compile reports.
-type RefusedOption struct{ Err error }
-
-// Apply does nothing.
-func (RefusedOption) Apply(*desc.State) {}
 
 // AddPipeline adds a pipeline to the pass, with its groups by number.
 func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.Option) *Pipeline {
 	added := &Pipeline{pass: p.Changed(), desc: d, groups: make([]*Material, len(d.Groups))}
-	added.apply(options)
+	added.family = &family{base: added}
+	p.Refuse(added.blame(added.apply(options)))
 	planned := plan.Pipeline{Pipeline: &added.desc, Bound: make([][]plan.Bound, len(d.Groups))}
 	for i, layout := range d.Groups {
 		m := NewMaterial(layout)
@@ -45,20 +42,20 @@ func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.O
 			added.groups[i], planned.Bound[i] = m, p.bound(&d, m)
 		}
 	}
+	added.family.planned = planned
 	p.pipelines, p.Pipelines = append(p.pipelines, added), append(p.Pipelines, planned)
 	return added
 }
 
-func (p *Pipeline) apply(options []desc.Option) {
-	state := &p.desc.State
-	state.Overrides = maps.Clone(state.Overrides)
-	for _, option := range options {
-		if refused, ok := option.(RefusedOption); ok {
-			p.pass.Refuse(fmt.Errorf("the pipeline %q: %w", p.desc.Name, refused.Err))
-		} else if option != nil {
-			option.Apply(state)
-		}
+// firstMaterial returns what a group holds at the start of a frame. That is nil if a draw needs one to be set.
+func (p *Pipeline) firstMaterial(group int, planned *plan.Program) *Material {
+	layout := p.desc.Groups[group]
+	if p.groups[group] != nil || layout != nil && slices.ContainsFunc(layout.Bindings, func(b desc.Binding) bool {
+		return !b.Dynamic && !b.Type.IsSampler() && !slices.Contains(planned.Idle, desc.Slot{Group: group, Binding: b.Number})
+	}) {
+		return p.groups[group]
 	}
+	return NewMaterial(layout)
 }
 
 // bound notes that the pass names what a group holds, and returns that for the planner.
@@ -152,6 +149,9 @@ func (p *Pipeline) BindWork(work Work) {
 
 // checkBound checks that a pipeline can run with no function to give it values or work.
 func (p *Pipeline) checkBound() error {
+	if p.isVariant() {
+		return fmt.Errorf("nothing draws with the variant of the pipeline %q: give the pass a function, or give the options to the constructor", p.desc.Name)
+	}
 	if p.desc.Compute != nil && p.work == nil {
 		return fmt.Errorf("nothing dispatches the pipeline %q: give the pass a dispatch function", p.desc.Name)
 	}

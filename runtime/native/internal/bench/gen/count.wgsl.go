@@ -45,6 +45,11 @@ func (p Count) Dispatch(work gpu.Work, step uint32) {
 	impl.Dispatch(p.pipeline, work)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Count) Variant(options ...gpu.Option) Count {
+	return Count{p.pipeline.Variant(options...)}
+}
+
 // SetCountsGroup replaces group 0 for the calls that follow.
 func (p Count) SetCountsGroup(m gpu.Material[CountsGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)

@@ -87,6 +87,11 @@ func (p Object) Draw(mesh gpu.Mesh, model Model) {
 	p.pipeline.Draw(mesh)
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Object) Variant(options ...gpu.Option) Object {
+	return Object{p.pipeline.Variant(options...)}
+}
+
 // SetCameraGroup replaces group 0 for the calls that follow.
 func (p Object) SetCameraGroup(m gpu.Material[CameraGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -110,6 +115,11 @@ func NewCrowd[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material M
 // Draw draws instances of a mesh.
 func (p Crowd) Draw(mesh gpu.Mesh, instances ...Instance) {
 	gpu.DrawInstances(p.pipeline, mesh, instances)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Crowd) Variant(options ...gpu.Option) Crowd {
+	return Crowd{p.pipeline.Variant(options...)}
 }
 
 // SetCameraGroup replaces group 0 for the calls that follow.

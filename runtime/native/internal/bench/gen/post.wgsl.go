@@ -62,6 +62,11 @@ func (p Start) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Start) Variant(options ...gpu.Option) Start {
+	return Start{p.pipeline.Variant(options...)}
+}
+
 // SetShiftGroup replaces group 0 for the calls that follow.
 func (p Start) SetShiftGroup(m gpu.Material[ShiftGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
@@ -87,6 +92,11 @@ func AddStir(g *gpu.Graph, stir StirGroup, color gpu.Texture2D[gpu.Float], optio
 // Draw covers the pass's targets.
 func (p Stir) Draw() {
 	p.pipeline.Draw(gpu.Vertices(3))
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Stir) Variant(options ...gpu.Option) Stir {
+	return Stir{p.pipeline.Variant(options...)}
 }
 
 // SetStirGroup replaces group 0 for the calls that follow.

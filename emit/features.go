@@ -1,0 +1,87 @@
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/emit/internal/choice"
+	"github.com/wgslgen/wgslgen/emit/internal/model"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// findFeatures gives every feature its value, and makes the loader. One that a
+// directive leaves to run time is off there, unless the options say otherwise.
+func (l *loader) findFeatures() (faults diag.List) {
+	survey := reflect.NewLoader(l.files, l.dir, nil)
+	paths, _ := survey.Shaders() // loading reports it
+	l.features = map[string]bool{}
+	for _, path := range paths {
+		for _, d := range survey.Directives(path, "features") {
+			faults = append(faults, l.folder.DeclareFeatures(d)...)
+		}
+	}
+	for _, f := range l.folder.Choices {
+		l.features[f.WGSL], l.choices = false, append(l.choices, f.WGSL)
+	}
+	slices.Sort(l.choices)
+	maps.Copy(l.features, l.options.Features)
+	for _, name := range slices.Sorted(maps.Keys(l.features)) {
+		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: l.features[name]})
+	}
+	l.Loader = reflect.NewLoader(l.files, l.dir, l.features)
+	return faults
+}
+
+// loadWith loads a file in one combination of features. After an error, the shader has no module.
+func loadWith(from *reflect.Loader, path string) (*model.Shader, error) {
+	s := &model.Shader{Path: path}
+	module, err := from.Load(path)
+	if err == nil && len(module.EntryPoints)+len(module.Overrides) > 0 {
+		s.Lowered, err = module.Lower(path)
+	}
+	if err == nil {
+		s.Module = module
+	}
+	return s, err
+}
+
+// loadShader loads a file, in every combination of the features that it leaves to run time.
+func (l *loader) loadShader(path string) (*model.Shader, error) {
+	if l.choices == nil {
+		return loadWith(l.Loader, path)
+	}
+	s := &model.Shader{Path: path}
+	loaded := map[string]model.Combination{} // by the values of all features
+	for next := 0; next < 1<<len(s.Choices); next++ {
+		values := maps.Clone(l.features)
+		for i, name := range s.Choices {
+			values[name] = values[name] != (next>>i&1 != 0)
+		}
+		if _, done := loaded[fmt.Sprint(values)]; done {
+			continue
+		}
+		loader := reflect.NewLoader(l.files, l.dir, values)
+		one, err := loadWith(loader, path)
+		if faults, ok := errors.AsType[diag.List](err); ok && next > 0 {
+			return s, model.InCombination(faults, s.Choices, values)
+		} else if ok {
+			return s, model.InCombination(faults, loader.Tested(l.choices), values)
+		} else if err != nil {
+			return s, err
+		}
+		loaded[fmt.Sprint(values)] = model.Combination{Module: one.Module, Lowered: one.Lowered, Values: values}
+		// A condition can bring an import, whose own conditions name more features.
+		if tested := slices.Compact(slices.Sorted(slices.Values(append(loader.Tested(l.choices), s.Choices...)))); len(tested) > len(s.Choices) {
+			s.Choices, next = tested, 0
+		}
+		if len(s.Choices) > choice.MaxFeatures {
+			return s, l.folder.TooManyFeatures(s)
+		}
+	}
+	s.Combine(slices.Collect(maps.Values(loaded)), l.features)
+	return s, nil
+}

@@ -1,0 +1,14 @@
+package reflect
+
+// Directives returns a file's directives of one name. Unlike Load, it needs no feature to have a value.
+func (l *Loader) Directives(path, name string) (directives []*Directive) {
+	for _, at := range l.folder.Comments(path, directivePrefix+name) {
+		if d := newDirective(at.File.Text[at.Start:at.End], at); d.Name == name {
+			directives = append(directives, d)
+		}
+	}
+	return directives
+}
+
+// Tested returns those of some features that a condition names, in the files that the loader has loaded or imported so far.
+func (l *Loader) Tested(features []string) []string { return l.folder.Tested(features) }

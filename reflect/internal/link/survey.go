@@ -1,0 +1,39 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
+)
+
+// Comments returns the comments of a file that start with a prefix, whatever its conditions. A file that cannot be read has none.
+func (f *Folder) Comments(path, prefix string) (found []diag.Location) {
+	text, _ := f.read(path)
+	if !strings.Contains(text, prefix) {
+		return nil
+	}
+	source := diag.NewFile(f.shown(path), text)
+	comments, _ := syntax.Survey(source)
+	for _, c := range comments {
+		if strings.HasPrefix(text[c.Start:c.End], prefix) {
+			found = append(found, source.At(c))
+		}
+	}
+	return found
+}
+
+// Tested returns those of some features that a condition names, in any file that has been linked so far.
+func (f *Folder) Tested(features []string) []string {
+	var words []string
+	for path := range f.files.values.Range {
+		if name, ok := path.(string); ok {
+			if source := f.files.get(name, nil).source; source != nil {
+				_, more := syntax.Survey(source)
+				words = append(words, more...)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(features), func(feature string) bool { return !slices.Contains(words, feature) })
+}
