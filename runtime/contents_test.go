@@ -212,7 +212,9 @@ func TestWhatAPicturesAlphaBecomes(t *testing.T) {
 		for level, want := range [][]byte{c.first, c.second} {
 			got, err := texture.Mip(level).Read(t.Context())
 			must(t, err)
-			r.equal("the texels", got, want)
+			for i := range want { // a GPU may round a half either way
+				r.near([]float32{float32(got[i])}, float64(level), float32(want[i]))
+			}
 		}
 	}
 	r.equal("the caller's picture", source.Pix[4:8], []byte{0, 0, 0, 0})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
 )
 
@@ -39,8 +40,9 @@ func (g *Graph) Screen() Texture2D[Float] {
 
 // SRGB makes the screen take linear colours and encode them as sRGB. Call it before Compile.
 func (g *Graph) SRGB() {
-	graph := g.inner()
-	graph.Screen.Format = graph.Dev.Info.ScreenFormat + "-srgb"
+	if graph := g.inner(); graph.Screen.Format != driver.HDRFormat { // which takes linear colours already
+		graph.Screen.Format = graph.Dev.Info.ScreenFormat + "-srgb"
+	}
 }
 
 // Sized adds passes that depend on the screen's size: by their number, an

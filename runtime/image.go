@@ -15,8 +15,8 @@ func (t Texture[K, D]) Write(texels []byte) {
 	_ = t.o.WriteTexture(t.view, func(to store.TextureWriter) error { return to.Write(t.view, texels) })
 }
 
-// NewTextureFrom makes a texture of a picture, in RGBA8Unorm or, for colours that
-// shaders should get as linear, RGBA8UnormSRGB. With the option Mips, it fills every level.
+// NewTextureFrom makes a texture of a picture, in any uncompressed format. For colours that
+// shaders should get as linear, take RGBA8UnormSRGB. With the option Mips, it fills every level.
 //
 // By default the colours are straight, for [BlendAlpha]. So that edges have no dark fringe, transparent black takes
 // the colour of what is near it, and mip levels weigh colours by their alpha. See [Premultiplied] and [AlphaAsData].
@@ -34,11 +34,17 @@ func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Ima
 }
 
 // WriteImage replaces the view's first layer with a picture of its size, and
-// each further mip level of the view with a smaller copy. The formats are those of NewTextureFrom.
+// each further mip level of the view with a smaller copy. A format takes as many channels as it has,
+// red first, but one of a single channel takes the alpha of an [image.Alpha].
 func (t Texture[K, D]) WriteImage(picture image.Image) { _ = t.writeImage(picture) }
 
 func (t Texture[K, D]) writeImage(from image.Image) error {
-	return t.o.WriteTexture(t.view, func(to store.TextureWriter) error { return picture.Write(to, t.view, from) })
+	return t.o.WriteTexture(t.view, func(to store.TextureWriter) error {
+		if err := picture.Write(to, t.view, from); err != nil {
+			return err
+		}
+		return t.fillMips(to)
+	})
 }
 
 func (t Texture[K, D]) download(ctx context.Context, form readback.Form) (*readback.Download, error) {

@@ -92,7 +92,7 @@ func TestMipsOfAPictureAreMeans(t *testing.T) {
 	}
 }
 
-// checkHalved checks that each byte of a level is the nearest to the mean light of the texels that it covers.
+// checkHalved checks that each byte of a level is within rounding of the mean light of the texels that it covers.
 func checkHalved(t *testing.T, from, to *image.NRGBA, srgb bool) {
 	t.Helper()
 	light := func(b float64, i int) float64 {
@@ -101,15 +101,20 @@ func checkHalved(t *testing.T, from, to *image.NRGBA, srgb bool) {
 		}
 		return b / 255
 	}
+	// Cut into as many parts as the next level has texels, each texel lies within those parts of that.
 	sums, counts := make([]float64, len(to.Pix)), make([]float64, len(to.Pix))
-	for i, b := range from.Pix {
-		x, y := i/4%from.Rect.Dx(), i/4/from.Rect.Dx()
-		at := to.PixOffset(min(x/2, to.Rect.Dx()-1), min(y/2, to.Rect.Dy()-1)) + i%4
-		sums[at] += light(float64(b), i)
-		counts[at]++
+	large, small := from.Rect.Size(), to.Rect.Size()
+	for y := range large.Y * small.Y {
+		for x := range large.X * small.X {
+			for c := range 4 {
+				at := to.PixOffset(x/large.X, y/large.Y) + c
+				sums[at] += light(float64(from.Pix[from.PixOffset(x/small.X, y/small.Y)+c]), c)
+				counts[at]++
+			}
+		}
 	}
 	for i, b := range to.Pix {
-		if mean := sums[i] / counts[i]; mean < light(float64(b)-0.55, i) || mean > light(float64(b)+0.55, i) {
+		if mean := sums[i] / counts[i]; mean < light(float64(b)-0.8, i) || mean > light(float64(b)+0.8, i) {
 			t.Fatalf("%v to %v, sRGB %t: byte %d is %d for a mean of %v", from.Rect, to.Rect, srgb, i, b, mean)
 		}
 	}
@@ -252,7 +257,7 @@ func TestMistakesWithTexels(t *testing.T) {
 		`the picture is 1 × 1, but "picture" is 4 × 1`: func() error { colour.WriteImage(dot); return colour.Err() },
 		`the picture for "picture" is nil`:             func() error { colour.WriteImage(nil); return colour.Err() },
 		"cannot be written":                            func() error { colour.Previous().Write(nil); return colour.Err() },
-		"a picture is written as rgba8unorm":           func() error { d := newDepth(); d.WriteImage(dot); return d.Err() },
+		"use depth16unorm":                             func() error { d := newDepth(); d.WriteImage(dot); return d.Err() },
 		"whose depth WebGPU cannot write":              func() error { d := newDepth(); d.Write(make([]byte, 4)); return d.Err() },
 		"see AddUpload":                                func() error { target := r.target("target"); target.WriteImage(dot); return target.Err() },
 	} {

@@ -108,7 +108,7 @@ func (s *Offscreen) startImage(ctx context.Context) (*readback.Download, error) 
 	case s.shown.o == nil:
 		return nil, errors.New("no frame has been rendered to the offscreen surface")
 	}
-	return s.shown.download(ctx, readback.AsPicture)
+	return s.shown.download(ctx, readback.AsScreen)
 }
 
 // Close releases the latest frame's image. Twice is harmless.

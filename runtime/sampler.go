@@ -16,7 +16,7 @@ type Sampler struct {
 	Magnify, Mip   Filter // the same as Filter if empty
 	Wrap           Wrap
 	WrapV, WrapW   Wrap    // the same as Wrap if empty
-	MinLOD, MaxLOD float32 // a MaxLOD of zero is no limit
+	MinLOD, MaxLOD float32 // a MaxLOD of zero is no limit: see NoMips
 	Anisotropy     int     // up to 16; it takes linear filters
 }
 
@@ -35,6 +35,8 @@ type Filter string
 const (
 	Linear  Filter = "linear"
 	Nearest Filter = "nearest"
+	// NoMips, as a sampler's Mip, has it read only the first mip level of a view.
+	NoMips Filter = "none"
 )
 
 // Wrap says what a sampler gives outside a texture.

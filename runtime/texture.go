@@ -166,6 +166,19 @@ func (t Texture[K, D]) Cube(first int) Texture[K, DimCube] {
 	return Texture[K, DimCube](t)
 }
 
+// Rect returns a view of a rectangle in each layer of the first mip level, in texels from the top
+// left. It can be written, read and copied, but not bound or drawn to. A write keeps the texels around it.
+func (t Texture[K, D]) Rect(x, y, width, height int) Texture[K, D] {
+	t.view = t.view.OfRect(x, y, width, height)
+	return t
+}
+
+// Box is Rect for depth layers or 3D slices, from z on.
+func (t Texture[K, D]) Box(x, y, z, width, height, depth int) Texture[K, D] {
+	t.view = t.view.OfBox(x, y, z, width, height, depth)
+	return t
+}
+
 // Previous returns a target as the last frame left it. In the first frame, and
 // after a resize, it holds the target's clear value.
 func (t Texture[K, D]) Previous() Texture[K, D] {

@@ -59,7 +59,7 @@ func kind(step *plan.Step) string {
 	if step.Pass == plan.Derived {
 		return "added"
 	}
-	return map[plan.Kind]string{plan.Render: "render", plan.Compute: "compute", plan.Copy: "copy", plan.Upload: "upload"}[step.Kind]
+	return map[plan.Kind]string{plan.Render: "render", plan.Compute: "compute", plan.Copy: "copy", plan.Upload: "upload", plan.Mips: "mips"}[step.Kind]
 }
 
 // role returns what a step does with a resource.
@@ -96,6 +96,9 @@ func part(p *plan.Plan, use *plan.Use) string {
 	}
 	span("mip", use.Mip, use.Mips, t.Mips)
 	span("layer", use.Layer, use.Layers, plan.LayersAt(t, use.Mip))
+	if r := use.Rect; r.IsSet() {
+		text += fmt.Sprintf(".rect(%d, %d, %d, %d)", r.X, r.Y, r.Width, r.Height)
+	}
 	if text += map[plan.Plane]string{plan.Previous: ".previous", plan.Samples: ".samples"}[use.Plane]; use.Stencil {
 		text += ".stencil"
 	}

@@ -22,10 +22,10 @@ func (ps *pass) checkCopy() {
 		ps.checkTexels(from)
 	case from.image.Buffer:
 		ps.checkTexels(to)
-		to.replaces = !to.image.hasTwoAspects() // the other aspect stays
+		to.replaces = !to.image.hasTwoAspects() && !to.isPartial(to.image.texture) // the rest stays
 	default:
 		ps.checkAlike(from, to)
-		to.replaces = true
+		to.replaces = !to.isPartial(to.image.texture)
 	}
 }
 
@@ -54,6 +54,8 @@ func (ps *pass) checkUpload() {
 		ps.withdraw()
 	case !format.Copiable(r.Format, to.image.info.Stencil, true):
 		s.fail("%q is %s, which WebGPU cannot upload to: use depth16unorm, or write the depth in a shader", r.Name, r.Format)
+	case to.Mips > 1 && r.Life != Imported && s.has(to.image.info.Render): // a picture's levels are drawn
+		to.usage |= mipsUsage
 	}
 }
 
@@ -77,7 +79,7 @@ func (ps *pass) checkAlike(from, to *access) {
 	s := ps.site.on(to.Resource)
 	a, b := from.image.texture.Dimension, to.image.texture.Dimension
 	switch {
-	case from.image.size(from.Mip) != to.image.size(to.Mip), format.Linear(from.Resource.Format) != format.Linear(to.Resource.Format):
+	case from.SizeIn(from.image.texture) != to.SizeIn(to.image.texture), format.Linear(from.Resource.Format) != format.Linear(to.Resource.Format):
 		s.fail("it copies %s to %s: to convert or scale, draw a full-screen pass", from.shape(), to.shape())
 	case from.Mips != to.Mips, from.Layers != to.Layers:
 		s.fail("it copies %s to %s: take views with as many mip levels and layers on each side", from.shape(), to.shape())
@@ -89,7 +91,7 @@ func (ps *pass) checkAlike(from, to *access) {
 }
 
 func (a *access) shape() string {
-	size := a.image.size(a.Mip)
+	size := a.SizeIn(a.image.texture)
 	return fmt.Sprintf("%q (%s, %d × %d × %d, %d mip levels)", a.Resource.Name, a.Resource.Format, size.Width, size.Height, a.Layers, a.Mips)
 }
 

@@ -8,7 +8,7 @@
 // (drop.go), derive the steps (schedule.go), and let targets share textures (share.go).
 //
 // It also holds the rules that the runtime and the generator have in common:
-// views (view.go), scissors and viewports (command.go), copies to the screen
+// views (view.go, rect.go), mip levels (mips.go), scissors and viewports (command.go), copies to the screen
 // (show.go) and which stages fit each other (fit.go).
 package plan
 
@@ -145,6 +145,7 @@ const (
 	Compute
 	Copy   // from From to To
 	Upload // from the CPU to To
+	Mips   // each further mip level of To, from the one before
 	Zero   // only a step: it fills a resource with zeros
 )
 

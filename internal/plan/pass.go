@@ -48,6 +48,8 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 		ps.checkCopy()
 	case Upload:
 		ps.checkUpload()
+	case Mips:
+		ps.checkMipsPass()
 	}
 	for i, pipeline := range ps.Pipelines {
 		ps.programs = append(ps.programs, ps.checkPipeline(i, pipeline, attachments))
@@ -95,7 +97,7 @@ func (ps *pass) admit(s site, a *access) bool {
 		return false
 	}
 	a.image = declaration.image(a.View)
-	return !a.image.broken && s.checkAllowed(a)
+	return !a.image.broken && s.checkAllowed(a) && ps.checkRectUse(s, a)
 }
 
 // withdraw takes back the latest access, which was refused.

@@ -20,6 +20,7 @@ type Sampler struct {
 
 const (
 	linear, nearest       = "linear", "nearest"
+	noMips                = "none"
 	clamp, repeat, mirror = "clamp-to-edge", "repeat", "mirror-repeat"
 )
 
@@ -44,11 +45,19 @@ func (s *Sampler) withDefaults(nonFiltering bool) driver.Sampler {
 	if nonFiltering {
 		filter = nearest
 	}
-	return driver.Sampler{
+	d := driver.Sampler{
 		Min: filter, Mag: cmp.Or(s.Magnify, filter), Mip: cmp.Or(s.Mip, filter),
 		WrapU: wrap, WrapV: cmp.Or(s.WrapV, wrap), WrapW: cmp.Or(s.WrapW, wrap),
 		MinLOD: s.MinLOD, MaxLOD: min(cmp.Or(s.MaxLOD, 32), 32), Anisotropy: min(max(s.Anisotropy, 1), 16), Compare: s.Compare,
 	}
+	switch {
+	case s.Mip != noMips:
+	case d.Min == d.Mag:
+		d.Mip, d.MaxLOD = d.Min, 0
+	default: // at a level of 0, WebGPU always magnifies
+		d.Mip, d.MaxLOD = nearest, 0.25
+	}
+	return d
 }
 
 // Describe returns the sampler for a binding, or why there is none.
@@ -80,8 +89,8 @@ func (s *Sampler) faultAs(d *driver.Sampler) string {
 
 // unknown names a setting that is none of its type's constants, if there is one.
 func (s *Sampler) unknown() string {
-	for _, f := range [...]string{s.Filter, s.Magnify, s.Mip} {
-		if f != "" && f != linear && f != nearest {
+	for i, f := range [...]string{s.Mip, s.Filter, s.Magnify} {
+		if f != "" && (i > 0 || f != noMips) && f != linear && f != nearest {
 			return fmt.Sprintf("the filter %q", f)
 		}
 	}

@@ -36,6 +36,7 @@ type View struct {
 	Resource *Resource
 	Plane    Plane
 	Range
+	Rect      Rect
 	Dimension desc.Dimension // empty means the resource's
 	Stencil   bool           // it reads the stencil aspect
 }
@@ -124,6 +125,7 @@ func (s site) checkRange(v View, t driver.Texture) bool {
 		s.lacksStencil(v.Resource)
 	default:
 		s.checkDimension(v, t)
+		s.checkRect(v, t)
 	}
 	return s.failed == failed
 }
@@ -140,6 +142,7 @@ func (s site) checkDimension(v View, t driver.Texture) {
 		s.fail("%q is a cube, so it cannot follow the screen: give it a fixed, square size", name)
 	case cube && t.Width != t.Height:
 		s.fail("%q is a cube, so it needs a fixed, square size, not %d × %d", name, t.Width, t.Height)
+	case cube && v.Rect.IsSet(): // a box of its faces
 	case cube && v.Layers%6 != 0, v.Dimension == desc.Cube && v.Layers != 6:
 		s.fail("%q has %d layers, but a cube has 6", name, v.Layers)
 	case v.Dimension == desc.D1 && v.Layers != 1:

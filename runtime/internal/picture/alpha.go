@@ -8,27 +8,15 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// levels returns the packed texels of a picture's first mip levels.
-func levels(picture image.Image, count int, e *Encoding, alpha store.Alpha) []*image.NRGBA {
-	var first *image.NRGBA
-	if alpha == store.PremultipliedAlpha {
-		first = premultiplied(picture, e)
-	} else {
-		first = packed(picture)
+// withAlpha returns a packed picture with some kind of alpha. It may share the given one's pixels.
+func withAlpha(picture image.Image, e *Encoding, alpha store.Alpha) *image.NRGBA {
+	switch alpha {
+	case store.PremultipliedAlpha:
+		return premultiplied(picture, e)
+	case store.StraightAlpha:
+		return bleed(packed(picture), e)
 	}
-	transparent := alpha == store.StraightAlpha && !first.Opaque()
-	chain := []*image.NRGBA{first}
-	for len(chain) < count {
-		chain = append(chain, halve(chain[len(chain)-1], e, transparent))
-	}
-	if transparent {
-		var coarser *image.NRGBA
-		for i, level := range slices.Backward(chain) {
-			chain[i] = bleed(level, coarser, e)
-			coarser = chain[i]
-		}
-	}
-	return chain
+	return packed(picture)
 }
 
 // premultiplied returns a packed picture whose colours are multiplied by their alpha, as light.
@@ -49,29 +37,36 @@ func premultiplied(picture image.Image, e *Encoding) *image.NRGBA {
 	return (*image.NRGBA)(to)
 }
 
-// bleed returns a level in which transparent black has the colour of what is near it, since a sampler
-// mixes that colour into the edges. coarser is the next level, which has been bled, or nil.
-func bleed(level, coarser *image.NRGBA, e *Encoding) *image.NRGBA {
-	from := texelsOf(level)
+// bleed returns a picture in which transparent black has the colour of what is nearest to it,
+// since a sampler mixes that colour into the edges, and from further away in each mip level.
+func bleed(picture *image.NRGBA, e *Encoding) *image.NRGBA {
+	from := texelsOf(picture)
 	if !slices.Contains(from, [4]uint8{}) {
-		return level
+		return picture
 	}
-	bled := &image.NRGBA{Pix: slices.Clone(level.Pix), Stride: level.Stride, Rect: level.Rect}
-	to, w, h := texelsOf(bled), level.Rect.Dx(), level.Rect.Dy()
-	for y := range h {
-		for x := range w {
-			if from[y*w+x] != [4]uint8{} {
-				continue
+	bled := &image.NRGBA{Pix: slices.Clone(picture.Pix), Stride: picture.Stride, Rect: picture.Rect}
+	to, w, h := texelsOf(bled), picture.Rect.Dx(), picture.Rect.Dy()
+	blank := make([]bool, len(from))
+	var queue []int32
+	for i, t := range from {
+		if t != [4]uint8{} {
+			continue
+		}
+		x, y := i%w, i/w
+		t, ok := e.around(from, w, h, x, y, false)
+		if !ok && (x == 0 || y == 0 || x == w-1 || y == h-1) {
+			t, ok = e.around(from, w, h, x, y, true)
+		}
+		if to[i], blank[i] = t, !ok; ok {
+			queue = append(queue, int32(i))
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		i := int(queue[0])
+		for _, next := range [...]int{i - min(i%w, 1), i + min(w-1-i%w, 1), i - w, i + w} {
+			if 0 <= next && next < len(blank) && blank[next] {
+				to[next], blank[next], queue = to[i], false, append(queue, int32(next))
 			}
-			t, ok := e.around(from, w, h, x, y, false)
-			if !ok && (x == 0 || y == 0 || x == w-1 || y == h-1) {
-				t, ok = e.around(from, w, h, x, y, true)
-			}
-			if !ok && coarser != nil { // filtering between levels reaches further
-				size := coarser.Rect.Size()
-				t = texelsOf(coarser)[min(y/2, size.Y-1)*size.X+min(x/2, size.X-1)]
-			}
-			to[y*w+x] = [4]uint8{t[0], t[1], t[2]}
 		}
 	}
 	return bled

@@ -1,4 +1,4 @@
-// Package picture turns the pictures of package image into texels and their mip levels.
+// Package picture turns the pictures of package image into texels.
 package picture
 
 import (
@@ -7,38 +7,28 @@ import (
 	"image/color"
 	"image/draw"
 
-	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
-	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// Write replaces a view's first layer with a picture of its size, and each further mip level of the view with a smaller copy.
+// Write replaces the first layer of a view's first mip level with a picture of its size.
 func Write(to store.TextureWriter, v plan.View, picture image.Image) error {
-	texture, name := to.Texture(), v.Resource.Name
-	switch {
-	case picture == nil:
-		return fmt.Errorf("the picture for %q is nil", name)
-	case format.Linear(texture.Format) != "rgba8unorm":
-		return fmt.Errorf("%q is %s, but a picture is written as rgba8unorm or rgba8unorm-srgb", name, texture.Format)
+	if picture == nil {
+		return fmt.Errorf("the picture for %q is nil", v.Resource.Name)
 	}
-	if err := plan.CheckRange(v, texture); err != nil {
+	if err := plan.CheckRange(v, to.Texture()); err != nil {
 		return err
 	}
-	size := plan.Size{Width: texture.Width, Height: texture.Height}.Mip(v.Mip)
-	if has := picture.Bounds().Size(); has != image.Pt(size.Width, size.Height) {
-		return fmt.Errorf("the picture is %d × %d, but %q is %d × %d", has.X, has.Y, name, size.Width, size.Height)
+	v = store.FirstImage(v)
+	f, _, err := to.Encoding(v)
+	if err != nil {
+		return err
 	}
-	mips := v.Within(texture).Mips
-	if texture.Dimension == desc.D3 { // a slice of a smaller level stands for several
-		mips = 1
+	if has, size := picture.Bounds().Size(), v.SizeIn(to.Texture()); has != image.Pt(size.Width, size.Height) {
+		return fmt.Errorf("the picture is %d × %d, but %s%q is %d × %d",
+			has.X, has.Y, map[bool]string{true: "the rectangle of "}[v.Rect.IsSet()], v.Resource.Name, size.Width, size.Height)
 	}
-	for mip, level := range levels(picture, mips, EncodingOf(texture.Format), to.Alpha()) {
-		if err := to.Write(store.FirstImage(v.OfMips(mip, 1)), level.Pix); err != nil {
-			return err
-		}
-	}
-	return nil
+	return to.Write(v, texels(picture, f, to.TakePicture()))
 }
 
 // packed returns a picture with straight alpha and no gaps between its rows.

@@ -23,6 +23,7 @@ const (
 	AsStored  Form = iota // the texels' own bytes
 	AsFloats              // what a shader loads
 	AsPicture             // bytes to look at
+	AsScreen              // the same of a screen, whose colours in HDR are linear
 )
 
 // The formats that textures are drawn in.
@@ -38,7 +39,7 @@ func (form Form) decoding(v plan.View) (desc.Format, string) {
 		return floatFormat, "texel"
 	}
 	to, scale := byteFormat, ""
-	if format.IsSRGB(v.Resource.Format) {
+	if format.IsSRGB(v.Resource.Format) || form == AsScreen && v.Resource.Format == driver.HDRFormat {
 		to = byteFormat + "-srgb"
 	}
 	if v.Stencil || info.Sample == desc.Uint || info.Sample == desc.Sint {
@@ -53,33 +54,33 @@ func (form Form) decoding(v plan.View) (desc.Format, string) {
 	return to, "texel.rgb" + scale + ", 1.0"
 }
 
-// decodeSource draws a texture. The instance picks a 3D texture's slice.
+// decodeSource draws a texture from an origin on. The first vertex is 4 x, and the instance is 65536 y + z.
 const decodeSource = `
 @group(0) @binding(0) var source: %s<%s>;
 
 struct Corner {
 	@builtin(position) position: vec4f,
-	@location(0) @interpolate(flat) slice: u32,
+	@location(0) @interpolate(flat) origin: vec3u,
 }
 
 @vertex
-fn triangle(@builtin(vertex_index) index: u32, @builtin(instance_index) slice: u32) -> Corner {
-	return Corner(vec4f(f32(index >> 1u) * 4.0 - 1.0, f32(index & 1u) * 4.0 - 1.0, 0.0, 1.0), slice);
+fn triangle(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Corner {
+	let origin = vec3u(index >> 2u, instance >> 16u, instance & 0xffffu);
+	return Corner(vec4f(f32(index & 2u) * 2.0 - 1.0, f32(index & 1u) * 4.0 - 1.0, 0.0, 1.0), origin);
 }
 
 @fragment
 fn decode(corner: Corner) -> @location(0) vec4f {
-	let texel = vec4f(textureLoad(source, vec3u(vec2u(corner.position.xy), corner.slice).%s, 0));
+	let texel = vec4f(textureLoad(source, (corner.origin + vec3u(vec2u(corner.position.xy), 0u)).%s, 0));
 	return vec4f(%s);
 }`
 
 var axes = map[desc.Dimension]string{desc.D1: "x", desc.D2: "xy", desc.D3: "xyz"}
 
-// decoder returns the pipeline that draws a view. The device keeps it.
-func (r *Reader) decoder(ctx context.Context, t driver.Texture, v plan.View, form Form) (*pipeline.Program, driver.Handle, error) {
+// decoder returns the pipeline that draws a view, and the format that it draws in.
+func (r *Reader) decoder(ctx context.Context, t driver.Texture, v plan.View, form Form) (pipeline.Own, desc.Format, error) {
 	b := desc.Binding{
-		Type: desc.SampledTexture, Visibility: desc.Fragment, Dimension: t.Dimension,
-		Sample: format.Of(t.Format).Sample, Multisampled: t.Samples > 1,
+		Dimension: t.Dimension, Sample: format.Of(t.Format).Sample, Multisampled: t.Samples > 1,
 	}
 	if v.Stencil {
 		b.Sample = desc.Uint
@@ -92,18 +93,8 @@ func (r *Reader) decoder(ctx context.Context, t driver.Texture, v plan.View, for
 	}
 	to, result := form.decoding(v)
 	source := fmt.Sprintf(decodeSource, kind, format.ScalarOf(b.Sample), axes[t.Dimension], result)
-	described := plan.Builtin(desc.Pipeline{
-		Name: "readback", Vertex: pipeline.BuiltinStage("triangle", source), Fragment: pipeline.BuiltinStage("decode", source),
-		Groups: []*desc.GroupLayout{{Name: "readback", Bindings: []desc.Binding{b}}},
-	}, to)
-	p, variants, err := r.pipelines.Hold(&described)
-	if err == nil {
-		err = variants[0].Wait(ctx)
-	}
-	if err != nil {
-		return nil, 0, err
-	}
-	return p, r.pipelines.Handle(variants[0]), nil
+	own, err := r.pipelines.Own(ctx, "decode", source, b, to)
+	return own, to, err
 }
 
 // Texture starts to read a view's first mip level. The device must be pinned.
@@ -134,13 +125,13 @@ func (r *Reader) Texture(ctx context.Context, m *store.Memory, v plan.View, form
 // decode draws a view to a new texture, and starts to read that.
 func (r *Reader) decode(ctx context.Context, m *store.Memory, v plan.View, form Form) (*Download, error) {
 	t := m.Texture
-	program, decoder, err := r.decoder(ctx, t, v, form)
+	decoder, f, err := r.decoder(ctx, t, v, form)
 	if err != nil {
 		return nil, err
 	}
-	size := plan.Size{Width: t.Width, Height: t.Height}.Mip(v.Mip)
+	size := v.SizeIn(t)
 	decoded, err := r.dev.NewTextureMemory(driver.Texture{
-		Label: "readback of " + t.Label, Format: program.Colors[0], Dimension: desc.D2, Width: size.Width, Height: size.Height,
+		Label: "readback of " + t.Label, Format: f, Dimension: desc.D2, Width: size.Width, Height: size.Height,
 		Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,
 	})
 	if err != nil {
@@ -153,21 +144,18 @@ func (r *Reader) decode(ctx context.Context, m *store.Memory, v plan.View, form 
 		return nil, err
 	}
 	group, err := r.dev.Driver.CreateGroup(driver.Group{
-		Label: "readback", Layout: program.Layouts[0].Handle, Entries: []driver.GroupEntry{{Kind: driver.KindView, Handle: from}},
+		Label: "readback", Layout: decoder.Layout, Entries: []driver.GroupEntry{{Kind: driver.KindView, Handle: from}},
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer r.dev.Release(driver.KindGroup, group)
 	target := driver.ColorAttachment{View: to, Slice: driver.NoSlice, Ops: driver.Ops{Load: driver.LoadClear, Store: true}}
-	return r.texels(decoded, plan.View{Resource: &plan.Resource{Name: v.Resource.Name, Format: decoded.Texture.Format}}, driver.List{
-		Passes: []driver.Pass{{Label: "readback", Colors: []driver.ColorAttachment{target}}},
-		Commands: []driver.Command{
-			{Op: driver.BeginRenderPass},
-			{Op: driver.SetPipeline, Handle: decoder},
-			{Op: driver.SetGroup, Handle: group},
-			{Op: driver.Draw, Args: [driver.MaxOffsets]uint32{3, 1, 0, uint32(v.Layer)}},
-			{Op: driver.EndPass},
-		},
-	})
+	var list driver.List
+	slice := 0
+	if t.Dimension == desc.D3 {
+		slice = v.Layer
+	}
+	decoder.Draw(&list, driver.Pass{Label: "readback", Colors: []driver.ColorAttachment{target}}, group, 4*int(v.Rect.X), int(v.Rect.Y)<<16|slice)
+	return r.texels(decoded, plan.View{Resource: &plan.Resource{Name: v.Resource.Name, Format: f}}, list)
 }

@@ -26,6 +26,8 @@ func (c copier) add(op driver.Op, described driver.Copy) { addCopy(&c.list, op, 
 func (c copier) stage(w store.Write) (err error) {
 	var at arena.Place
 	switch row := w.Copy.BytesPerRow; {
+	case w.Passes != nil:
+		return w.Passes(&c.list)
 	case w.Data == nil:
 		c.add(w.Op, w.Copy)
 		return nil
@@ -75,7 +77,7 @@ func (c copier) copy(pass *Live) error {
 		return c.copyTexels(driver.CopyTextureToBuffer, to, from)
 	}
 	for i := range from.Mips {
-		level := driver.Copy{FromTexture: from.Region(from.Range, from.Mip+i), ToTexture: to.Region(to.Range, to.Mip+i)}
+		level := driver.Copy{FromTexture: from.Region(from.View, from.Mip+i), ToTexture: to.Region(to.View, to.Mip+i)}
 		if from.Texture.Dimension == to.Texture.Dimension {
 			c.add(driver.CopyTexture, level)
 		} else {
@@ -122,7 +124,7 @@ func (c copier) copyBuffer(from, to side) error {
 // copyTexels copies between a texture and its tightly packed texels: at once if
 // WebGPU allows the rows' length, and else row by row.
 func (c copier) copyTexels(op driver.Op, buffer, texture side) error {
-	region, start := texture.Region(texture.Range, texture.Mip), buffer.span.Offset
+	region, start := texture.Region(texture.View, texture.Mip), buffer.span.Offset
 	region.Aspect = store.AspectOf(texture.View)
 	row, rows := texture.Rows(region)
 	if err := checkCopied(buffer.span, row*rows*region.Size[2]); err != nil {
@@ -139,7 +141,7 @@ func (c copier) copyTexels(op driver.Op, buffer, texture side) error {
 	default:
 		for i := range rows * region.Size[2] {
 			part := region
-			part.Origin = [3]int{0, i % rows * info.BlockHeight, region.Origin[2] + i/rows}
+			part.Origin = [3]int{region.Origin[0], region.Origin[1] + i%rows*info.BlockHeight, region.Origin[2] + i/rows}
 			part.Size = [3]int{region.Size[0], info.BlockHeight, 1}
 			c.add(op, texelCopy(buffer.Handle, start+i*row, part, row, 1))
 		}
@@ -191,7 +193,7 @@ func (c copier) zero() error {
 		c.clearBuffer(m.Handle, m.Capacity)
 		return nil
 	}
-	region := m.Region(use.Range, use.Mip)
+	region := m.Region(use.View, use.Mip)
 	row, rows := m.Rows(region)
 	size := store.RoundUp(row, store.RowAlignment) * rows
 	zeros, err := c.spareBuffer(size)

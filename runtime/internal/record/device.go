@@ -21,6 +21,7 @@ type Device struct {
 	groups   *bindgroup.Cache
 	bundles  *bundle.Cache
 	meshes   *meshpool.Pool
+	halvers  halvers
 	fixtures fixtures
 
 	// The limits that frames check often.
@@ -45,7 +46,8 @@ const (
 // NewDevice returns a device with empty caches.
 func NewDevice(d *store.Device, off Optimisations) *Device {
 	return &Device{
-		Device: d, Pipelines: pipeline.NewCache(d), Off: off,
+		halvers: halvers{made: map[halving]pipeline.Own{}},
+		Device:  d, Pipelines: pipeline.NewCache(d), Off: off,
 		groups: bindgroup.NewCache(d), bundles: bundle.NewCache(d), meshes: meshpool.New(d),
 		fixtures:      fixtures{tables: map[string]*store.Memory{}, standIns: map[standIn]*store.Memory{}},
 		uniformLimits: bindingLimits{d.Limit("maxUniformBufferBindingSize"), d.Limit("minUniformBufferOffsetAlignment")},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
@@ -100,5 +101,5 @@ func elementsOf(u *usage, b *Binding) ([3]int, error) {
 	if layers == 0 {
 		layers = b.LayersAt(b.View.Mip) - b.View.Layer
 	}
-	return [3]int{size.Width, size.Height, layers}, nil
+	return [3]int{size.Width, size.Height, layers}, plan.CheckWhole(b.View)
 }

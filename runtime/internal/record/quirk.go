@@ -3,6 +3,7 @@ package record
 import (
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -59,7 +60,7 @@ func (v *indexMover) shift(c copier, from bufferRange, to driver.Handle) (err er
 		})
 	}
 	for at := 0; err == nil && at < int(from.size); at += 2 * rowLength {
-		region := v.row.Region(store.OneImage, 0)
+		region := v.row.Region(plan.View{Range: store.OneImage}, 0)
 		region.Size[0] = min(rowLength, (int(from.size)-at)/2)
 		c.add(driver.CopyBufferToTexture, texelCopy(from.handle, int(from.offset)+at, region, 2*rowLength, 1))
 		c.add(driver.CopyTextureToBuffer, texelCopy(to, at, region, 2*rowLength, 1))

@@ -187,6 +187,8 @@ func (r *Recorder) record(step *plan.Step) {
 		r.stageWrites()
 	case plan.Copy:
 		r.fail(copier{r}.copy(r.pass))
+	case plan.Mips:
+		r.fail(r.recordMips())
 	case plan.Zero:
 		r.fail(copier{r}.zero())
 	default:

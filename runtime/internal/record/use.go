@@ -132,6 +132,9 @@ func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
 // useTexture is useBuffer for a texture. It also returns the view with its counts filled in.
 func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*store.Memory, plan.View, error) {
 	noted, err := u.use(o, b.Writes())
+	if err == nil {
+		err = plan.CheckWhole(v)
+	}
 	if err != nil {
 		return nil, v, err
 	}

@@ -45,6 +45,8 @@ type Write struct {
 	Copy driver.Copy
 	// Data is what to copy, in tightly packed rows of Copy.BytesPerRow. It is nil if Copy names its source.
 	Data []byte
+	// Passes, if it is set, is the write in place of a copy. It adds render passes to a list.
+	Passes func(*driver.List) error
 	// lasting says that it is made even if the frame fails. A write to a graph's object is a pass's result, and is not.
 	lasting bool
 }
@@ -175,6 +177,12 @@ func (b *Batch) Shrink() {
 
 func (d *Device) writeNow(w Write) error {
 	switch {
+	case w.Passes != nil:
+		var list driver.List
+		if err := w.Passes(&list); err != nil {
+			return err
+		}
+		return d.Driver.Submit(&list)
 	case w.Data == nil:
 		return d.Driver.Submit(&driver.List{Commands: []driver.Command{{Op: w.Op}}, Copies: []driver.Copy{w.Copy}})
 	case w.Op == driver.CopyBuffer:

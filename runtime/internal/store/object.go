@@ -39,8 +39,9 @@ type Object struct {
 	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
 	Needs *desc.Capabilities
 
-	closed atomic.Bool
-	size   atomic.Int64 // of a buffer, in bytes; it changes with mu held
+	closed   atomic.Bool
+	pictured atomic.Bool  // the texture has been given a picture
+	size     atomic.Int64 // of a buffer, in bytes; it changes with mu held
 
 	mu sync.Mutex
 	// A graph's object has memory only if it outlasts the frame, and only while some frame holds it.

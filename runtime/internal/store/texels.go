@@ -33,18 +33,17 @@ func AspectOf(v plan.View) driver.Aspect {
 	return driver.AllAspects
 }
 
-// Region returns the layers of one mip level that a range covers.
-func (m *Memory) Region(r plan.Range, mip int) driver.TextureRegion {
+// Region returns the texels that a view covers in one mip level. The view has no zero count.
+func (m *Memory) Region(v plan.View, mip int) driver.TextureRegion {
 	t := &m.Texture
-	if t.Samples > 1 {
-		r, mip = OneImage, 0
+	if v.Mip = mip; t.Samples > 1 {
+		v.Range = OneImage
 	}
-	size := plan.Size{Width: t.Width, Height: t.Height}.Mip(mip)
-	info := format.Of(t.Format)
+	size, info := v.SizeIn(*t), format.Of(t.Format)
 	columns, rows := info.Blocks(size.Width, size.Height)
 	return driver.TextureRegion{
-		Texture: m.Handle, Aspect: driver.AllAspects, Mip: mip, Origin: [3]int{2: r.Layer},
-		Size: [3]int{columns * info.BlockWidth, rows * info.BlockHeight, min(r.Layers, plan.LayersAt(*t, mip)-r.Layer)},
+		Texture: m.Handle, Aspect: driver.AllAspects, Mip: v.Mip, Origin: [3]int{int(v.Rect.X), int(v.Rect.Y), v.Layer},
+		Size: [3]int{columns * info.BlockWidth, rows * info.BlockHeight, min(v.Layers, plan.LayersAt(*t, v.Mip)-v.Layer)},
 	}
 }
 
@@ -56,7 +55,10 @@ func (m *Memory) CopyRegion(v plan.View, write bool) (driver.TextureRegion, erro
 	if !m.Copiable(v, write) {
 		return driver.TextureRegion{}, notCopiable(v, write)
 	}
-	region := m.Region(v.Within(m.Texture).Range, v.Mip)
+	if err := plan.CheckCopiedRect(v, m.Texture); err != nil {
+		return driver.TextureRegion{}, err
+	}
+	region := m.Region(v.Within(m.Texture), v.Mip)
 	region.Aspect = AspectOf(v)
 	return region, nil
 }

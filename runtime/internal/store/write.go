@@ -16,10 +16,11 @@ type fault struct {
 	part part
 }
 
-// part is a buffer's span, or a texture's range.
+// part is a buffer's span, or a texture's range and rectangle.
 type part struct {
 	offset, count int
 	plan.Range
+	rect plan.Rect
 }
 
 // note marks the object after a write to a part of it. covered says that the
@@ -148,59 +149,4 @@ func (w writer) writeBytes(offset int, data []byte) error {
 		data = (*held)[:RoundUp(len(data), 4)]
 	}
 	return w.write(Write{Op: driver.CopyBuffer, Copy: driver.Copy{To: w.memory.Handle, ToOffset: offset, Size: len(data)}, Data: data})
-}
-
-// TextureWriter writes to a texture.
-type TextureWriter struct{ w writer }
-
-// WriteTexture calls fill to write a view of a texture. It returns the error that the texture is then marked with.
-func (o *Object) WriteTexture(v plan.View, fill func(TextureWriter) error) error {
-	if o == nil {
-		return ErrUnset
-	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.spared() {
-		return nil
-	}
-	err := o.fillTexture(v, fill)
-	o.note(part{Range: v.Range}, true, v.Range == plan.Range{}, err)
-	return err
-}
-
-func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error {
-	w, err := o.startWrite()
-	if err != nil {
-		return err
-	}
-	defer w.done()
-	if v.Plane != plan.Current {
-		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
-	}
-	return fill(TextureWriter{w})
-}
-
-// Texture describes the texture that is written.
-func (t TextureWriter) Texture() driver.Texture { return t.w.memory.Texture }
-
-// Alpha returns what the texture makes of a picture's alpha.
-func (t TextureWriter) Alpha() Alpha { return t.w.object.Alpha }
-
-// Write writes a view's first mip level from tightly packed rows.
-func (t TextureWriter) Write(v plan.View, data []byte) error {
-	o, m := t.w.object, t.w.memory
-	region, err := m.CopyRegion(v, true)
-	if err != nil {
-		return err
-	}
-	if v.Mips = 1; o.Graph != 0 && !t.w.batch.grant.part.Contains(v.Within(m.Texture).Range) {
-		return fmt.Errorf("the write is to a mip level or a layer of %q that was not given to AddUpload", o.Name)
-	}
-	row, rows := m.Rows(region)
-	if size := row * rows * region.Size[2]; len(data) != size {
-		return fmt.Errorf("cannot write %d bytes to %q: %d × %d × %d texels of %s take %d",
-			len(data), o.Name, region.Size[0], region.Size[1], region.Size[2], o.Format, size)
-	}
-	o.filling.mark(v.Within(m.Texture).Range)
-	return t.w.write(Write{Op: driver.CopyBufferToTexture, Copy: driver.Copy{ToTexture: region, BytesPerRow: row, RowsPerImage: rows}, Data: data})
 }

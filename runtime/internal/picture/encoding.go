@@ -1,0 +1,68 @@
+package picture
+
+import (
+	"image"
+	"math"
+	"sync"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Encoding converts between the bytes of a channel and the light that they stand for.
+type Encoding struct {
+	Value  [256]float32
+	level  [256]uint32 // Value × maxLevel
+	byteOf [maxLevel + 1]uint8
+}
+
+const maxLevel = math.MaxUint16
+
+func newEncoding(decode func(float64) float64) *Encoding {
+	e, level := &Encoding{}, 0
+	for b := range 256 {
+		value := decode(float64(b) / 255)
+		e.Value[b], e.level[b] = float32(value), uint32(value*maxLevel+0.5)
+		next := decode((float64(b)+0.5)/255) * maxLevel // from here on, the next byte is nearer
+		for ; level <= maxLevel && float64(level) < next; level++ {
+			e.byteOf[level] = uint8(b)
+		}
+	}
+	return e
+}
+
+var (
+	linearEncoding = sync.OnceValue(func() *Encoding { return newEncoding(func(v float64) float64 { return v }) })
+	srgbEncoding   = sync.OnceValue(func() *Encoding { return newEncoding(decodeSRGB) })
+)
+
+func decodeSRGB(v float64) float64 {
+	if v <= 0.04045 {
+		return v / 12.92
+	}
+	return math.Pow((v+0.055)/1.055, 2.4)
+}
+
+// EncodingOf returns the encoding of a format's colours. Alpha is always linear.
+func EncodingOf(f desc.Format) *Encoding {
+	if format.IsSRGB(f) {
+		return srgbEncoding()
+	}
+	return linearEncoding()
+}
+
+func texelsOf(picture *image.NRGBA) [][4]uint8 { return store.ElementsOf[[4]uint8](picture.Pix) }
+
+// sum is a weighted sum of the light of up to 256 texels.
+type sum struct{ r, g, b, weight uint32 }
+
+func (s *sum) add(e *Encoding, t [4]uint8, weight uint32) {
+	*s = sum{s.r + weight*e.level[t[0]], s.g + weight*e.level[t[1]], s.b + weight*e.level[t[2]], s.weight + weight}
+}
+
+// colour returns the mean, with no alpha.
+func (s *sum) colour(e *Encoding) [4]uint8 {
+	half := s.weight / 2
+	return [4]uint8{e.byteOf[(s.r+half)/s.weight], e.byteOf[(s.g+half)/s.weight], e.byteOf[(s.b+half)/s.weight]}
+}

@@ -1,0 +1,63 @@
+package runtime
+
+import (
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// NewColorTexture makes a texture of one texel, for a material that lacks a map. Shaders get the values as they are given.
+func NewColorTexture(dev *Device, r, g, b, a float32) Texture2D[Float] {
+	t := NewTexture(dev, fmt.Sprintf("colour (%v, %v, %v, %v)", r, g, b, a), RGBA16Float, 1, 1)
+	t.WriteFloats([]float32{r, g, b, a})
+	return t
+}
+
+// WriteFloats is Write for any uncompressed format, with a value for each channel of each
+// texel, as a shader would load it. Each is stored as the nearest that the format has.
+func (t Texture[K, D]) WriteFloats(values []float32) {
+	_ = t.o.WriteTexture(t.view, func(to store.TextureWriter) error { return to.WriteFloats(t.view, values) })
+}
+
+// WriteExternal is WriteImage for a picture that the platform holds, such as the current frame of a video
+// from browser.NewImage. Call it before Render. It does nothing while the image has no picture yet.
+func (t Texture[K, D]) WriteExternal(image driver.ExternalImage) {
+	if !isNil(image) {
+		if width, height := image.Size(); width == 0 || height == 0 {
+			return
+		}
+	}
+	_ = t.o.WriteTexture(t.view, func(to store.TextureWriter) error {
+		if isNil(image) {
+			return fmt.Errorf("the image for %q is nil", t.o.Name)
+		}
+		if err := to.WriteExternal(t.view, image); err != nil {
+			return err
+		}
+		return t.fillMips(to)
+	})
+}
+
+// MakeMips fills each further mip level of the view from the one before, on the GPU. It takes any
+// format of floats that can be drawn to, and any shape. For a graph's target, use [AddMips].
+func (t Texture[K, D]) MakeMips() {
+	t.o.AmendTexture(t.view, func(to store.TextureWriter) error { return t.dev.MakeMips(to, t.view) })
+}
+
+// AddMips adds a pass that does what [Texture.MakeMips] does, in each frame.
+func AddMips[D Dimension](g *Graph, name string, of Texture[Float, D]) *Pass {
+	p := newPass(g, name, plan.Mips)
+	p.inner().To = p.inner().Names(of.binding())
+	return p
+}
+
+// fillMips makes the view's further levels of the first layer, which has just been written. In 3D, those stand for other slices too.
+func (t Texture[K, D]) fillMips(to store.TextureWriter) error {
+	v := t.view.Within(to.Texture())
+	if v.Mips == 1 || v.Resource.Dimension == dimensionOf[Dim3D]() {
+		return nil
+	}
+	return t.dev.MakeMips(to, v.OfLayer(0))
+}
