@@ -47,7 +47,9 @@ func subgroupIDs(m *module) {
 			}
 			counter := m.fresh("subgroups")
 			m.declare(f.Decl, "var<workgroup> "+counter+": atomic<u32>;")
-			return "subgroupBroadcastFirst(atomicAdd(&" + counter + ", u32(subgroupElect())))"
+			// Without the barrier, SwiftShader gives every subgroup the ID 0.
+			body := "workgroupBarrier(); return subgroupBroadcastFirst(atomicAdd(&" + counter + ", u32(subgroupElect())));"
+			return m.helper(f.Decl, "subgroup_id", "() -> u32 { "+body+" }") + "()"
 		})
 	}
 }

@@ -18,7 +18,8 @@ func TestSubgroupIDs(t *testing.T) {
 	expect(t, subgroupIDs,
 		change{"enable subgroups; @compute @workgroup_size(64, 1) " + ids, ""},
 		change{"enable subgroups; @compute @workgroup_size(8, 8) " + ids, `enable subgroups; @compute @workgroup_size(8, 8) fn f() {
-			let a = subgroupBroadcastFirst(atomicAdd(&subgroups_, u32(subgroupElect()))); let b = subgroupExclusiveAdd(1u);}
-			var<workgroup> subgroups_: atomic<u32>;`},
+			let a = subgroup_id_(); let b = subgroupExclusiveAdd(1u);}
+			var<workgroup> subgroups_: atomic<u32>;
+			fn subgroup_id_() -> u32 { workgroupBarrier(); return subgroupBroadcastFirst(atomicAdd(&subgroups_, u32(subgroupElect()))); }`},
 	)
 }
