@@ -52,7 +52,7 @@ func run(t *testing.T, dir string) string {
 // typeChecker returns a function that type-checks a package, which is far quicker than building it.
 func typeChecker(t *testing.T) func(*emit.Package) error {
 	exports := map[string]string{}
-	list := testenv.Go(t, testenv.Root(), "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./runtime", "structs")
+	list := testenv.Go(t, testenv.Root(), "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./runtime", "./runtime/impl", "structs")
 	for line := range strings.Lines(list) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[path] = file

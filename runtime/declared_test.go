@@ -54,3 +54,12 @@ func TestADeclaredGroupHidesNoMistake(t *testing.T) {
 	_, err = g.Compile(t.Context())
 	wantError(t, err, `no override "boots"`)
 }
+
+func TestADeclaredGroupCanBeEmptyWhereOnlyItsValueIsUsed(t *testing.T) {
+	dev := open(t)
+	g := gpu.NewGraph(dev)
+	gen.AddPrime(g, gen.CoatGroup{}, new(float32(0.4)), g.Screen())
+	if got, want := picture(t, compile(t, g), gpu.NewOffscreen(dev, 1, 1)).NRGBAAt(0, 0), (color.NRGBA{102, 0, 0, 255}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

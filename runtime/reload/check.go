@@ -7,22 +7,25 @@ import (
 
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
 
 // checkEdit returns an error unless all that the generated Go relies on still
 // holds of an edited module. The edit may use less than the module did, and
 // change whatever stays within the shader, such as constants and what the stages pass on.
-func checkEdit(generated, edited *desc.Module) error {
+// It may also use more of a declared group: checkEdit returns those uses, for the device to judge.
+func checkEdit(generated, edited *desc.Module) ([]pipeline.Use, error) {
 	before, err := reflect.Parse(generated.Path, []byte(generated.Source))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	after, err := reflect.Parse(edited.Path, []byte(edited.Source))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c := &comparison{generated, edited, before, after, map[[2]*reflect.Type]bool{}}
-	return cmp.Or(c.bindings(), c.overrides(), c.entryPoints(), c.pipelines())
+	c := &comparison{generated, edited, before, after, map[[2]*reflect.Type]bool{}, nil}
+	err = cmp.Or(c.bindings(), c.overrides(), c.entryPoints(), c.pipelines())
+	return c.more, err
 }
 
 // comparison holds a module before and after an edit.
@@ -30,6 +33,7 @@ type comparison struct {
 	generated, edited *desc.Module
 	before, after     *reflect.Module
 	sameTypes         map[[2]*reflect.Type]bool
+	more              []pipeline.Use
 }
 
 // refuse returns the error for a declaration of the edited module.
@@ -59,6 +63,7 @@ func find[T any](list []*T, wanted func(*T) bool) *T {
 func (c *comparison) bindings() error {
 	for _, b := range c.after.Bindings {
 		switch old := bindingNamed(c.before.Bindings, b.Name); {
+		case old == nil && c.isImported(b): // linking had left it out, and a layout may have it
 		case old == nil:
 			return c.refuse(&b.Decl, "is a new binding")
 		case b.Group != old.Group || b.Binding != old.Binding:
@@ -120,9 +125,12 @@ func (c *comparison) signature(old, e *reflect.EntryPoint) error {
 
 // uses refuses a use that the entry point's layouts and constants were not made for.
 func (c *comparison) uses(old, e *reflect.EntryPoint) error {
+	use, more := pipeline.Use{Entry: e.Name}, false
 	for _, b := range e.Bindings {
-		if bindingNamed(old.Bindings, b.Name) == nil {
-			return c.refuse(&e.Decl, "now uses the binding `%s`", b.Name)
+		if use.Slots = append(use.Slots, slotOf(b)); bindingNamed(old.Bindings, b.Name) == nil {
+			if more = true; !c.mayBeDeclared(b) {
+				return c.refuse(&e.Decl, "now uses the binding `%s`", b.Name)
+			}
 		}
 	}
 	for _, o := range e.Overrides {
@@ -131,13 +139,32 @@ func (c *comparison) uses(old, e *reflect.EntryPoint) error {
 		}
 	}
 	for _, s := range e.Samplings {
+		use.Sampled = append(use.Sampled, desc.Sampling{Texture: slotOf(s.Texture), Sampler: slotOf(s.Sampler)})
 		if !slices.ContainsFunc(old.Samplings, func(o reflect.Sampling) bool {
 			return o.Texture.Name == s.Texture.Name && o.Sampler.Name == s.Sampler.Name
 		}) {
-			return c.refuse(&e.Decl, "now samples `%s` with `%s`", s.Texture.Name, s.Sampler.Name)
+			if more = true; !c.mayBeDeclared(s.Texture) {
+				return c.refuse(&e.Decl, "now samples `%s` with `%s`", s.Texture.Name, s.Sampler.Name)
+			}
 		}
 	}
+	if more {
+		c.more = append(c.more, use)
+	}
 	return nil
+}
+
+func slotOf(b *reflect.Binding) desc.Slot { return desc.Slot{Group: b.Group, Binding: b.Binding} }
+
+func (c *comparison) isImported(b *reflect.Binding) bool {
+	return c.edited.Position(b.Pos.Line()).File != c.edited.Path
+}
+
+// mayBeDeclared reports whether a binding may be in a declared group. The directive of an imported one need not be linked.
+func (c *comparison) mayBeDeclared(b *reflect.Binding) bool {
+	return c.isImported(b) || slices.ContainsFunc(c.after.Bindings, func(other *reflect.Binding) bool {
+		return other.Group == b.Group && slices.ContainsFunc(other.Directives, func(d *reflect.Directive) bool { return d.Name == "group" })
+	})
 }
 
 // pipelines compares the directives that declare pipelines, which need stand by no declaration.

@@ -77,7 +77,7 @@ func TestWhichEditsNeedARestart(t *testing.T) {
 		if !strings.Contains(original, edit.old) {
 			t.Fatalf("the shader has no %q", edit.old)
 		}
-		err := checkEdit(&desc.Module{Path: "a.wgsl", Source: original}, &desc.Module{Path: "a.wgsl", Source: strings.Replace(original, edit.old, edit.new, 1)})
+		_, err := checkEdit(&desc.Module{Path: "a.wgsl", Source: original}, &desc.Module{Path: "a.wgsl", Source: strings.Replace(original, edit.old, edit.new, 1)})
 		refused := errors.Is(err, ErrRestart) && edit.refusal != "" && strings.Contains(err.Error(), edit.refusal)
 		if !refused && (err != nil || edit.refusal != "") {
 			t.Errorf("%q for %q: %v, want %q", edit.new, edit.old, err, edit.refusal)

@@ -2,6 +2,7 @@ package reload
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/reflect"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
@@ -69,10 +71,13 @@ func (r *reloader) reload(ctx context.Context, s *shader, e edit) (replaced bool
 	if e.err != nil || edited.Source == s.running {
 		return false, e.err
 	}
-	if err := checkEdit(s.generated, edited); err != nil {
+	more, err := checkEdit(s.generated, edited)
+	if err != nil {
 		return false, err
 	}
-	if err := sealed.Of(r.dev).Pipelines.Replace(ctx, s.generated, edited); err != nil {
+	if err := sealed.Of(r.dev).Pipelines.Replace(ctx, s.generated, edited, more...); errors.Is(err, pipeline.ErrNotInLayout) {
+		return false, fmt.Errorf("%w: %w", err, ErrRestart)
+	} else if err != nil {
 		return false, err
 	}
 	s.running = edited.Source

@@ -18,7 +18,7 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 		return nil, err
 	}
 	f := &Frame{dev: g.Dev, graph: g, items: slices.Clone(g.items), format: g.Screen.Format, recorder: record.NewRecorder(g.Dev.Device, &g.Owner)}
-	f.holdings = &holdings{recorded: f.recorder.Holdings}
+	f.holdings, f.declared = &holdings{recorded: f.recorder.Holdings}, g.Dev.Pipelines.NewDeclared()
 	f.sized = slices.ContainsFunc(f.items, func(i item) bool { return i.section != nil })
 	if err := f.build(ctx, plan.Size{}); err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 // build makes the frame's passes those for a screen size, or for the graph's
 // latest if that is zero. After an error the frame is as it was.
 func (f *Frame) build(ctx context.Context, size plan.Size) error {
-	passes, basis, err := f.expand(ctx, size)
+	passes, declared, basis, err := f.expand(ctx, size)
 	if err != nil {
 		return err
 	}
@@ -51,6 +51,7 @@ func (f *Frame) build(ctx context.Context, size plan.Size) error {
 	f.holdObjects(objects)
 	f.basis, f.passes, f.schedules = basis, passes, []*schedule{first}
 	f.latest.Store(first.plan)
+	f.declared.Store(&plan.Graph{Passes: declared, Screen: basis.size, Device: &f.dev.Info.Capabilities})
 	return nil
 }
 
@@ -67,36 +68,42 @@ func (f *Frame) dropPasses(passes, others []*record.Live) {
 	}
 }
 
-// expand returns the passes for a size. Those that the frame has already are returned as they are.
-func (f *Frame) expand(ctx context.Context, size plan.Size) ([]*record.Live, basis, error) {
+// expand returns the passes for a size, and a copy of each as it was declared. Those
+// that the frame has already are returned as they are, unless a shader has been revised since.
+func (f *Frame) expand(ctx context.Context, size plan.Size) (passes []*record.Live, copies []*plan.Pass, _ basis, _ error) {
 	g := f.graph
 	if err := g.lock(ctx); err != nil {
-		return nil, basis{}, err
+		return nil, nil, basis{}, err
 	}
 	defer g.unlock()
 	if size != (plan.Size{}) {
 		g.size, g.rendered = size, true
 	}
 	known := map[*record.Pass]*record.Live{}
+	revisions := f.dev.Pipelines.Revisions()
 	for _, p := range f.passes {
-		known[p.Declared] = p
+		if revisions == f.revisions {
+			known[p.Declared] = p
+		}
 	}
-	var passes []*record.Live
 	for _, item := range f.items {
 		declared, err := g.passesOf(item)
 		if err != nil {
-			return nil, basis{}, err
+			return nil, nil, basis{}, err
 		}
 		for _, p := range declared {
 			if known[p] == nil {
 				known[p] = record.NewLive(p)
+				if known[p].Pipelines, err = f.dev.Pipelines.Revised(p.Pipelines); err != nil {
+					return nil, nil, basis{}, err
+				}
 			}
-			passes = append(passes, known[p])
+			passes, copies = append(passes, known[p]), append(copies, new(p.Pass))
 		}
 	}
 	b := f.basisFor(g.size)
-	b.madeUp = f.sized && !g.rendered
-	return passes, b, nil
+	b.madeUp, b.revisions = f.sized && !g.rendered, revisions
+	return passes, copies, b, nil
 }
 
 // checkPasses makes the checks that the planner cannot, and returns the objects that the passes name.

@@ -6,19 +6,21 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // Frame is a compiled graph.
 type Frame struct {
-	dev    *Device
-	graph  *Graph
-	items  []item
-	format desc.Format // of the screen
-	sized  bool        // some item is a section
-	closed atomic.Bool
-	latest atomic.Pointer[plan.Plan]
+	dev      *Device
+	graph    *Graph
+	items    []item
+	format   desc.Format // of the screen
+	sized    bool        // some item is a section
+	closed   atomic.Bool
+	latest   atomic.Pointer[plan.Plan]
+	declared *pipeline.Declared
 
 	recorder *record.Recorder
 	*holdings
@@ -59,14 +61,15 @@ func (h *holdings) release() {
 
 // basis is what a frame's passes and plans hold for.
 type basis struct {
-	size   plan.Size
-	builds uint64 // of the graph's sections: another frame may have built them again
-	madeUp bool   // its sections were built before any rendering
-	edited bool   // a shader has been replaced
+	size      plan.Size
+	builds    uint64 // of the graph's sections: another frame may have built them again
+	revisions uint64 // of shaders that use more than they did
+	madeUp    bool   // its sections were built before any rendering
+	edited    bool   // a shader has been replaced
 }
 
 func (f *Frame) basisFor(size plan.Size) basis {
-	b := basis{size: size, edited: f.dev.Pipelines.Edits() > 0}
+	b := basis{size: size, edited: f.dev.Pipelines.Edits() > 0, revisions: f.dev.Pipelines.Revisions()}
 	if f.sized {
 		b.builds = f.graph.builds.Load()
 	}
@@ -105,6 +108,7 @@ func (f *Frame) Close() {
 	}
 	f.cleanup.Stop()
 	f.refuseQuestions()
+	f.declared.Store(nil)
 	f.dev.Retire(func() {
 		f.release()
 		f.holdObjects(nil)

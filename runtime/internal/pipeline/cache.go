@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -21,6 +22,7 @@ type Cache struct {
 	workers   chan struct{} // holds a token for each shader or pipeline that is being made
 	replacing chan struct{} // holds a token during Replace
 	edits     atomic.Uint64
+	revised   atomic.Uint64
 
 	mu              sync.Mutex
 	shaders         map[shaderKey]*future
@@ -30,6 +32,9 @@ type Cache struct {
 	programs        map[programKey]*Program
 	unheld          []*Program // the oldest first, kept for a later Compile
 	meshLayouts     []*MeshLayout
+	revisions       revisions
+	revisedModules  map[*desc.Module]bool // those of revisions, which were not generated
+	frames          []weak.Pointer[Declared]
 }
 
 // NewCache returns an empty cache.
@@ -38,7 +43,7 @@ func NewCache(dev *store.Device) *Cache {
 		dev: dev, workers: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))), replacing: make(chan struct{}, 1),
 		shaders: map[shaderKey]*future{}, replaced: map[*desc.Module]*desc.Module{},
 		layouts: map[string]*Layout{}, pipelineLayouts: map[string]driver.Handle{},
-		programs: map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers},
+		programs: map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers}, revisedModules: map[*desc.Module]bool{},
 	}
 }
 

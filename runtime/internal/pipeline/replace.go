@@ -18,7 +18,7 @@ func (c *Cache) Modules() []*desc.Module {
 	defer c.mu.Unlock()
 	var modules []*desc.Module
 	for key := range c.shaders {
-		if m := key.module; m.Path != plan.BuiltinPath && !slices.Contains(modules, m) {
+		if m := key.module; m.Path != plan.BuiltinPath && !c.revisedModules[m] && !slices.Contains(modules, m) {
 			modules = append(modules, m)
 		}
 	}
@@ -28,9 +28,10 @@ func (c *Cache) Modules() []*desc.Module {
 
 // Replace makes the pipelines of a generated module again from an edited
 // source, on the calling goroutine's time, and swaps them in between two frames.
-// After an error the old ones stay. The edit must keep the module's entry points
-// and layouts: package reload checks that, and calls Replace when a file is saved.
-func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module) error {
+// After an error the old ones stay. uses lists the entry points that now bind more.
+// The edit must keep the module's entry points and layouts:
+// package reload checks that, and calls Replace when a file is saved.
+func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module, uses ...Use) error {
 	if err := errors.Join(ctx.Err(), c.dev.Err(), c.checkEdit(generated, edited)); err != nil {
 		return err
 	}
@@ -39,6 +40,9 @@ func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module) err
 		defer func() { <-c.replacing }()
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+	if c.needsRevision(generated, uses) {
+		return c.revise(ctx, generated, edited, uses)
 	}
 	c.forgetUnheld() // rather than make them again
 	r := &replacement{cache: c, module: generated, edited: edited, remade: map[*Build]remade{}}

@@ -81,7 +81,11 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, size plan.Size
 	for _, p := range passes {
 		g.Passes, earlier = append(g.Passes, &p.Pass), append(earlier, p.constraining)
 	}
-	described, needs, err := plan.CheckVariant(&g, earlier, slices.Index(passes, pass), v.planned())
+	revised, err := r.dev.Pipelines.Revised([]plan.Pipeline{v.planned()})
+	if err != nil {
+		return nil, v.blame(err)
+	}
+	described, needs, err := plan.CheckVariant(&g, earlier, slices.Index(passes, pass), revised[0])
 	if err != nil {
 		return nil, v.blame(err)
 	}
@@ -93,8 +97,8 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, size plan.Size
 	}
 	r.needs.add(needs)
 	if described.Constrains(pass.constraining) {
-		settled := v.planned()
-		settled.Pipeline = new(v.desc)
+		settled := revised[0]
+		settled.Pipeline = new(*settled.Pipeline)
 		settled.State.DepthTest, settled.State.DepthWrite = described.State.DepthTest, described.State.DepthWrite
 		pass.constraining = append(pass.constraining, settled)
 	}

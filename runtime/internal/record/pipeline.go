@@ -38,7 +38,7 @@ func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.O
 		switch {
 		case m.layout != cmp.Or(layout, pipeline.EmptyLayout):
 			p.Refuse(fmt.Errorf("group %d of the pipeline %q is not a %s", i, d.Name, m.layout.Name))
-		case !m.isBlank():
+		case !m.isBlank() || !usesResources(&d, i):
 			added.groups[i], planned.Bound[i] = m, p.bound(&d, m)
 		}
 	}
@@ -56,6 +56,13 @@ func (p *Pipeline) firstMaterial(group int, planned *plan.Program) *Material {
 		return p.groups[group]
 	}
 	return NewMaterial(layout)
+}
+
+// usesResources reports whether a pipeline uses a buffer or a texture of a group, which it need not of a declared one.
+func usesResources(d *desc.Pipeline, group int) bool {
+	return slices.ContainsFunc(d.Groups[group].Bindings, func(b desc.Binding) bool {
+		return !b.Dynamic && !b.Type.IsSampler() && d.Uses(desc.Slot{Group: group, Binding: b.Number})
+	})
 }
 
 // bound notes that the pass names what a group holds, and returns that for the planner.
