@@ -90,6 +90,7 @@ func newSim(dev *gpu.Device, seed uint64) *sim {
 	s.screen = &simPart{simTexture: screen, color: s.graph.Screen()}
 	screen.parts, s.textures = []*simPart{s.screen}, []*simTexture{screen}
 	s.addTexture(simDevice)
+	s.addTexture(simKept)
 	for range 2 + s.IntN(5) {
 		s.addTexture(simPick(s, []simLife{simTransient, simTransient, simTransient, simTransient, simKept, simPersistent, simHistory, simDevice}))
 	}
@@ -201,8 +202,7 @@ func (s *sim) source(target *simPart) simRead {
 	}
 	p := simPick(s, simWhere(s.colors, func(p *simPart) bool { return p.readable() || p.life == simHistory }))
 	p.named = true
-	// A kept target can come to have a history while frames are running.
-	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2)) || p.life == simKept && s.oneIn(3)}
+	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2))}
 }
 
 func (s *sim) target(wanted func(*simPart) bool) *simPart {
@@ -244,8 +244,15 @@ func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 func (s *sim) addPass() {
 	simPick(s, []func(){
 		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
-		s.addSmooth, s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
+		s.addSmooth, s.addSmooth, s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
 	})()
+}
+
+// addLookBack shows the previous frame of a kept target, which may have had no history so far.
+func (s *sim) addLookBack() {
+	if kept := s.target(func(p *simPart) bool { return p.life == simKept && p.hasWriter }); kept != nil {
+		s.mergeInto(s.screen, simInputs{simRead{kept, true}, s.source(nil), s.tints[0]}, simState{mask: desc.AllChannels})
+	}
 }
 
 // addResults gives each history target a writer and a reader, and draws to the screen.
@@ -311,8 +318,11 @@ func (s *sim) addFill() {
 
 // addSmooth adds a multisampled pass that covers a target, and then some that blend into it.
 func (s *sim) addSmooth() {
-	target := simPick(s, s.colors)
-	for i := range 1 + s.IntN(3) {
+	target := s.target((*simPart).readable)
+	if s.oneIn(3) {
+		target = simPick(s, s.colors)
+	}
+	for i := range 2 + s.IntN(2) {
 		state := simState{mask: desc.AllChannels}
 		if i > 0 {
 			state.blend = simSubtract

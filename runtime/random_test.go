@@ -137,7 +137,7 @@ func (r *simRun) vary() {
 		r.surface.Resize(r.IntN(2)*r.size.X, 0)
 		must(r.t, r.frame.Render(r.surface))
 	case 3:
-		r.addPass()
+		simPick(r.sim, []func(){r.addPass, r.addLookBack})()
 		r.compile()
 	case 4: // a graph's targets go with its last frame
 		r.frame.Close()
@@ -146,7 +146,7 @@ func (r *simRun) vary() {
 		r.compile()
 		r.resetTargets(func(*simTexture) bool { return true })
 	case 5, 6, 7, 8, 9:
-		r.toggle(simPick(r.sim, r.passes))
+		r.toggle(r.passToSwitch())
 	case 17, 18:
 		r.switchSurface()
 	case 10, 11, 12, 13:
@@ -159,6 +159,19 @@ func (r *simRun) vary() {
 			p.vary()
 		}
 	}
+}
+
+// passToSwitch favours the passes that others build on: those that write a history, or start a target's samples.
+func (r *simRun) passToSwitch() *simPass {
+	wanted := simPick(r.sim, []func(*simPass) bool{
+		func(*simPass) bool { return true },
+		func(p *simPass) bool { return p.smooth && !p.builds },
+		func(p *simPass) bool { return len(p.targets) > 0 && p.targets[0].life == simHistory },
+	})
+	if some := simWhere(r.passes, wanted); len(some) > 0 {
+		return simPick(r.sim, some)
+	}
+	return simPick(r.sim, r.passes)
 }
 
 func (r *simRun) toggle(p *simPass) {

@@ -298,7 +298,7 @@ func (t *simTiles) addPipeline(last bool) {
 		// One that writes no depth may test it in either direction, and may come first.
 		p.writesDepth = last && !t.depth.hasWriter || t.oneIn(2)
 		p.test = simPick(t.sim, []desc.Compare{gpu.Less, gpu.LessEqual})
-		if reversed := t.depth.clear[0] == 0; reversed != (!p.writesDepth && t.oneIn(3)) {
+		if reversed := t.depth.clear[0] == 0; reversed != (!p.writesDepth && (!t.depth.hasWriter || t.oneIn(3))) {
 			p.test = simPick(t.sim, []desc.Compare{gpu.Greater, gpu.GreaterEqual})
 		}
 		options = append(options, p.test, map[bool]desc.DepthWrite{true: gpu.DepthWriteOn, false: gpu.DepthWriteOff}[p.writesDepth])
