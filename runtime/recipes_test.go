@@ -63,3 +63,12 @@ func TestRecipeForBakingOnce(t *testing.T) {
 		r.near(r.pixels(sky.Layer(face).Mip(6))[0][:], 0.003, 0.5, 0.5, float32(face), 1)
 	}
 }
+
+func TestAFrameFileCopiesRectanglesAndMakesMips(t *testing.T) {
+	r := newRig(t)
+	patch, err := gen.NewPatchFrame(r.g, gen.PatchInputs{})
+	must(t, err)
+	r.compute()
+	r.near(r.pixels(patch.Patched.Rect(1, 1, 1, 1))[0][:], 0, 0.625, 0.125, 8, 1)
+	r.near(r.pixels(patch.Patched.Mip(2))[0][:], 0, 0.75/4, 0.25/4, 8.0/4, 1.0/4)
+}

@@ -94,7 +94,7 @@ type Call struct {
 	Method string
 	Args   []*Expr
 
-	apply func(v plan.View, a, b int) plan.View
+	apply func(v plan.View, args []int) plan.View
 }
 
 // A Step is a pass, or a repeat of other steps.

@@ -36,8 +36,11 @@ func (r *resolver) pass(n *node) *Pass {
 	if what := n.get("copy"); what != nil {
 		r.table(n, "a copy", append([]string{"copy"}, commonKeys...)...)
 		r.copyPass(p, what)
+	} else if what := n.get("mips"); what != nil {
+		r.table(n, "a pass that makes mip levels", append([]string{"mips"}, commonKeys...)...)
+		r.mipsPass(p, what)
 	} else {
-		r.table(n, "a pass", slices.Concat([]string{"pipelines", "uses", "copy"}, commonKeys, renderKeys, wiringKeys)...)
+		r.table(n, "a pass", slices.Concat([]string{"pipelines", "uses", "copy", "mips"}, commonKeys, renderKeys, wiringKeys)...)
 		r.shaderPass(p, n)
 	}
 	if name := n.get("name"); r.text(name) != "" {
@@ -55,6 +58,13 @@ func (r *resolver) copyPass(p *Pass, n *node) {
 	p.From, p.To = r.view(n.get("from"), Texture, Buffer), r.view(n.get("to"), Texture, Buffer)
 	if p.From != nil {
 		p.Name = "copy " + p.From.Name
+	}
+}
+
+func (r *resolver) mipsPass(p *Pass, n *node) {
+	p.Kind, p.at = plan.Mips, n.keyAt
+	if p.To = r.view(n, Texture); p.To != nil {
+		p.Name = p.To.Name + " mips"
 	}
 }
 

@@ -163,6 +163,9 @@ func (x *expander) pass(p *Pass) *plan.Pass {
 	for _, index := range p.Indices {
 		name += " " + strconv.Itoa(x.indices[index])
 	}
+	if p.Kind == plan.Mips {
+		return &plan.Pass{Name: name, Kind: p.Kind, Keep: p.Keep, To: x.view(p.To)}
+	}
 	if p.Kind == plan.Copy {
 		planned := plan.CopyPass(name, x.view(p.To), x.view(p.From))
 		planned.Keep = p.Keep
@@ -278,11 +281,11 @@ func (x *expander) view(v *View) plan.View {
 	}
 	view := plan.View{Resource: x.resource(v.Resource)}
 	for _, call := range v.Calls {
-		var args [2]int
+		args := make([]int, len(call.Args))
 		for i, arg := range call.Args {
 			args[i] = int(x.number(arg, "int"))
 		}
-		view = call.apply(view, args[0], args[1])
+		view = call.apply(view, args)
 	}
 	x.layers += max(1, min(cmp.Or(view.Layers, view.Resource.LayersAt(0)), view.Resource.LayersAt(0)))
 	return view

@@ -169,7 +169,7 @@ var (
 	wraps   = []string{"clamp", "repeat", "mirror"}
 	// samplerKeys gives the choices for each key of a sampler. One with none takes a number.
 	samplerKeys = map[string][]string{
-		"filter": filters, "magnify": filters, "mip": filters, "wrap": wraps, "wrap-v": wraps, "wrap-w": wraps,
+		"filter": filters, "magnify": filters, "mip": {"linear", "nearest", "none"}, "wrap": wraps, "wrap-v": wraps, "wrap-w": wraps,
 		"min-lod": nil, "max-lod": nil, "anisotropy": nil,
 		"compare": state.Comparisons(),
 	}
@@ -195,7 +195,9 @@ func (r *resolver) sampler(n *node) {
 			numbers[entry.key] = r.number(entry)
 		}
 		setting := Setting{Field: naming.Exported(entry.key), Number: numbers[entry.key]}
-		if word := words[entry.key]; word != "" {
+		if word := words[entry.key]; word == "none" {
+			setting.Constant = "NoMips"
+		} else if word != "" {
 			setting.Constant = naming.Exported(word)
 		}
 		resource.Settings = append(resource.Settings, setting)
@@ -208,7 +210,7 @@ func (r *resolver) sampler(n *node) {
 	if fault := sampler.Fault(); fault != "" {
 		r.faults.Errorf(n.keyAt, "`%s` %s", n.key, fault)
 	} else if most := n.get("max-lod"); most != nil && sampler.MaxLOD == 0 { // in Go that means no limit
-		r.faults.Errorf(most.at, "`max-lod` cannot be 0").Helpf("bind only the first level, as in `image.mip(0)`")
+		r.faults.Errorf(most.at, "`max-lod` cannot be 0").Helpf("to read only the first level, write `mip = \"none\"`")
 	}
 }
 

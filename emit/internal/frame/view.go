@@ -20,18 +20,20 @@ type narrowing struct {
 	form   string // as it is written
 	args   int
 	result string // the Go type that it gives, if that is another
-	apply  func(v plan.View, a, b int) plan.View
+	apply  func(v plan.View, a []int) plan.View
 }
 
 var narrowings = map[string]narrowing{
-	"mip":      {"Mip", "mip(level)", 1, "", func(v plan.View, level, _ int) plan.View { return v.OfMips(level, 1) }},
-	"mips":     {"MipRange", "mips(first, count)", 2, "", plan.View.OfMips},
-	"layer":    {"Layer", "layer(index)", 1, "Texture2D", func(v plan.View, index, _ int) plan.View { return v.OfLayer(index) }},
-	"layers":   {"Array", "layers(first, count)", 2, "Texture2DArray", plan.View.OfArray},
-	"cube":     {"Cube", "cube(first)", 1, "TextureCube", func(v plan.View, first, _ int) plan.View { return v.OfCube(first) }},
-	"previous": {"Previous", "previous", 0, "", func(v plan.View, _, _ int) plan.View { return v.OfPrevious() }},
-	"samples":  {"Samples", "samples", 0, "TextureMultisampled", func(v plan.View, _, _ int) plan.View { return v.OfSamples() }},
-	"stencil":  {"StencilOf", "stencil", 0, "", func(v plan.View, _, _ int) plan.View { return v.OfStencil() }},
+	"mip":      {"Mip", "mip(level)", 1, "", func(v plan.View, a []int) plan.View { return v.OfMips(a[0], 1) }},
+	"mips":     {"MipRange", "mips(first, count)", 2, "", func(v plan.View, a []int) plan.View { return v.OfMips(a[0], a[1]) }},
+	"layer":    {"Layer", "layer(index)", 1, "Texture2D", func(v plan.View, a []int) plan.View { return v.OfLayer(a[0]) }},
+	"layers":   {"Array", "layers(first, count)", 2, "Texture2DArray", func(v plan.View, a []int) plan.View { return v.OfArray(a[0], a[1]) }},
+	"cube":     {"Cube", "cube(first)", 1, "TextureCube", func(v plan.View, a []int) plan.View { return v.OfCube(a[0]) }},
+	"rect":     {"Rect", "rect(x, y, width, height)", 4, "", func(v plan.View, a []int) plan.View { return v.OfRect(a[0], a[1], a[2], a[3]) }},
+	"box":      {"Box", "box(x, y, z, width, height, depth)", 6, "", func(v plan.View, a []int) plan.View { return v.OfBox(a[0], a[1], a[2], a[3], a[4], a[5]) }},
+	"previous": {"Previous", "previous", 0, "", func(v plan.View, _ []int) plan.View { return v.OfPrevious() }},
+	"samples":  {"Samples", "samples", 0, "TextureMultisampled", func(v plan.View, _ []int) plan.View { return v.OfSamples() }},
+	"stencil":  {"StencilOf", "stencil", 0, "", func(v plan.View, _ []int) plan.View { return v.OfStencil() }},
 }
 
 func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }

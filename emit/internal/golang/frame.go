@@ -81,7 +81,7 @@ func passType(p *frame.Pass) *jen.Statement {
 	switch p.Kind {
 	case plan.Compute:
 		return gpu("ComputePass")
-	case plan.Copy:
+	case plan.Copy, plan.Mips:
 		return jen.Op("*").Add(gpu("Pass"))
 	}
 	return gpu("RenderPass").Types(targetsType(p))

@@ -60,6 +60,8 @@ func (w *frameWriter) pass(p *frame.Pass) []jen.Code {
 	switch {
 	case p.Kind == plan.Copy:
 		pw.add(assign.Add(gpu("AddCopy")).Call(graph, name, w.view(p.To), w.view(p.From)))
+	case p.Kind == plan.Mips:
+		pw.add(assign.Add(gpu("AddMips")).Call(graph, name, w.view(p.To)))
 	case pw.simple():
 		if pw.add(assign.Add(pw.addCall())); p.Name != p.Pipelines[0].Desc.Name || len(p.Indices) > 0 {
 			pw.add(pw.call("Rename", name))
