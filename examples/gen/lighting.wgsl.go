@@ -96,8 +96,14 @@ var valueOfLightingGroupLayout = desc.GroupLayout{
 
 var valueOfLightingModule = impl.Linked(
 	desc.Module{
-		Path:  "lighting.wgsl",
-		Forms: desc.FormEdits{ExactLengths: []desc.Edit{{After: "for (var i = 0u; i < ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&lights", Old: ")", New: ") - padding_[0].w)"}, {New: "\n@group(1) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"}}},
+		Path: "lighting.wgsl",
+		Forms: desc.FormEdits{
+			ExactLengths: []desc.Edit{
+				{After: "for (var i = 0u; i < ", Old: "arrayLength", New: "(arrayLength"},
+				{After: "(&lights", Old: ")", New: ") - padding_[0].w)"},
+				{New: "\n@group(1) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "lighting.wgsl", Line: lightingStart0}, Text: `
 

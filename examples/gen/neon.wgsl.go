@@ -90,8 +90,14 @@ var valueOfLightsGroupLayout = desc.GroupLayout{
 
 var valueOfNeonModule = impl.Linked(
 	desc.Module{
-		Path:  "neon.wgsl",
-		Forms: desc.FormEdits{ExactLengths: []desc.Edit{{After: "for (var i = 0u; i < ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&lights", Old: ")", New: ") - padding_[0].x)"}, {New: "\n@group(2) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"}}},
+		Path: "neon.wgsl",
+		Forms: desc.FormEdits{
+			ExactLengths: []desc.Edit{
+				{After: "for (var i = 0u; i < ", Old: "arrayLength", New: "(arrayLength"},
+				{After: "(&lights", Old: ")", New: ") - padding_[0].x)"},
+				{New: "\n@group(2) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "neon.wgsl", Line: neonStart0}, Text: `
 

@@ -4,6 +4,7 @@
 package gen
 
 import (
+	"context"
 	"structs"
 	"unsafe"
 
@@ -96,6 +97,13 @@ func AddOrbit(g *gpu.Graph, clock ClockGroup, galaxy GalaxyGroup, work gpu.Work,
 	p := NewOrbit(pass, clock, galaxy, options...)
 	impl.BindWork(p.pipeline, work)
 	return pass
+}
+
+// RunOrbit runs the pipeline once. See [gpu.Graph.Run].
+func RunOrbit(ctx context.Context, dev *gpu.Device, clock ClockGroup, galaxy GalaxyGroup, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddOrbit(g, clock, galaxy, work, options...).Keep()
+	return g.Run(ctx)
 }
 
 // Dispatch runs the shader over some work.
@@ -207,8 +215,19 @@ var valueOfSpriteLayout = desc.VertexLayout{
 
 var valueOfParticlesModule = impl.Linked(
 	desc.Module{
-		Path:  "particles.wgsl",
-		Forms: desc.FormEdits{ExactLengths: []desc.Edit{{After: "if id.x >= ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&stars", Old: ")", New: ") - padding_[0].y)"}, {New: "\n@group(1) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"}}, SplitGrid: []desc.Edit{{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+		Path: "particles.wgsl",
+		Forms: desc.FormEdits{
+			ExactLengths: []desc.Edit{
+				{After: "if id.x >= ", Old: "arrayLength", New: "(arrayLength"},
+				{After: "(&stars", Old: ")", New: ") - padding_[0].y)"},
+				{New: "\n@group(1) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
+			},
+			SplitGrid: []desc.Edit{
+				{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+				{After: "\n", Old: "}", New: "}}"},
+				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "particles.wgsl", Line: particlesStart0}, Text: `
 

@@ -143,7 +143,7 @@ func isEmpty(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Sl
 // isLong reports whether a field reads better over several lines.
 func isLong(v reflect.Value) bool {
 	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct ||
-		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[*desc.Choices]()
+		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[desc.FormEdits]() || v.Type() == reflect.TypeFor[*desc.Choices]()
 }
 
 func flags(set uint64, names []string) string {

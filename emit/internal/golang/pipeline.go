@@ -20,6 +20,9 @@ func (w *writer) pipeline(p *model.Pipeline) {
 	if p.Add != "" {
 		w.add(p)
 	}
+	if p.Run != "" {
+		w.runAlone(p)
+	}
 	w.run(p)
 	w.declare(comment("Variant returns the pipeline with more options. See [gpu.Pipeline.Variant]."),
 		jen.Func().Params(jen.Id("p").Id(p.Name)).Id("Variant").Params(optionsParam()).Id(p.Name).
@@ -109,13 +112,7 @@ func (w *writer) add(p *model.Pipeline) {
 	groups, _ := groupParams(&p.Signature)
 	required, _ := w.requiredParams(&p.Signature)
 	params := slices.Concat([]jen.Code{jen.Id("g").Op("*").Add(gpu("Graph"))}, groups, required)
-	arguments := []jen.Code{jen.Id("pass")}
-	for _, g := range p.Groups {
-		arguments = append(arguments, jen.Id(g.Name))
-	}
-	for _, r := range p.Required {
-		arguments = append(arguments, jen.Id(r.Name))
-	}
+	arguments := append([]jen.Code{jen.Id("pass")}, passedOn(&p.Signature)...)
 	var binds []jen.Code
 	for i, v := range p.Values {
 		params = append(params, jen.Id(v.Name).Op("*").Add(w.typ(v.Type)))
@@ -135,6 +132,33 @@ func (w *writer) add(p *model.Pipeline) {
 	}
 	w.declare(comment(doc, p.Add), jen.Func().Id(p.Add).Params(append(params, param, optionsParam())...).Add(result).
 		Block(slices.Concat([]jen.Code{jen.Id("pass").Op(":=").Add(pass), construct}, binds, []jen.Code{jen.Return(jen.Id("pass"))})...))
+}
+
+// runAlone writes the function that runs a compute pipeline in a graph of its own.
+func (w *writer) runAlone(p *model.Pipeline) {
+	groups, _ := groupParams(&p.Signature)
+	required, _ := w.requiredParams(&p.Signature)
+	params := slices.Concat([]jen.Code{jen.Id("ctx").Qual("context", "Context"), jen.Id("dev").Op("*").Add(gpu("Device"))}, groups, required)
+	arguments := append([]jen.Code{jen.Id("g")}, passedOn(&p.Signature)...)
+	for _, v := range p.Values {
+		params, arguments = append(params, jen.Id(v.Name).Add(w.typ(v.Type))), append(arguments, jen.Op("&").Id(v.Name))
+	}
+	w.declare(comment("%s runs the pipeline once. See [gpu.Graph.Run].", p.Run),
+		jen.Func().Id(p.Run).Params(append(params, jen.Id("work").Add(gpu("Work")), optionsParam())...).Error().Block(
+			jen.Id("g").Op(":=").Add(gpu("NewGraph")).Call(jen.Id("dev")),
+			jen.Id(p.Add).Call(append(arguments, jen.Id("work"), jen.Id("options").Op("..."))...).Dot("Keep").Call(),
+			jen.Return(jen.Id("g").Dot("Run").Call(jen.Id("ctx")))))
+}
+
+// passedOn returns a signature's groups and required overrides as arguments.
+func passedOn(sig *model.Signature) (arguments []jen.Code) {
+	for _, g := range sig.Groups {
+		arguments = append(arguments, jen.Id(g.Name))
+	}
+	for _, r := range sig.Required {
+		arguments = append(arguments, jen.Id(r.Name))
+	}
+	return arguments
 }
 
 // ownPass returns the parameter that a pipeline's own pass needs, the call that makes the pass, and its type.

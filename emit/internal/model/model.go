@@ -173,6 +173,8 @@ type Pipeline struct {
 	Vertex, Fragment, Compute *Stage
 	// New and Add name its constructors. One that draws meshes has no Add.
 	New, Add string
+	// Run names the function that runs a compute pipeline by itself.
+	Run      string
 	DescName string
 	Desc     *desc.Pipeline
 	// Written is its name before any clash is settled.

@@ -154,6 +154,9 @@ func (b *builder) wantPipelines(written map[[2]string]bool) {
 			if p.Vertex == nil {
 				forms = append(forms, naming.Form{Into: &p.Add, Prefix: "Add"})
 			}
+			if p.Compute != nil {
+				forms = append(forms, naming.Form{Into: &p.Run, Prefix: "Run"})
+			}
 			if p.otherStems != nil { // pairs in one frame file are not numbered, which would depend on their order
 				w.Module = strings.Join(p.otherStems(), " ")
 			}

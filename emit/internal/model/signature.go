@@ -8,7 +8,7 @@ import (
 )
 
 // locals are the names that generated functions use for themselves.
-var locals = []string{"desc", "g", "gpu", "impl", "instances", "m", "mesh", "options", "p", "pass", "targets", "work"}
+var locals = []string{"context", "ctx", "desc", "dev", "g", "gpu", "impl", "instances", "m", "mesh", "options", "p", "pass", "targets", "work"}
 
 // sign works out the parameters of a pipeline, or of a stage if p is nil.
 func (sig *Signature) sign(names *naming.Table, stages []*Stage, p *Pipeline) {

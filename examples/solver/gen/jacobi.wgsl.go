@@ -4,6 +4,8 @@
 package gen
 
 import (
+	"context"
+
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -56,6 +58,13 @@ func AddImprove(g *gpu.Graph, improve ImproveGroup, work gpu.Work, options ...gp
 	return pass
 }
 
+// RunImprove runs the pipeline once. See [gpu.Graph.Run].
+func RunImprove(ctx context.Context, dev *gpu.Device, improve ImproveGroup, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddImprove(g, improve, work, options...).Keep()
+	return g.Run(ctx)
+}
+
 // Dispatch runs the shader over some work.
 func (p Improve) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
@@ -89,6 +98,13 @@ func AddJudge(g *gpu.Graph, judge JudgeGroup, work gpu.Work, options ...gpu.Opti
 	p := NewJudge(pass, judge, options...)
 	impl.BindWork(p.pipeline, work)
 	return pass
+}
+
+// RunJudge runs the pipeline once. See [gpu.Graph.Run].
+func RunJudge(ctx context.Context, dev *gpu.Device, judge JudgeGroup, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddJudge(g, judge, work, options...).Keep()
+	return g.Run(ctx)
 }
 
 // Dispatch runs the shader over some work.
@@ -157,7 +173,24 @@ var valueOfJudgeGroupLayout = desc.GroupLayout{
 var valueOfJacobiModule = desc.Module{
 	Path:   "jacobi.wgsl",
 	Source: sourceOfJacobiModule,
-	Forms:  desc.FormEdits{ExactLengths: []desc.Edit{{After: "if i + 1 < ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&guess", Old: ")", New: ") - padding_[0].y)"}, {After: "if id.x < ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&guess", Old: ")", New: ") - padding_[0].y)"}, {After: "if id.x < ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&guess", Old: ")", New: ") - padding_[0].y)"}, {New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"}}, SplitGrid: []desc.Edit{{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+	Forms: desc.FormEdits{
+		ExactLengths: []desc.Edit{
+			{After: "if i + 1 < ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&guess", Old: ")", New: ") - padding_[0].y)"},
+			{After: "if id.x < ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&guess", Old: ")", New: ") - padding_[0].y)"},
+			{After: "if id.x < ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&guess", Old: ")", New: ") - padding_[0].y)"},
+			{New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
+		},
+		SplitGrid: []desc.Edit{
+			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "\n", Old: "}", New: "}}"},
+			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "\n", Old: "}", New: "}}"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		},
+	},
 }
 
 const sourceOfJacobiModule = `// Heat spreads along a rod whose ends are held at zero. After a step in time, the temperatures x satisfy

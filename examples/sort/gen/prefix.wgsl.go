@@ -4,6 +4,8 @@
 package gen
 
 import (
+	"context"
+
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -43,6 +45,13 @@ func AddTotal(g *gpu.Graph, values ValuesGroup, work gpu.Work, options ...gpu.Op
 	return pass
 }
 
+// RunTotal runs the pipeline once. See [gpu.Graph.Run].
+func RunTotal(ctx context.Context, dev *gpu.Device, values ValuesGroup, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddTotal(g, values, work, options...).Keep()
+	return g.Run(ctx)
+}
+
 // Dispatch runs the shader over some work.
 func (p Total) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
@@ -76,6 +85,13 @@ func AddAccumulate(g *gpu.Graph, values ValuesGroup, work gpu.Work, options ...g
 	p := NewAccumulate(pass, values, options...)
 	impl.BindWork(p.pipeline, work)
 	return pass
+}
+
+// RunAccumulate runs the pipeline once. See [gpu.Graph.Run].
+func RunAccumulate(ctx context.Context, dev *gpu.Device, values ValuesGroup, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddAccumulate(g, values, work, options...).Keep()
+	return g.Run(ctx)
 }
 
 // Dispatch runs the shader over some work.
@@ -134,7 +150,24 @@ var valueOfValuesGroupLayout = desc.GroupLayout{
 var valueOfPrefixModule = desc.Module{
 	Path:   "prefix.wgsl",
 	Source: sourceOfPrefixModule,
-	Forms:  desc.FormEdits{ExactLengths: []desc.Edit{{After: "n + 1) * values_in_run, ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&values", Old: ")", New: ") - padding_[0].x)"}, {After: "if id.x >= ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&sums", Old: ")", New: ") - padding_[0].y)"}, {After: "if id.x >= ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&sums", Old: ")", New: ") - padding_[0].y)"}, {New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"}}, SplitGrid: []desc.Edit{{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+	Forms: desc.FormEdits{
+		ExactLengths: []desc.Edit{
+			{After: "n + 1) * values_in_run, ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&values", Old: ")", New: ") - padding_[0].x)"},
+			{After: "if id.x >= ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&sums", Old: ")", New: ") - padding_[0].y)"},
+			{After: "if id.x >= ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&sums", Old: ")", New: ") - padding_[0].y)"},
+			{New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
+		},
+		SplitGrid: []desc.Edit{
+			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "\n", Old: "}", New: "}}"},
+			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "\n", Old: "}", New: "}}"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		},
+	},
 }
 
 const sourceOfPrefixModule = `// A prefix sum replaces each value by the sum of those before it.

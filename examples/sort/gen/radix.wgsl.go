@@ -4,6 +4,8 @@
 package gen
 
 import (
+	"context"
+
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -59,6 +61,13 @@ func AddCount(g *gpu.Graph, keys KeysGroup, shift *uint32, work gpu.Work, option
 	return pass
 }
 
+// RunCount runs the pipeline once. See [gpu.Graph.Run].
+func RunCount(ctx context.Context, dev *gpu.Device, keys KeysGroup, shift uint32, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddCount(g, keys, &shift, work, options...).Keep()
+	return g.Run(ctx)
+}
+
 // Dispatch runs the shader over some work.
 func (p Count) Dispatch(work gpu.Work, shift uint32) {
 	gpu.SetValue(p.pipeline, 0, &shift)
@@ -95,6 +104,13 @@ func AddScatter(g *gpu.Graph, keys KeysGroup, sorted SortedGroup, shift *uint32,
 	impl.BindValue(p.pipeline, 0, shift)
 	impl.BindWork(p.pipeline, work)
 	return pass
+}
+
+// RunScatter runs the pipeline once. See [gpu.Graph.Run].
+func RunScatter(ctx context.Context, dev *gpu.Device, keys KeysGroup, sorted SortedGroup, shift uint32, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddScatter(g, keys, sorted, &shift, work, options...).Keep()
+	return g.Run(ctx)
 }
 
 // Dispatch runs the shader over some work.
@@ -167,7 +183,24 @@ var valueOfSortedGroupLayout = desc.GroupLayout{
 var valueOfRadixModule = desc.Module{
 	Path:   "radix.wgsl",
 	Source: sourceOfRadixModule,
-	Forms:  desc.FormEdits{ExactLengths: []desc.Edit{{After: "k + 1) * keys_in_block, ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&keys", Old: ")", New: ") - padding_[0].x)"}, {After: "let blocks = ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&places", Old: ")", New: ") - padding_[0].y)"}, {After: "let blocks = ", Old: "arrayLength", New: "(arrayLength"}, {After: "(&places", Old: ")", New: ") - padding_[0].y)"}, {New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"}}, SplitGrid: []desc.Edit{{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+	Forms: desc.FormEdits{
+		ExactLengths: []desc.Edit{
+			{After: "k + 1) * keys_in_block, ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&keys", Old: ")", New: ") - padding_[0].x)"},
+			{After: "let blocks = ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&places", Old: ")", New: ") - padding_[0].y)"},
+			{After: "let blocks = ", Old: "arrayLength", New: "(arrayLength"},
+			{After: "(&places", Old: ")", New: ") - padding_[0].y)"},
+			{New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
+		},
+		SplitGrid: []desc.Edit{
+			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "\n", Old: "}", New: "}}"},
+			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "\n", Old: "}", New: "}}"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		},
+	},
 }
 
 const sourceOfRadixModule = `// One round of a radix sort orders keys by one digit, and keeps the order of equal digits.

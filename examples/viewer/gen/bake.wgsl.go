@@ -4,6 +4,8 @@
 package gen
 
 import (
+	"context"
+
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -42,6 +44,13 @@ func AddBlurSky(g *gpu.Graph, cube CubeGroup, roughness *float32, work gpu.Work,
 	impl.BindValue(p.pipeline, 0, roughness)
 	impl.BindWork(p.pipeline, work)
 	return pass
+}
+
+// RunBlurSky runs the pipeline once. See [gpu.Graph.Run].
+func RunBlurSky(ctx context.Context, dev *gpu.Device, cube CubeGroup, roughness float32, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddBlurSky(g, cube, &roughness, work, options...).Keep()
+	return g.Run(ctx)
 }
 
 // Dispatch runs the shader over some work.
@@ -143,8 +152,14 @@ var valueOfRoughnessGroupLayout = desc.GroupLayout{
 
 var valueOfBakeModule = impl.Linked(
 	desc.Module{
-		Path:  "bake.wgsl",
-		Forms: desc.FormEdits{SplitGrid: []desc.Edit{{After: "tion_id) texel: vec3u) {", New: " { let texel = texel + grid_[0] * vec3(8u, 8u, 1u);"}, {After: "\n", Old: "}", New: "}}"}, {New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+		Path: "bake.wgsl",
+		Forms: desc.FormEdits{
+			SplitGrid: []desc.Edit{
+				{After: "tion_id) texel: vec3u) {", New: " { let texel = texel + grid_[0] * vec3(8u, 8u, 1u);"},
+				{After: "\n", Old: "}", New: "}}"},
+				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "bake.wgsl", Line: bakeStart0}, Text: `// Image-based light by the split sum: the sky as blurred by each roughness, and how much of it a surface reflects.
 

@@ -4,6 +4,7 @@
 package gen
 
 import (
+	"context"
 	"structs"
 	"unsafe"
 
@@ -96,6 +97,13 @@ func AddPick(g *gpu.Graph, pick PickGroup, work gpu.Work, options ...gpu.Option)
 	return pass
 }
 
+// RunPick runs the pipeline once. See [gpu.Graph.Run].
+func RunPick(ctx context.Context, dev *gpu.Device, pick PickGroup, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddPick(g, pick, work, options...).Keep()
+	return g.Run(ctx)
+}
+
 // Dispatch runs the shader over some work.
 func (p Pick) Dispatch(work gpu.Work) {
 	impl.Dispatch(p.pipeline, work)
@@ -176,7 +184,11 @@ var valueOfPickModule = desc.Module{
 		{After: "3", New: ")"},
 		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
 	},
-	Forms: desc.FormEdits{SplitGrid: []desc.Edit{{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+	Forms: desc.FormEdits{
+		SplitGrid: []desc.Edit{
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		},
+	},
 }
 
 const sourceOfPickModule = `struct Selection {

@@ -4,6 +4,8 @@
 package gen
 
 import (
+	"context"
+
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
@@ -37,6 +39,13 @@ func AddCount(g *gpu.Graph, counts CountsGroup, step *uint32, work gpu.Work, opt
 	impl.BindValue(p.pipeline, 0, step)
 	impl.BindWork(p.pipeline, work)
 	return pass
+}
+
+// RunCount runs the pipeline once. See [gpu.Graph.Run].
+func RunCount(ctx context.Context, dev *gpu.Device, counts CountsGroup, step uint32, work gpu.Work, options ...gpu.Option) error {
+	g := gpu.NewGraph(dev)
+	AddCount(g, counts, &step, work, options...).Keep()
+	return g.Run(ctx)
 }
 
 // Dispatch runs the shader over some work.
@@ -88,7 +97,11 @@ var valueOfStepGroupLayout = desc.GroupLayout{
 var valueOfCountModule = desc.Module{
 	Path:   "count.wgsl",
 	Source: sourceOfCountModule,
-	Forms:  desc.FormEdits{SplitGrid: []desc.Edit{{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"}}},
+	Forms: desc.FormEdits{
+		SplitGrid: []desc.Edit{
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		},
+	},
 }
 
 const sourceOfCountModule = `@group(0) @binding(0) var<storage, read_write> counts: array<u32>;

@@ -48,6 +48,9 @@ var (
 	// StirDesc describes the pipeline [Stir].
 	StirDesc = &valueOfStirDesc
 
+	// ScaleDesc describes the pipeline [Scale].
+	ScaleDesc = &valueOfScaleDesc
+
 	// CountComputeDesc describes the entry point count.
 	CountComputeDesc = &valueOfCountComputeDesc
 
@@ -65,6 +68,11 @@ var (
 
 	// StirFragmentDesc describes the entry point fs_stir.
 	StirFragmentDesc = &valueOfStirFragmentDesc
+
+	// ScaleComputeDesc describes the entry point scale.
+	//
+	// A workgroup of 256 lets one dispatch cover nearly 64 MiB, so each invocation takes two values.
+	ScaleComputeDesc = &valueOfScaleComputeDesc
 
 	// CountsGroupLayout is the layout of a [CountsGroup].
 	CountsGroupLayout = &valueOfCountsGroupLayout
@@ -87,6 +95,9 @@ var (
 	// StirGroupLayout is the layout of a [StirGroup].
 	StirGroupLayout = &valueOfStirGroupLayout
 
+	// ValuesGroupLayout is the layout of a [ValuesGroup].
+	ValuesGroupLayout = &valueOfValuesGroupLayout
+
 	// VertexLayout is the layout of a vertex buffer of [Vertex].
 	VertexLayout = &valueOfVertexLayout
 
@@ -104,6 +115,9 @@ var (
 
 	// PostModule is the WGSL of post.wgsl.
 	PostModule = &valueOfPostModule
+
+	// ScaleModule is the WGSL of scale.wgsl.
+	ScaleModule = &valueOfScaleModule
 )
 
 // The rest of this file is the data behind its API.
