@@ -8,18 +8,22 @@ import (
 	"testing"
 )
 
-// Each block of the README that follows a link to a file holds lines of that file, in order.
-func TestReadmeQuotesTheExample(t *testing.T) {
-	readme, err := os.ReadFile("../README.md")
+func TestReadmeQuotesTheExample(t *testing.T) { checkQuotes(t, "../README.md", "examples/", 2) }
+
+func TestMaterialsQuoteTheRecipe(t *testing.T) { checkQuotes(t, "materials.md", "../runtime/", 3) }
+
+// checkQuotes checks that each block of a page that follows a link to a file in some folder holds lines of that file, in order.
+func checkQuotes(t *testing.T, page, folder string, count int) {
+	readme, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
 	}
-	quotes := regexp.MustCompile("(?s)\\]\\((examples/[^)]+)\\)[^\n]*:\\s+```\\w+(.*?)```").FindAllStringSubmatch(string(readme), -1)
-	if len(quotes) != 2 {
-		t.Fatalf("found %d quotes, want the shader and the Go", len(quotes))
+	quotes := regexp.MustCompile("(?s)\\]\\(("+regexp.QuoteMeta(folder)+"[^)]+)\\)[^\n]*:\\s+```\\w+(.*?)```").FindAllStringSubmatch(string(readme), -1)
+	if len(quotes) != count {
+		t.Fatalf("found %d quotes, want %d", len(quotes), count)
 	}
 	for _, quote := range quotes {
-		source, err := os.ReadFile(filepath.Join("..", quote[1]))
+		source, err := os.ReadFile(filepath.Join(filepath.Dir(page), quote[1]))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -104,3 +104,14 @@ func TestFrameFileChoosesFeatures(t *testing.T) {
 	must(t, err)
 	s.shows(30 + 30 + 5)
 }
+
+func TestFeatureAddsAnOutputAndAValue(t *testing.T) {
+	s := newTiling(t)
+	s.draw = func() { s.tile.Draw(s.square, column(0)) }
+	pass := gpu.NewPass(s.graph, "split", vary.SplitTargets{First: gpu.NewTarget(s.graph, "first", gpu.RGBA8Unorm), Second: s.graph.Screen()})
+	split, fogged := vary.NewSplit(pass), false
+	pass.OnDraw(func() { split.Variant(vary.FoggedFeature(fogged)).Draw(7) })
+	s.shows(100, 0)
+	fogged = true
+	s.shows(7, 7)
+}

@@ -98,7 +98,7 @@ var NoBuffers = &MeshData{id: store.NewID(), layout: pipeline.NoBuffers}
 // BrokenMesh returns data that reports an error wherever it is drawn.
 func BrokenMesh(err error) *MeshData { return &MeshData{id: store.NewID(), err: err} }
 
-// NewMesh returns a mesh of buffers that it does not own. For a new layout it first makes the pipelines that can draw it.
+// NewMesh returns a mesh of buffers that it does not own. For a new layout it starts the pipelines that can draw it.
 func (d *Device) NewMesh(streams []Stream) *MeshData {
 	m := &MeshData{id: store.NewID()}
 	var layouts []desc.VertexLayout
