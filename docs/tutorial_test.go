@@ -97,7 +97,8 @@ func (r *reader) patch(b block) {
 }
 
 // run saves the files and runs the commands, up to the first that fails, with no network.
-func (r *reader) run() (string, error) {
+// It returns what the last of them printed.
+func (r *reader) run() (printed string, _ error) {
 	testenv.WriteFiles(r, r.dir, r.files)
 	for line := range strings.Lines(r.commands) {
 		args := strings.Fields(line)
@@ -109,11 +110,12 @@ func (r *reader) run() (string, error) {
 		}
 		cmd := exec.CommandContext(r.Context(), args[0], args[1:]...)
 		cmd.Dir, cmd.Env = r.dir, append(os.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off")
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return filepath.ToSlash(string(out)), err
+		out, err := cmd.CombinedOutput()
+		if printed = filepath.ToSlash(string(out)); err != nil {
+			return printed, err
 		}
 	}
-	return "", nil
+	return printed, nil
 }
 
 func (r *reader) mustRun() {

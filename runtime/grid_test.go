@@ -2,11 +2,13 @@ package runtime_test
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/arrays/gen"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // wantedVisits returns what the invocations of a grid of workgroups of width × 3 × 1 see.
@@ -78,5 +80,21 @@ func TestGridsThatCannotBeAreRefusedAtCompile(t *testing.T) {
 		gen.AddScale(r.g, gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 1), Output: gpu.NewArray[uint32](r.dev, 1)}, new(uint32(3)), work)
 		_, err := r.g.Compile(t.Context())
 		wantError(t, err, words)
+	}
+}
+
+func TestEditsReachEveryForm(t *testing.T) {
+	r := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 1})
+	arrays := gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 0), Output: gpu.NewArray[uint32](r.dev, 100)}
+	gen.AddScale(r.g, arrays, new(uint32(0)), gpu.Over(arrays.Output))
+	r.compute() // in both forms at once
+	edited := *gen.ScaleModule
+	edited.Source = strings.Replace(edited.Source, "factor + id.x", "factor + id.x + 1000", 1)
+	must(t, sealed.Of(r.dev).Pipelines.Replace(t.Context(), gen.ScaleModule, &edited))
+	for _, lengths := range [][2]int{{0, 100}, {100, 100}, {0, 3}, {3, 3}} { // the middle two are first made after the edit
+		arrays.Input.Set(make([]uint32, lengths[0]))
+		arrays.Output.Set(make([]uint32, lengths[1]))
+		r.compute()
+		r.counted(arrays.Output.Slice(lengths[1]-1, lengths[1]), uint32(999+lengths[1]))
 	}
 }
