@@ -3,6 +3,7 @@ package reflect
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
@@ -26,7 +27,7 @@ func (l *Lowered) Name(d *Decl) string { return cmp.Or(l.renamed[d.LinkedName], 
 // Lower returns the module as drivers get it. The path is that of its file in the shader folder.
 // It fails, with Diagnostics, if the result would pass one of WGSL's limits.
 func (m *Module) Lower(path string) (*Lowered, error) {
-	result, err := lower.Source(m.Source)
+	result, err := lower.Source(m.Source, m.dynamicNames()...)
 	if fault, ok := errors.AsType[*lower.Error](err); ok {
 		at := m.file.At(m.file.LineSpan(min(fault.Line, len(m.file.LineStarts()))))
 		return nil, Diagnostics{diag.Errorf(at, "this is valid WGSL, but cannot be rewritten for drivers: %s", fault.Message)}
@@ -42,6 +43,19 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 		}
 	}
 	return l, nil
+}
+
+// dynamicNames returns the linked names of the variables that get a value for each draw.
+func (m *Module) dynamicNames() (names []string) {
+	for _, b := range m.Bindings {
+		if b.Space == Uniform && slices.ContainsFunc(b.Directives, func(d *Directive) bool { return d.Name == "dynamic" }) {
+			names = append(names, b.LinkedName)
+		}
+	}
+	for _, v := range m.Immediates {
+		names = append(names, v.LinkedName)
+	}
+	return names
 }
 
 // mapAppended extends Lines to the last lines of Source, given those that they stem from.

@@ -80,5 +80,5 @@ func DrawInstances[I any](p *Pipeline, mesh Mesh, instances []I) {
 
 //go:noinline
 func (p *Pipeline) drawInstances(mesh *Mesh, first unsafe.Pointer, count int, stride uintptr) {
-	p.inner().DrawInstances(&mesh.m, first, count, stride)
+	p.inner().DrawInstances(&mesh.m, unsafe.Slice((*byte)(first), count*int(stride)), count, int(stride))
 }

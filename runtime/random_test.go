@@ -47,7 +47,7 @@ func TestRandomGraphs(t *testing.T) {
 
 // TestRandomGraphsWithoutOptimisations is TestRandomGraphs with each optimisation off, and then with all of them.
 func TestRandomGraphsWithoutOptimisations(t *testing.T) {
-	all := []gpu.Optimisation{gpu.Bundles, gpu.Merging, gpu.MeshPool, gpu.Replay, gpu.Sharing}
+	all := []gpu.Optimisation{gpu.Bundles, gpu.Merging, gpu.Batching, gpu.MultiDraw, gpu.MeshPool, gpu.Replay, gpu.Sharing}
 	for i, off := range append(slices.Collect(slices.Chunk(all, 1)), all) {
 		dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, testDriver)}, off...)
 		must(t, err)

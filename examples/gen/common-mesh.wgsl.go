@@ -115,6 +115,23 @@ var valueOfVertexLayout = desc.VertexLayout{
 var valueOfMeshModule = impl.Linked(
 	desc.Module{
 		Path: "common/mesh.wgsl",
+		Forms: desc.FormEdits{
+			Rows: []desc.Edit{
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> model: ", Old: "Model", New: "array<Model>"},
+				{After: "let position = ", Old: "model", New: "model[row_]"},
+				{After: "let normal = ", Old: "model", New: "model[row_]"},
+				{After: "fn vs(", New: "@builtin(instance_index) instance_: u32, "},
+				{After: "ex: Vertex) -> Surface {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+				{New: "\nvar<private> row_: u32;\n"},
+			},
+			RowsInFragments: []desc.Edit{
+				{After: "fn vs(vertex: Vertex) ->", Old: " Surface", New: " WithRow_"},
+				{After: " ", Old: "return", New: "return with_row_("},
+				{After: "place(vertex, camera)", Old: ";", New: ");"},
+				{New: "\nstruct WithRow_ { @builtin(position) @invariant clip: vec4f, @location(0) @interpolate(perspective, sample) position: vec3f, @location(1) @interpolate(perspective, sample) normal: vec3f, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_(result: Surface) -> WithRow_ { return WithRow_(result.clip, result.position, result.normal, row_); }\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "common/mesh.wgsl", Line: commonMeshStart0}, Text: `
 

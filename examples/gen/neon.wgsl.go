@@ -97,6 +97,17 @@ var valueOfNeonModule = impl.Linked(
 				{After: "(&lights", Old: ")", New: ") - padding_[0].x)"},
 				{New: "\n@group(2) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
 			},
+			Rows: []desc.Edit{
+				{After: "\n", Old: "@", New: "diagnostic(off, derivative_uniformity); @"},
+				{After: "fn neon(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
+				{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
+				{After: "var sum = ", Old: "model", New: "model[row_]"},
+				{After: "malize(eye - position), ", Old: "model", New: "model[row_]"},
+				{After: ".color, ", Old: "model", New: "model[row_]"},
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> model: ", Old: "Model", New: "array<Model>"},
+				{New: "\nvar<private> row_: u32;\n"},
+			},
 		},
 	},
 	impl.Part{From: desc.Position{File: "neon.wgsl", Line: neonStart0}, Text: `

@@ -150,6 +150,31 @@ var valueOfOutlineFragmentDesc = desc.Stage{
 var valueOfOutlineModule = impl.Linked(
 	desc.Module{
 		Path: "outline.wgsl",
+		Forms: desc.FormEdits{
+			Rows: []desc.Edit{
+				{After: "\n", Old: "c", New: "diagnostic(off, derivative_uniformity); c"},
+				{After: "fn marked(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
+				{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
+				{After: "fn swell(", New: "@builtin(instance_index) instance_: u32, "},
+				{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+				{After: "fn outline(", New: "@location(13) @interpolate(flat, either) instance_: u32"},
+				{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
+				{After: "return vec4f(", Old: "model", New: "model[row_]"},
+				{After: "malize(eye - position), ", Old: "model", New: "model[row_]"},
+				{After: ".color, ", Old: "model", New: "model[row_]"},
+				{After: "let position = ", Old: "model", New: "model[row_]"},
+				{After: "let normal = ", Old: "model", New: "model[row_]"},
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> model: ", Old: "Model", New: "array<Model>"},
+				{New: "\nvar<private> row_: u32;\n"},
+			},
+			RowsInFragments: []desc.Edit{
+				{After: "swell(vertex: Vertex) ->", Old: " @builtin(position) vec4f", New: " WithRow_"},
+				{After: " ", Old: "return", New: "return with_row_("},
+				{After: "ex.normal), camera).clip", Old: ";", New: ");"},
+				{New: "\nstruct WithRow_ { @builtin(position) position: vec4f, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_(result: vec4f) -> WithRow_ { return WithRow_(result, row_); }\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "outline.wgsl", Line: outlineStart0}, Text: `
 

@@ -81,6 +81,21 @@ var valueOfLampGroupLayout = desc.GroupLayout{
 var valueOfPrepassModule = impl.Linked(
 	desc.Module{
 		Path: "prepass.wgsl",
+		Forms: desc.FormEdits{
+			Rows: []desc.Edit{
+				{After: "\n", Old: "@", New: "diagnostic(off, derivative_uniformity); @"},
+				{After: "roup(2) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> lamp: ", Old: "Light", New: "array<Light>"},
+				{After: "fn lamplit(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
+				{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
+				{After: "n(surface, camera.eye), ", Old: "lamp", New: "lamp[row_]"},
+				{After: "malize(eye - position), ", Old: "model", New: "model[row_]"},
+				{After: ".color, ", Old: "model", New: "model[row_]"},
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> model: ", Old: "Model", New: "array<Model>"},
+				{New: "\nvar<private> row_: u32;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "prepass.wgsl", Line: prepassStart0}, Text: `
 

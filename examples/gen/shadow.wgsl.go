@@ -207,6 +207,33 @@ var valueOfShadowModule = impl.Linked(
 			{After: "3", New: ")"},
 			{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
 		},
+		Forms: desc.FormEdits{
+			Rows: []desc.Edit{
+				{After: "\n", Old: "s", New: "diagnostic(off, derivative_uniformity); s"},
+				{After: "fn from_sun(", New: "@builtin(instance_index) instance_: u32, "},
+				{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+				{After: "fn from_viewer(", New: "@builtin(instance_index) instance_: u32, "},
+				{After: "ex: Vertex) -> Surface {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+				{After: "fn receiver(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
+				{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
+				{After: "let position = ", Old: "model", New: "model[row_]"},
+				{After: "let normal = ", Old: "model", New: "model[row_]"},
+				{After: "malize(eye - position), ", Old: "model", New: "model[row_]"},
+				{After: ".color, ", Old: "model", New: "model[row_]"},
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> model: ", Old: "Model", New: "array<Model>"},
+				{New: "\nvar<private> row_: u32;\n"},
+			},
+			RowsInFragments: []desc.Edit{
+				{After: "m_sun(vertex: Vertex) ->", Old: " @builtin(position) vec4f", New: " WithRow_"},
+				{After: " ", Old: "return", New: "return with_row_("},
+				{After: "ertex, cameras.sun).clip", Old: ";", New: ");"},
+				{After: "iewer(vertex: Vertex) ->", Old: " Surface", New: " WithRow_2"},
+				{After: " ", Old: "return", New: "return with_row_2("},
+				{After: "(vertex, cameras.viewer)", Old: ";", New: ");"},
+				{New: "\nstruct WithRow_ { @builtin(position) position: vec4f, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_(result: vec4f) -> WithRow_ { return WithRow_(result, row_); }\n\nstruct WithRow_2 { @builtin(position) @invariant clip: vec4f, @location(0) @interpolate(perspective, sample) position: vec3f, @location(1) @interpolate(perspective, sample) normal: vec3f, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_2(result: Surface) -> WithRow_2 { return WithRow_2(result.clip, result.position, result.normal, row_); }\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "shadow.wgsl", Line: shadowStart0}, Text: `
 

@@ -101,6 +101,18 @@ var valueOfGBufferOutputs = []desc.Varying{
 var valueOfSolidModule = impl.Linked(
 	desc.Module{
 		Path: "solid.wgsl",
+		Forms: desc.FormEdits{
+			Rows: []desc.Edit{
+				{After: "\n", Old: "s", New: "diagnostic(off, derivative_uniformity); s"},
+				{After: "fn solid(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
+				{After: "e: Surface) -> GBuffer {", New: " row_ = instance_;"},
+				{After: "return GBuffer(vec4f(", Old: "model", New: "model[row_]"},
+				{After: ".color, ", Old: "model", New: "model[row_]"},
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> model: ", Old: "Model", New: "array<Model>"},
+				{New: "\nvar<private> row_: u32;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "solid.wgsl", Line: solidStart0}, Text: `
 

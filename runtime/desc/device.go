@@ -77,6 +77,7 @@ var defaultLimits = Limits{
 	"maxBufferSize":                             256 << 20,
 	"maxVertexAttributes":                       16,
 	"maxVertexBufferArrayStride":                2048,
+	"maxDynamicStorageBuffersPerPipelineLayout": 4,
 	"maxInterStageShaderVariables":              16,
 	"maxColorAttachments":                       8,
 	"maxColorAttachmentBytesPerSample":          32,

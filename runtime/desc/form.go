@@ -12,7 +12,23 @@ const (
 	// SplitGrid lets a dispatch be one part of a grid that is too large for the device. A uniform
 	// array<vec3u, 2> at GridBinding of group 0 holds the part's first workgroup and the size of the whole.
 	SplitGrid
+	// Rows makes each dynamic uniform a read-only storage array, with elements RowStride apart. Instance
+	// FirstRow + i reads element i, and sees 0 as its instance_index. Any other instance reads element 0.
+	// So draws that differ only in their dynamic values can be the instances of one.
+	Rows
+	// RowsInFragments goes with Rows if a fragment shader reads a dynamic uniform. It makes vertex shaders pass it the row, at RowLocation.
+	RowsInFragments
 )
+
+// The instances that stand for rows, and the location at which a fragment shader gets its row.
+const (
+	FirstRow    = 0x7f000000
+	MaxRows     = 1 << 24
+	RowLocation = 13
+)
+
+// RowStride returns how far apart the rows of a value are.
+func RowStride(size int) int { return (size + 15) &^ 15 }
 
 // The numbers of the bindings that forms add. They are among the last that every device has.
 const (
@@ -25,12 +41,16 @@ const PaddingLength = 1024
 
 // FormEdits holds the edits that give each form of a module. A form that would change nothing has none.
 type FormEdits struct {
-	ExactLengths []Edit
-	SplitGrid    []Edit
+	ExactLengths    []Edit
+	SplitGrid       []Edit
+	Rows            []Edit
+	RowsInFragments []Edit
 }
 
 // lists returns the lists in the order of their forms.
-func (e *FormEdits) lists() [][]Edit { return [][]Edit{e.ExactLengths, e.SplitGrid} }
+func (e *FormEdits) lists() [][]Edit {
+	return [][]Edit{e.ExactLengths, e.SplitGrid, e.Rows, e.RowsInFragments}
+}
 
 // Offered returns the forms that have edits.
 func (e *FormEdits) Offered() (forms Forms) {

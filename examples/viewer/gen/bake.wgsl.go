@@ -159,6 +159,13 @@ var valueOfBakeModule = impl.Linked(
 				{After: "\n", Old: "}", New: "}}"},
 				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
 			},
+			Rows: []desc.Edit{
+				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> roughness: ", Old: "f32", New: "array<Padded_>"},
+				{After: "c3f(0, 0, -1), facet(i, ", Old: "roughness", New: "roughness[row_].value"},
+				{After: "* ", Old: "roughness", New: "roughness[row_].value"},
+				{New: "\nvar<private> row_: u32;\n\nstruct Padded_ { @size(16) value: f32 }\n"},
+			},
 		},
 	},
 	impl.Part{From: desc.Position{File: "bake.wgsl", Line: bakeStart0}, Text: `// Image-based light by the split sum: the sky as blurred by each roughness, and how much of it a surface reflects.

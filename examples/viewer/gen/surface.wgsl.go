@@ -428,6 +428,27 @@ var valueOfSurfaceModule = impl.Linked(
 			{After: "2", New: ")"},
 			{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
 		},
+		Forms: desc.FormEdits{
+			Rows: []desc.Edit{
+				{After: "roup(3) @binding(0) var<", Old: "uniform", New: "storage"},
+				{After: "> cascade: ", Old: "u32", New: "array<Padded_>"},
+				{After: "fn seen(", New: "@builtin(instance_index) instance_: u32, "},
+				{After: ": Instance) -> Surface {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+				{After: "fn sunlit(", New: "@builtin(instance_index) instance_: u32, "},
+				{After: ": Instance) -> Surface {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+				{After: "instance, view.cascades[", Old: "cascade", New: "cascade[row_].value"},
+				{New: "\nvar<private> row_: u32;\n\nstruct Padded_ { @size(16) value: u32 }\n"},
+			},
+			RowsInFragments: []desc.Edit{
+				{After: ", instance: Instance) ->", Old: " Surface", New: " WithRow_"},
+				{After: " ", Old: "return", New: "return with_row_("},
+				{After: "e, view.view_projection)", Old: ";", New: ");"},
+				{After: ", instance: Instance) ->", Old: " Surface", New: " WithRow_"},
+				{After: " ", Old: "return", New: "return with_row_("},
+				{After: "view.cascades[cascade])", Old: ";", New: ");"},
+				{New: "\nstruct WithRow_ { @builtin(position) @invariant clip: vec4f, @location(0) position: vec3f, @location(1) position_before: vec3f, @location(2) normal: vec3f, @location(3) tangent: vec4f, @location(4) uv: vec4f, @location(5) color: vec4f, @location(6) @interpolate(flat, first) id: u32, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_(result: Surface) -> WithRow_ { return WithRow_(result.clip, result.position, result.position_before, result.normal, result.tangent, result.uv, result.color, result.id, row_); }\n"},
+			},
+		},
 		Overrides: []string{"alpha_mode", "unlit", "normal_mapped", "skinned"},
 	},
 	impl.Part{From: desc.Position{File: "surface.wgsl", Line: surfaceStart0}, Text: `// The three ways to draw a part: into a shadow map, into the pre-pass, and in colour.

@@ -148,6 +148,22 @@ var valueOfGlyphLayout = desc.VertexLayout{
 var valueOfTextModule = desc.Module{
 	Path:   "text.wgsl",
 	Source: sourceOfTextModule,
+	Forms: desc.FormEdits{
+		Rows: []desc.Edit{
+			{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+			{After: "> pixel_size: ", Old: "vec2f", New: "array<Padded_>"},
+			{After: "fn vs_text(", New: "@builtin(instance_index) instance_: u32, "},
+			{After: "lyph: Glyph) -> Letter {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+			{After: "lyph.corner + offset) * ", Old: "pixel_size", New: "pixel_size[row_].value"},
+			{New: "\nvar<private> row_: u32;\n\nstruct Padded_ { @size(16) value: vec2f }\n"},
+		},
+		RowsInFragments: []desc.Edit{
+			{After: "i: u32, glyph: Glyph) ->", Old: " Letter", New: " WithRow_"},
+			{After: " ", Old: "return", New: "return with_row_("},
+			{After: "xel + offset, glyph.ink)", Old: ";", New: ");"},
+			{New: "\nstruct WithRow_ { @builtin(position) clip: vec4f, @location(0) texel: vec2f, @location(1) ink: vec4f, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_(result: Letter) -> WithRow_ { return WithRow_(result.clip, result.texel, result.ink, row_); }\n"},
+		},
+	},
 }
 
 const sourceOfTextModule = `// The glyphs of a font, each under the last.

@@ -47,17 +47,20 @@ func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Message)
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Source lowers a valid module. The result is the same however its lines ended. The error is an *Error.
-func Source(text string) (*Result, error) { return lower(text, standard, native) }
+// Source lowers a valid module, in which the uniforms of some names get a value for each draw. The result
+// is the same however its lines ended. The error is an *Error.
+func Source(text string, dynamic ...string) (*Result, error) {
+	return lower(text, standard, native, dynamic...)
+}
 
-func lower(text string, standard, native []rewrite) (*Result, error) {
+func lower(text string, standard, native []rewrite, dynamic ...string) (*Result, error) {
 	if strings.Contains(text, "\r") {
 		text = lineEnds.Replace(text)
 	}
 	if trimmed := strings.TrimRight(text, " \t\n"); text[len(trimmed):] != "\n" {
 		text = trimmed + "\n"
 	}
-	m := &module{Result: &Result{Source: text}, lines: strings.Count(text, "\n")}
+	m := &module{Result: &Result{Source: text}, lines: strings.Count(text, "\n"), dynamic: dynamic}
 	defer m.release()
 	if err := m.load(); err != nil {
 		return nil, err
@@ -73,6 +76,7 @@ func lower(text string, standard, native []rewrite) (*Result, error) {
 	if err := m.makeForms(append(forms(&m.Forms), formRewrite{&m.Native, native})); err != nil {
 		return nil, err
 	}
+	m.dropInvalidRows()
 	if strings.Contains(m.Source, "subgroup") {
 		_ = uniformity.Check(m.file, m.info) // for the feature that only it finds
 	}

@@ -14,7 +14,9 @@ import (
 // A module is a shader on its way down.
 type module struct {
 	*Result
-	lines int // of the original
+	lines   int      // of the original
+	dynamic []string // the original names of the uniforms that get a value for each draw
+	row     string   // the variable that the form desc.Rows declares
 	version
 }
 

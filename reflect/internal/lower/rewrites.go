@@ -60,5 +60,7 @@ func forms(edits *desc.FormEdits) []formRewrite {
 	return []formRewrite{
 		{&edits.ExactLengths, []rewrite{exactLengths}},
 		{&edits.SplitGrid, []rewrite{splitGrid}},
+		{&edits.Rows, []rewrite{rows}},
+		{&edits.RowsInFragments, []rewrite{rowsInFragments}},
 	}
 }

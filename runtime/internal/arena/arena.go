@@ -55,12 +55,9 @@ const (
 // New returns an empty arena.
 func New(dev *store.Device, label string) *Arena { return &Arena{dev: dev, label: label} }
 
-// Put stores data at a multiple of align.
+// Put stores data at a multiple of align, which is a power of two.
 func (a *Arena) Put(data []byte, align int) (Place, error) {
 	at := (a.used + align - 1) & -align
-	if align&(align-1) != 0 { // only a stride needs the division
-		at = store.RoundUp(a.used, align)
-	}
 	if at+len(data) > a.capacity {
 		if err := a.grow(len(data)); err != nil {
 			return Place{}, err
@@ -89,21 +86,6 @@ func (a *Arena) PutRows(data []byte, row, pitch int) (Place, error) {
 	return Place{a.top, at}, nil
 }
 
-// Extend stores data at end and moves that on, if it is where the arena ends and there is room. It reports whether it did.
-func (a *Arena) Extend(end *Place, data []byte) bool {
-	at := a.used
-	if *end != (Place{a.top, at}) || at+len(data) > a.capacity {
-		return false
-	}
-	a.used += len(data)
-	end.Offset = a.used
-	a.top.store(at, data)
-	return true
-}
-
-// Holds reports whether data was stored at the place.
-func (p Place) Holds(data []byte) bool { return bytes.Equal(p.Chunk.data[p.Offset:][:len(data)], data) }
-
 // grow moves on to a chunk of at least size bytes.
 func (a *Arena) grow(size int) error {
 	if a.next == len(a.chunks) || len(a.chunks[a.next].data) < size {
@@ -111,7 +93,7 @@ func (a *Arena) grow(size int) error {
 		if size > capacity {
 			capacity = max(size, min(size+size/2, a.dev.Limit("maxBufferSize")))
 		}
-		m, err := a.dev.NewBufferMemory(a.label, capacity, driver.BufferUniform|driver.BufferVertex|driver.BufferCopySrc|driver.BufferCopyDst)
+		m, err := a.dev.NewBufferMemory(a.label, capacity, store.AnyBufferUsage)
 		if err != nil {
 			return err
 		}

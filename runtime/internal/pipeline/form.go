@@ -42,7 +42,9 @@ type Hidden struct {
 // HoldForms is Hold for a program in some forms, with the bindings that they add. It starts no build.
 func (c *Cache) HoldForms(described *plan.Program, forms desc.Forms, hidden []Hidden) (*Program, error) {
 	p := *described
-	p.Groups = slices.Clone(p.Groups)
+	if p.Groups = slices.Clone(p.Groups); forms&desc.Rows != 0 {
+		p.Groups = withRows(p.Groups)
+	}
 	for _, h := range hidden {
 		if err := c.hide(&p, h); err != nil {
 			stages := p.Stages()

@@ -74,6 +74,9 @@ func (c *Cache) checkEdit(generated, edited *desc.Module) error {
 	if generated == nil || edited == nil {
 		return errors.New("a module to replace, or its replacement, is nil")
 	}
+	if err := c.checkRows(generated, edited); err != nil {
+		return err
+	}
 	for _, need := range edited.Needs {
 		if !c.dev.Info.Offers(need.Feature) {
 			return fmt.Errorf("%v: the shader needs the feature %q, which this device lacks", need.At, need.Feature)

@@ -21,6 +21,10 @@ type livePipeline struct {
 	rebound bool   // a material changed since its last dispatch
 	drawn   bool   // in this frame
 
+	table          *arena.Table // for what its draws bring, or nil
+	rowForms       desc.Forms   // those that it always has, if it is batched
+	instanceStride int          // or -1
+
 	declared *Pipeline
 	*form    // the current one
 	groups   []liveGroup
@@ -44,17 +48,12 @@ type liveGroup struct {
 	command            driver.Command // its Handle is zero until it is resolved
 }
 
-type liveValue struct {
-	group, size int
-	arena.Place // of its latest value
-}
-
 // fed is a feed with its pipeline.
 type fed struct {
 	pipeline.Feed
 	build  *pipeline.Build
 	handle driver.Handle
-	// merges says that draws may take their instances by first instance, and so become one.
+	// merges says that draws may name their rows by their first instance, and so become one.
 	merges bool
 	// rebases says that the shader cannot tell where in its buffer a mesh starts.
 	rebases bool
@@ -72,7 +71,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.
 		}
 		for _, b := range g.described.Bindings {
 			if b.Dynamic {
-				l.values = append(l.values, liveValue{group: i, size: b.MinSize})
+				l.values = append(l.values, liveValue{group: i, data: make([]byte, b.MinSize, desc.RowStride(b.MinSize))})
 				g.command.Count++
 			}
 		}
@@ -82,6 +81,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.
 		g := &l.groups[i]
 		g.values, values = values[:g.command.Count], values[g.command.Count:]
 	}
+	l.joinTable(pass)
 	plain, making, err := l.formOf(0)
 	if err != nil {
 		return nil, nil, err
@@ -105,7 +105,8 @@ func (l *livePipeline) begin() {
 	}
 	l.take(l.known[0])
 	for i := range l.values {
-		l.values[i].Chunk = nil
+		v := &l.values[i]
+		v.Chunk, v.set, v.stored = nil, false, false
 		if value, ok := l.declared.values[i]; ok {
 			l.declared.SetValue(i, value)
 		}
@@ -126,34 +127,6 @@ func (p *Pipeline) misplaced() {
 		return
 	}
 	p.pass.owner.misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
-}
-
-// SetValue sets the nth dynamic binding, counted by group and then by binding, for the later draws of this frame.
-func (p *Pipeline) SetValue(n int, data []byte) {
-	l := p.recording()
-	if l == nil {
-		return
-	}
-	r := l.rec
-	if uint(n) >= uint(len(l.values)) || len(data) != l.values[n].size {
-		r.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
-		return
-	}
-	v := &l.values[n]
-	if r.merges == l && v.Holds(data) {
-		return // so that this draw can join the one before
-	}
-	place, err := l.arena.Put(data, r.dev.uniformLimits.alignment)
-	if err != nil {
-		r.fail(err)
-		return
-	}
-	if v.Chunk != place.Chunk {
-		l.groups[v.group].command.Handle = 0
-		r.stamp++
-	}
-	v.Place = place
-	l.dirty |= 1 << (v.group & 31)
 }
 
 // SetMaterial sets one of the groups for the later draws of this frame.
@@ -191,15 +164,18 @@ func (l *livePipeline) bindGroups() bool {
 				return err == nil && l.bindGroups()
 			}
 		}
-		if len(g.values) == 0 && r.groups[i] == g.command.Handle {
+		offsets := 0
+		for j := range g.values {
+			g.command.Args[j] = uint32(g.values[j].Offset)
+			offsets |= g.values[j].Offset
+		}
+		if offsets == 0 && r.groups[i] == g.command.Handle {
 			continue
 		}
-		r.groups[i] = g.command.Handle
-		command := r.next()
-		*command = g.command
-		for j := range g.values {
-			command.Args[j] = uint32(g.values[j].Offset)
+		if r.groups[i] = g.command.Handle; offsets != 0 {
+			r.groups[i] = 0
 		}
+		*r.next() = g.command
 	}
 	return true
 }
@@ -241,7 +217,7 @@ func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*
 	l.feeds = append(l.feeds, make([]*fed, max(0, index+1-len(l.feeds)))...)
 	l.feeds[index] = &fed{
 		Feed: f, build: build, handle: d.Pipelines.Handle(build),
-		merges:  withInstances && !f.OwnInstances && !p.Vertex.ReadsInstanceIndex && d.Off&Merging == 0,
+		merges:  (l.batched() || withInstances && !f.OwnInstances && !p.Vertex.ReadsInstanceIndex) && d.Off&Merging == 0,
 		rebases: p.Vertex != nil && !p.Vertex.ReadsVertexIndex,
 	}
 	return l.feeds[index], nil

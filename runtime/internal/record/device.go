@@ -38,6 +38,8 @@ type Optimisations uint8
 const (
 	Bundles Optimisations = 1 << iota
 	Merging
+	Batching
+	MultiDraw
 	MeshPool
 	Replay
 	Sharing

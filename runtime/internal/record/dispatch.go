@@ -61,6 +61,9 @@ func (l *livePipeline) dispatch(work *Work) error {
 	if err != nil {
 		return err
 	}
+	if err := l.storeValues(); err != nil {
+		return err
+	}
 	r.layout = pipeline.NoBuffers
 	if l.bind(f); !l.bindGroups() {
 		return nil // it has failed the recorder

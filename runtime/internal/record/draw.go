@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
-	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
 
 // Draw draws a mesh.
@@ -18,42 +16,120 @@ func (p *Pipeline) Draw(mesh *Mesh) {
 	if l == nil {
 		return
 	}
-	r := l.rec
-	if r.repeats != l || !r.repeated.same(mesh) || len(r.commands) >= bundle.MaxRun {
-		if l.prepare(mesh, 0) == nil {
+	if l.batched() {
+		if row, ok := l.join(mesh, 1); ok {
+			for i := range l.values {
+				l.table.Set(i, row, l.values[i].data)
+			}
 			return
 		}
-		r.repeats, r.repeated = l, *mesh
 	}
-	if l.dirty == 0 || l.bindGroups() {
-		*r.next() = r.draw
+	l.draw(mesh, nil, 0)
+}
+
+// DrawInstances draws a mesh once for each instance in data. With none, it draws the mesh's own, if it has any.
+func (p *Pipeline) DrawInstances(mesh *Mesh, data []byte, count, stride int) {
+	l := p.recording()
+	if l == nil {
+		return
+	}
+	if stride != l.instanceStride {
+		l.rec.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
+		return
+	}
+	if row, ok := l.join(mesh, count); ok {
+		l.table.Set(0, row, data)
+		return
+	}
+	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
+	case count > 0 && ownCount:
+		l.rec.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
+	case count > 0 || ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
+		l.draw(mesh, data, count)
 	}
 }
 
-// prepare makes the recorder's draw the command for a mesh, and sets the pipeline
+// join adds rows to the latest draw if that can take them, and returns the first.
+func (l *livePipeline) join(mesh *Mesh, count int) (row int, ok bool) {
+	r := l.rec
+	if r.merges != l || l.dirty != 0 || !r.merged.same(mesh) {
+		return 0, false
+	}
+	if row, ok = l.table.Extend(count); ok {
+		r.commands[len(r.commands)-1].Args[1] += uint32(count)
+	}
+	return row, ok
+}
+
+// draw records a draw that does not join the one before, with the instances that it brings.
+func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
+	r := l.rec
+	if r.merges = nil; r.err != nil {
+		return
+	}
+	placed, err := l.bindMesh(mesh, count)
+	if placed == nil {
+		r.fail(err)
+		return
+	}
+	draw, firstInstance := &r.draw, &r.draw.Args[3]
+	if draw.Op == driver.DrawIndexed {
+		firstInstance = &draw.Args[4]
+	}
+	var first int
+	switch direct := mesh.Args == nil; {
+	case count > 0:
+		first, err = l.addInstances(instances, count)
+	case l.batched() && direct && draw.Args[1] == 1 && *firstInstance == 0 && !r.fed.OwnInstances:
+		first, err = l.addRow()
+	case l.batched() && direct && *firstInstance+draw.Args[1] > desc.FirstRow:
+		err = fmt.Errorf("the draw takes instances past number %d, which the runtime keeps for batches", desc.FirstRow-1)
+	default:
+		first, err = -1, l.storeValues()
+	}
+	if r.fail(err); err != nil || l.dirty != 0 && !l.bindGroups() {
+		return
+	}
+	if first >= 0 {
+		*firstInstance = uint32(first)
+		if r.fed.merges && placed.instances < 0 {
+			r.merges, r.merged = l, *mesh
+		}
+	}
+	*r.next() = *draw
+}
+
+// addInstances stores the instances that a draw brings, and binds them: all of their buffer if the
+// shader cannot tell, and else from the first on. It returns the first instance for the draw.
+func (l *livePipeline) addInstances(data []byte, count int) (first int, err error) {
+	if first, err = l.table.Add(count); err != nil {
+		return 0, err
+	}
+	l.table.Set(0, first, data)
+	r, chunk := l.rec, l.table.Chunk(0)
+	bound := bufferRange{chunk.Handle, 0, uint32(chunk.Capacity)}
+	if !r.fed.merges {
+		bound, first = bufferRange{chunk.Handle, uint32(first * l.instanceStride), uint32(len(data))}, 0
+	}
+	r.bindVertices(len(r.fed.Streams), bound)
+	return first, l.storeValues()
+}
+
+// bindMesh makes the recorder's draw the command for a mesh, and sets the pipeline
 // and the buffers that it takes. It returns nil if there is nothing to draw.
-func (l *livePipeline) prepare(mesh *Mesh, brought int) *placedMesh {
+func (l *livePipeline) bindMesh(mesh *Mesh, brought int) (_ *placedMesh, err error) {
 	r, m := l.rec, mesh.Data
-	r.repeats, r.merges = nil, nil
-	if r.err != nil {
-		return nil
-	}
 	if m == nil {
-		r.fail(errNoMesh)
-		return nil
+		return nil, errNoMesh
 	}
-	var err error
 	placed, known := r.meshes.find(m.id, r.scope)
 	if !known {
-		err = placed.place(r, m)
+		if err := placed.place(r, m); err != nil {
+			return nil, named("mesh", m.name, err)
+		}
 	}
-	visible := false
-	if err == nil {
-		visible, err = placed.measure(r, mesh, brought)
-	}
-	if err != nil || !visible {
-		r.fail(named("mesh", m.name, err))
-		return nil
+	if visible, err := placed.measure(r, mesh, brought); !visible || err != nil {
+		return nil, named("mesh", m.name, err)
 	}
 	if len(r.commands) >= bundle.MaxRun {
 		r.endRun()
@@ -61,11 +137,10 @@ func (l *livePipeline) prepare(mesh *Mesh, brought int) *placedMesh {
 	r.plain = r.plain || mesh.Args != nil
 	if withInstances := brought > 0; r.pipeline != l || r.layout != m.layout || r.withInstances != withInstances {
 		if l.mustSkip(m.layout, withInstances) {
-			return nil
+			return nil, nil
 		}
 		if r.fed, err = l.feedFor(m.layout, withInstances); err != nil {
-			r.fail(named("mesh", m.name, err))
-			return nil
+			return nil, named("mesh", m.name, err)
 		}
 		r.layout, r.withInstances = m.layout, withInstances
 		l.bind(r.fed)
@@ -74,58 +149,6 @@ func (l *livePipeline) prepare(mesh *Mesh, brought int) *placedMesh {
 	if mesh.Args == nil && m.lease != nil && r.fed.rebases && mesh.BaseVertex == 0 {
 		place = &m.pooled
 	}
-	r.bindMesh(place, m.layout.Index)
-	return placed
-}
-
-// DrawInstances draws a mesh once for each of count instances. With none, it draws the mesh's own, if it has any.
-func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, stride uintptr) {
-	l := p.recording()
-	if l == nil {
-		return
-	}
-	r, data := l.rec, unsafe.Slice((*byte)(first), count*int(stride))
-	if r.merges == l && l.dirty == 0 && r.mergeStride == stride && r.repeated.same(mesh) && l.arena.Extend(&r.mergeEnd, data) {
-		r.commands[len(r.commands)-1].Args[1] += uint32(count)
-		return
-	}
-	ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil
-	switch layout := pipeline.InstanceLayout(p.desc.Vertex); {
-	case layout == nil || layout.Stride != int(stride):
-		r.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
-	case count > 0 && ownCount:
-		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
-	case count > 0:
-		if placed := l.prepare(mesh, count); placed != nil && l.bindGroups() {
-			l.drawBrought(mesh, data, int(stride), placed.instances < 0)
-		}
-	case ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
-		p.Draw(mesh)
-	}
-}
-
-// drawBrought stores a draw's instances and points the draw at them: by its
-// first instance if the shader cannot tell, and else by the buffer's offset.
-func (l *livePipeline) drawBrought(mesh *Mesh, data []byte, stride int, unbounded bool) {
-	r := l.rec
-	at, err := l.arena.Put(data, stride)
-	if err != nil {
-		r.fail(err)
-		return
-	}
-	bound := bufferRange{at.Chunk.Handle, uint32(at.Offset), uint32(len(data))}
-	if r.fed.merges {
-		bound = bufferRange{at.Chunk.Handle, 0, uint32(at.Chunk.Capacity)}
-		firstInstance := 3
-		if r.draw.Op == driver.DrawIndexed {
-			firstInstance = 4
-		}
-		r.draw.Args[firstInstance] = uint32(at.Offset / stride)
-	}
-	if r.fed.merges && unbounded {
-		at.Offset += len(data)
-		r.merges, r.repeated, r.mergeEnd, r.mergeStride = l, *mesh, at, uintptr(stride)
-	}
-	r.bindVertices(len(r.fed.Streams), bound)
-	*r.next() = r.draw
+	r.bindBuffers(place, m.layout.Index)
+	return placed, nil
 }

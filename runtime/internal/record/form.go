@@ -44,7 +44,7 @@ func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Build, error
 	for i, h := range f.hidden {
 		added[i] = h.Hidden
 	}
-	program, err := l.rec.dev.Pipelines.HoldForms(&l.planned, forms, added)
+	program, err := l.rec.dev.Pipelines.HoldForms(&l.planned, forms|l.rowForms, added)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -40,6 +40,7 @@ type Holdings struct {
 	values, staging *arena.Arena
 	spare           *store.Memory // see spareBuffer
 	mover           indexMover
+	multi           multiDrawer
 	passes          map[*passHoldings]struct{}
 	Pending
 }
@@ -48,6 +49,7 @@ type passHoldings struct {
 	// values is the frame's arena for a pass with no function. Any other has its
 	// own, so that a change in its draws does not move the offsets of other passes.
 	values   *arena.Arena
+	tables   map[string]*arena.Table // by the strides of their columns
 	runs     *bundle.Runs
 	programs []*pipeline.Program
 }
@@ -55,7 +57,7 @@ type passHoldings struct {
 // Join readies a pass for the frame, and returns the pipelines to wait for.
 func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Build, _ error) {
 	d := r.dev
-	p.held = &passHoldings{values: r.values, runs: d.bundles.NewRuns()}
+	p.held = &passHoldings{values: r.values, tables: map[string]*arena.Table{}, runs: d.bundles.NewRuns()}
 	r.passes[p.held] = struct{}{}
 	if p.Custom {
 		p.held.values = arena.New(d.Device, p.Name+" values")
@@ -95,6 +97,9 @@ func (h *Holdings) Drop(p *Live) {
 func (h *Holdings) drop(p *passHoldings) {
 	delete(h.passes, p)
 	p.runs.Release()
+	for _, t := range p.tables {
+		t.Release()
+	}
 	for _, program := range p.programs {
 		h.dev.Pipelines.Drop(program)
 	}
@@ -110,6 +115,7 @@ func (h *Holdings) Release() {
 	}
 	h.values.Release()
 	h.staging.Release()
+	h.multi.arguments.Release()
 	h.spare.Retire()
 	h.mover.release()
 	h.batch.Shrink()

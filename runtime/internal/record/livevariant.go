@@ -61,13 +61,9 @@ func (l *livePipeline) takeOver(from *livePipeline) {
 		}
 	}
 	for i := range l.values {
-		v, place := &l.values[i], from.values[i].Place
-		if v.Chunk != place.Chunk {
-			l.groups[v.group].command.Handle = 0
-			l.rec.stamp++
+		if v := &from.values[i]; v.set {
+			l.setValue(&l.values[i], v.data)
 		}
-		v.Place = place
-		l.dirty |= 1 << v.group
 	}
 }
 

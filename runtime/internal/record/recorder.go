@@ -65,7 +65,7 @@ type args = [driver.MaxOffsets]uint32
 func NewRecorder(dev *Device, owner *Owner) *Recorder {
 	h := &Holdings{
 		dev: dev, batch: store.NewBatch(dev.Device), passes: map[*passHoldings]struct{}{},
-		values: arena.New(dev.Device, "values"), staging: arena.New(dev.Device, "staged writes"),
+		values: arena.New(dev.Device, "values"), staging: arena.New(dev.Device, "staged writes"), multi: newMultiDrawer(dev),
 	}
 	return &Recorder{usage: usage{Holdings: h}, owner: owner}
 }
@@ -100,7 +100,7 @@ func (r *Recorder) Record(in Input) error {
 		return err
 	}
 	r.resolveQueries()
-	r.eachArena(func(a *arena.Arena) { a.Flush(list) })
+	r.eachArena(func(a uploader) { a.Flush(list) })
 	return nil
 }
 
@@ -121,17 +121,27 @@ func (r *Recorder) Submit(screen driver.Handle) error {
 // End ends a rendering.
 func (r *Recorder) End(submitted bool) {
 	r.batch.End(submitted)
-	r.eachArena(func(a *arena.Arena) { a.Reset(submitted) })
+	r.eachArena(func(a uploader) { a.Reset(submitted) })
 	r.dev.groups.Age()
 	r.Input, r.pass, r.step, r.bound = Input{}, nil, nil, bound{}
 }
 
-func (r *Recorder) eachArena(visit func(*arena.Arena)) {
+// uploader is an arena, or a table of them.
+type uploader interface {
+	Flush(*driver.List)
+	Reset(written bool)
+}
+
+func (r *Recorder) eachArena(visit func(uploader)) {
 	visit(r.values)
 	visit(r.staging)
+	visit(r.multi.arguments)
 	for _, p := range r.Passes {
 		if p.Custom {
 			visit(p.held.values)
+			for _, t := range p.held.tables {
+				visit(t)
+			}
 		}
 	}
 }

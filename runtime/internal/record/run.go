@@ -2,7 +2,6 @@ package record
 
 import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
-	"github.com/wgslgen/wgslgen/runtime/internal/arena"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
@@ -22,17 +21,14 @@ type bound struct {
 	withInstances bool
 	fed           *fed // how those feed the pipeline
 	handle        driver.Handle
-	groups        [pipeline.MaxSlots]driver.Handle
+	groups        [pipeline.MaxSlots]driver.Handle // zero for one with an offset
 	buffers       [pipeline.MaxSlots]bufferRange
 	indices       bufferRange
 	indexSize     driver.IndexSize
 
-	// The latest draw was of the mesh repeated. The pipeline repeats can draw
-	// that again as it is, and the pipeline merges can add instances to it.
-	repeats, merges *livePipeline
-	repeated        Mesh
-	mergeEnd        arena.Place // of the latest draw's instances
-	mergeStride     uintptr
+	// The latest command drew the mesh merged, and the pipeline merges can add rows to it.
+	merges *livePipeline
+	merged Mesh
 }
 
 // next adds a command for the caller to overwrite. That is far quicker than
@@ -47,8 +43,8 @@ func (r *run) next() *driver.Command {
 	return &r.commands[n]
 }
 
-// bindMesh sets a mesh's buffers, and moves r.draw to where the mesh starts in them.
-func (r *run) bindMesh(place *placement, index driver.IndexSize) {
+// bindBuffers sets a mesh's buffers, and moves r.draw to where the mesh starts in them.
+func (r *run) bindBuffers(place *placement, index driver.IndexSize) {
 	for slot, stream := range r.fed.Streams {
 		r.bindVertices(slot, place.streams[stream])
 	}
@@ -93,15 +89,20 @@ func (r *Recorder) beginRuns(depth driver.DepthAttachment) {
 	}
 }
 
-// endRun moves the commands so far to the pass's body, as a bundle if it can.
+// endRun moves the commands so far to the pass's body, as a bundle if it can, or else with multi-draws.
 func (r *Recorder) endRun() {
 	commands, bundled := r.commands, driver.Handle(0)
 	if r.commands = commands[:0]; !r.plain && r.err == nil {
 		bundled, r.commands = r.pass.held.runs.Next(commands)
 	}
-	if bundled != 0 {
+	switch {
+	case bundled != 0:
 		r.body = append(r.body, driver.Command{Op: driver.ExecuteBundle, Handle: bundled})
-	} else {
+	case r.multi.pays(commands, r.dev.Info.Quirks):
+		var err error
+		r.body, err = r.multi.append(r.body, commands)
+		r.fail(err)
+	default:
 		r.body = append(r.body, commands...)
 	}
 	r.bound, r.plain = bound{}, r.pass.plain

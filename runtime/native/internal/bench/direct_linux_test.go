@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"testing"
 	"unsafe"
 
@@ -33,9 +34,9 @@ type direct struct {
 	// What the calls point to.
 	passes        [postPasses]wgpu.RenderPassDescriptor
 	colors        [postPasses]wgpu.RenderPassColorAttachment
-	depth         wgpu.RenderPassDepthStencilAttachment
+	depths        [2]wgpu.RenderPassDepthStencilAttachment
 	offset        uint32
-	bundle        driver.Handle
+	bundles       [2]uintptr
 	commandBuffer uintptr
 }
 
@@ -43,9 +44,10 @@ type direct struct {
 type technique int
 
 const (
-	drawEach  technique = iota // a dynamic offset and a draw for each
-	bundled                    // the same from a render bundle
-	instanced                  // one draw for each run of a mesh
+	drawEach   technique = iota // a dynamic offset and a draw for each
+	bundled                     // the same from a render bundle
+	instanced                   // values as instance data, all meshes in one buffer, and a draw for each run of a mesh
+	multiDrawn                  // the same, with one multi-draw for each run of a material
 )
 
 func address[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
@@ -87,7 +89,7 @@ var triangle = &desc.Stage{Entry: "triangle", Module: &desc.Module{Source: `
 func (d *direct) pipeline(p desc.Pipeline, color, depth desc.Format) (driver.Handle, []driver.Handle) {
 	var layouts []driver.Handle
 	for _, layout := range p.Groups {
-		layouts = append(layouts, d.Keep(driver.KindGroupLayout)(d.Device.CreateGroupLayout(layout)))
+		layouts = append(layouts, d.Keep(driver.KindGroupLayout)(d.Device.CreateGroupLayout(cmp.Or(layout, &desc.GroupLayout{}))))
 	}
 	stage := func(s *desc.Stage) driver.Stage {
 		return driver.Stage{Entry: s.Entry, Shader: d.Keep(driver.KindShader)(d.Device.CreateShader(d.Context(), "", s.Module.Source))}
@@ -97,8 +99,11 @@ func (d *direct) pipeline(p desc.Pipeline, color, depth desc.Format) (driver.Han
 	}
 	described := driver.RenderPipeline{
 		Layout: d.Keep(driver.KindPipelineLayout)(d.Device.CreatePipelineLayout("", layouts)),
-		Vertex: stage(p.Vertex), Fragment: stage(p.Fragment), State: plan.Builtin(p, color).State,
-		Attachments: driver.Attachments{Colors: []desc.Format{color}, Depth: depth, Samples: 1},
+		Vertex: stage(p.Vertex), State: plan.Builtin(*gen.StartDesc, color).State,
+		Attachments: driver.Attachments{Depth: depth, Samples: 1},
+	}
+	if p.Fragment != nil {
+		described.Fragment, described.Colors = stage(p.Fragment), []desc.Format{color}
 	}
 	if depth != "" {
 		described.State.DepthTest, described.State.DepthWrite = desc.Less, desc.DepthWriteOn
@@ -165,125 +170,6 @@ func (d *direct) preparePost() func() {
 			Call(wgpu.C.RenderPassEncoderSetBindGroup, pass, 0, groups[i], 0, 0, 0)
 			Call(wgpu.C.RenderPassEncoderDraw, pass, 3, 1, 0, 0, 0)
 		})
-	}
-}
-
-// kit is what the objects are drawn with.
-type kit struct {
-	pipeline, camera, model uintptr
-	materials               [materials]uintptr
-	vertices, indices       [meshes]uintptr
-}
-
-// recording holds the functions of a pass, or of a bundle's encoder.
-type recording struct{ setPipeline, setGroup, setVertices, setIndices, draw wgpu.Func }
-
-const modelSize = int(unsafe.Sizeof(gen.Model{}))
-
-func (d *direct) prepareObjects(how technique) func() {
-	c, s := &wgpu.C, d.scene
-	d.stride = max(modelSize, int(d.Device.Info().Limits.Get("minUniformBufferOffsetAlignment")))
-	described := gen.ObjectDesc
-	if how == instanced {
-		d.stride, described = modelSize, gen.CrowdDesc
-	}
-	d.data = make([]byte, d.stride*(1+len(s.objects)))
-	d.pack()
-	d.buffer = d.Buffer(driver.BufferUniform|driver.BufferVertex, d.data)
-	k := d.prepareKit(described)
-	d.describePass(0, d.screen.View)
-	d.depth = wgpu.RenderPassDepthStencilAttachment{
-		View: uintptr(d.target("depth24plus").View), DepthLoadOp: wgpu.LoadOpClear, DepthStoreOp: wgpu.StoreOpDiscard, DepthClearValue: 1,
-	}
-	d.passes[0].DepthStencilAttachment = &d.depth
-
-	inPass := recording{c.RenderPassEncoderSetPipeline, c.RenderPassEncoderSetBindGroup, c.RenderPassEncoderSetVertexBuffer, c.RenderPassEncoderSetIndexBuffer, c.RenderPassEncoderDrawIndexed}
-	record := func(_ int, pass uintptr) { d.drawObjects(k, inPass, pass, how) }
-	if how == bundled {
-		d.prepareBundle(k)
-		record = func(_ int, pass uintptr) {
-			Call(c.RenderPassEncoderExecuteBundles, pass, 1, address(&d.bundle), 0, 0, 0)
-		}
-	}
-	return func() {
-		*(*gen.Camera)(unsafe.Pointer(&d.data[0])) = s.camera
-		bytes := modelSize
-		if s.moves {
-			d.pack()
-			bytes = len(d.data)
-		}
-		d.frame(bytes, 1, record)
-	}
-}
-
-func (d *direct) pack() {
-	for i := range d.scene.objects {
-		*(*gen.Model)(unsafe.Pointer(&d.data[(1+i)*d.stride])) = d.scene.objects[i].model
-	}
-}
-
-func (d *direct) prepareKit(described *desc.Pipeline) *kit {
-	pipeline, layouts := d.pipeline(*described, d.Device.Info().ScreenFormat, "depth24plus")
-	k := &kit{pipeline: uintptr(pipeline), camera: d.group(layouts[0], uniform(0, d.buffer, modelSize))}
-	if len(layouts) > 2 {
-		k.model = d.group(layouts[2], uniform(0, d.buffer, modelSize))
-	}
-	for i := range k.materials {
-		k.materials[i] = d.group(layouts[1], uniform(0, d.Buffer(driver.BufferUniform, bytesOf([]gen.Material{materialOf(i)})), 16))
-	}
-	for i := range meshes {
-		vertices, indices := meshOf(i)
-		k.vertices[i], k.indices[i] = uintptr(d.Buffer(driver.BufferVertex, bytesOf(vertices))), uintptr(d.Buffer(driver.BufferIndex, bytesOf(indices)))
-	}
-	return k
-}
-
-func (d *direct) prepareBundle(k *kit) {
-	c := &wgpu.C
-	encoder := c.DeviceCreateRenderBundleEncoder.Call(d.raw.Device, uintptr(unsafe.Pointer(&wgpu.RenderBundleEncoderDescriptor{
-		ColorFormatCount: 1, ColorFormats: new(wgpu.TextureFormat.Values[string(d.Device.Info().ScreenFormat)]),
-		DepthStencilFormat: wgpu.TextureFormat.Values["depth24plus"], SampleCount: 1,
-	})))
-	d.drawObjects(k, recording{
-		c.RenderBundleEncoderSetPipeline, c.RenderBundleEncoderSetBindGroup, c.RenderBundleEncoderSetVertexBuffer,
-		c.RenderBundleEncoderSetIndexBuffer, c.RenderBundleEncoderDrawIndexed,
-	}, encoder, bundled)
-	d.bundle = driver.Handle(c.RenderBundleEncoderFinish.Call(encoder, 0))
-	c.RenderBundleEncoderRelease.Call(encoder)
-	d.Cleanup(func() { c.RenderBundleRelease.Call(uintptr(d.bundle)) })
-}
-
-func (d *direct) drawObjects(k *kit, f recording, to uintptr, how technique) {
-	const wholeSize = ^uintptr(0)
-	uint16s := uintptr(wgpu.IndexFormatUint16)
-	Call(f.setPipeline, to, k.pipeline, 0, 0, 0, 0)
-	Call(f.setGroup, to, 0, k.camera, 0, 0, 0)
-	if how == instanced {
-		Call(f.setVertices, to, 1, uintptr(d.buffer), uintptr(d.stride), wholeSize, 0)
-	}
-	objects, material, mesh := d.scene.objects, -1, -1
-	for i := 0; i < len(objects); i++ {
-		o := &objects[i]
-		if o.material != material {
-			material = o.material
-			Call(f.setGroup, to, 1, k.materials[material], 0, 0, 0)
-		}
-		if o.mesh != mesh {
-			mesh = o.mesh
-			Call(f.setVertices, to, 0, k.vertices[mesh], 0, wholeSize, 0)
-			Call(f.setIndices, to, k.indices[mesh], uint16s, 0, wholeSize, 0)
-		}
-		if how != instanced {
-			d.offset = uint32((1 + i) * d.stride)
-			Call(f.setGroup, to, 2, k.model, 1, address(&d.offset), 0)
-			Call(f.draw, to, 6, 1, 0, 0, 0)
-			continue
-		}
-		first := i
-		for i+1 < len(objects) && objects[i+1].mesh == mesh && objects[i+1].material == material {
-			i++
-		}
-		Call(f.draw, to, 6, uintptr(i+1-first), 0, 0, uintptr(first))
 	}
 }
 

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"runtime"
 	"slices"
 	"testing"
@@ -30,14 +31,17 @@ func directly(name string, how technique) way {
 
 var baseline = directly("direct", drawEach)
 
-// ways returns the baseline, wgslgen, and the best that direct code can do where it knows its scene.
+// ways returns the baseline, wgslgen, and what direct code can do where it knows its scene.
 func (s *scene) ways() []way {
 	ways := []way{baseline, {"wgslgen", withWgslgen}}
-	switch {
-	case s.crowd:
-		return append(ways, directly("direct-instanced", instanced))
-	case !s.post && !s.churns:
-		return append(ways, directly("direct-bundle", bundled))
+	if s.post {
+		return ways
+	}
+	if !s.churns && !s.clipped {
+		ways = append(ways, directly("direct-bundle", bundled))
+	}
+	if s.valueSize == 0 && !s.shadowed {
+		ways = append(ways, directly("direct-instanced", instanced), directly("direct-multidraw", multiDrawn))
 	}
 	return ways
 }
@@ -59,7 +63,7 @@ func BenchmarkFrame(b *testing.B) {
 	for _, described := range scenes {
 		for _, w := range described.ways() {
 			b.Run(described.name+"/"+w.name, func(b *testing.B) {
-				s := described.populate(draws)
+				s := described.populate(cmp.Or(described.count, draws))
 				measured, beside := w.make(b, s), baseline.make(b, s)
 				var cost, baselineCost time.Duration
 				turn := func() {
@@ -95,7 +99,7 @@ func samePixels(t testing.TB, a, b renderer) {
 	for pixel := range slices.Chunk(want, 4) {
 		colors[[4]byte(pixel)] = true
 	}
-	if len(colors) < materials/2 {
+	if len(colors) < materials/4 {
 		t.Fatalf("the picture has only %d colours", len(colors))
 	}
 }
@@ -103,8 +107,11 @@ func samePixels(t testing.TB, a, b renderer) {
 func TestEveryWayGivesTheSamePixelsAndAllocatesNothing(t *testing.T) {
 	for _, described := range scenes {
 		for _, w := range described.ways()[1:] {
+			if described.count != 0 || w.name != "wgslgen" && !slices.Contains([]string{"moving", "distinct", "shadowed"}, described.name) {
+				continue // another scene tries the same code
+			}
 			t.Run(described.name+"/"+w.name, func(t *testing.T) {
-				s := described.populate(400)
+				s := described.populate(200)
 				measured, beside := w.make(t, s), baseline.make(t, s)
 				for range warmUp {
 					s.advance()

@@ -91,9 +91,25 @@ func addObjects(dev *gpu.Device, g *gpu.Graph, camera gpu.Buffer[gen.Camera], s 
 	for i := range paints {
 		paints[i] = gpu.NewMaterial(gen.MaterialGroup{Material: gpu.NewBufferOf(dev, materialOf(i))})
 	}
-	pass := gpu.NewPass(g, "objects", gen.ColorTargets{Color: g.Screen(), Depth: gpu.NewTarget(g, "depth", gpu.Depth24Plus)})
-	if s.crowd {
-		crowd := gen.NewCrowd(pass, gen.CameraGroup{Camera: camera}, gen.MaterialGroup{})
+	view, targets := gen.CameraGroup{Camera: camera}, gen.ColorTargets{Color: g.Screen()}
+	if s.shadowed {
+		pass := gpu.NewPass(g, "shadow", gpu.DepthTargets{Depth: gpu.NewTarget(g, "shadow", gpu.Depth24Plus)})
+		caster := gen.NewCaster(pass, view)
+		pass.Keep()
+		pass.OnDraw(func() {
+			for i := range s.objects {
+				o := &s.objects[i]
+				caster.Draw(shapes[o.mesh], o.model)
+			}
+		})
+	}
+	if !s.clipped {
+		targets.Depth = gpu.NewTarget(g, "depth", gpu.Depth24Plus)
+	}
+	pass := gpu.NewPass(g, "objects", targets)
+	switch {
+	case s.crowd:
+		crowd := gen.NewCrowd(pass, view, gen.MaterialGroup{})
 		pass.OnDraw(func() {
 			for i := range s.objects {
 				o := &s.objects[i]
@@ -102,14 +118,35 @@ func addObjects(dev *gpu.Device, g *gpu.Graph, camera gpu.Buffer[gen.Camera], s 
 				crowd.Draw(shapes[o.mesh], gen.Instance{X: [4]float32(m[0:]), Y: [4]float32(m[4:]), Z: [4]float32(m[8:]), W: [4]float32(m[12:])})
 			}
 		})
-		return
+	case s.valueSize == 16:
+		sprite := gen.NewSprite(pass, view, gen.MaterialGroup{})
+		pass.OnDraw(func() {
+			for i := range s.objects {
+				o := &s.objects[i]
+				if s.clipped && i%drawsPerScissor == 0 {
+					pass.SetScissor(scissor(i))
+				}
+				sprite.SetMaterialGroup(paints[o.material])
+				sprite.Draw(shapes[o.mesh], [4]float32(o.model.Transform[12:]))
+			}
+		})
+	case s.valueSize == 1024:
+		skinned := gen.NewSkinned(pass, view, gen.MaterialGroup{})
+		pass.OnDraw(func() {
+			for i := range s.objects {
+				o := &s.objects[i]
+				skinned.SetMaterialGroup(paints[o.material])
+				skinned.Draw(shapes[o.mesh], *o.large)
+			}
+		})
+	default:
+		solid := gen.NewObject(pass, view, gen.MaterialGroup{})
+		pass.OnDraw(func() {
+			for i := range s.objects {
+				o := &s.objects[i]
+				solid.SetMaterialGroup(paints[o.material])
+				solid.Draw(shapes[o.mesh], o.model)
+			}
+		})
 	}
-	solid := gen.NewObject(pass, gen.CameraGroup{Camera: camera}, gen.MaterialGroup{})
-	pass.OnDraw(func() {
-		for i := range s.objects {
-			o := &s.objects[i]
-			solid.SetMaterialGroup(paints[o.material])
-			solid.Draw(shapes[o.mesh], o.model)
-		}
-	})
 }

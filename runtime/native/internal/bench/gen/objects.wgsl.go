@@ -30,6 +30,13 @@ type Material struct {
 	Color [4]float32
 }
 
+// Large is the WGSL struct Large.
+type Large struct {
+	_         structs.HostLayout
+	Transform [16]float32
+	Bones     [15][16]float32
+}
+
 // Vertex is what a vertex stage reads for each vertex.
 type Vertex struct {
 	_        structs.HostLayout
@@ -132,6 +139,94 @@ func (p Crowd) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
+// Sprite is the render pipeline of vs_sprite and fs_paint.
+type Sprite struct {
+	pipeline *gpu.Pipeline
+}
+
+// NewSprite adds the pipeline to a pass.
+func NewSprite[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material MaterialGroup, options ...gpu.Option) Sprite {
+	return Sprite{impl.NewPipeline(pass.Pass, SpriteDesc, []gpu.Group{camera, material}, options...)}
+}
+
+// Draw draws a mesh.
+func (p Sprite) Draw(mesh gpu.Mesh, spot [4]float32) {
+	gpu.SetValue(p.pipeline, 0, &spot)
+	p.pipeline.Draw(mesh)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Sprite) Variant(options ...gpu.Option) Sprite {
+	return Sprite{p.pipeline.Variant(options...)}
+}
+
+// SetCameraGroup replaces group 0 for the calls that follow.
+func (p Sprite) SetCameraGroup(m gpu.Material[CameraGroup]) {
+	gpu.SetMaterial(p.pipeline, 0, m)
+}
+
+// SetMaterialGroup replaces group 1 for the calls that follow.
+func (p Sprite) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
+	gpu.SetMaterial(p.pipeline, 1, m)
+}
+
+// Skinned is the render pipeline of vs_skinned and fs_paint.
+type Skinned struct {
+	pipeline *gpu.Pipeline
+}
+
+// NewSkinned adds the pipeline to a pass.
+func NewSkinned[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material MaterialGroup, options ...gpu.Option) Skinned {
+	return Skinned{impl.NewPipeline(pass.Pass, SkinnedDesc, []gpu.Group{camera, material}, options...)}
+}
+
+// Draw draws a mesh.
+func (p Skinned) Draw(mesh gpu.Mesh, large Large) {
+	gpu.SetValue(p.pipeline, 0, &large)
+	p.pipeline.Draw(mesh)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Skinned) Variant(options ...gpu.Option) Skinned {
+	return Skinned{p.pipeline.Variant(options...)}
+}
+
+// SetCameraGroup replaces group 0 for the calls that follow.
+func (p Skinned) SetCameraGroup(m gpu.Material[CameraGroup]) {
+	gpu.SetMaterial(p.pipeline, 0, m)
+}
+
+// SetMaterialGroup replaces group 1 for the calls that follow.
+func (p Skinned) SetMaterialGroup(m gpu.Material[MaterialGroup]) {
+	gpu.SetMaterial(p.pipeline, 1, m)
+}
+
+// Caster is the depth-only pipeline of vs_object.
+type Caster struct {
+	pipeline *gpu.Pipeline
+}
+
+// NewCaster adds the pipeline to a pass.
+func NewCaster[T gpu.Targets](pass gpu.RenderPass[T], camera CameraGroup, options ...gpu.Option) Caster {
+	return Caster{impl.NewPipeline(pass.Pass, CasterDesc, []gpu.Group{camera}, options...)}
+}
+
+// Draw draws a mesh.
+func (p Caster) Draw(mesh gpu.Mesh, model Model) {
+	gpu.SetValue(p.pipeline, 0, &model)
+	p.pipeline.Draw(mesh)
+}
+
+// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
+func (p Caster) Variant(options ...gpu.Option) Caster {
+	return Caster{p.pipeline.Variant(options...)}
+}
+
+// SetCameraGroup replaces group 0 for the calls that follow.
+func (p Caster) SetCameraGroup(m gpu.Material[CameraGroup]) {
+	gpu.SetMaterial(p.pipeline, 0, m)
+}
+
 // ObjectVertexStage returns the vertex stage vs_object, for [gpu.Pair].
 func ObjectVertexStage(camera CameraGroup) gpu.VertexStage {
 	return gpu.VertexStage{Stage: ObjectVertexDesc, Groups: []gpu.Group{camera}}
@@ -145,6 +240,16 @@ func CrowdVertexStage(camera CameraGroup) gpu.VertexStage {
 // PaintFragmentStage returns the fragment stage fs_paint, for [gpu.Pair].
 func PaintFragmentStage(material MaterialGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: PaintFragmentDesc, Groups: []gpu.Group{nil, material}}
+}
+
+// SpriteVertexStage returns the vertex stage vs_sprite, for [gpu.Pair].
+func SpriteVertexStage(camera CameraGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: SpriteVertexDesc, Groups: []gpu.Group{camera}}
+}
+
+// SkinnedVertexStage returns the vertex stage vs_skinned, for [gpu.Pair].
+func SkinnedVertexStage(camera CameraGroup) gpu.VertexStage {
+	return gpu.VertexStage{Stage: SkinnedVertexDesc, Groups: []gpu.Group{camera}}
 }
 
 // The rest of this file is the data behind its API.
@@ -161,6 +266,26 @@ var valueOfCrowdDesc = desc.Pipeline{
 	Vertex:   CrowdVertexDesc,
 	Fragment: PaintFragmentDesc,
 	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout},
+}
+
+var valueOfSpriteDesc = desc.Pipeline{
+	Name:     "sprite",
+	Vertex:   SpriteVertexDesc,
+	Fragment: PaintFragmentDesc,
+	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout, SpotGroupLayout},
+}
+
+var valueOfSkinnedDesc = desc.Pipeline{
+	Name:     "skinned",
+	Vertex:   SkinnedVertexDesc,
+	Fragment: PaintFragmentDesc,
+	Groups:   []*desc.GroupLayout{CameraGroupLayout, MaterialGroupLayout, LargeGroupLayout},
+}
+
+var valueOfCasterDesc = desc.Pipeline{
+	Name:   "caster",
+	Vertex: ObjectVertexDesc,
+	Groups: []*desc.GroupLayout{CameraGroupLayout, nil, ModelGroupLayout},
 }
 
 var valueOfObjectVertexDesc = desc.Stage{
@@ -201,6 +326,30 @@ var valueOfPaintFragmentDesc = desc.Stage{
 	},
 }
 
+var valueOfSpriteVertexDesc = desc.Stage{
+	Module: ObjectsModule,
+	Entry:  "vs_sprite",
+	At:     desc.Position{File: "objects.wgsl", Line: objectsMark13},
+	Groups: []*desc.GroupLayout{CameraGroupLayout, nil, SpotGroupLayout},
+	Inputs: []desc.Varying{
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "objects.wgsl", Line: objectsMark3}},
+	},
+	Buffers:    []*desc.VertexLayout{VertexLayout},
+	PositionAt: desc.Position{File: "objects.wgsl", Line: objectsMark13},
+}
+
+var valueOfSkinnedVertexDesc = desc.Stage{
+	Module: ObjectsModule,
+	Entry:  "vs_skinned",
+	At:     desc.Position{File: "objects.wgsl", Line: objectsMark14},
+	Groups: []*desc.GroupLayout{CameraGroupLayout, nil, LargeGroupLayout},
+	Inputs: []desc.Varying{
+		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "objects.wgsl", Line: objectsMark3}},
+	},
+	Buffers:    []*desc.VertexLayout{VertexLayout},
+	PositionAt: desc.Position{File: "objects.wgsl", Line: objectsMark14},
+}
+
 var valueOfCameraGroupLayout = desc.GroupLayout{
 	Name: "CameraGroup",
 	Bindings: []desc.Binding{
@@ -219,6 +368,20 @@ var valueOfModelGroupLayout = desc.GroupLayout{
 	Name: "ModelGroup",
 	Bindings: []desc.Binding{
 		{Name: "model", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: objectsMark2}, MinSize: 64, Dynamic: true},
+	},
+}
+
+var valueOfSpotGroupLayout = desc.GroupLayout{
+	Name: "SpotGroup",
+	Bindings: []desc.Binding{
+		{Name: "spot", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: objectsMark11}, MinSize: 16, Dynamic: true},
+	},
+}
+
+var valueOfLargeGroupLayout = desc.GroupLayout{
+	Name: "LargeGroup",
+	Bindings: []desc.Binding{
+		{Name: "large", Number: 0, Type: "uniform", Visibility: desc.Vertex, At: desc.Position{File: "objects.wgsl", Line: objectsMark12}, MinSize: 1024, Dynamic: true},
 	},
 }
 
@@ -243,6 +406,44 @@ var valueOfInstanceLayout = desc.VertexLayout{
 var valueOfObjectsModule = desc.Module{
 	Path:   "objects.wgsl",
 	Source: sourceOfObjectsModule,
+	Forms: desc.FormEdits{
+		Rows: []desc.Edit{
+			{After: "roup(2) @binding(0) var<", Old: "uniform", New: "storage"},
+			{After: "> model: ", Old: "Model", New: "array<Model>"},
+			{After: "fn vs_object(", New: "@builtin(instance_index) instance_: u32, "},
+			{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+			{After: "return camera.view * (", Old: "model", New: "model[row_]"},
+			{After: "fn vs_crowd(", New: "@builtin(instance_index) instance_: u32, "},
+			{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+			{After: "roup(2) @binding(0) var<", Old: "uniform", New: "storage"},
+			{After: "> spot: ", Old: "vec4f", New: "array<vec4f>"},
+			{After: "roup(2) @binding(0) var<", Old: "uniform", New: "storage"},
+			{After: "> large: ", Old: "Large", New: "array<Large>"},
+			{After: "fn vs_sprite(", New: "@builtin(instance_index) instance_: u32, "},
+			{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+			{After: "return camera.view * (", Old: "spot", New: "spot[row_]"},
+			{After: "fn vs_skinned(", New: "@builtin(instance_index) instance_: u32, "},
+			{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
+			{After: "return camera.view * ((", Old: "large", New: "large[row_]"},
+			{After: ".transform + ", Old: "large", New: "large[row_]"},
+			{New: "\nvar<private> row_: u32;\n"},
+		},
+		RowsInFragments: []desc.Edit{
+			{After: "vs_object(v: Vertex) ->", Old: " @builtin(position) vec4f", New: " WithRow_"},
+			{After: " ", Old: "return", New: "return with_row_("},
+			{After: "* vec4f(v.position, 1))", Old: ";", New: ");"},
+			{After: "Vertex, i: Instance) ->", Old: " @builtin(position) vec4f", New: " WithRow_"},
+			{After: " ", Old: "return", New: "return with_row_("},
+			{After: "* vec4f(v.position, 1))", Old: ";", New: ");"},
+			{After: "vs_sprite(v: Vertex) ->", Old: " @builtin(position) vec4f", New: " WithRow_"},
+			{After: " ", Old: "return", New: "return with_row_("},
+			{After: "f(v.position * 0.02, 0))", Old: ";", New: ");"},
+			{After: "vs_skinned(v: Vertex) ->", Old: " @builtin(position) vec4f", New: " WithRow_"},
+			{After: " ", Old: "return", New: "return with_row_("},
+			{After: "* vec4f(v.position, 1))", Old: ";", New: ");"},
+			{New: "\nstruct WithRow_ { @builtin(position) position: vec4f, @location(13) @interpolate(flat, either) row_: u32 }\n\nfn with_row_(result: vec4f) -> WithRow_ { return WithRow_(result, row_); }\n"},
+		},
+	},
 }
 
 const sourceOfObjectsModule = `struct Camera { view: mat4x4f }
@@ -280,10 +481,31 @@ fn vs_crowd(v: Vertex, i: Instance) -> @builtin(position) vec4f {
 fn fs_paint() -> @location(0) vec4f {
     return material.color;
 }
+
+// The same objects with values of 16 and of 1,024 bytes, and in a shadow pass.
+
+struct Large { transform: mat4x4f, bones: array<mat4x4f, 15> }
+
+@group(2) @binding(0) var<uniform> spot: vec4f; //wgslgen:dynamic
+@group(2) @binding(0) var<uniform> large: Large; //wgslgen:dynamic
+
+//wgslgen:pipeline sprite vertex=vs_sprite fragment=fs_paint
+//wgslgen:pipeline skinned vertex=vs_skinned fragment=fs_paint
+//wgslgen:pipeline caster vertex=vs_object
+
+@vertex
+fn vs_sprite(v: Vertex) -> @builtin(position) vec4f {
+    return camera.view * (spot + vec4f(v.position * 0.02, 0));
+}
+
+@vertex
+fn vs_skinned(v: Vertex) -> @builtin(position) vec4f {
+    return camera.view * ((large.transform + large.bones[14]) * vec4f(v.position, 1));
+}
 `
 
 // The lines of objects.wgsl that messages can name.
-const objectsMark0, objectsMark1, objectsMark2, objectsMark3, objectsMark4, objectsMark5, objectsMark6, objectsMark7, objectsMark8, objectsMark9, objectsMark10 = 5, 6, 7, 9, 13, 14, 15, 16, 23, 28, 33
+const objectsMark0, objectsMark1, objectsMark2, objectsMark3, objectsMark4, objectsMark5, objectsMark6, objectsMark7, objectsMark8, objectsMark9, objectsMark10, objectsMark11, objectsMark12, objectsMark13, objectsMark14 = 5, 6, 7, 9, 13, 14, 15, 16, 23, 28, 33, 41, 42, 49, 54
 
 // An index is out of range where a size or an offset differs from WGSL's.
 func _() {
@@ -294,6 +516,9 @@ func _() {
 	_ = same[unsafe.Offsetof(Model{}.Transform)]
 	_ = same[unsafe.Sizeof(Material{})-16]
 	_ = same[unsafe.Offsetof(Material{}.Color)]
+	_ = same[unsafe.Sizeof(Large{})-1024]
+	_ = same[unsafe.Offsetof(Large{}.Transform)]
+	_ = same[unsafe.Offsetof(Large{}.Bones)-64]
 	_ = same[unsafe.Sizeof(Vertex{})-12]
 	_ = same[unsafe.Offsetof(Vertex{}.Position)]
 	_ = same[unsafe.Sizeof(Instance{})-64]

@@ -36,11 +36,23 @@ var (
 	// CountDesc describes the pipeline [Count].
 	CountDesc = &valueOfCountDesc
 
+	// LitDesc describes the pipeline [Lit].
+	LitDesc = &valueOfLitDesc
+
 	// ObjectDesc describes the pipeline [Object].
 	ObjectDesc = &valueOfObjectDesc
 
 	// CrowdDesc describes the pipeline [Crowd].
 	CrowdDesc = &valueOfCrowdDesc
+
+	// SpriteDesc describes the pipeline [Sprite].
+	SpriteDesc = &valueOfSpriteDesc
+
+	// SkinnedDesc describes the pipeline [Skinned].
+	SkinnedDesc = &valueOfSkinnedDesc
+
+	// CasterDesc describes the pipeline [Caster].
+	CasterDesc = &valueOfCasterDesc
 
 	// StartDesc describes the pipeline [Start].
 	StartDesc = &valueOfStartDesc
@@ -54,6 +66,12 @@ var (
 	// CountComputeDesc describes the entry point count.
 	CountComputeDesc = &valueOfCountComputeDesc
 
+	// LitVertexDesc describes the entry point vs_lit.
+	LitVertexDesc = &valueOfLitVertexDesc
+
+	// LitFragmentDesc describes the entry point fs_lit.
+	LitFragmentDesc = &valueOfLitFragmentDesc
+
 	// ObjectVertexDesc describes the entry point vs_object.
 	ObjectVertexDesc = &valueOfObjectVertexDesc
 
@@ -62,6 +80,12 @@ var (
 
 	// PaintFragmentDesc describes the entry point fs_paint.
 	PaintFragmentDesc = &valueOfPaintFragmentDesc
+
+	// SpriteVertexDesc describes the entry point vs_sprite.
+	SpriteVertexDesc = &valueOfSpriteVertexDesc
+
+	// SkinnedVertexDesc describes the entry point vs_skinned.
+	SkinnedVertexDesc = &valueOfSkinnedVertexDesc
 
 	// StartFragmentDesc describes the entry point fs_start.
 	StartFragmentDesc = &valueOfStartFragmentDesc
@@ -80,6 +104,12 @@ var (
 	// StepGroupLayout is the layout of a group whose values are given with each draw or dispatch.
 	StepGroupLayout = &valueOfStepGroupLayout
 
+	// LitGroupLayout is the layout of a [LitGroup].
+	LitGroupLayout = &valueOfLitGroupLayout
+
+	// BallGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	BallGroupLayout = &valueOfBallGroupLayout
+
 	// CameraGroupLayout is the layout of a [CameraGroup].
 	CameraGroupLayout = &valueOfCameraGroupLayout
 
@@ -89,6 +119,12 @@ var (
 	// ModelGroupLayout is the layout of a group whose values are given with each draw or dispatch.
 	ModelGroupLayout = &valueOfModelGroupLayout
 
+	// SpotGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	SpotGroupLayout = &valueOfSpotGroupLayout
+
+	// LargeGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	LargeGroupLayout = &valueOfLargeGroupLayout
+
 	// ShiftGroupLayout is the layout of a [ShiftGroup].
 	ShiftGroupLayout = &valueOfShiftGroupLayout
 
@@ -97,6 +133,9 @@ var (
 
 	// ValuesGroupLayout is the layout of a [ValuesGroup].
 	ValuesGroupLayout = &valueOfValuesGroupLayout
+
+	// PointLayout is the layout of a vertex buffer of [Point].
+	PointLayout = &valueOfPointLayout
 
 	// VertexLayout is the layout of a vertex buffer of [Vertex].
 	VertexLayout = &valueOfVertexLayout
@@ -109,6 +148,9 @@ var (
 
 	// CountModule is the WGSL of count.wgsl.
 	CountModule = &valueOfCountModule
+
+	// LitModule is the WGSL of lit.wgsl.
+	LitModule = &valueOfLitModule
 
 	// ObjectsModule is the WGSL of objects.wgsl.
 	ObjectsModule = &valueOfObjectsModule

@@ -33,3 +33,24 @@ fn vs_crowd(v: Vertex, i: Instance) -> @builtin(position) vec4f {
 fn fs_paint() -> @location(0) vec4f {
     return material.color;
 }
+
+// The same objects with values of 16 and of 1,024 bytes, and in a shadow pass.
+
+struct Large { transform: mat4x4f, bones: array<mat4x4f, 15> }
+
+@group(2) @binding(0) var<uniform> spot: vec4f; //wgslgen:dynamic
+@group(2) @binding(0) var<uniform> large: Large; //wgslgen:dynamic
+
+//wgslgen:pipeline sprite vertex=vs_sprite fragment=fs_paint
+//wgslgen:pipeline skinned vertex=vs_skinned fragment=fs_paint
+//wgslgen:pipeline caster vertex=vs_object
+
+@vertex
+fn vs_sprite(v: Vertex) -> @builtin(position) vec4f {
+    return camera.view * (spot + vec4f(v.position * 0.02, 0));
+}
+
+@vertex
+fn vs_skinned(v: Vertex) -> @builtin(position) vec4f {
+    return camera.view * ((large.transform + large.bones[14]) * vec4f(v.position, 1));
+}

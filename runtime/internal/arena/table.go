@@ -1,0 +1,89 @@
+package arena
+
+import (
+	"math"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Table holds a row for each instance that a pass draws: its instance data, or its dynamic
+// values. Each column is an arena, and a row has the same number in the buffers of them all.
+type Table struct {
+	columns    []column
+	rows, room int // of the columns' current chunks
+}
+
+type column struct {
+	Arena
+	stride int
+}
+
+// NewTable returns a table with a column of each stride.
+func NewTable(dev *store.Device, label string, strides []int) *Table {
+	t := &Table{}
+	for _, stride := range strides {
+		t.columns = append(t.columns, column{*New(dev, label), stride})
+	}
+	return t
+}
+
+// Extend adds rows if they can follow the last in its buffers, and reports whether they can.
+func (t *Table) Extend(count int) (first int, ok bool) {
+	first = t.rows
+	if ok = first+count <= t.room; ok {
+		t.rows += count
+	}
+	return first, ok
+}
+
+// Add adds rows, in new buffers if need be, and returns the number of the first.
+func (t *Table) Add(count int) (first int, err error) {
+	if first, ok := t.Extend(count); ok {
+		return first, nil
+	}
+	t.rows, t.room = 0, 0
+	room := math.MaxInt
+	for i := range t.columns {
+		c := &t.columns[i]
+		if err := c.grow(count * c.stride); err != nil {
+			return 0, err
+		}
+		room = min(room, c.capacity/c.stride)
+	}
+	t.rows, t.room = count, room
+	return 0, nil
+}
+
+// Set stores data in a column, from one of the rows that were just added on.
+func (t *Table) Set(column, row int, data []byte) {
+	c := &t.columns[column]
+	at := row * c.stride
+	c.used = at + len(data)
+	c.top.store(at, data)
+}
+
+// Chunk returns the buffer that holds a column of the latest rows.
+func (t *Table) Chunk(column int) *Chunk { return t.columns[column].top }
+
+// Flush is Arena.Flush for each column.
+func (t *Table) Flush(list *driver.List) {
+	for i := range t.columns {
+		t.columns[i].Flush(list)
+	}
+}
+
+// Reset is Arena.Reset for each column.
+func (t *Table) Reset(written bool) {
+	for i := range t.columns {
+		t.columns[i].Reset(written)
+	}
+	t.rows, t.room = 0, 0
+}
+
+// Release is Arena.Release for each column.
+func (t *Table) Release() {
+	for i := range t.columns {
+		t.columns[i].Release()
+	}
+}

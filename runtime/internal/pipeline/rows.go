@@ -1,0 +1,106 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+const rowForms = desc.Rows | desc.RowsInFragments
+
+// RowForms returns the forms in which a program finds its dynamic values by
+// instance, or none if its shaders lack those or the device's limits leave no room.
+func (c *Cache) RowForms(p *plan.Program) desc.Forms {
+	if p.Vertex == nil {
+		return 0
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	forms, columns := desc.Rows, 0
+	for group, layout := range p.Groups {
+		for _, b := range cmp.Or(layout, EmptyLayout).Bindings {
+			if !b.Dynamic {
+				continue
+			}
+			columns++
+			if p.Fragment != nil && b.Visibility&desc.Fragment != 0 {
+				forms = rowForms
+			}
+			if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return !c.readsByRow(s, desc.Slot{Group: group, Binding: b.Number}) }) {
+				return 0
+			}
+		}
+	}
+	if columns == 0 || c.current(p.Vertex.Module).Forms.Offered()&forms != forms || !c.hasRoomForRows(p, forms, columns) {
+		return 0
+	}
+	return forms
+}
+
+// readsByRow reports whether a stage in the form desc.Rows would take a binding as an array, if at all.
+func (c *Cache) readsByRow(s *desc.Stage, slot desc.Slot) bool {
+	if slot.Group >= len(s.Groups) || s.Groups[slot.Group] == nil || slices.Contains(s.Unused, slot) {
+		return true
+	}
+	bindings := s.Groups[slot.Group].Bindings
+	at := slices.IndexFunc(bindings, func(b desc.Binding) bool { return b.Number == slot.Binding })
+	return at < 0 || bindings[at].Dynamic && len(c.current(s.Module).Forms.Rows) > 0
+}
+
+// Built-in values can take this many of the variables between two stages.
+const builtinVaryings = 4
+
+func (c *Cache) hasRoomForRows(p *plan.Program, forms desc.Forms, columns int) bool {
+	// limit returns a limit that only some devices have, or else another.
+	limit := func(some, all desc.Limit) int {
+		if _, ok := c.dev.Info.Limits[some]; ok {
+			return c.dev.Limit(some)
+		}
+		return c.dev.Limit(all)
+	}
+	batched := *p
+	batched.Groups = withRows(p.Groups)
+	components := 1
+	for _, out := range p.Vertex.Outputs {
+		components += out.Components
+	}
+	_, countsComponents := c.dev.Info.Limits["maxInterStageShaderComponents"]
+	return columns <= c.dev.Limit("maxDynamicStorageBuffersPerPipelineLayout") &&
+		countBuffers(&batched, desc.Vertex, false) <= limit("maxStorageBuffersInVertexStage", "maxStorageBuffersPerShaderStage") &&
+		countBuffers(&batched, desc.Fragment, false) <= limit("maxStorageBuffersInFragmentStage", "maxStorageBuffersPerShaderStage") &&
+		(forms == desc.Rows || len(p.Vertex.Outputs)+builtinVaryings < c.dev.Limit("maxInterStageShaderVariables") &&
+			(!countsComponents || components <= c.dev.Limit("maxInterStageShaderComponents")))
+}
+
+// withRows returns layouts in which each dynamic uniform is an array of rows.
+func withRows(groups []*desc.GroupLayout) []*desc.GroupLayout {
+	groups = slices.Clone(groups)
+	for i, group := range groups {
+		if group == nil {
+			continue
+		}
+		groups[i] = &desc.GroupLayout{Name: group.Name, Bindings: slices.Clone(group.Bindings)}
+		for j := range group.Bindings {
+			if b := &groups[i].Bindings[j]; b.Dynamic {
+				b.Type, b.MinSize = desc.ReadOnlyStorage, desc.RowStride(b.MinSize)
+			}
+		}
+	}
+	return groups
+}
+
+// checkRows refuses an edit after which a module lacks a form that running pipelines have in their layouts.
+func (c *Cache) checkRows(generated, edited *desc.Module) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	lost := c.current(generated).Forms.Offered() &^ edited.Forms.Offered() & rowForms
+	for key, p := range c.programs {
+		if key.forms&lost != 0 && p.holders > 0 && slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module == generated }) {
+			return fmt.Errorf("%s: the draws of the pipeline %q are batched, which the edited shader does not allow: run go generate, and restart", generated.Path, p.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package record
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/arena"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+)
+
+// What a draw brings goes into a row of its pass's table, which it names by its first
+// instance: its instance data if it has any, and else its dynamic values, if its shaders can find
+// those by row. So draws of one mesh can become one. Other values get a dynamic offset each.
+
+// liveValue is a dynamic binding.
+type liveValue struct {
+	group  int
+	data   []byte // its latest value, with the capacity of a row
+	set    bool   // in this frame
+	stored bool   // the binding is at a copy of data
+
+	arena.Place     // that it is bound at
+	bound       int // bytes
+}
+
+// joinTable gives the pipeline the table that its draws need, if any. Those of a pass with rows of one shape share it.
+func (l *livePipeline) joinTable(pass *Live) {
+	var strides []int
+	l.instanceStride = -1
+	if layout, d := pipeline.InstanceLayout(l.planned.Vertex), l.rec.dev; layout != nil {
+		l.instanceStride, strides = layout.Stride, []int{layout.Stride}
+	} else if d.Off&Batching == 0 {
+		l.rowForms = d.Pipelines.RowForms(&l.planned)
+	}
+	for i := 0; l.batched() && i < len(l.values); i++ {
+		strides = append(strides, cap(l.values[i].data))
+	}
+	key := fmt.Sprint(strides)
+	if l.held.tables[key] == nil && strides != nil {
+		l.held.tables[key] = arena.NewTable(l.rec.dev.Device, pass.Name+" rows", strides)
+	}
+	l.table = l.held.tables[key]
+}
+
+// batched reports whether the pipeline's shaders find their dynamic values by row.
+func (l *livePipeline) batched() bool { return l.rowForms != 0 }
+
+// SetValue sets the nth dynamic binding, counted by group and then by binding, for the later draws of this frame.
+func (p *Pipeline) SetValue(n int, data []byte) {
+	switch l := p.recording(); {
+	case l == nil:
+	case uint(n) >= uint(len(l.values)) || len(data) != len(l.values[n].data):
+		l.rec.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
+	default:
+		l.setValue(&l.values[n], data)
+	}
+}
+
+func (l *livePipeline) setValue(v *liveValue, data []byte) {
+	if r := l.rec; r.merges == l && !l.batched() {
+		if bytes.Equal(v.data, data) {
+			return // so that the next draw can join the one before
+		}
+		r.merges = nil
+	}
+	copy(v.data, data)
+	v.set, v.stored = true, false
+}
+
+// storeValues binds each value that has changed at an offset of its own.
+func (l *livePipeline) storeValues() error {
+	for i := range l.values {
+		v := &l.values[i]
+		if v.stored || !v.set {
+			continue
+		}
+		data, align := v.data, l.rec.dev.uniformLimits.alignment
+		if l.batched() { // as an array of one row
+			data, align = data[:cap(data)], l.rec.dev.storageLimits.alignment
+		}
+		at, err := l.arena.Put(data, align)
+		if err != nil {
+			return err
+		}
+		l.moveValue(v, at, len(data))
+		v.stored = true
+	}
+	return nil
+}
+
+func (l *livePipeline) moveValue(v *liveValue, to arena.Place, size int) {
+	if v.Chunk != to.Chunk {
+		l.groups[v.group].command.Handle = 0
+		l.rec.stamp++
+	}
+	v.Place, v.bound = to, size
+	l.dirty |= 1 << (v.group & 31)
+}
+
+// addRow stores the values as a row, binds them at their columns, and returns the instance that reads that row.
+func (l *livePipeline) addRow() (instance int, err error) {
+	row, err := l.table.Add(1)
+	for i := 0; err == nil && i < len(l.values); i++ {
+		v, column := &l.values[i], l.table.Chunk(i)
+		if v.stored = false; v.Chunk != column && v.set {
+			l.moveValue(v, arena.Place{Chunk: column}, column.Capacity)
+		}
+		l.table.Set(i, row, v.data)
+	}
+	return desc.FirstRow + row, err
+}
