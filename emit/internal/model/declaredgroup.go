@@ -91,6 +91,9 @@ func (b *builder) widen(wants []resource) ([]resource, string) {
 		if b.resources[r.wgsl].kind() != whole[i].kind() || r.entry.MinSize > e.MinSize || r.entry.Dynamic != e.Dynamic {
 			return nil, ""
 		}
+		if e.Dynamic && desc.RowStride(r.entry.MinSize) != desc.RowStride(e.MinSize) { // its shader would step through other rows
+			return nil, ""
+		}
 		e.Visibility, e.Type, e.Sample = r.entry.Visibility, r.entry.Type, r.entry.Sample
 	}
 	return whole, d.key

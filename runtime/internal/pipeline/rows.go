@@ -29,7 +29,7 @@ func (c *Cache) RowForms(p *plan.Program) desc.Forms {
 			if p.Fragment != nil && b.Visibility&desc.Fragment != 0 {
 				forms = rowForms
 			}
-			if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return !c.readsByRow(s, desc.Slot{Group: group, Binding: b.Number}) }) {
+			if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return !c.readsByRow(s, group, &b) }) {
 				return 0
 			}
 		}
@@ -40,14 +40,15 @@ func (c *Cache) RowForms(p *plan.Program) desc.Forms {
 	return forms
 }
 
-// readsByRow reports whether a stage in the form desc.Rows would take a binding as an array, if at all.
-func (c *Cache) readsByRow(s *desc.Stage, slot desc.Slot) bool {
-	if slot.Group >= len(s.Groups) || s.Groups[slot.Group] == nil || slices.Contains(s.Unused, slot) {
+// readsByRow reports whether a stage in the form desc.Rows would take a pipeline's dynamic binding as its rows,
+// if it takes it at all. Its own variable there may not be dynamic, or be smaller than the other stage's.
+func (c *Cache) readsByRow(s *desc.Stage, group int, b *desc.Binding) bool {
+	slot := desc.Slot{Group: group, Binding: b.Number}
+	own := bindingAt(s.Groups, slot)
+	if own == nil || slices.Contains(s.Unused, slot) {
 		return true
 	}
-	bindings := s.Groups[slot.Group].Bindings
-	at := slices.IndexFunc(bindings, func(b desc.Binding) bool { return b.Number == slot.Binding })
-	return at < 0 || bindings[at].Dynamic && len(c.current(s.Module).Forms.Rows) > 0
+	return own.Dynamic && desc.RowStride(own.MinSize) == desc.RowStride(b.MinSize) && len(c.current(s.Module).Forms.Rows) > 0
 }
 
 // Built-in values can take this many of the variables between two stages.

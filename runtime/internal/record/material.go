@@ -62,6 +62,9 @@ func merge(a, b *Material, group int) (*Material, error) {
 		if mine.isDefault() {
 			*mine = theirs
 		}
+		if held.Type == added.Type && held.Dynamic != added.Dynamic {
+			return a, fmt.Errorf("%v: %q and %q (%v) are both binding %d of group %d, but only one is //wgslgen:dynamic: mark both", added.At, added.Name, held.Name, held.At, added.Number, group)
+		}
 		if !plan.MergeBinding(held, added) {
 			return a, fmt.Errorf("%v: %q and %q (%v) are both binding %d of group %d, but of different types: give one another number", added.At, added.Name, held.Name, held.At, added.Number, group)
 		}
