@@ -59,6 +59,26 @@ func TestEveryCombinationOfFeaturesDraws(t *testing.T) {
 	}
 }
 
+func TestAFeaturesBindingCanComeFromAMaterialAlone(t *testing.T) {
+	for _, planned := range []bool{false, true} {
+		s := newTiling(t)
+		base := gpu.NewBufferOf[float32](s.dev, 20)
+		lit := vary.NewLit(s.pass, vary.SurfaceGroup{Base: base})
+		if planned {
+			lit.Variant(vary.MappedFeature(true))
+		}
+		mapped := gpu.NewMaterial(vary.SurfaceGroup{Base: base, Map: s.texel(40)})
+		s.draw = func() {
+			lit.Draw(s.square, 0)
+			lit.SetSurfaceGroup(mapped)
+			lit.Variant(vary.MappedFeature(true)).Draw(s.square, 1)
+		}
+		s.shows(20, 60)
+		s.draw = func() { lit.Variant(vary.MappedFeature(true)).Draw(s.square, 0) }
+		wantError(t, s.frame.Render(s.screen), `surface.wesl:5: the binding "map" is not set`)
+	}
+}
+
 func TestFallbackToOtherFeatures(t *testing.T) {
 	s := newTiling(t)
 	lit := vary.NewLit(s.pass, vary.SurfaceGroup{Base: gpu.NewBufferOf[float32](s.dev, 20), Map: s.texel(40)}, vary.MappedFeature(true))

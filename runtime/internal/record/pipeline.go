@@ -60,9 +60,11 @@ func (p *Pipeline) firstMaterial(group int, planned *plan.Program) *Material {
 
 // usesResources reports whether a pipeline uses a buffer or a texture of a group, which it need not of a declared one.
 func usesResources(d *desc.Pipeline, group int) bool {
-	return slices.ContainsFunc(d.Groups[group].Bindings, func(b desc.Binding) bool {
-		return !b.Dynamic && !b.Type.IsSampler() && d.Uses(desc.Slot{Group: group, Binding: b.Number})
-	})
+	return slices.ContainsFunc(d.Groups[group].Bindings, func(b desc.Binding) bool { return usesResource(d, group, b) })
+}
+
+func usesResource(d *desc.Pipeline, group int, b desc.Binding) bool {
+	return !b.Dynamic && !b.Type.IsSampler() && d.Uses(desc.Slot{Group: group, Binding: b.Number})
 }
 
 // bound notes that the pass names what a group holds, and returns that for the planner.

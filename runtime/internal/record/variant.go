@@ -93,10 +93,17 @@ func (p *Pipeline) apply(options []desc.Option) (err error) {
 
 func (p *Pipeline) isVariant() bool { return p.family != nil && p != p.family.base }
 
-// planned returns the pipeline as the planner takes it.
+// planned returns a variant as the planner takes it. Where its features use a
+// binding that the constructor's group lacks, that group is left to the draws.
 func (p *Pipeline) planned() plan.Pipeline {
-	planned := p.family.planned
-	planned.Pipeline = &p.desc
+	planned := plan.Pipeline{Pipeline: &p.desc, Bound: slices.Clone(p.family.planned.Bound)}
+	for group, bound := range planned.Bound {
+		for i, with := range bound {
+			if with.Resource == nil && usesResource(&p.desc, group, p.desc.Groups[group].Bindings[i]) {
+				planned.Bound[group] = nil
+			}
+		}
+	}
 	return planned
 }
 
