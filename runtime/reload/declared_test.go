@@ -13,7 +13,8 @@ func TestAnEditCanUseMoreOfADeclaredGroup(t *testing.T) {
 	p.graph = gpu.NewGraph(p.dev)
 	detail := gpu.NewTarget(p.graph, "detail", gpu.RGBA8Unorm)
 	gen.AddUnder(p.graph, detail) // nothing needs this pass until the edit
-	gen.AddGlaze(p.graph, gen.LookGroup{Base: gpu.NewBufferOf[float32](p.dev, 0.2), Detail: detail}, p.graph.Screen())
+	ignored := gpu.Preset(gen.WarmFeature(true), gen.GlazeOverrides{Spare: new(float32(2))})
+	gen.AddGlaze(p.graph, gen.LookGroup{Base: gpu.NewBufferOf[float32](p.dev, 0.2), Detail: detail}, p.graph.Screen(), ignored)
 	p.compile()
 	p.watch(t.Context())
 	p.shows(0, color.NRGBA{51, 0, 0, 255})

@@ -156,6 +156,8 @@ func (c *Cache) needsRevision(generated *desc.Module, uses []Use) bool {
 // revise plans every frame with an edit and makes its pipelines. If all goes well, frames take it up when they next render.
 func (c *Cache) revise(ctx context.Context, generated, edited *desc.Module, uses []Use) error {
 	r := &revision{module: new(*edited), uses: uses, stages: map[*desc.Stage]*desc.Stage{}}
+	// Which options its pipelines take is the generator's to say, and no edit changes that.
+	r.module.Features, r.module.Overrides, r.module.Choices = generated.Features, generated.Overrides, generated.Choices
 	c.mu.Lock()
 	next := revisions{}
 	maps.Copy(next, c.revisions)
