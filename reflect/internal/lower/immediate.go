@@ -14,7 +14,7 @@ import (
 // is out of the way of the author's groups, and stages from different files agree on it.
 func immediateSlot(info *check.Info) desc.Slot {
 	slot := desc.Slot{Group: 3, Binding: 999}
-	taken := map[int]bool{}
+	taken := map[int]bool{desc.PaddingBinding: true} // the grid's binding is in group 0
 	for _, o := range info.Globals {
 		if o.Kind == check.Var && o.IsResource() && o.Group == int64(slot.Group) {
 			taken[int(o.Binding)] = true
