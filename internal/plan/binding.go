@@ -172,7 +172,7 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 		s.fail("a slice of the 3d texture %q can be drawn to, but not bound: bind all of it", r.Name)
 	case r.Dimension == desc.D1 && with.Dimension != desc.D1:
 		s.fail("%q is 1d, so it cannot be bound as %s", r.Name, with.Dimension)
-	case with.Dimension != b.Dimension && b.Type != desc.ExternalTexture:
+	case with.Dimension != b.Dimension:
 		s.fail("the binding %q is %s, but %q is %s", b.Name, b.Dimension, r.Name, with.Dimension)
 	case r.Forbidden&usageOf(b) != 0 && with.Plane != Samples:
 		s.forbid(usageOf(b), r)
@@ -210,7 +210,7 @@ func (s site) checkSampled(b *desc.Binding, v View) {
 	case sample == desc.Depth && !info.Depth:
 		s.fail("%q is %s, which has no depth", r.Name, r.Format)
 	case wanted == desc.UnfilterableFloat && (sample == desc.Float || sample == desc.Depth):
-	case b.Type == desc.ExternalTexture || wanted == desc.Float && (sample == desc.Float || sample == desc.Depth):
+	case wanted == desc.Float && (sample == desc.Float || sample == desc.Depth):
 		if !s.takes(info.Filter) {
 			s.cannotFilter(b, r, "make the pipeline with such a texture and the filter Nearest in this group")
 		}
@@ -301,8 +301,8 @@ var stageLimits = map[desc.BindingType]desc.Limit{
 	desc.Storage: "maxStorageBuffersPerShaderStage", desc.ReadOnlyStorage: "maxStorageBuffersPerShaderStage",
 	desc.FilteringSampler: "maxSamplersPerShaderStage", desc.NonFilteringSampler: "maxSamplersPerShaderStage",
 	desc.ComparisonSampler: "maxSamplersPerShaderStage",
-	desc.SampledTexture:    "maxSampledTexturesPerShaderStage", desc.ExternalTexture: "maxSampledTexturesPerShaderStage",
-	desc.StorageTexture: "maxStorageTexturesPerShaderStage",
+	desc.SampledTexture:    "maxSampledTexturesPerShaderStage",
+	desc.StorageTexture:    "maxStorageTexturesPerShaderStage",
 }
 
 // checkLayouts checks a pipeline's layout against the device's features and limits.

@@ -74,8 +74,6 @@ func layoutEntry(b desc.Binding) any {
 		entry["texture"] = dict{"sampleType": enum(b.Sample), "viewDimension": enum(b.Dimension), "multisampled": b.Multisampled}
 	case b.Type == desc.StorageTexture:
 		entry["storageTexture"] = dict{"access": enum(b.Access), "format": enum(b.Format), "viewDimension": enum(b.Dimension)}
-	case b.Type == desc.ExternalTexture:
-		entry["externalTexture"] = dict{}
 	}
 	return entry
 }

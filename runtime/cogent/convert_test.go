@@ -44,7 +44,7 @@ func TestGroupLayout(t *testing.T) {
 			Access: wgpu.StorageTextureAccessReadWrite, Format: wgpu.TextureFormatR32Float, ViewDimension: wgpu.TextureViewDimension2DArray,
 		}},
 	}})
-	_, err = GroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{{Name: "video", Type: desc.ExternalTexture}}})
+	_, err = GroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{{Name: "video", Type: "external-texture"}}})
 	wantLack(t, err, "external-texture bindings, such as video")
 }
 

@@ -29,7 +29,6 @@ const (
 	ComparisonSampler   BindingType = "comparison"
 	SampledTexture      BindingType = "texture"
 	StorageTexture      BindingType = "storage-texture"
-	ExternalTexture     BindingType = "external-texture"
 )
 
 // IsBuffer reports whether the binding holds a buffer.
