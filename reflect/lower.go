@@ -42,6 +42,9 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 			l.Needs = append(l.Needs, desc.Need{Feature: desc.Feature(cmp.Or(names.Device, names.Extension)), At: l.Position(line)})
 		}
 	}
+	for _, gap := range result.Gaps {
+		l.NativeGaps = append(l.NativeGaps, desc.Gap{Entry: gap.Entry, What: gap.What, At: l.Position(gap.Line)})
+	}
 	return l, nil
 }
 

@@ -28,6 +28,9 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 		for _, need := range stage.Module.Needs {
 			s.near(need.At).need(need.Feature, "the shader of %q", p.Name)
 		}
+		if gap := GapOf(stage.Module, stage.Entry, s.Device); gap != nil {
+			s.near(gap.At).fail(GapFormat, gap.What)
+		}
 	}
 	if p.Fragment == Show.Fragment {
 		if from, _ := declared.bound(0, 0); !s.checkShown(&p, from.View) {
@@ -57,6 +60,19 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 		s.fail("%q blends by the constant, which nothing sets: give the pass a draw function that sets it", p.Name)
 	}
 	return p
+}
+
+// GapFormat is the message for a [desc.Gap], given its What.
+const GapFormat = "the size of an array or a workgroup depends on this %s, which wgpu-native " +
+	"cannot evaluate for overrides: work the value out in Go, and give it as an override of its own"
+
+// GapOf returns what keeps a device, which may be nil, from making a pipeline of an entry point, or nil.
+func GapOf(m *desc.Module, entry string, device *desc.Capabilities) *desc.Gap {
+	at := slices.IndexFunc(m.NativeGaps, func(gap desc.Gap) bool { return gap.Entry == entry })
+	if at < 0 || device == nil || !device.Quirks.Has(desc.WantsNativeEdits) {
+		return nil
+	}
+	return &m.NativeGaps[at]
 }
 
 // checkFeatures refuses a value for a feature that a pipeline's shaders do not know.

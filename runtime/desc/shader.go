@@ -39,6 +39,8 @@ type Module struct {
 	Lines []LineRun
 	// Needs lists what a device must have to create the module.
 	Needs []Need
+	// NativeGaps lists the entry points that wgpu-native can make no pipeline of.
+	NativeGaps []Gap
 	// Features holds the values that WESL's conditions were given, for live reload to link with.
 	Features []Switch
 	// Overrides names its overrides. Each of its pipelines takes a value for any of them.
@@ -78,6 +80,14 @@ type Feature string
 type Need struct {
 	Feature Feature
 	At      Position
+}
+
+// Gap is an operation that the size of an entry point's workgroup, or of one
+// of its arrays, depends on, and that wgpu-native cannot evaluate for overrides.
+type Gap struct {
+	Entry string
+	What  string // such as "call of `mix`"
+	At    Position
 }
 
 // Stage is an entry point.

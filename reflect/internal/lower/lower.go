@@ -35,6 +35,8 @@ type Result struct {
 	Immediate desc.Slot
 	// Needs holds, for each feature, the first line of Source that needs it, or 0.
 	Needs [check.NumFeatures]int
+	// Gaps holds what keeps wgpu-native from making a pipeline of an entry point.
+	Gaps []Gap
 }
 
 // An Error says that a module cannot be lowered, as when the result would pass a limit of WGSL.
@@ -85,6 +87,7 @@ func lower(text string, standard, native []rewrite, dynamic ...string) (*Result,
 			m.Needs[feature] = m.line(at.Start)
 		}
 	}
+	m.Gaps = m.sizeGaps()
 	return m.Result, nil
 }
 

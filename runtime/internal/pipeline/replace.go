@@ -82,6 +82,12 @@ func (c *Cache) checkEdit(generated, edited *desc.Module) error {
 			return fmt.Errorf("%v: the shader needs the feature %q, which this device lacks", need.At, need.Feature)
 		}
 	}
+	for _, gap := range edited.NativeGaps {
+		device := &c.dev.Info.Capabilities
+		if plan.GapOf(edited, gap.Entry, device) != nil && plan.GapOf(generated, gap.Entry, device) == nil {
+			return fmt.Errorf("%v: "+plan.GapFormat, gap.At, gap.What)
+		}
+	}
 	return nil
 }
 

@@ -1,0 +1,56 @@
+package conformance
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+const sizeOverrides = "override x = 0.5; override k = 6u; override zero = 0.0;\n"
+
+func TestSizesFromOverrides(t *testing.T) {
+	dev := openDevice(t)
+	for size, value := range map[string]int32{
+		"abs(-x) * 4": 2, "min(k, 4u)": 4, "max(k, 4u)": 6, "clamp(k, 1u, 3u)": 3, "saturate(x + 3)": 1, "select(2, 3, k > 1)": 3,
+		"vec2(k, 1).x": 6, "vec2(k).y": 6, "array(1, 2)[k - 5]": 2, "sign(i32(k) - 6) + 2": 2,
+		"cos(x) * 10": 8, "cosh(x) * 10": 11, "sin(x) * 10": 4, "sinh(x) * 10": 5, "tan(x) * 10": 5, "tanh(x) * 10": 4,
+		"acos(x) * 10": 10, "asin(x) * 10": 5, "atan(x) * 10": 4, "asinh(x) * 10": 4, "acosh(x + 1) * 10": 9, "atanh(x) * 10": 5,
+		"radians(x * 360)": 3, "degrees(x)": 28, "ceil(x)": 1, "floor(x + 2)": 2, "round(x + 2)": 2, "fract(x - 3) * 4": 2, "trunc(x + 2)": 2,
+		"exp(x) * 10": 16, "exp2(x) * 10": 14, "log(x * 20)": 2, "log2(x * 20)": 3, "pow(10, x)": 3, "fma(x, 4, 1)": 3, "step(x, 0.5)": 1,
+		"sqrt(x) * 10": 7, "inverseSqrt(x) * 10": 14,
+		"countTrailingZeros(k)": 1, "countLeadingZeros(k)": 29, "countOneBits(k)": 2, "reverseBits(k) >> 28": 6,
+		"firstTrailingBit(k)": 1, "firstLeadingBit(k)": 2, "dot4I8Packed(k, 2)": 12, "dot4U8Packed(k, 3)": 18,
+	} {
+		source := fmt.Sprintf("override n = i32(%s); var<workgroup> w: array<i32, n>;", size)
+		expectOut(t, dev, sizeOverrides+source+mainHead+"{ out[0] = n + w[0]; }", []int32{value})
+	}
+}
+
+// TestSizesThatWGPUCannotWorkOut requires a refusal with the operation and its line, of just the entry point that has the size.
+func TestSizesThatWGPUCannotWorkOut(t *testing.T) {
+	dev := openDevice(t)
+	if !dev.Info().Quirks.Has(desc.WantsNativeEdits) {
+		t.Skip("the driver is not wgpu-native")
+	}
+	const sized = "\n@compute @workgroup_size(1) fn sized() { _ = w[0]; }\n"
+	for what, source := range map[string]string{
+		"call of `mix`":         "override n = i32(mix(2, 10, x)); var<workgroup> w: array<i32, n>;" + sized,
+		"call of `sign`":        "override s = sign(zero);\noverride n = i32(s) + 4; var<workgroup> w: array<i32, n>;" + sized,
+		"call of `dot`":         "alias Row = array<i32, dot(vec2(k), vec2(1u))>;\nalias Same = Row; var<workgroup> w: Same;" + sized,
+		"call of `length`":      "@compute @workgroup_size(u32(length(vec2(x, 2)))) fn sized() {}\n",
+		"operation on a vector": "var<workgroup> w: array<i32, (vec2(k) * 2).y>;" + sized,
+	} {
+		source = sizeOverrides + source + mainHead + "{ out[0] = i32(k); }\n" + prelude
+		_, err := (&dispatch{Source: source, Entry: "sized", Workgroups: [3]int{1, 1, 1}}).run(t.Context(), dev)
+		if err == nil || !strings.Contains(err.Error(), shaderPath+":2: ") || !strings.Contains(err.Error(), what) {
+			t.Errorf("%s: the error is %v", what, err)
+		}
+		other := &dispatch{Source: source, Entry: "main", Workgroups: [3]int{1, 1, 1}, Buffers: []buffer{{Binding: 1, Before: make([]byte, 4)}, {Before: make([]byte, 4)}}}
+		if got, err := other.run(t.Context(), dev); err != nil || !slices.ContainsFunc(got, func(b []byte) bool { return b[0] == 6 }) {
+			t.Errorf("%s: the other entry point gives %v; the error is %v", what, got, err)
+		}
+	}
+}
