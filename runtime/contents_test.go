@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"image"
 	"slices"
+	"sync"
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
@@ -133,6 +134,82 @@ func TestSizedLeavesARunningFramesResourcesAlone(t *testing.T) {
 	r.render()
 	r.counted(seenNext, 1283)
 	r.holds(picture, "B")
+}
+
+func TestSizedLosesNoWriteThatItMakesOnce(t *testing.T) {
+	r := newRig(t)
+	// inUse returns resources that a frame has used.
+	inUse := func(r *rig) (gpu.Array[uint32], colorTex) {
+		array, chain := gpu.NewArrayOf(r.dev, []uint32{1, 2, 3, 4}), gpu.NewTexture(r.dev, "chain", gpu.RGBA8Unorm, 2, 1, gpu.Mips(2))
+		gpu.AddCopy(r.g, "copy", gpu.NewArray[uint32](r.dev, 4), array)
+		r.show(chain.Mip(0))
+		r.render()
+		r.g, r.frame = gpu.NewGraph(r.dev), nil
+		r.show(chain.Mip(0))
+		return array, chain
+	}
+	once := func(r *rig, f func()) {
+		first := sync.OnceFunc(f)
+		r.g.Sized(func(gpu.Size) { first() })
+		r.frame = compile(r, r.g)
+	}
+	r.run("it waits for the first frame", func(r *rig) {
+		array, chain := inUse(r)
+		once(r, func() {
+			values, texels := []uint32{7, 8}, inkTexels("GG")
+			array.Write(1, values)
+			chain.Write(texels)
+			chain.MakeMips()
+			clear(values)
+			clear(texels)
+		})
+		r.counted(array, 1, 2, 3, 4)
+		r.holds(chain, "..")
+		r.render()
+		r.counted(array, 1, 7, 8, 4)
+		r.holds(chain, "GG")
+		r.holds(chain.Mip(1), "G")
+	})
+	r.run("a later write of everything wins", func(r *rig) {
+		array, _ := inUse(r)
+		once(r, func() { array.Set([]uint32{7}) })
+		array.Set([]uint32{5, 6})
+		r.render()
+		r.counted(array, 5, 6)
+	})
+	r.run("its failure is reported", func(r *rig) {
+		array, _ := inUse(r)
+		once(r, func() { array.Write(9, []uint32{7}) })
+		r.render()
+		wantError(r, array.Err(), "in a function given to Sized: cannot write 4 bytes at byte 36")
+	})
+	r.run("a failure at the made-up size is not", func(r *rig) {
+		array, _ := inUse(r)
+		r.g.Sized(func(s gpu.Size) { array.Write(s.Width-1, []uint32{9}) })
+		r.render()
+		r.counted(array, 1, 2, 3, 9)
+	})
+	r.run("an array that it grows can be sliced", func(r *rig) {
+		array, _ := inUse(r)
+		r.g.Sized(func(s gpu.Size) {
+			array.Set(make([]uint32, 2*s.Width))
+			gpu.AddCopy(r.g, "copy", array.Slice(s.Width, 2*s.Width), gpu.NewArrayOf(r.dev, slices.Repeat([]uint32{6}, s.Width)))
+		})
+		r.render()
+		r.counted(array, 0, 0, 0, 0, 6, 6, 6, 6)
+	})
+}
+
+func TestAMaterialWithATargetOfAnotherGraph(t *testing.T) {
+	r := newRig(t)
+	theirs := gpu.NewTarget(gpu.NewGraph(r.dev), "theirs", gpu.RGBA8Unorm)
+	pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()})
+	show := gen.NewShow(pass, gen.SourceGroup{})
+	pass.OnDraw(func() {
+		show.SetSourceGroup(gpu.NewMaterial(gen.SourceGroup{Source: theirs}))
+		show.Draw()
+	})
+	r.failsToRender(r.screen, `"theirs" belongs to another graph: to share it, make it on the device with NewTexture`)
 }
 
 func TestSamplingLevelsOfADeviceTextureThatNothingFills(t *testing.T) {

@@ -1,11 +1,15 @@
 package runtime_test
 
 import (
+	"context"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
@@ -64,11 +68,56 @@ func TestNeedsOfMaterials(t *testing.T) {
 			for range 2 { // the second frame finds the material checked already
 				r.frame = nil
 				r.render()
-				needs := r.frame.Needs()
-				r.equal("it needs "+string(feature), needs.Has(feature), true)
-				r.equal("it filters 32-bit floats", needs.Has("float32-filterable"), format == gpu.R32Float)
+				r.equal("it needs "+string(feature), r.frame.Needs().Has(feature), true)
+				r.equal("it filters 32-bit floats", r.frame.Needs().Has("float32-filterable"), format == gpu.R32Float)
 			}
 		})
+	}
+}
+
+// anyStride is a device that claims to take long vertex strides. Its pipelines have the longest that it does take.
+type anyStride struct{ limited }
+
+func (d anyStride) CreateRenderPipeline(ctx context.Context, p *driver.RenderPipeline) (driver.Handle, error) {
+	short := *p
+	short.Buffers = slices.Clone(p.Buffers)
+	for i := range short.Buffers {
+		short.Buffers[i].Stride = min(short.Buffers[i].Stride, 2048)
+	}
+	return d.limited.CreateRenderPipeline(ctx, &short)
+}
+
+func TestNeedsOfMeshes(t *testing.T) {
+	draw := func(r *rig, mesh gpu.Mesh) desc.Limits {
+		pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()})
+		white := gen.NewWhite(pass, r.view())
+		pass.OnDraw(func() { white.Draw(mesh) })
+		r.render()
+		return r.frame.Needs().Limits
+	}
+	const stride = "maxVertexBufferArrayStride"
+	r := rigOn(t, anyStride{limited{testenv.Device(t, testDriver), desc.Limits{stride: 4096}}})
+	for bytes, want := range map[int]desc.Limits{2048: {}, 2052: {stride: 2052}} {
+		r.run("stride", func(r *rig) {
+			layout := &desc.VertexLayout{Stride: bytes, Attributes: []desc.Attribute{{Format: "float32x2"}}}
+			r.equal("needs", draw(r, gpu.MeshOf(gpu.LayoutStream(gpu.NewArray[uint32](r.dev, 3*bytes/4), layout))), want)
+		})
+	}
+	newRig(t).run("buffer size", func(r *rig) {
+		r.allows("maxBufferSize")
+		const size = 257 << 20
+		large := gpu.NewArray[gen.Point](r.dev, size/8)
+		defer large.Close()
+		r.equal("needs", draw(r, gpu.MeshOf(gpu.VertexStream(large.Slice(0, 3)))), desc.Limits{"maxBufferSize": size})
+	})
+}
+
+// A lesser device runs such a grid in parts.
+func TestALargeGridNeedsNothing(t *testing.T) {
+	for _, limit := range []int64{65535, 1 << 20} {
+		r := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": limit})
+		gen.AddCount(r.g, gen.CountsGroup{Counts: gpu.NewArray[uint32](r.dev, 1)}, gpu.Workgroups(70000))
+		r.equal("needs", compile(r, r.g).Needs().Limits, desc.Limits{})
 	}
 }
 

@@ -184,7 +184,7 @@ func CheckLevels(v View, filled uint32) error {
 func (s site) checkLevels(v View, filled uint32) {
 	viewed := uint32(1<<v.Mips-1) << v.Mip
 	if missing := viewed &^ filled; missing != 0 && missing != viewed {
-		s.advise("fill every level, or bind only those that are filled, as Mip(%d) does", bits.TrailingZeros32(viewed&filled)).
+		s.advise("fill every level, as MakeMips and AddMips do, or bind only those that are filled, as Mip(%d) does", bits.TrailingZeros32(viewed&filled)).
 			fail("it samples mip level %d of %q, which nothing fills", bits.TrailingZeros32(missing), v.Resource.Name)
 	}
 }
@@ -225,7 +225,7 @@ func (ps *pass) refuseUnwritten(a *access, sub Range) {
 	case later:
 		s.fail("it reads %s as %s before any pass has written it: add the writer first", name, a)
 	case a.Mips > 1 && sub.Mip > a.Mip:
-		s.fail("it reads %s as %s, but no earlier pass writes it: add one, or read only the levels that are written, as Mip(%d) does", name, a, a.Mip)
+		s.fail("it reads %s as %s, but no earlier pass writes it: add one, such as AddMips, or read only the levels that are written, as Mip(%d) does", name, a, a.Mip)
 	default:
 		s.fail("it reads %s as %s, but no earlier pass writes it: add one, or read something else", name, a)
 	}

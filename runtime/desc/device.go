@@ -15,10 +15,10 @@ type Capabilities struct {
 }
 
 // Has reports whether the device has a feature. Every device has the empty one.
-func (c *Capabilities) Has(f Feature) bool { return f == "" || slices.Contains(c.Features, f) }
+func (c Capabilities) Has(f Feature) bool { return f == "" || slices.Contains(c.Features, f) }
 
 // Offers reports whether the device has a feature, whole or in part.
-func (c *Capabilities) Offers(f Feature) bool { return c.Has(f) || slices.Contains(c.Partial, f) }
+func (c Capabilities) Offers(f Feature) bool { return c.Has(f) || slices.Contains(c.Partial, f) }
 
 // Quirks is a set of ways in which a device falls short of WebGPU and its
 // driver cannot make up for it. The caller works round each, or refuses.

@@ -3,6 +3,7 @@ package frame
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -237,8 +238,13 @@ func (r *resolver) color(wirings []*wiring, location int, want model.Resource) *
 	case given != nil:
 		v = r.view(given, Texture)
 	case named == nil:
-		r.frame.note(r.faults.Errorf(wirings[0].at, "the output `%s` has no target", first.Name).
-			Helpf("declare a target of that name, or add such as `write = { %s = \"screen\" }`", first.Name), first.At)
+		fault := r.faults.Errorf(wirings[0].at, "the output `%s` has no target", first.Name)
+		if want.Texel == "Float" {
+			fault.Helpf("declare a target of that name, or add such as `write = { %s = \"screen\" }`", first.Name)
+		} else { // the screen takes no integers
+			fault.Helpf("declare a target of that name with a format such as `r32%s`, or name one in `write`", strings.ToLower(want.Texel))
+		}
+		r.frame.note(fault, first.At)
 	case named.Type.Name != "":
 		v = r.whole(named.Resource, named.at)
 	}

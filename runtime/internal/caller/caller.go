@@ -16,21 +16,20 @@ const root = "github.com/wgslgen/wgslgen/runtime"
 func Run(f func()) { f() }
 
 // InPass reports whether this goroutine is in a call of Run.
-func InPass() bool { return within("Run") }
-
-// Rehearse calls a function that works from made-up values.
-func Rehearse(f func()) { f() }
-
-// InRehearsal reports whether this goroutine is in a call of Rehearse.
-func InRehearsal() bool { return within("Rehearse") }
-
-func within(function string) bool {
+func InPass() bool {
 	for frame := range stack() {
-		if frame.Function == root+"/internal/caller."+function {
+		if frame.Function == root+"/internal/caller.Run" {
 			return true
 		}
 	}
 	return false
+}
+
+// Goroutine returns what tells this goroutine from all others: the start of its stack trace, such as "goroutine 7".
+func Goroutine() string {
+	var trace [32]byte
+	name, _, _ := strings.Cut(string(trace[:runtime.Stack(trace[:], false)]), "[")
+	return name
 }
 
 var generatedFile = regexp.MustCompile(`(?i)\.(wgsl|wesl|toml)\b[^/]*\.go$`)

@@ -139,7 +139,7 @@ func (f *Frame) checkObject(o *store.Object) error {
 	if err := o.Check(f.dev.Store); err != nil || o.Graph == 0 || o.Graph == f.graph.ID {
 		return err
 	}
-	return fmt.Errorf("%q belongs to another graph", o.Name)
+	return o.OfAnotherGraph()
 }
 
 // makePipelines gives the passes that are new to the frame their pipelines.

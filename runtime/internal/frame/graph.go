@@ -61,8 +61,8 @@ type section struct {
 	build  func(plan.Size)
 	size   plan.Size // that it was last built for, or zero
 	passes []*record.Pass
-	// rehearsed says that the latest build was for a made-up size, and left out some of its writes.
-	rehearsed bool
+	// rehearsal holds the writes of a build for a made-up size, until there is a real one.
+	rehearsal store.Rehearsal
 	// targets holds what it declared at each size that some frame may be at. A second build for one
 	// of those gets the same targets, so that frames of two sizes keep what is in them.
 	targets  map[plan.Size][]*store.Object
@@ -135,7 +135,7 @@ func (g *Graph) passesOf(i item) ([]*record.Pass, error) {
 	if i.section == nil {
 		return []*record.Pass{i.pass}, nil
 	}
-	if i.section.size == g.size && !(i.section.rehearsed && g.rendered) {
+	if i.section.size == g.size && !(i.section.rehearsal.HoldsWrites() && g.rendered) {
 		return i.section.passes, nil
 	}
 	err := g.buildSection(i.section)
@@ -147,17 +147,17 @@ func (g *Graph) buildSection(s *section) (err error) {
 		return !slices.ContainsFunc(targets, (*store.Object).Held)
 	})
 	g.open, g.Build, g.Trespass = s, g.builds.Add(1), nil
-	s.size, s.passes, s.rehearsed, s.declared = plan.Size{}, nil, false, 0
+	s.size, s.passes, s.declared = plan.Size{}, nil, 0
 	defer func() {
 		g.open, g.Build = nil, 0
 		if cause := recover(); cause != nil {
 			err = record.PanicError("a function given to Sized", cause)
 		}
 	}()
-	if g.rendered {
-		s.build(g.size)
+	if build := func() { s.build(g.size) }; g.rendered {
+		s.rehearsal.Perform(build)
 	} else {
-		s.rehearsed = g.Dev.Rehearse(func() { s.build(g.size) })
+		s.rehearsal.Rehearse(g.Dev.Store, build)
 	}
 	if g.Trespass == nil {
 		s.size = g.size

@@ -23,7 +23,6 @@ var (
 	defaultUniformSize = byDefault("maxUniformBufferBindingSize")
 	defaultStorageSize = byDefault("maxStorageBufferBindingSize")
 	defaultSide        = byDefault("maxTextureDimension2D")
-	defaultWorkgroups  = byDefault("maxComputeWorkgroupsPerDimension")
 	defaultAlignment   = byDefault("minStorageBufferOffsetAlignment") // the same for uniforms
 )
 

@@ -18,7 +18,6 @@ type Recorder struct {
 	// Replayed counts the passes of the latest rendering that were replayed, which the list does not show.
 	Replayed int
 
-	owner *Owner
 	edits uint64 // of shaders, that its pipelines have taken
 
 	list   driver.List
@@ -67,7 +66,7 @@ func NewRecorder(dev *Device, owner *Owner) *Recorder {
 		dev: dev, batch: store.NewBatch(dev.Device), passes: map[*passHoldings]struct{}{},
 		values: arena.New(dev.Device, "values"), staging: arena.New(dev.Device, "staged writes"), multi: newMultiDrawer(dev),
 	}
-	return &Recorder{usage: usage{Holdings: h}, owner: owner}
+	return &Recorder{usage: usage{Holdings: h, owner: owner}}
 }
 
 // TakeEdits gives passes the pipelines of shaders that have been replaced. Call it with the device pinned, before Record.

@@ -13,7 +13,8 @@ import (
 type usage struct {
 	*Holdings
 	Input
-	step *plan.Step
+	owner *Owner
+	step  *plan.Step
 	// scope counts usage scopes: steps, and in a compute pass each change of bindings.
 	scope   uint64
 	objects table[objectUse]
@@ -98,6 +99,9 @@ func (u *usage) planned(v plan.View, writes bool) *plan.Use {
 }
 
 func (u *usage) undeclared(o *store.Object, writes bool) error {
+	if o.Graph != 0 && o.Graph != u.owner.ID {
+		return o.OfAnotherGraph()
+	}
 	if writes && (!o.Buffer || u.step.Kind != plan.Compute) {
 		return fmt.Errorf("%q belongs to a graph, so only a group that the pipeline was made with can write it", o.Name)
 	}

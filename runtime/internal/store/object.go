@@ -53,6 +53,8 @@ type Object struct {
 	users   []user
 	fault   fault
 	filling filling
+	// writes counts the user's writes, and lastWhole is that count at the latest that replaced all of it.
+	writes, lastWhole uint64
 }
 
 // Alpha says what the fourth channel of a picture becomes in a texture.
@@ -165,6 +167,15 @@ func (o *Object) Check(dev *Device) error {
 		return fmt.Errorf("cannot use %q: %w", o.Name, ErrClosed)
 	}
 	return nil
+}
+
+// OfAnotherGraph returns the error for using a graph's object in another.
+func (o *Object) OfAnotherGraph() error {
+	instead := "NewTexture"
+	if o.Buffer {
+		instead = "NewArray"
+	}
+	return fmt.Errorf("%q belongs to another graph: to share it, make it on the device with %s", o.Name, instead)
 }
 
 // usable is Check for the object's own device, which must be open.

@@ -79,7 +79,7 @@ func (s Span) Part(offset, count int) Span {
 	switch {
 	case !s.refinable():
 		return s
-	case offset < 0 || count < 0 || offset+count > s.Length():
+	case offset < 0 || count < 0 || offset+count > s.Length() && offset+count > s.rehearsedLength():
 		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit the %d bytes of %q", max(count, 0), max(offset, 0), s.Length(), s.Name))
 	}
 	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count}

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -11,31 +12,42 @@ import (
 )
 
 // TextureWriter writes to a texture.
-type TextureWriter struct{ w writer }
+type TextureWriter struct {
+	w         writer
+	rehearsal *Rehearsal // that holds its writes back, or nil
+}
 
 // WriteTexture calls fill to write a view of a texture. It returns the error that the texture is then marked with.
 func (o *Object) WriteTexture(v plan.View, fill func(TextureWriter) error) error {
+	return o.changeTexture(v, true, fill)
+}
+
+func (o *Object) changeTexture(v plan.View, covers bool, fill func(TextureWriter) error) error {
 	if o == nil {
 		return ErrUnset
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.spared() {
-		return nil
+	r, written := o.sparedBy(), part{Range: v.Range, rect: v.Rect}
+	err := o.fillTexture(v, r, fill)
+	if r == nil {
+		o.note(written, covers, v.Range == plan.Range{}, err)
+		return err
 	}
-	err := o.fillTexture(v, fill)
-	o.note(part{Range: v.Range, rect: v.Rect}, true, v.Range == plan.Range{}, err)
-	return err
+	if err != nil {
+		r.postpone(o, written, func() error { return err })
+	}
+	return nil
 }
 
 // AmendTexture is WriteTexture for what is made of the texture's own contents, and so makes up for no write that failed.
 func (o *Object) AmendTexture(v plan.View, fill func(TextureWriter) error) {
 	if o.Err() == nil {
-		_ = o.WriteTexture(v, fill)
+		_ = o.changeTexture(v, false, fill)
 	}
 }
 
-func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error {
+func (o *Object) fillTexture(v plan.View, r *Rehearsal, fill func(TextureWriter) error) error {
 	w, err := o.startWrite()
 	if err != nil {
 		return err
@@ -44,7 +56,13 @@ func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error 
 	if v.Plane != plan.Current {
 		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
 	}
-	return fill(TextureWriter{w})
+	return fill(TextureWriter{w, r})
+}
+
+// postpone has the writer's rehearsal make a write later.
+func (t TextureWriter) postpone(v plan.View, fill func(TextureWriter) error) {
+	o := t.w.object
+	t.rehearsal.postpone(o, part{Range: v.Range, rect: v.Rect}, func() error { return o.fillTexture(v, nil, fill) })
 }
 
 // Texture describes the texture that is written.
@@ -74,6 +92,11 @@ func (t TextureWriter) claim(r plan.Range) error {
 
 // Write writes a view's first mip level from tightly packed rows.
 func (t TextureWriter) Write(v plan.View, data []byte) error {
+	if t.rehearsal != nil {
+		held := slices.Clone(data)
+		t.postpone(v, func(later TextureWriter) error { return later.Write(v, held) })
+		return nil
+	}
 	o, m := t.w.object, t.w.memory
 	region, err := m.CopyRegion(v, true)
 	if err != nil {
@@ -131,6 +154,10 @@ func (t TextureWriter) WriteFloats(v plan.View, values []float32) error {
 
 // Draw writes a part of the texture with the render passes that add adds to a list.
 func (t TextureWriter) Draw(r plan.Range, add func(*driver.List, *Memory) error) error {
+	if t.rehearsal != nil {
+		t.postpone(plan.View{Range: r}, func(later TextureWriter) error { return later.Draw(r, add) })
+		return nil
+	}
 	if err := t.claim(r); err != nil {
 		return err
 	}
@@ -139,12 +166,16 @@ func (t TextureWriter) Draw(r plan.Range, add func(*driver.List, *Memory) error)
 
 // WriteExternal writes a view's first layer from a picture that the platform holds.
 func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) error {
-	o, v := t.w.object, FirstImage(v)
+	if t.rehearsal != nil {
+		t.postpone(v, func(later TextureWriter) error { return later.WriteExternal(v, image) })
+		return nil
+	}
+	o, first := t.w.object, FirstImage(v)
 	writer, ok := o.Dev.Driver.(driver.ImageWriter)
 	if !ok {
 		return fmt.Errorf("%q cannot take an external image, as only the browser's driver has those: %w", o.Name, errors.ErrUnsupported)
 	}
-	region, err := t.w.memory.CopyRegion(v, true)
+	region, err := t.w.memory.CopyRegion(first, true)
 	switch width, height := image.Size(); {
 	case err != nil:
 		return err
@@ -155,6 +186,6 @@ func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) er
 	case width != region.Size[0] || height != region.Size[1]:
 		return fmt.Errorf("the image is %d × %d, but %q is %d × %d", width, height, o.Name, region.Size[0], region.Size[1])
 	}
-	o.filling.mark(v.Range)
+	o.filling.mark(first.Range)
 	return writer.WriteImage(region, image, t.TakePicture() == PremultipliedAlpha)
 }

@@ -26,7 +26,11 @@ type part struct {
 // note marks the object after a write to a part of it. covered says that the
 // write was to all of that part, and whole that the part is all of the object.
 func (o *Object) note(written part, covered, whole bool, err error) {
+	o.writes++
 	if err == nil {
+		if covered && whole {
+			o.lastWhole = o.writes
+		}
 		if covered && (whole || written == o.fault.part) {
 			o.fault = fault{}
 		}
@@ -81,7 +85,8 @@ func (s Span) change(offset int, data []byte, resize, covers bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.spared() {
+	if r := s.sparedBy(); r != nil {
+		r.postponeBytes(s, offset, data, resize)
 		return
 	}
 	err := s.write(offset, data, resize)
