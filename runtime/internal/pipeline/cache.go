@@ -19,6 +19,7 @@ import (
 // or it is among the unheld, and the rest as long as the device.
 type Cache struct {
 	dev       *store.Device
+	batches   bool
 	workers   chan struct{} // holds a token for each shader or pipeline that is being made
 	replacing chan struct{} // holds a token during Replace
 	edits     atomic.Uint64
@@ -37,10 +38,10 @@ type Cache struct {
 	frames          []weak.Pointer[Declared]
 }
 
-// NewCache returns an empty cache.
-func NewCache(dev *store.Device) *Cache {
+// NewCache returns an empty cache. Unless batches is set, RowForms gives none.
+func NewCache(dev *store.Device, batches bool) *Cache {
 	return &Cache{
-		dev: dev, workers: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))), replacing: make(chan struct{}, 1),
+		dev: dev, batches: batches, workers: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))), replacing: make(chan struct{}, 1),
 		shaders: map[shaderKey]*future{}, replaced: map[*desc.Module]*desc.Module{},
 		layouts: map[string]*Layout{}, pipelineLayouts: map[string]driver.Handle{},
 		programs: map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers}, revisedModules: map[*desc.Module]bool{},

@@ -41,7 +41,7 @@ func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module, use
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if c.needsRevision(generated, uses) {
+	if c.needsRevision(generated, edited, uses) {
 		return c.revise(ctx, generated, edited, uses)
 	}
 	c.forgetUnheld() // rather than make them again
@@ -73,9 +73,6 @@ func (c *Cache) forgetUnheld() {
 func (c *Cache) checkEdit(generated, edited *desc.Module) error {
 	if generated == nil || edited == nil {
 		return errors.New("a module to replace, or its replacement, is nil")
-	}
-	if err := c.checkRows(generated, edited); err != nil {
-		return err
 	}
 	for _, need := range edited.Needs {
 		if !c.dev.Info.Offers(need.Feature) {

@@ -24,8 +24,9 @@ type Use struct {
 // ErrNotInLayout is wrapped by the error for a Use that a pipeline's layout was not made for.
 var ErrNotInLayout = errors.New("its pipeline's layout does not allow that")
 
-// A revision is an edit of a module that uses more of its declared groups. That changes what
-// passes read, so it cannot be swapped in under them: its stages are new, and frames are planned again.
+// A revision is an edit of a module that uses more of its declared groups, or can no longer be batched. That
+// changes what passes read or how, so it cannot be swapped in under them: its stages are new,
+// and frames are planned again.
 type revision struct {
 	module *desc.Module
 	uses   []Use
@@ -147,10 +148,10 @@ func checkUse(use *Use, s *desc.Stage, visibility desc.Visibility, p *desc.Pipel
 }
 
 // needsRevision reports whether an edit must be a revision, as it must once the module has had one.
-func (c *Cache) needsRevision(generated *desc.Module, uses []Use) bool {
+func (c *Cache) needsRevision(generated, edited *desc.Module, uses []Use) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return len(uses) > 0 || c.revisions[generated] != nil
+	return len(uses) > 0 || c.losesRows(generated, edited) || c.revisions[generated] != nil
 }
 
 // revise plans every frame with an edit and makes its pipelines. If all goes well, frames take it up when they next render.
@@ -221,12 +222,12 @@ func (c *Cache) try(ctx context.Context, g *plan.Graph) error {
 	var making []*Build
 	for _, programs := range planned.Pipelines {
 		for i := range programs {
-			p, variants, err := c.Hold(&programs[i])
+			p, err := c.HoldForms(&programs[i], c.RowForms(&programs[i]), nil)
 			if err != nil {
 				return err
 			}
 			defer c.Drop(p)
-			making = append(making, variants...)
+			making = append(making, c.Prepare(p)...)
 		}
 	}
 	for _, v := range making {

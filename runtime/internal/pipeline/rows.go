@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -11,10 +10,10 @@ import (
 
 const rowForms = desc.Rows | desc.RowsInFragments
 
-// RowForms returns the forms in which a program finds its dynamic values by
-// instance, or none if its shaders lack those or the device's limits leave no room.
+// RowForms returns the forms in which a program finds its dynamic values by instance. There are
+// none if its draws bring instances, its shaders lack those forms, or the device's limits leave no room.
 func (c *Cache) RowForms(p *plan.Program) desc.Forms {
-	if p.Vertex == nil {
+	if !c.batches || p.Vertex == nil || InstanceLayout(p.Vertex) != nil {
 		return 0
 	}
 	c.mu.Lock()
@@ -93,15 +92,7 @@ func withRows(groups []*desc.GroupLayout) []*desc.GroupLayout {
 	return groups
 }
 
-// checkRows refuses an edit after which a module lacks a form that running pipelines have in their layouts.
-func (c *Cache) checkRows(generated, edited *desc.Module) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	lost := c.current(generated).Forms.Offered() &^ edited.Forms.Offered() & rowForms
-	for key, p := range c.programs {
-		if key.forms&lost != 0 && p.holders > 0 && slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module == generated }) {
-			return fmt.Errorf("%s: the draws of the pipeline %q are batched, which the edited shader does not allow: run go generate, and restart", generated.Path, p.Name)
-		}
-	}
-	return nil
+// losesRows reports whether an edit takes away a form that pipelines may have in their layouts. It is called with mu held.
+func (c *Cache) losesRows(generated, edited *desc.Module) bool {
+	return c.current(generated).Forms.Offered()&^edited.Forms.Offered()&rowForms != 0
 }

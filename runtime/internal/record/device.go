@@ -49,7 +49,7 @@ const (
 func NewDevice(d *store.Device, off Optimisations) *Device {
 	return &Device{
 		halvers: halvers{made: map[halving]pipeline.Own{}},
-		Device:  d, Pipelines: pipeline.NewCache(d), Off: off,
+		Device:  d, Pipelines: pipeline.NewCache(d, off&Batching == 0), Off: off,
 		groups: bindgroup.NewCache(d), bundles: bundle.NewCache(d), meshes: meshpool.New(d),
 		fixtures:      fixtures{tables: map[string]*store.Memory{}, standIns: map[standIn]*store.Memory{}},
 		uniformLimits: bindingLimits{d.Limit("maxUniformBufferBindingSize"), d.Limit("minUniformBufferOffsetAlignment")},
