@@ -27,8 +27,8 @@ type Module struct {
 	// DeviceFeatures are the GPUFeatureNames without which a device refuses the module.
 	DeviceFeatures []Feature `json:"deviceFeatures,omitempty"`
 	// LanguageFeatures are the WGSL language extensions that the module uses or requires.
-	LanguageFeatures []Feature `json:"languageFeatures,omitempty"`
-	Warnings         diag.List `json:"warnings,omitempty"`
+	LanguageFeatures []Feature   `json:"languageFeatures,omitempty"`
+	Warnings         Diagnostics `json:"warnings,omitempty"`
 
 	file *diag.File // Source, with where each part of it was written
 }
@@ -40,7 +40,7 @@ type Decl struct {
 	// LinkedName is the name in Module.Source. Only linking makes it differ from Name.
 	LinkedName string `json:"-"`
 	// Pos marks the name.
-	Pos diag.Location `json:"position"`
+	Pos Location `json:"position"`
 	// Doc is the comment directly above, or else the one that trails on the same line,
 	// without comment marks and directives. Lines are joined by "\n".
 	Doc        string       `json:"doc,omitempty"`
@@ -49,15 +49,15 @@ type Decl struct {
 
 // A Directive is a comment of the form "//wgslgen:name arguments".
 type Directive struct {
-	Name string        `json:"name"`
-	Args string        `json:"args,omitempty"` // without surrounding space
-	Pos  diag.Location `json:"position"`       // the whole comment
+	Name string   `json:"name"`
+	Args string   `json:"args,omitempty"` // without surrounding space
+	Pos  Location `json:"position"`       // the whole comment
 }
 
 // A Feature is something optional that a module needs, and the first place that needs it.
 type Feature struct {
-	Name string        `json:"name"`
-	Pos  diag.Location `json:"position"`
+	Name string   `json:"name"`
+	Pos  Location `json:"position"`
 }
 
 // A Struct is a struct declaration with its memory layout.

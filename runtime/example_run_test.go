@@ -14,11 +14,13 @@ import (
 // that need one say "Prints", and this test, which can be skipped, checks that.
 func TestExamplesThatNeedAGPU(t *testing.T) {
 	open(t)
-	source, err := os.ReadFile("example_test.go")
-	must(t, err)
 	var want []string
-	for _, comment := range regexp.MustCompile(`// Prints: ([^\r\n]*)`).FindAllSubmatch(source, -1) {
-		want = append(want, string(comment[1])+"\n")
+	for _, file := range []string{"example_test.go", "example_frame_test.go"} {
+		source, err := os.ReadFile(file)
+		must(t, err)
+		for _, comment := range regexp.MustCompile(`// Prints: ([^\r\n]*)`).FindAllSubmatch(source, -1) {
+			want = append(want, string(comment[1])+"\n")
+		}
 	}
 	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
 	must(t, err)
@@ -30,6 +32,12 @@ func TestExamplesThatNeedAGPU(t *testing.T) {
 		Example_compute()
 		Example_pingPong()
 		ExampleNewMaterial()
+		ExampleOpen()
+		ExampleGraph_Compile()
+		ExampleGraph_Run()
+		ExampleRequest()
+		ExamplePipeline_Variant()
+		ExampleFrame_Capture()
 	}()
 	got, err := os.ReadFile(out.Name())
 	must(t, err)
