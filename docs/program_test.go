@@ -29,7 +29,10 @@ func readmeProgram(t *testing.T) *reader {
 			heading = b.heading()
 		case !b.fenced || !strings.HasPrefix(heading, "A whole program"):
 		case b.language == "sh":
-			r.commands += b.text
+			if r.commands == "" { // the module is set up before the files are saved
+				(&reader{T: t, dir: r.dir, commands: b.text}).mustRun()
+			}
+			r.commands = b.text
 		default:
 			name, _ := namedFile(b)
 			r.files[name] = b.text

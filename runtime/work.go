@@ -35,7 +35,7 @@ func Over[R Resource](resource R) Work {
 // DispatchArgs is the arguments of an indirect dispatch: its numbers of workgroups.
 type DispatchArgs struct{ X, Y, Z uint32 }
 
-// Indirect is as many workgroups as a buffer says. [View] gives such a buffer from any other.
+// Indirect is an indirect dispatch, whose counts the GPU reads from args. [View] gives such a buffer from any other.
 func Indirect(args Buffer[DispatchArgs]) Work {
 	return Work{sealed.New(record.Work{Kind: record.IndirectWork, Of: args.binding()})}
 }
