@@ -29,6 +29,18 @@ func TestSizesFromOverrides(t *testing.T) {
 	}
 }
 
+func TestLengthsThatAreExpressions(t *testing.T) {
+	expectOut(t, openDevice(t), `
+		override n = 3;
+		var<workgroup> a: array<i32, n + 1>;
+		override gain = 5;
+		alias Row = array<atomic<i32>, (2 * n)>;
+		var<workgroup> b: Row;
+		override offset = 7;
+		fn add(p: ptr<workgroup, Row>) -> i32 { return atomicAdd(&p[5], offset); }
+		`+mainHead+`{ a[3] += gain; out[0] = a[3]; out[1] = add(&b) + add(&b); }`, []int32{5, 7})
+}
+
 // TestSizesThatWGPUCannotWorkOut requires a refusal with the operation and its line, of just the entry point that has the size.
 func TestSizesThatWGPUCannotWorkOut(t *testing.T) {
 	dev := openDevice(t)

@@ -45,6 +45,7 @@ var standard = []rewrite{
 // their result need not be standard WGSL.
 var native = []rewrite{
 	expandAliases,
+	namedLengths,
 	nagaEnables,
 	nagaSubgroups,
 	farGroups,

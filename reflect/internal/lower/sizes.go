@@ -6,6 +6,22 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
+// namedLengths declares an override for each length of an array that is an expression of overrides.
+// naga would make one with no name, and end the process if a named one came after that.
+func namedLengths(m *module) {
+	for id := range each[*syntax.Ident](m) {
+		if len(id.Template) == 0 || enclosing[*syntax.Func](m, id) != nil {
+			continue
+		}
+		length := id.Template[len(id.Template)-1]
+		if _, named := unparen(length).(*syntax.Ident); !named && m.facts(length).Phase == check.OverridePhase {
+			name := m.fresh("length")
+			m.declare(length, "override "+name+" = "+m.text(length)+";")
+			m.replace(span(length), name)
+		}
+	}
+}
+
 // A Gap is an operation that naga would have to evaluate to make a pipeline of an entry point, and cannot.
 type Gap struct {
 	Entry, What string
