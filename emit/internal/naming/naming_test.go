@@ -68,6 +68,17 @@ func TestAnyTextGivesNamesThatGoAccepts(t *testing.T) {
 	})
 }
 
+func TestFilesOfOneNameAreToldApartByTheirFolders(t *testing.T) {
+	table := NewTable()
+	var top, nested string
+	for file, into := range map[string]*string{"water.wgsl": &top, "post/water.wgsl": &nested} {
+		table.Want(Wish{Stem: "Radius", Module: file, File: file}, Form{Into: into})
+	}
+	if table.Settle(); top != "MainWaterRadius" || nested != "PostWaterRadius" {
+		t.Errorf("the names are %s and %s", top, nested)
+	}
+}
+
 func TestShare(t *testing.T) {
 	wishes := [][]string{{"P", "AP"}, {"P", "BP"}, {"Q", "AQ"}, {"Q", "AQ"}, {"Taken", "ATaken"}, {"AP", "CAP"}}
 	got := make([]string, len(wishes))

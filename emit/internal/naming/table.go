@@ -3,6 +3,7 @@ package naming
 import (
 	"fmt"
 	"hash/fnv"
+	"path"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
@@ -124,6 +125,9 @@ func (w *Wish) others() []string {
 		stems = w.Others()
 	} else {
 		stems = append(Qualified(w.Stem, w.File), Exported(Stem(w.File))+w.Stem)
+		if path.Dir(w.File) == "." { // it has no folder to be told from a namesake by
+			stems = append(stems, "Main"+stems[1])
+		}
 	}
 	hash := fnv.New32a()
 	fmt.Fprintln(hash, w.Module, w.File, w.Kind)
