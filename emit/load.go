@@ -26,6 +26,18 @@ func Vet(dir, file string, options Options) (reflect.Diagnostics, error) {
 	return warnings, err
 }
 
+// Load returns one shader of a folder, given its path within that. Its features have the values that generating starts from.
+func Load(dir, file string, options Options) (*reflect.Module, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	l := &loader{files: root.FS(), dir: dir, folder: newFolder(dir), options: &options}
+	l.findFeatures() // the faults of directives are for Vet
+	return l.Load(file)
+}
+
 func newFolder(dir string) *model.Folder {
 	prefix := strings.TrimSuffix(filepath.Join(dir, "x"), "x")
 	return &model.Folder{Path: func(filename string) string { return filepath.ToSlash(strings.TrimPrefix(filename, prefix)) }}

@@ -77,12 +77,7 @@ func load(args []string, command string) (string, *reflect.Module, error) {
 	} else if emit.IsFrameFile(file) {
 		return "", nil, wrongCallf("%s is a frame file: give it to graph", file)
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return "", nil, err
-	}
-	defer root.Close()
-	module, err := reflect.NewLoader(root.FS(), dir, f.options.Features).Load(file)
+	module, err := emit.Load(dir, file, f.options)
 	return file, module, err
 }
 
