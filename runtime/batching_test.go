@@ -247,3 +247,20 @@ func TestDrawsWithDynamicValuesBecomeFew(t *testing.T) {
 		}
 	}
 }
+
+func TestBatchingAndMultiDrawsCanEachBeSwitchedOff(t *testing.T) {
+	const count = 1500
+	for off, meshes := range map[gpu.Optimisation]int{gpu.Batching: 1, gpu.MultiDraw: 3} {
+		counter := &drawCounter{Device: testenv.Device(t, testDriver)}
+		dev, err := gpu.Open(t.Context(), testenv.Opened{Device: counter}, off)
+		must(t, err)
+		list := make([]rectangle, count)
+		for i := range list {
+			list[i] = rectangle{mesh: 4 + i%meshes, place: batches.Place{Tone: uint32(i)}, scissor: image.Rect(0, 0, 9, 9)}
+		}
+		rectangleRenderer(t, dev)(list)
+		if draws := counter.rendered.count(driver.DrawIndexed); draws != count {
+			t.Errorf("with %s off, %d draws become %d", off, count, draws)
+		}
+	}
+}
