@@ -75,10 +75,10 @@ func (p *Pipeline) Draw(mesh Mesh) { p.inner().Draw(&mesh.m) }
 // pipeline's generated instance type. With none, it draws the mesh's own, if it has any.
 func DrawInstances[I any](p *Pipeline, mesh Mesh, instances []I) {
 	// This must stay small enough to be inlined, or callers' instances escape to the heap.
-	p.drawInstances(&mesh, unsafe.Pointer(unsafe.SliceData(instances)), len(instances), unsafe.Sizeof(instances[0]))
+	p.drawInstances(&mesh.m, unsafe.Pointer(unsafe.SliceData(instances)), len(instances), unsafe.Sizeof(instances[0]))
 }
 
 //go:noinline
-func (p *Pipeline) drawInstances(mesh *Mesh, first unsafe.Pointer, count int, stride uintptr) {
-	p.inner().DrawInstances(&mesh.m, unsafe.Slice((*byte)(first), count*int(stride)), count, int(stride))
+func (p *Pipeline) drawInstances(mesh *record.Mesh, first unsafe.Pointer, count int, stride uintptr) {
+	p.inner().DrawInstances(mesh, first, count, int(stride))
 }

@@ -101,7 +101,7 @@ func TestQuirks(t *testing.T) {
 		oldLavapipe: desc.IndirectIgnoresIndexOffset, {Name: "llvmpipe"}: desc.IndirectIgnoresIndexOffset, newLavapipe: 0,
 		{Name: "AMD Radeon", Driver: "Mesa 22.3.6"}: 0, {Backend: "d3d12"}: desc.StencilReadsWrong,
 	} {
-		if got := gpu.quirks() &^ desc.ReadStorageIsExclusive; got != want {
+		if got := gpu.quirks() &^ (desc.ReadStorageIsExclusive | desc.WantsNativeEdits); got != want {
 			t.Errorf("%v has the quirks %b, want %b", gpu, got, want)
 		}
 	}

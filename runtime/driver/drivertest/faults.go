@@ -103,7 +103,7 @@ func testInvalidObjects(r *Rig) {
 	noEntry.Vertex.Entry, wrongTarget.Colors = "missing", []desc.Format{"r32uint"}
 
 	r.wantRefusal("a buffer with no usage", r.discard(driver.KindBuffer)(d.CreateBuffer(driver.Buffer{Size: 4})))
-	r.wantRefusal("a depth storage texture", r.discard(driver.KindTexture)(d.CreateTexture(flat("depth32float", driver.TextureStorage))))
+	r.wantRefusal("a texture with no usage", r.discard(driver.KindTexture)(d.CreateTexture(flat(rgba8, 0))))
 	r.wantRefusal("an unknown format", r.discard(driver.KindTexture)(d.CreateTexture(flat("rgb9", driver.TextureSampled))))
 	r.wantRefusal("a view past the last mip", r.discard(driver.KindView)(d.CreateView(driver.View{
 		Texture: target.Texture, Dimension: desc.D2, Aspect: driver.AllAspects, Mip: 1, Mips: 1, Layers: 1,

@@ -28,19 +28,19 @@ func NewTable(dev *store.Device, label string, strides []int) *Table {
 	return t
 }
 
-// Extend adds rows if they can follow the last in its buffers, and reports whether they can.
-func (t *Table) Extend(count int) (first int, ok bool) {
-	first = t.rows
-	if ok = first+count <= t.room; ok {
-		t.rows += count
-	}
-	return first, ok
+// HasRoom reports whether rows can follow the last in its buffers.
+func (t *Table) HasRoom(count int) bool { return t.rows+count <= t.room }
+
+// Extend adds rows that it has room for, and returns the number of the first.
+func (t *Table) Extend(count int) (first int) {
+	t.rows += count
+	return t.rows - count
 }
 
 // Add adds rows, in new buffers if need be, and returns the number of the first.
 func (t *Table) Add(count int) (first int, err error) {
-	if first, ok := t.Extend(count); ok {
-		return first, nil
+	if t.HasRoom(count) {
+		return t.Extend(count), nil
 	}
 	t.rows, t.room = 0, 0
 	room := math.MaxInt
@@ -58,9 +58,7 @@ func (t *Table) Add(count int) (first int, err error) {
 // Set stores data in a column, from one of the rows that were just added on.
 func (t *Table) Set(column, row int, data []byte) {
 	c := &t.columns[column]
-	at := row * c.stride
-	c.used = at + len(data)
-	c.top.store(at, data)
+	c.top.store(row*c.stride, data)
 }
 
 // Chunk returns the buffer that holds a column of the latest rows.
@@ -76,7 +74,9 @@ func (t *Table) Flush(list *driver.List) {
 // Reset is Arena.Reset for each column.
 func (t *Table) Reset(written bool) {
 	for i := range t.columns {
-		t.columns[i].Reset(written)
+		c := &t.columns[i]
+		c.used = t.rows * c.stride
+		c.Reset(written)
 	}
 	t.rows, t.room = 0, 0
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -16,49 +17,70 @@ func (p *Pipeline) Draw(mesh *Mesh) {
 	if l == nil {
 		return
 	}
-	if l.batched() {
-		if row, ok := l.join(mesh, 1); ok {
-			for i := range l.values {
-				l.table.Set(i, row, l.values[i].data)
-			}
-			return
+	if r := l.rec; l.batched() && l.canJoin(1) && (r.merged.same(mesh) || r.follow(mesh)) {
+		row := l.join(1)
+		for i := range l.values {
+			l.table.Set(i, row, l.values[i].data)
 		}
+		return
 	}
 	l.draw(mesh, nil, 0)
 }
 
 // DrawInstances draws a mesh once for each instance in data. With none, it draws the mesh's own, if it has any.
-func (p *Pipeline) DrawInstances(mesh *Mesh, data []byte, count, stride int) {
+func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count, stride int) {
 	l := p.recording()
 	if l == nil {
 		return
 	}
+	r, data := l.rec, unsafe.Slice((*byte)(first), count*stride)
 	if stride != l.instanceStride {
-		l.rec.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
+		r.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
 		return
 	}
-	if row, ok := l.join(mesh, count); ok {
-		l.table.Set(0, row, data)
+	if count > 0 && l.canJoin(count) && (r.merged.same(mesh) || r.follow(mesh)) {
+		l.table.Set(0, l.join(count), data)
 		return
 	}
 	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
 	case count > 0 && ownCount:
-		l.rec.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
+		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
 	case count > 0 || ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
 		l.draw(mesh, data, count)
 	}
 }
 
-// join adds rows to the latest draw if that can take them, and returns the first.
-func (l *livePipeline) join(mesh *Mesh, count int) (row int, ok bool) {
-	r := l.rec
-	if r.merges != l || l.dirty != 0 || !r.merged.same(mesh) {
-		return 0, false
+// canJoin reports whether rows could follow those of the latest draw, with nothing set between.
+func (l *livePipeline) canJoin(count int) bool {
+	return l.rec.merges == l && l.dirty == 0 && l.table.HasRoom(count)
+}
+
+// join adds rows to the latest draw, and returns the first.
+func (l *livePipeline) join(count int) int {
+	commands := l.rec.commands
+	commands[len(commands)-1].Args[1] += uint32(count)
+	return l.table.Extend(count)
+}
+
+// follow adds a draw with no rows yet, if it differs from the latest only in
+// that it takes all of another mesh in the same page of the pool. It reports whether it did.
+func (r *run) follow(mesh *Mesh) bool {
+	m, last := mesh.Data, r.merged.Data
+	if m == nil || m.lease == nil || last.lease == nil || m.lease.Handle != last.lease.Handle || m.layout != last.layout || m.count == 0 ||
+		mesh.Set|r.merged.Set != 0 || mesh.BaseVertex|r.merged.BaseVertex != 0 || !r.fed.rebases || m.lease.Returned() || len(r.commands) >= bundle.MaxRun {
+		return false
 	}
-	if row, ok = l.table.Extend(count); ok {
-		r.commands[len(r.commands)-1].Args[1] += uint32(count)
+	latest := &r.commands[len(r.commands)-1]
+	next := r.next()
+	*next = driver.Command{}
+	next.Op, next.Args[0] = latest.Op, m.count
+	if a := &next.Args; latest.Op == driver.DrawIndexed {
+		a[2], a[3], a[4] = m.pooled.firstIndex, m.pooled.firstVertex, latest.Args[4]+latest.Args[1]
+	} else {
+		a[2], a[3] = m.pooled.firstVertex, latest.Args[3]+latest.Args[1]
 	}
-	return row, ok
+	r.merged.Data = m
+	return true
 }
 
 // draw records a draw that does not join the one before, with the instances that it brings.

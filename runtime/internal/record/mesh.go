@@ -68,6 +68,7 @@ type MeshData struct {
 	owned   bool            // Close closes the buffers
 	lease   *meshpool.Lease // if they are a part of the device's pool
 	pooled  placement       // if so, the placement that binds all of the page
+	count   uint32          // if so, of its indices or else its vertices
 	err     error
 }
 
@@ -154,6 +155,9 @@ func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte
 	} else if lease != nil {
 		page := bufferRange{lease.Handle, 0, uint32(lease.ByteLen())}
 		m.pooled = placement{[]bufferRange{page}, page, uint32(lease.Offset / layout.Stride), uint32(m.indices.Offset / max(1, int(index)))}
+		if m.count = uint32(len(vertices) / layout.Stride); index != 0 && m.count > 0 {
+			m.count = uint32(len(indices) / int(index))
+		}
 		store.WhenDropped(d.Device, m, lease.Return)
 	}
 	return m
