@@ -12,7 +12,6 @@ import (
 	"github.com/wgslgen/wgslgen/internal/browsertest"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/browser"
-	"github.com/wgslgen/wgslgen/runtime/driver"
 	batches "github.com/wgslgen/wgslgen/runtime/internal/fixture/batches/gen"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )

@@ -1,7 +1,7 @@
 package arena
 
 import (
-	"math"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -11,6 +11,7 @@ import (
 // values. Each column is an arena, and a row has the same number in the buffers of them all.
 type Table struct {
 	columns    []column
+	widest     int // the column that decides how they all grow
 	rows, room int // of the columns' current chunks
 }
 
@@ -21,7 +22,7 @@ type column struct {
 
 // NewTable returns a table with a column of each stride.
 func NewTable(dev *store.Device, label string, strides []int) *Table {
-	t := &Table{}
+	t := &Table{widest: slices.Index(strides, slices.Max(strides))}
 	for _, stride := range strides {
 		t.columns = append(t.columns, column{*New(dev, label), stride})
 	}
@@ -43,13 +44,18 @@ func (t *Table) Add(count int) (first int, err error) {
 		return t.Extend(count), nil
 	}
 	t.rows, t.room = 0, 0
-	room := math.MaxInt
+	widest := &t.columns[t.widest]
+	if err := widest.grow(count * widest.stride); err != nil {
+		return 0, err
+	}
+	room := widest.capacity / widest.stride
 	for i := range t.columns {
-		c := &t.columns[i]
-		if err := c.grow(count * c.stride); err != nil {
-			return 0, err
+		if c := &t.columns[i]; c != widest {
+			c.needed, c.capacity = 0, 0 // so that it takes no more than those rows need
+			if err := c.grow(room * c.stride); err != nil {
+				return 0, err
+			}
 		}
-		room = min(room, c.capacity/c.stride)
 	}
 	t.rows, t.room = count, room
 	return 0, nil

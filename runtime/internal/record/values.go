@@ -30,7 +30,7 @@ func (l *livePipeline) joinTable(pass *Live) {
 	l.instanceStride = -1
 	if layout, d := pipeline.InstanceLayout(l.planned.Vertex), l.rec.dev; layout != nil {
 		l.instanceStride, strides = layout.Stride, []int{layout.Stride}
-	} else if d.Off&Batching == 0 {
+	} else {
 		l.rowForms = d.Pipelines.RowForms(&l.planned)
 	}
 	for i := 0; l.batched() && i < len(l.values); i++ {
