@@ -23,8 +23,14 @@ func (m *module) asWords(wanted func(variable *check.Object) bool) {
 			all[v] = m.declareWords(v)
 		}
 	}
-	for _, id := range slices.Backward(slices.Collect(each[*syntax.Ident](m))) { // as an index may hold another load
-		if o := m.facts(id).Object; o != nil && (o.Kind == check.Var || o.Kind == check.Let) && all[m.root(id)] != nil {
+	due := map[syntax.Node]*syntax.Ident{} // by the node that a use ends with, as its indices and its value may hold other loads
+	for _, node := range m.nodes {
+		if id, ok := node.(*syntax.Ident); ok {
+			if o := m.facts(id).Object; o != nil && (o.Kind == check.Var || o.Kind == check.Let) && all[m.root(id)] != nil {
+				due[m.endOfUse(id)] = id
+			}
+		}
+		if id := due[node]; id != nil {
 			all[m.root(id)].rewriteUse(id)
 		}
 	}
@@ -33,6 +39,26 @@ func (m *module) asWords(wanted func(variable *check.Object) bool) {
 			m.pending = pending{}
 		}
 	}
+}
+
+// endOfUse returns the longest reference or pointer that starts with a name, or the assignment to that.
+func (m *module) endOfUse(e syntax.Expr) syntax.Node {
+	for m.longer(e) != nil {
+		e = m.longer(e)
+	}
+	if s, ok := m.parent(e).(*syntax.Assign); ok && s.LHS == e {
+		return s
+	}
+	return e
+}
+
+// longer returns the reference or pointer that is directly made from another, unless that is a swizzle, or nil.
+func (m *module) longer(e syntax.Expr) syntax.Expr {
+	outer, _ := m.parent(e).(syntax.Expr)
+	if outer == nil || !m.facts(outer).IsRef() && !m.isPointer(outer) || madeFrom(outer) != e || m.facts(outer).View == check.Swizzle {
+		return nil
+	}
+	return outer
 }
 
 // words is a variable that is declared as words.
@@ -98,8 +124,8 @@ func (w *words) follow(id *syntax.Ident) (e syntax.Expr, a address) {
 		a.view = w.wholeView()
 	}
 	for e = id; ; {
-		outer, _ := w.parent(e).(syntax.Expr)
-		if outer == nil || !w.facts(outer).IsRef() && !w.isPointer(outer) || madeFrom(outer) != e || w.facts(outer).View == check.Swizzle {
+		outer := w.longer(e)
+		if outer == nil {
 			return e, a
 		}
 		switch outer := outer.(type) {
