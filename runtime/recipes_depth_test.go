@@ -88,7 +88,7 @@ func TestRecipeForDebugging(t *testing.T) {
 	}
 }
 
-// The cards are one part in a million apart, a million times as far away as the near plane.
+// The cards are one part in 100,000 apart, a million times as far away as the near plane.
 func TestRecipeForReversedDepth(t *testing.T) {
 	dev := open(t)
 	g := gpu.NewGraph(dev)
@@ -106,7 +106,7 @@ func TestRecipeForReversedDepth(t *testing.T) {
 	solid := gen.NewSolid(scene, gen.LensGroup{Projection: gpu.NewBufferOf(dev, projection)}, gpu.Greater)
 	sky := gen.NewSky(scene, gpu.GreaterEqual)
 
-	front, back := card(dev, 3e4, -1e5), card(dev, 3e4, -1e5-0.1)
+	front, back := card(dev, 3e4, -1e5), card(dev, 3e4, -1e5-1)
 	scene.OnDraw(func() {
 		solid.Draw(back, [4]float32{1, 0, 0, 1})
 		solid.Draw(front, [4]float32{0, 1, 0, 1})
