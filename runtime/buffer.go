@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -106,6 +107,17 @@ func NewScratch[E any](g *Graph, name string, length int) Array[E] {
 	return Array[E]{untyped{graph.Dev, o.Whole()}}
 }
 
+// NewScratchFor is NewScratch with an element for each that another array has when a frame begins.
+func NewScratchFor[E, Other any](g *Graph, name string, other Array[Other]) Array[E] {
+	a := NewScratch[E](g, name, other.Len())
+	if err := other.span.Check(a.dev.Store); err != nil {
+		a.span.Broken = fmt.Errorf("%q cannot follow an array's length: %w", name, err)
+		return a
+	}
+	a.span.Leader, a.span.LeaderStride, a.span.Stride = other.span, store.SizeOf[Other](), store.SizeOf[E]()
+	return a
+}
+
 // ImportBuffer makes an array of a buffer that other code owns and releases.
 func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Array[E] {
 	u := declareBuffer(dev, contentsOf[struct{}, E](), b.Label, b.Size)
@@ -150,6 +162,9 @@ func (a Array[E]) Set(values []E) { a.span.Set(store.SliceBytes(values)) }
 func (a Array[E]) Write(first int, values []E) {
 	a.span.Write(arraySize[E](first), store.SliceBytes(values))
 }
+
+// Append adds elements at the end, and keeps those before them as the GPU has them. See also [Buffer.Set].
+func (a Array[E]) Append(values ...E) { a.span.Append(store.SliceBytes(values)) }
 
 // At returns a view of one element.
 func (a Array[E]) At(index int) Buffer[E] {

@@ -20,6 +20,17 @@ func (s Size) Scale(factor float64) Size { return Size(plan.Size(s).Scale(factor
 // Mips returns the number of levels in a full mip chain.
 func (s Size) Mips() int { return plan.Size(s).Mips() }
 
+// Of returns the size that a texture's view has now, on a screen of this size. It is zero for any other resource.
+func (s Size) Of(texture Resource) Size {
+	b := bindingOf(texture)
+	if b.Object == nil || b.Buffer {
+		return Size{}
+	}
+	resized := map[*plan.Resource]plan.Size{}
+	b.AddResized(resized)
+	return Size(b.SizeOn(plan.Size(s), resized).Mip(max(b.View.Mip, 0)))
+}
+
 // NewGraph returns an empty graph.
 func NewGraph(dev *Device) *Graph { return &Graph{frame.NewGraph(dev.inner())} }
 
@@ -47,7 +58,7 @@ func (g *Graph) SRGB() {
 
 // Sized adds passes that depend on the screen's size: by their number, an
 // override, or the length of a scratch array. build is called at Compile and
-// again after each resize, and what it adds replaces what it added before.
+// again after each resize of the screen or of a target, and what it adds replaces what it added before.
 //
 // Until the graph has been rendered the size is made up, so build's writes to
 // resources that a frame uses are left out. It is called again for the first Render.

@@ -39,9 +39,19 @@ func VertexStream[V Vertex](vertices Array[V]) Stream {
 
 // InstanceStream supplies an array with an element for each instance, whether or not its input is marked //wgslgen:instance.
 func InstanceStream[V Vertex](instances Array[V]) Stream {
-	s := VertexStream(instances)
-	layout := *s.stream.Layout
-	layout.Instanced, s.stream.Layout = true, &layout
+	return VertexStream(instances).with(func(l *desc.VertexLayout) { l.Instanced = true })
+}
+
+// ConstantStream supplies one value, for every vertex, at each of its locations that the mesh's other streams lack.
+func ConstantStream[V Vertex](value Buffer[V]) Stream {
+	var v V
+	return LayoutStream(value, v.VertexLayout()).with(func(l *desc.VertexLayout) { l.Instanced, l.Constant = false, true })
+}
+
+// with returns the stream with a changed copy of its layout.
+func (s Stream) with(change func(*desc.VertexLayout)) Stream {
+	s.stream.Layout = new(*s.stream.Layout)
+	change(s.stream.Layout)
 	return s
 }
 
@@ -158,6 +168,14 @@ func (m Mesh) IndirectIndexed(args Buffer[DrawIndexedArgs]) Mesh {
 	return m.indirect(args.span, record.IndexedArgs)
 }
 
+// IndirectEach is Indirect once for each element that an array has at the draw, in one call where the device can.
+func (m Mesh) IndirectEach(args Array[DrawArgs]) Mesh { return m.indirect(args.span, record.PlainArgs) }
+
+// IndirectIndexedEach is IndirectEach for a mesh with indices.
+func (m Mesh) IndirectIndexedEach(args Array[DrawIndexedArgs]) Mesh {
+	return m.indirect(args.span, record.IndexedArgs)
+}
+
 func (m Mesh) indirect(args store.Span, kind record.MeshFlags) Mesh {
 	switch {
 	case args.Misfit != nil:
@@ -165,7 +183,8 @@ func (m Mesh) indirect(args store.Span, kind record.MeshFlags) Mesh {
 	case args.Object == nil:
 		return Mesh{}
 	}
-	m.m.Args, m.m.ArgsOffset, m.m.Set = args.Object, uint32(args.Offset), m.m.Set&^(record.PlainArgs|record.IndexedArgs)|kind
+	m.m.Args, m.m.ArgsOffset, m.m.ArgsBytes = args.Object, uint32(args.Offset), int32(min(args.Count, math.MaxInt32))
+	m.m.Set = m.m.Set&^(record.PlainArgs|record.IndexedArgs) | kind
 	return m
 }
 

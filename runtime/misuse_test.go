@@ -120,7 +120,7 @@ func TestMistakesInAFrameNameThePass(t *testing.T) {
 		{"material that is not set", func() { v.single.SetGlazeGroup(gpu.Material[model.GlazeGroup]{}) }},
 		{"not set", func() { model.Single{}.Draw(v.square, model.Place{}) }},
 		{"//wgslgen:dynamic", func() { glaze.Set(model.Glaze{}) }},
-		{"scissor", func() { v.pass.SetScissor(1, 1, math.MaxInt, math.MaxInt) }},
+		{"scissor", func() { v.pass.SetScissor(1, 1, -1, math.MaxInt) }},
 		{"viewport", func() { v.pass.SetViewport(0, 0, float32(math.NaN()), 1) }},
 		{"panicked: oops", func() { panic("oops") }},
 		{"panicked: panic called with nil", func() { panic(nil) }},

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,24 +58,44 @@ var errOffscreenClosed = fmt.Errorf("cannot use the offscreen surface: %w", ErrC
 
 // Acquire is called by Render.
 func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) (driver.Handle, error) {
+	m, err := s.acquire(on, f, width, height, false)
+	if err != nil {
+		return 0, err
+	}
+	return m.View(store.OneImage, desc.D2, driver.AllAspects)
+}
+
+// AcquireTwins is called by Render.
+func (s *Offscreen) AcquireTwins(on driver.Device, width, height int) (plain, srgb driver.Handle, err error) {
+	m, err := s.acquire(on, s.orNone().dev.Info().ScreenFormat+"-srgb", width, height, true)
+	if err == nil {
+		plain, err = m.PlainView()
+	}
+	if err == nil {
+		srgb, err = m.View(store.OneImage, desc.D2, driver.AllAspects)
+	}
+	return plain, srgb, err
+}
+
+func (s *Offscreen) acquire(on driver.Device, f desc.Format, width, height int, twin bool) (*store.Memory, error) {
 	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
 	case s.closed:
-		return 0, errOffscreenClosed
+		return nil, errOffscreenClosed
 	case on != s.dev.Driver():
-		return 0, errors.New("the offscreen surface was made on another device")
+		return nil, errors.New("the offscreen surface was made on another device")
 	}
 	s.acquired = s.shown
-	if o := s.shown.o; o == nil || o.Format != f || o.Size != (plan.Size{Width: width, Height: height}) {
-		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height)
+	if o := s.shown.o; o == nil || o.Format != f || twin && !o.Twin || o.Size != (plan.Size{Width: width, Height: height}) {
+		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height, TextureOption{apply: func(o *store.Object) { o.Twin = twin }})
 	}
 	m, _ := s.acquired.o.Memory()
 	if m == nil {
-		return 0, s.acquired.Err()
+		return nil, cmp.Or(s.acquired.Err(), store.ErrUnset)
 	}
-	return m.View(store.OneImage, desc.D2, driver.AllAspects)
+	return m, nil
 }
 
 // Present is called by Render.
@@ -109,6 +130,14 @@ func (s *Offscreen) startImage(ctx context.Context) (*readback.Download, error) 
 		return nil, errors.New("no frame has been rendered to the offscreen surface")
 	}
 	return s.shown.download(ctx, readback.AsScreen)
+}
+
+// Closed reports whether Close has been called.
+func (s *Offscreen) Closed() bool {
+	s = s.orNone()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closed
 }
 
 // Close releases the latest frame's image. Twice is harmless.

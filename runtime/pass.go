@@ -103,6 +103,17 @@ func AddUpload(g *Graph, name string, to Resource, fill func()) *Pass {
 // reads what only switched-off passes write sees its clear value.
 func (p *Pass) Enable(on bool) { p.inner().Off.Store(!on) }
 
+// PassThrough gives to, which the pass writes, the contents of from while the pass is switched off.
+// Colour textures may differ in size and format: each pixel gets the nearest texel. Others are copied as by [AddCopy].
+func (p *Pass) PassThrough(to, from Resource) { p.inner().PassThrough(bindingOf(to), bindingOf(from)) }
+
+// Remove takes the pass out of its graph. Twice is harmless.
+func (p *Pass) Remove() {
+	if p != nil && p.graph != nil {
+		p.graph.RemovePass(p.inner())
+	}
+}
+
 // Switch switches several passes at once, also those that [Graph.Sized] adds
 // again after a resize. Its zero value is on.
 type Switch struct{ off atomic.Bool }
@@ -152,6 +163,10 @@ func (p ComputePass) OnDispatch(dispatch func()) { p.inner().SetFunction("OnDisp
 // resolved wherever a later pass, or the screen, takes them as they are.
 func (p RenderPass[T]) Multisample() { p.changed().Multisample = true }
 
+// Encoded has the screen take what the pass writes as sRGB-encoded values, and blend them
+// as they are, though [Graph.SRGB] has other passes write linear ones. It suits an interface over a scene.
+func (p RenderPass[T]) Encoded() { p.changed().Encoded = true }
+
 // Clear clears one of the pass's colour targets, whatever earlier passes wrote to it.
 func (p RenderPass[T]) Clear(target Resource, r, g, b, a float64) {
 	declared := p.changed()
@@ -177,7 +192,7 @@ func (p RenderPass[T]) SetViewportDepth(x, y, width, height, near, far float32) 
 	sealed.Of(p.Pass).SetViewport(x, y, width, height, near, far)
 }
 
-// SetScissor confines the later draws of this frame's pass to a rectangle within the targets.
+// SetScissor confines the later draws of this frame's pass to a rectangle, which may reach past the targets.
 func (p RenderPass[T]) SetScissor(x, y, width, height int) {
 	sealed.Of(p.Pass).SetScissor(x, y, width, height)
 }

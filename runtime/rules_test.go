@@ -491,7 +491,7 @@ func TestRule25OneModuleHasEveryStage(t *testing.T) {
 	r.equal("shader modules", strings.Count(strings.Join(r.sent.labels, " "), ".wgsl"), 1)
 }
 
-func TestRule26ScissorFitsAndViewportMayNot(t *testing.T) {
+func TestRule26ScissorIsClampedAndViewportIsNot(t *testing.T) {
 	r := newRig(t)
 	pass := gpu.NewPass(r.g, "inset", gen.ColorTargets{Color: r.g.Screen()})
 	box := gen.NewBox(pass)
@@ -500,10 +500,15 @@ func TestRule26ScissorFitsAndViewportMayNot(t *testing.T) {
 		set()
 		box.Draw(gpu.Vertices(6), band(0, 2, inkRed, 0))
 	})
-	for _, s := range [][4]int{{0, 0, 5, 1}, {3, 0, 2, 1}, {0, 1, 1, 1}, {-1, 0, 1, 1}, {1, 0, math.MaxInt, 1}} {
+	for s, want := range map[[4]int]string{
+		{0, 0, 5, 1}: "RR..", {3, 0, 2, 1}: "....", {0, 1, 1, 1}: "....", {-1, -3, 2, 9}: "R...", {-2, 0, 1, 1}: "....",
+		{1, 0, math.MaxInt, 1}: ".R..", {math.MaxInt, 0, math.MaxInt, 1}: "....", {math.MinInt, 0, math.MaxInt, 1}: "....",
+	} {
 		set = func() { pass.SetScissor(s[0], s[1], s[2], s[3]) }
-		r.failsToRender(r.screen, `pass "inset"`, "does not fit the targets, which are 4 × 1")
+		r.shows(want)
 	}
+	set = func() { pass.SetScissor(2, 0, -1, 1) }
+	r.failsToRender(r.screen, `pass "inset"`, "cannot have a negative side")
 	for _, width := range []float32{-1, 1e9, float32(math.NaN())} {
 		set = func() { pass.SetViewport(0, 0, width, 1) }
 		r.failsToRender(r.screen, `pass "inset"`, "out of range")

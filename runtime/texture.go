@@ -201,6 +201,12 @@ func StencilOf[D Dimension](t Texture[Depth, D]) Texture[Uint, D] {
 	return Texture[Uint, D](t)
 }
 
+// Resize gives a target a size in place of the one that it was declared with, from the next frame on.
+// Those that follow it by [SizeOf] change too. A side under 1 counts as 1. Any goroutine may call it.
+func (t Texture[K, D]) Resize(width, height int) {
+	t.o.Resize(plan.Size{Width: max(width, 1), Height: max(height, 1)})
+}
+
 // Err returns why the texture cannot be used, if so. That includes a failed write,
 // until the same view or all of the texture is written. A target is checked by [Graph.Compile].
 func (t Texture[K, D]) Err() error { return t.o.Err() }

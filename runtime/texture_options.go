@@ -29,7 +29,15 @@ func Fixed(width, height int) TextureOption {
 	return o.unless(width < 1 || height < 1, "the size %d × %d: no side may be under 1", width, height)
 }
 
-// Scale gives a target the screen's size times a factor, rounded down.
+// SizeOf has a target follow the size of another texture, or of one of its mip levels, in place of the screen's.
+func SizeOf[K Kind, D Dimension](other Texture[K, D]) TextureOption {
+	o := TextureOption{apply: func(r *store.Object) {
+		r.Leader, r.Like = store.Span{Object: other.o}, plan.View{Resource: other.view.Resource, Range: plan.Range{Mip: other.view.Mip}}
+	}}
+	return o.unless(other.view.Rect.IsSet(), "the size of a rectangle: use Fixed").unless(other.o == nil, "the size of a texture that is not set")
+}
+
+// Scale gives a target the screen's size, or that from SizeOf, times a factor, rounded down.
 func Scale(factor float64) TextureOption {
 	o := TextureOption{apply: func(r *store.Object) { r.Scale = factor }}
 	return o.unless(!(factor > 0), "the scale %v: a scale is above zero", factor)

@@ -36,6 +36,7 @@ func (ps *pass) checkAttachments() driver.Attachments {
 		s.fail("it has no target to draw to")
 	}
 	ps.checkSizes()
+	ps.checkEncoded(shape.Colors)
 	for _, c := range ps.Clears {
 		if s.failed == failed && !ps.faulty {
 			ps.forceClear(c)
@@ -46,6 +47,23 @@ func (ps *pass) checkAttachments() driver.Attachments {
 
 func (ps *pass) hasTargets() bool {
 	return ps.Depth.isSet() || slices.ContainsFunc(ps.Colors, View.isSet)
+}
+
+// checkEncoded gives the screen its plain format, in a pass that writes encoded values to it.
+func (ps *pass) checkEncoded(formats []desc.Format) {
+	at := slices.IndexFunc(ps.Colors, func(v View) bool { return v.isSet() && v.Resource.Life == Screen })
+	switch s := ps.site; {
+	case !ps.Encoded && (at < 0 || !ps.StandsIn || !ps.original().Encoded):
+	case at < 0:
+		s.fail("it writes encoded values, but not to the screen: for a target, use a format that is not sRGB")
+	case formats[at] == driver.HDRFormat:
+		s.fail("it writes encoded values, but an HDR screen takes only linear ones: draw them to a target, and decode that in a shader")
+	case !format.IsSRGB(formats[at]): // the screen takes them as it is
+	case ps.Multisample:
+		s.fail("it writes encoded values to an sRGB screen, so it cannot be multisampled")
+	default:
+		ps.encoded, formats[at] = true, format.Linear(formats[at])
+	}
 }
 
 // checkShaded refuses a pass that draws, though nothing in the graph ever puts a colour in its colour targets.
@@ -163,7 +181,7 @@ func (ps *pass) sizeOf(a *access) Size { return ps.site.current(a.Resource).size
 func (ps *pass) describeSize(a *access) string {
 	name, size, screen := ps.site.current(a.Resource).describe(a.Range), ps.sizeOf(a), ps.site.Screen
 	switch {
-	case a.Resource.Size != Size{}:
+	case a.Resource.Size != Size{} || a.Resource.Like.isSet() || ps.site.Resized[a.Resource] != Size{}:
 		return fmt.Sprintf("%s is %d × %d", name, size.Width, size.Height)
 	case size == screen:
 		return name + " has the screen's size"

@@ -5,15 +5,21 @@ import (
 	"math"
 )
 
-// CheckScissor checks a scissor rectangle against the size of a pass's targets, which is zero if it is not known.
-func CheckScissor(x, y, width, height int, targets Size) error {
-	switch known, negative := targets != (Size{}), min(x, y, width, height) < 0; {
-	case known && (negative || width > targets.Width-x || height > targets.Height-y):
-		return fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) does not fit the targets, which are %d × %d", x, y, width, height, targets.Width, targets.Height)
-	case negative:
-		return fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) cannot have a negative number", x, y, width, height)
+// CheckScissor checks a scissor rectangle, which may reach past the targets.
+func CheckScissor(x, y, width, height int) error {
+	if width < 0 || height < 0 {
+		return fmt.Errorf("the scissor rectangle (%d, %d, %d, %d) cannot have a negative side", x, y, width, height)
 	}
 	return nil
+}
+
+// ClampScissor returns the part of a scissor's side that lies within 0 to end. Its length is not negative.
+func ClampScissor(at, length, end int) (start, count uint32) {
+	if at < 0 {
+		at, length = 0, max(0, at+length)
+	}
+	at = min(at, end)
+	return uint32(at), uint32(min(length, end-at))
 }
 
 // LongestSide is above any device's maxTextureDimension2D.

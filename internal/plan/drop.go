@@ -17,6 +17,9 @@ func (p *planner) drop() {
 		}
 	}
 	for i, ps := range slices.Backward(p.passes) {
+		if ps.Off && ps.StandsIn {
+			continue
+		}
 		if ps.Off {
 			p.plan.Dropped = append(p.plan.Dropped, Dropped{Name: ps.Name, Why: "it is switched off", Pass: i})
 			continue

@@ -24,6 +24,8 @@ import (
 type Graph struct {
 	Passes []*Pass
 	Screen Size
+	// Resized holds the sizes that targets have been given in place of their declared ones.
+	Resized map[*Resource]Size
 	// Device is what the device can do. If it is nil, nothing that some device
 	// could do is refused, and Plan.Needs says what to ask for.
 	Device *desc.Capabilities
@@ -78,8 +80,9 @@ type Resource struct {
 
 	Format    desc.Format
 	Dimension desc.Dimension // of a view of all of it
-	Size      Size           // zero to follow the screen
-	Scale     float64        // of the screen; zero means 1
+	Size      Size           // zero to follow Like, or else the screen
+	Like      View           // the texture and mip level whose size it follows
+	Scale     float64        // of what it follows; zero means 1
 	Layers    int            // or the depth of a 3D texture; zero means 1, or 6 for a cube
 	Mips      int            // zero means 1
 	// Clear is the colour, or the depth and the stencil value, that it is cleared to.
@@ -91,12 +94,18 @@ type Resource struct {
 	Forbidden driver.TextureUsage
 }
 
-// SizeOn returns a texture's size when the screen has the given one.
-func (r *Resource) SizeOn(screen Size) Size {
-	if r.Size != (Size{}) || r.Life == Imported {
+// SizeOn returns a texture's size when the screen has the given one, and some targets have been resized.
+func (r *Resource) SizeOn(screen Size, resized map[*Resource]Size) Size {
+	size, isResized := resized[r]
+	switch {
+	case isResized:
+	case r.Size != (Size{}) || r.Life == Imported:
 		return r.Size
+	case r.Like.isSet():
+		size = r.Like.Resource.SizeOn(screen, resized).Mip(max(r.Like.Mip, 0)).Scale(cmp.Or(r.Scale, 1))
+	default:
+		size = screen.Scale(cmp.Or(r.Scale, 1))
 	}
-	size := screen.Scale(cmp.Or(r.Scale, 1))
 	if r.Mips > size.Mips() && r.Mips <= Nominal.Mips() {
 		size.Width = 1 << (r.Mips - 1) // a small window still has every level
 	}
@@ -155,10 +164,13 @@ type Pass struct {
 	Kind Kind
 	Off  bool // it is switched off, for now
 	Keep bool // it is never dropped
+	// StandsIn says that it runs in place of the pass before, or of the one that that stands in for. See ThroughPass.
+	StandsIn bool
 
 	Colors      []View // by location; a gap is unset
 	Depth       View
 	Multisample bool
+	Encoded     bool    // what it writes to the screen is sRGB-encoded already
 	Clears      []Clear // attachments that it clears, whatever came before
 
 	Pipelines []Pipeline

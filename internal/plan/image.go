@@ -135,7 +135,7 @@ func (s site) texture(r *Resource) driver.Texture {
 	if r.Dimension == desc.D1 || r.Dimension == desc.D3 {
 		t.Dimension = r.Dimension
 	}
-	size := r.SizeOn(s.Screen)
+	size := r.SizeOn(s.Screen, s.Resized)
 	t.Width, t.Height = size.Width, size.Height
 	chain := size.Mips()
 	if t.Dimension == desc.D3 {
@@ -149,6 +149,8 @@ func (s site) texture(r *Resource) driver.Texture {
 		s.fail("%q has the scale %v, which is not above zero", r.Name, r.Scale)
 	case r.Size != (Size{}) && cmp.Or(r.Scale, 1) != 1:
 		s.fail("%q has both a fixed size and a scale: give it one of them", r.Name)
+	case r.Size != (Size{}) && r.Like.isSet():
+		s.fail("%q has both a size of its own and that of %q: give it one of them", r.Name, r.Like.Resource.Name)
 	case t.Width < 1 || t.Height < 1 || r.Layers < 0:
 		s.fail("%q is %d × %d × %d: no side may be under 1", r.Name, t.Width, t.Height, t.Layers)
 	case t.Mips < 1 || t.Mips > chain:

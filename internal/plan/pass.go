@@ -15,6 +15,7 @@ type pass struct {
 	programs []Program
 	faulty   bool // it has a fault, or uses a resource that has one
 	runs     bool
+	encoded  bool // see Step
 }
 
 // access is a pass's use of an image.
@@ -59,6 +60,7 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 		ps.use(v)
 	}
 	ps.deriveWrites()
+	ps.checkStandIn()
 	ps.checkHazards()
 	if ps.faulty = ps.faulty || p.failed > failed; ps.faulty && ps.Depth.Resource != nil {
 		p.doubtful[ps.Depth.Resource] = true // what it does to that follows from its pipelines' state

@@ -11,6 +11,7 @@ import (
 // Plan is a frame, ready to be run.
 type Plan struct {
 	Screen  Size
+	Resized map[*Resource]Size
 	Steps   []Step
 	Stores  []Store
 	Dropped []Dropped
@@ -19,6 +20,9 @@ type Plan struct {
 	// Needs lists the features that the graph takes, and the limits that it takes above WebGPU's defaults.
 	Needs desc.Capabilities
 }
+
+// SizeOf returns the size of a texture.
+func (p *Plan) SizeOf(r *Resource) Size { return r.SizeOn(p.Screen, p.Resized) }
 
 // Program is a pipeline with all that is derived from its pass.
 type Program struct {
@@ -37,7 +41,9 @@ type Step struct {
 	Name string
 	Kind Kind
 	Pass int // its index in the graph, or Derived
-	Uses []Use
+	// Encoded says that it draws to an sRGB screen through a view that does not encode.
+	Encoded bool
+	Uses    []Use
 }
 
 // Derived is the Pass of a step that the planner added.
@@ -149,7 +155,7 @@ func Check(g *Graph) error { return checkAll(g).err() }
 
 func checkAll(g *Graph) *planner {
 	p := &planner{Graph: g, images: map[imageKey]*image{}, doubtful: map[*Resource]bool{}}
-	p.plan.Screen = g.Screen
+	p.plan.Screen, p.plan.Resized = g.Screen, g.Resized
 	for i, declared := range g.Passes {
 		p.passes = append(p.passes, p.checkPass(i, declared))
 	}

@@ -369,7 +369,7 @@ func TestSizes(t *testing.T) {
 		{Resource{Size: Size{2, 3}}, Size{7, 5}, Size{2, 3}},
 		{Resource{Mips: 5}, Size{7, 5}, Size{16, 5}}, // wide enough for its levels
 	} {
-		if got := c.r.SizeOn(c.screen); got != c.want {
+		if got := c.r.SizeOn(c.screen, nil); got != c.want {
 			t.Errorf("%+v on %v is %v, want %v", c.r, c.screen, got, c.want)
 		}
 	}

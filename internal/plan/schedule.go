@@ -68,7 +68,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 		}
 	}
 	readFrom := p.separate(ps)
-	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index}
+	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index, Encoded: ps.encoded}
 	var after []Step
 	for _, a := range ps.accesses {
 		use := Use{View: a.View, Role: a.role, Writes: a.writes, Location: a.location, Store: p.storeOf(a.image)}

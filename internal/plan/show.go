@@ -54,6 +54,11 @@ func CopyPass(name string, to, from View) Pass {
 	if !to.isSet() || to.Resource.Life != Screen {
 		return Pass{Name: name, Kind: Copy, From: from, To: to}
 	}
+	return showPass(name, to, from)
+}
+
+// showPass returns a pass that draws the nearest texel of one view in each pixel of another.
+func showPass(name string, to, from View) Pass {
 	if from.Mips == 0 || from.Mips > 1 { // it shows only the first
 		from.Mips = 1
 	}
@@ -62,7 +67,11 @@ func CopyPass(name string, to, from View) Pass {
 
 // checkShown checks the source of a copy to the screen, and reports whether it is fit to be bound.
 func (s site) checkShown(p *Program, from View) bool {
-	const rule = "what is copied to the screen must be one 2d layer of floats or depths"
+	rule, to := "what is copied to the screen", s.Passes[s.pass].Colors[0]
+	if s.Passes[s.pass].StandsIn {
+		rule = "what is passed through to another size or format"
+	}
+	rule += " must be one 2d layer of floats or depths"
 	r := from.Resource
 	if r == nil {
 		s.fail("%s is not set", roleNames[From])
@@ -82,7 +91,7 @@ func (s site) checkShown(p *Program, from View) bool {
 	case cmp.Or(from.Dimension, r.Dimension, desc.D2) != desc.D2:
 		s.fail("%s: pick a layer of %q", rule, r.Name)
 	default:
-		if format.IsSRGB(r.Format) && !format.IsSRGB(p.Colors[0]) {
+		if to.Resource.Life == Screen && format.IsSRGB(r.Format) && !format.IsSRGB(p.Colors[0]) {
 			p.Fragment = encodeStage
 		}
 		return true

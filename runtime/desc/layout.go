@@ -104,8 +104,10 @@ const (
 
 // VertexLayout is the layout of one vertex buffer.
 type VertexLayout struct {
-	Stride     int
-	Instanced  bool // it steps per instance
+	Stride    int
+	Instanced bool // it steps per instance
+	// Constant says that it does not step: its first element supplies the locations that a mesh otherwise lacks.
+	Constant   bool
 	Attributes []Attribute
 }
 

@@ -67,6 +67,9 @@ type TwinSurface interface {
 	AcquireTwins(on Device, width, height int) (plain, srgb Handle, err error)
 }
 
+// ClosingSurface is a Surface that says when it is closed, so that frames can give up what they hold for it.
+type ClosingSurface interface{ Closed() bool }
+
 // HDRFormat is the format of a screen of high dynamic range. Its colours are
 // linear, with the primaries of sRGB, and 1 is the white of an ordinary screen.
 const HDRFormat = "rgba16float"

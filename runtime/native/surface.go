@@ -248,6 +248,13 @@ func (s *Surface) leaveDevice() {
 	}
 }
 
+// Closed reports whether Close has been called.
+func (s *Surface) Closed() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closed
+}
+
 // Close lets go of the window. Twice is harmless.
 func (s *Surface) Close() error {
 	s.mu.Lock()

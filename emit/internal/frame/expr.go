@@ -24,8 +24,9 @@ type Expr struct {
 	Args []*Expr
 	// Variable is set for a parameter or the index of a repeat.
 	Variable *Variable
-	// Measure is "Width", "Height" or "Mips", of the screen's size times Number.
+	// Measure is "Width", "Height" or "Mips", of the target Of, or else of the screen's size times Number.
 	Measure string
+	Of      *View
 	Number  float64
 	Float   bool
 
@@ -59,6 +60,8 @@ func (s *scope) eval(e *Expr) float64 {
 	switch {
 	case e.Op != "":
 		return apply(e.Op, s.eval(e.Args[0]), s.eval(e.Args[1]), e.Float)
+	case e.Of != nil:
+		return measure(e.Measure, e.Of.Texture.SizeOn(s.screen, nil))
 	case e.Measure != "":
 		return measure(e.Measure, s.screen.Scale(e.Number))
 	case e.Variable == nil:
@@ -274,7 +277,9 @@ func (r *resolver) measureOf(n *node, target, what *ast.Ident) *Expr {
 		return &Expr{Number: float64(max(t.Mips, 1))}
 	}
 	e := &Expr{Measure: name, Number: cmp.Or(t.Scale, 1)}
-	if t.Size != (plan.Size{}) {
+	if of.resizable {
+		e = &Expr{Measure: name, Of: &View{Resource: of}}
+	} else if t.Size != (plan.Size{}) {
 		e = &Expr{Number: measure(name, t.Size)}
 	}
 	if name == "Mips" && t.Dimension == desc.D3 { // its depth may be its longest side

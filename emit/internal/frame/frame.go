@@ -66,11 +66,14 @@ type Resource struct {
 	Texture  plan.Resource
 	Length   *Expr     // of a scratch buffer
 	Settings []Setting // of a sampler
+	// Leader is the target whose size it follows, or the buffer whose length.
+	Leader *View
 
-	at     diag.Location
-	filter plan.Filter
-	used   bool
-	first  string // the pipeline that implied it
+	at        diag.Location
+	filter    plan.Filter
+	resizable bool // its measures are not known ahead
+	used      bool
+	first     string // the pipeline that implied it
 }
 
 // A Setting is a field of a sampler: a constant of the runtime, or else a number.
@@ -110,6 +113,9 @@ type Step struct {
 	Sized bool
 }
 
+// Through is a copy that takes the place of a pass while that is switched off.
+type Through struct{ From, To *View }
+
 // A Pass is a render pass, a compute pass or a copy.
 type Pass struct {
 	Name    string
@@ -125,6 +131,7 @@ type Pass struct {
 	Colors      []*View        // one for each of Targets.Fields
 	Depth       *View
 	Multisample bool
+	Encoded     bool
 	Clears      []Clear
 	Commands    []Command
 
@@ -134,6 +141,7 @@ type Pass struct {
 	Function, Argument string
 
 	From, To *View
+	Through  []Through
 
 	at     diag.Location
 	custom bool // it takes a Function

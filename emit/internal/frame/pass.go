@@ -27,7 +27,7 @@ var commands = []struct {
 
 var (
 	commonKeys = append([]string{"name", "keep", "pass"}, repeatKeys...)
-	renderKeys = []string{"depth", "multisample", "clear", "draw", "viewport", "scissor", "blend-constant", "stencil-reference"}
+	renderKeys = []string{"depth", "multisample", "encoded", "clear", "draw", "viewport", "scissor", "blend-constant", "stencil-reference"}
 	// wiringKeys can stand in a pass, for all its pipelines, or in the table of one.
 	wiringKeys = append([]string{"read", "write", "values", "overrides", "features", "materials", "dispatch"}, state.Keys()...)
 )
@@ -41,7 +41,7 @@ func (r *resolver) pass(n *node) *Pass {
 		r.table(n, "a pass that makes mip levels", append([]string{"mips"}, commonKeys...)...)
 		r.mipsPass(p, what)
 	} else {
-		r.table(n, "a pass", slices.Concat([]string{"pipelines", "uses", "copy", "mips"}, commonKeys, renderKeys, wiringKeys)...)
+		r.table(n, "a pass", slices.Concat([]string{"pipelines", "uses", "pass-through", "copy", "mips"}, commonKeys, renderKeys, wiringKeys)...)
 		r.shaderPass(p, n)
 	}
 	if name := n.get("name"); r.text(name) != "" {
@@ -50,13 +50,31 @@ func (r *resolver) pass(n *node) *Pass {
 	return p
 }
 
-func (r *resolver) copyPass(p *Pass, n *node) {
-	r.table(n, "`copy`", "from", "to")
+// ends resolves a table of a source and a destination.
+func (r *resolver) ends(n *node, what string) (from, to *View) {
+	r.table(n, what, "from", "to")
 	if n.kind == unstable.Table && (n.get("from") == nil || n.get("to") == nil) {
 		r.wrong(n, "both `from` and `to`")
 	}
+	return r.view(n.get("from"), Texture, Buffer), r.view(n.get("to"), Texture, Buffer)
+}
+
+// passThrough resolves one table of ends, or a list of them.
+func (r *resolver) passThrough(p *Pass, n *node) {
+	tables := []*node{n}
+	if n.kind == unstable.Array {
+		tables = r.list(n)
+	}
+	for _, table := range tables {
+		if from, to := r.ends(table, "`pass-through`"); from != nil && to != nil {
+			p.Through = append(p.Through, Through{From: from, To: to})
+		}
+	}
+}
+
+func (r *resolver) copyPass(p *Pass, n *node) {
 	p.Kind, p.at = plan.Copy, n.keyAt
-	p.From, p.To = r.view(n.get("from"), Texture, Buffer), r.view(n.get("to"), Texture, Buffer)
+	p.From, p.To = r.ends(n, "`copy`")
 	if p.From != nil {
 		p.Name = "copy " + p.From.Name
 	}
@@ -100,6 +118,9 @@ func (r *resolver) shaderPass(p *Pass, n *node) {
 		r.unclaimed(w.own, w)
 	}
 	r.unclaimed(n, wirings...)
+	if through := n.get("pass-through"); through != nil {
+		r.passThrough(p, through)
+	}
 	for _, use := range r.list(n.get("uses")) {
 		if v := r.view(use, Texture, Buffer); v != nil {
 			p.Uses = append(p.Uses, v)
@@ -178,7 +199,7 @@ func (r *resolver) attach(p *Pass, n *node, wirings []*wiring) {
 	if p.Depth = r.view(n.get("depth"), Texture); p.Depth != nil {
 		r.suits(p.Depth, model.Resource{Name: "Texture2D", Texel: "Depth"}, "`depth`", desc.Position{})
 	}
-	p.Multisample = r.boolean(n.get("multisample"))
+	p.Multisample, p.Encoded = r.boolean(n.get("multisample")), r.boolean(n.get("encoded"))
 	r.clears(p, n.get("clear"))
 	for _, c := range commands {
 		args := []*node{n.get(c.key)}

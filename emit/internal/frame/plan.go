@@ -72,6 +72,9 @@ func (x *expander) blame(p *Pass, e *plan.Error) diag.Location {
 		}
 	}
 	views := slices.Concat(p.Colors, []*View{p.Depth, p.From, p.To}, p.Uses)
+	for _, through := range p.Through {
+		views = append(views, through.To, through.From)
+	}
 	at := p.at
 	for _, pipeline := range slices.Backward(p.Pipelines) {
 		for i, g := range pipeline.Groups {
@@ -129,6 +132,7 @@ func (x *expander) steps(steps []*Step) {
 		if s.Pass != nil {
 			x.passes += max(1, len(s.Pass.Pipelines))
 			x.graph.Passes, x.origins = append(x.graph.Passes, x.pass(s.Pass)), append(x.origins, s.Pass)
+			x.passThrough(s.Pass)
 			if x.pastLimits(s.Pass.at) {
 				return
 			}
@@ -144,6 +148,17 @@ func (x *expander) steps(steps []*Step) {
 			}
 			x.steps(s.Steps)
 		}
+	}
+}
+
+// passThrough adds the stand-ins of the latest pass, which are switched off while that is on.
+func (x *expander) passThrough(p *Pass) {
+	name := x.graph.Passes[len(x.graph.Passes)-1].Name
+	for _, through := range p.Through {
+		standIn := plan.ThroughPass(name, x.view(through.To), x.view(through.From))
+		standIn.Off = true
+		x.graph.Passes, x.origins = append(x.graph.Passes, &standIn), append(x.origins, p)
+		x.passes++
 	}
 }
 
@@ -171,7 +186,7 @@ func (x *expander) pass(p *Pass) *plan.Pass {
 		planned.Keep = p.Keep
 		return &planned
 	}
-	planned := &plan.Pass{Name: name, Kind: p.Kind, Keep: p.Keep, Multisample: p.Multisample, Custom: p.custom || p.Commands != nil, Depth: x.view(p.Depth)}
+	planned := &plan.Pass{Name: name, Kind: p.Kind, Keep: p.Keep, Multisample: p.Multisample, Encoded: p.Encoded, Custom: p.custom || p.Commands != nil, Depth: x.view(p.Depth)}
 	for i, v := range p.Colors {
 		gap := make([]plan.View, p.Targets.Outputs[i].Location-len(planned.Colors))
 		planned.Colors = append(append(planned.Colors, gap...), x.view(v))
@@ -180,7 +195,7 @@ func (x *expander) pass(p *Pass) *plan.Pass {
 		planned.Clears = append(planned.Clears, plan.Clear{View: x.view(c.View), Value: c.Value})
 	}
 	for _, c := range p.Commands {
-		x.command(c, planned)
+		x.command(c)
 	}
 	for _, pipeline := range p.Pipelines {
 		planned.Pipelines = append(planned.Pipelines, x.pipeline(pipeline))
@@ -210,7 +225,7 @@ func (x *expander) checkConstant(p *Pass, pipeline *Pipeline) {
 }
 
 // command checks a command's numbers, as far as they are known before there is a screen and a device.
-func (x *expander) command(c Command, p *plan.Pass) {
+func (x *expander) command(c Command) {
 	var v [4]float64
 	for i, arg := range c.Args {
 		v[i] = x.number(arg.Expr, arg.Type)
@@ -218,13 +233,7 @@ func (x *expander) command(c Command, p *plan.Pass) {
 	var err error
 	switch c.Method {
 	case "SetScissor":
-		var targets plan.Size
-		for _, target := range append([]plan.View{p.Depth}, p.Colors...) {
-			if r := target.Resource; r != nil && r.Size != (plan.Size{}) {
-				targets = r.Size.Mip(max(target.Mip, 0))
-			}
-		}
-		err = plan.CheckScissor(int(v[0]), int(v[1]), int(v[2]), int(v[3]), targets)
+		err = plan.CheckScissor(int(v[0]), int(v[1]), int(v[2]), int(v[3]))
 	case "SetViewport":
 		err = plan.CheckViewport(float32(v[0]), float32(v[1]), float32(v[2]), float32(v[3]), 0, 1, plan.LongestSide)
 	}
@@ -303,7 +312,7 @@ func (x *expander) resource(r *Resource) *plan.Resource {
 	}
 	if r.Input {
 		if r.Kind == Texture {
-			planned.Size, planned.Scale = planned.SizeOn(x.screen), 0
+			planned.Size, planned.Scale = planned.SizeOn(x.screen, nil), 0
 		}
 		planned.Life = plan.Imported
 	}

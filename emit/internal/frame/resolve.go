@@ -67,7 +67,9 @@ func (r *resolver) resolve() {
 		r.faults.Errorf(root.at, "the frame has no pass").Helpf("add a [[pass]]")
 		return
 	}
-	r.frame.Steps = r.steps(root.get("pass"))
+	if r.frame.Steps = r.steps(root.get("pass")); !r.faults.HasErrors() {
+		r.checkLeaders()
+	}
 }
 
 // check runs the planner, and warns of what has no effect.

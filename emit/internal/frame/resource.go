@@ -62,16 +62,21 @@ func shorthand(n *node, key string) *node {
 func (r *resolver) target(n *node) {
 	resource, faults := r.declare(n, Texture), len(r.faults)
 	if n.kind == unstable.Table {
-		r.table(n, "a target", "format", "scale", "size", "mips", "layers", "shape", "clear", "keep", "persistent", "input")
+		r.table(n, "a target", "format", "scale", "size", "size-of", "resizable", "mips", "layers", "shape", "clear", "keep", "persistent", "input")
 	}
 	t := &resource.Texture
 	*t = plan.Resource{Name: n.key, Format: r.format(n), Layers: r.count(n.get("layers")), Preserve: r.boolean(n.get("persistent"))}
 	r.measurements(n, t)
+	if resource.Leader = r.leader(n.get("size-of"), resource); resource.Leader != nil {
+		r.refuse(n, "the target has the size of another", "size")
+		t.Like.Resource = &resource.Leader.Texture
+	}
+	resource.resizable = r.boolean(n.get("resizable")) || resource.Leader != nil
 	if r.boolean(n.get("keep")) || t.Preserve {
 		t.Life = plan.Kept
 	}
 	if resource.Input = r.boolean(n.get("input")); resource.Input {
-		r.refuse(n, "an input's is up to the code that makes it", "clear", "keep", "persistent")
+		r.refuse(n, "an input's is up to the code that makes it", "clear", "keep", "persistent", "size-of", "resizable")
 	}
 	info := format.Of(t.Format)
 	if info == nil {
@@ -82,11 +87,37 @@ func (r *resolver) target(n *node) {
 		t.Clear = new(r.clearValue(value, info.Sample == desc.Depth))
 	}
 	sized := *t
-	sized.Size, sized.Scale = t.SizeOn(plan.Nominal), 0
+	sized.Size, sized.Like, sized.Scale = t.SizeOn(plan.Nominal, nil), plan.View{}, 0
 	_, _, err := plan.Texture(&sized, nil)
 	if list, ok := errors.AsType[plan.Errors](err); ok && len(r.faults) == faults {
 		for _, e := range list {
 			r.faults.Errorf(n.keyAt, "%s", e.Message)
+		}
+	}
+}
+
+// leader resolves the name of a resource that another follows, which must have been declared before it.
+func (r *resolver) leader(n *node, follower *Resource) *View {
+	if n == nil || !r.is(n, unstable.String, "the name of a "+string(follower.Kind)) {
+		return nil
+	}
+	switch leader := r.declared[n.text]; {
+	case leader == nil || leader == follower || leader.Kind != follower.Kind:
+		r.unknown(n.at, n.text, r.names(follower.Kind), "no %s `%s` is declared before `%s`", follower.Kind, n.text, follower.Name)
+	case leader.Length.Sized():
+		r.faults.Errorf(n.at, "`%s` is made anew on a resize, so its length cannot be followed", n.text).Helpf("give `%s` the same `length`", follower.Name)
+	default:
+		return r.whole(leader, n.at)
+	}
+	return nil
+}
+
+// checkLeaders refuses to follow the length of anything but an array with anything but one. The passes have given the buffers their types.
+func (r *resolver) checkLeaders() {
+	isArray := func(b *Resource) bool { return b.Type.Name == "Array" || b.Type.Name == "" && !b.Input }
+	for _, b := range r.frame.Resources {
+		if b.Kind == Buffer && b.Leader != nil && (!isArray(b) || !isArray(b.Leader.Resource)) {
+			r.faults.Errorf(b.Leader.at, "`length-of` takes two buffers that are bound as `array<…>`, but `%s` and `%s` are not both", b.Name, b.Leader.Name)
 		}
 	}
 }
@@ -151,12 +182,15 @@ func (r *resolver) clearValue(n *node, depth bool) (value [4]float64) {
 func (r *resolver) buffer(n *node) {
 	resource := r.declare(n, Buffer)
 	if n.kind == unstable.Table {
-		r.table(n, "a buffer", "length", "input")
+		r.table(n, "a buffer", "length", "length-of", "input")
 	}
 	resource.Input = r.boolean(n.get("input"))
 	switch length := shorthand(n, "length"); {
 	case resource.Input:
-		r.refuse(n, "an input's is up to the code that makes it", "length")
+		r.refuse(n, "an input's is up to the code that makes it", "length", "length-of")
+	case n.get("length-of") != nil:
+		r.refuse(n, "the buffer has the length of another", "length")
+		resource.Leader, resource.Length = r.leader(n.get("length-of"), resource), &Expr{Number: 1}
 	case length == nil:
 		r.faults.Errorf(n.keyAt, "the buffer `%s` needs a `length`, or `input = true`", n.key)
 	default:

@@ -166,7 +166,7 @@ func (w *frameWriter) frameConstructor(f *frame.Frame) {
 		switch field := jen.Id("f").Dot(r.Field).Op("="); {
 		case r.Input || r.Kind == frame.Sampler:
 		case r.Kind == frame.Texture:
-			body = append(body, field.Add(target(r)))
+			body = append(body, field.Add(w.target(r)))
 		case r.Length.Sized():
 			body = append(body, sized(field.Add(w.scratch(r))))
 		default:
@@ -201,7 +201,7 @@ var formatWords = strings.NewReplacer(
 	"depth", "Depth", "plus", "Plus", "-stencil", "Stencil", "stencil", "Stencil",
 )
 
-func target(r *frame.Resource) jen.Code {
+func (w *frameWriter) target(r *frame.Resource) jen.Code {
 	t := &r.Texture
 	args := []jen.Code{jen.Id("g"), jen.Lit(r.Name), gpu(formatWords.Replace(string(t.Format)))}
 	if format.Of(t.Format).Compressed() {
@@ -213,6 +213,9 @@ func target(r *frame.Resource) jen.Code {
 		}
 	}
 	option(t.Size != plan.Size{}, "Fixed", jen.Lit(t.Size.Width), jen.Lit(t.Size.Height))
+	if r.Leader != nil {
+		option(true, "SizeOf", w.view(r.Leader))
+	}
 	option(t.Scale != 0 && t.Scale != 1, "Scale", float(t.Scale, 64))
 	option(t.Mips == plan.AllMips, "Mips", gpu("AllMips"))
 	option(t.Mips > 0, "Mips", jen.Lit(t.Mips))
@@ -237,6 +240,9 @@ func floats(values []float64) (list []jen.Code) {
 }
 
 func (w *frameWriter) scratch(r *frame.Resource) jen.Code {
+	if r.Leader != nil {
+		return gpu("NewScratchFor").Types(w.element(r)).Call(jen.Id("g"), jen.Lit(r.Name), w.view(r.Leader))
+	}
 	if r.Type.Name != "Tailed" {
 		return gpu("NewScratch").Types(w.element(r)).Call(jen.Id("g"), jen.Lit(r.Name), w.expr(r.Length))
 	}

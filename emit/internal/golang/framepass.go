@@ -201,6 +201,12 @@ func (w *passWriter) settings() {
 	if w.Multisample {
 		w.add(w.call("Multisample"))
 	}
+	if w.Encoded {
+		w.add(w.call("Encoded"))
+	}
+	for _, through := range w.Through {
+		w.add(w.call("PassThrough", w.view(through.To), w.view(through.From)))
+	}
 	for _, c := range w.Clears {
 		if c.View == w.Depth {
 			w.add(w.call("ClearDepth", floats(c.Value[:2])...))

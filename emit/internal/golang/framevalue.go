@@ -52,7 +52,9 @@ func (w *frameWriter) expr(e *frame.Expr) *jen.Statement {
 		return w.variable(e.Variable)
 	case e.Measure != "":
 		size := jen.Id("size")
-		if e.Number != 1 {
+		if e.Of != nil {
+			size.Dot("Of").Call(w.view(e.Of))
+		} else if e.Number != 1 {
 			size.Dot("Scale").Call(float(e.Number, 64))
 		}
 		if size.Dot(e.Measure); e.Measure == "Mips" {

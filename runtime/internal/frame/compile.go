@@ -23,7 +23,7 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 	if err := f.build(ctx, plan.Size{}); err != nil {
 		return nil, err
 	}
-	f.member = g.histories.join()
+	f.join()
 	f.cleanup = store.WhenDropped(g.Dev.Store, f, f.holdings.release)
 	return f, nil
 }
@@ -35,11 +35,17 @@ func (f *Frame) build(ctx context.Context, size plan.Size) error {
 	if err != nil {
 		return err
 	}
-	objects, err := f.checkPasses(passes, basis.size)
+	resized := map[*plan.Resource]plan.Size{}
+	for _, p := range passes {
+		for _, o := range p.Objects {
+			o.AddResized(resized)
+		}
+	}
+	objects, err := f.checkPasses(passes, basis.size, resized)
 	if err != nil {
 		return err
 	}
-	first, err := f.plan(passes, basis.size)
+	first, err := f.plan(passes, basis.size, resized)
 	if err != nil {
 		return err
 	}
@@ -49,17 +55,22 @@ func (f *Frame) build(ctx context.Context, size plan.Size) error {
 	}
 	f.dropPasses(f.passes, passes)
 	f.holdObjects(objects)
-	f.basis, f.passes, f.schedules = basis, passes, []*schedule{first}
+	f.basis, f.resized, f.passes, f.schedules = basis, resized, passes, []*schedule{first}
 	f.latest.Store(first.plan)
-	f.declared.Store(&plan.Graph{Passes: declared, Screen: basis.size, Device: &f.dev.Info.Capabilities})
+	f.declared.Store(&plan.Graph{Passes: declared, Screen: basis.size, Resized: resized, Device: &f.dev.Info.Capabilities})
 	return nil
 }
 
-// dropPasses drops the passes that are not among others.
+// dropPasses drops the passes that are not among others, nor among those of a parked setup.
 func (f *Frame) dropPasses(passes, others []*record.Live) {
 	among := map[*record.Live]bool{}
 	for _, p := range others {
 		among[p] = true
+	}
+	for _, s := range f.parked {
+		for _, p := range s.passes {
+			among[p] = true
+		}
 	}
 	for _, p := range passes {
 		if !among[p] {
@@ -81,10 +92,21 @@ func (f *Frame) expand(ctx context.Context, size plan.Size) (passes []*record.Li
 	}
 	known := map[*record.Pass]*record.Live{}
 	revisions := f.dev.Pipelines.Revisions()
-	for _, p := range f.passes {
-		if revisions == f.revisions {
-			known[p.Declared] = p
+	resizes := g.resizes.Load()
+	for _, s := range append(slices.Clip(f.parked), f.setup) {
+		for _, p := range s.passes {
+			if revisions == s.revisions {
+				known[p.Declared] = p
+			}
 		}
+	}
+	add := func(p *record.Pass) (err error) {
+		if known[p] == nil {
+			known[p] = record.NewLive(p)
+			known[p].Pipelines, err = f.dev.Pipelines.Revised(p.Pipelines)
+		}
+		passes, copies = append(passes, known[p]), append(copies, new(p.Pass))
+		return err
 	}
 	for _, item := range f.items {
 		declared, err := g.passesOf(item)
@@ -92,25 +114,28 @@ func (f *Frame) expand(ctx context.Context, size plan.Size) (passes []*record.Li
 			return nil, nil, basis{}, err
 		}
 		for _, p := range declared {
-			if known[p] == nil {
-				known[p] = record.NewLive(p)
-				if known[p].Pipelines, err = f.dev.Pipelines.Revised(p.Pipelines); err != nil {
-					return nil, nil, basis{}, err
+			err = add(p)
+			for _, standIn := range known[p].StandIns {
+				err = errors.Join(err, add(standIn))
+				if live := known[standIn]; !live.Joined() {
+					live.Name = plan.ThroughName(known[p].Name) // which may have changed since
 				}
 			}
-			passes, copies = append(passes, known[p]), append(copies, new(p.Pass))
+			if err != nil {
+				return nil, nil, basis{}, err
+			}
 		}
 	}
 	b := f.basisFor(g.size)
-	b.madeUp, b.revisions = f.sized && !g.rendered, revisions
+	b.madeUp, b.revisions, b.resizes = f.sized && !g.rendered, revisions, resizes
 	return passes, copies, b, nil
 }
 
 // checkPasses makes the checks that the planner cannot, and returns the objects that the passes name.
 // If one fails, the planner's faults are reported too.
-func (f *Frame) checkPasses(passes []*record.Live, size plan.Size) (map[*plan.Resource]*store.Object, error) {
+func (f *Frame) checkPasses(passes []*record.Live, size plan.Size, resized map[*plan.Resource]plan.Size) (map[*plan.Resource]*store.Object, error) {
 	objects := map[*plan.Resource]*store.Object{}
-	all := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities, Refused: map[*plan.Resource]bool{}}
+	all := plan.Graph{Screen: size, Resized: resized, Device: &f.dev.Info.Capabilities, Refused: map[*plan.Resource]bool{}}
 	var errs []error
 	for _, p := range passes {
 		var faults []error

@@ -26,11 +26,10 @@ type Frame struct {
 	*holdings
 	cleanup runtime.Cleanup
 
-	basis
-	passes  []*record.Live
-	objects map[*plan.Resource]*store.Object
-	// schedules holds a plan for each recent set of switched-off passes, the latest first.
-	schedules []*schedule
+	setup          // for the latest surface
+	parked []setup // for the others, the latest last
+
+	line store.ID // see historyOn
 
 	// Of the rendering that is going on.
 	rendering *store.History
@@ -41,7 +40,7 @@ type Frame struct {
 // holdings is what a frame alone holds. Nothing leads from it to a user's
 // function, and so back to the frame, which can therefore be collected.
 type holdings struct {
-	member
+	members  []*member // of its setups
 	recorded *record.Holdings
 	textures []*store.Memory // the transient ones, which the schedules share
 	// Each is made when it is first asked for.
@@ -50,7 +49,9 @@ type holdings struct {
 
 // release is all that happens to a frame that is dropped without Close, as its kept targets may still be read.
 func (h *holdings) release() {
-	h.leave()
+	for _, m := range h.members {
+		m.leave(false)
+	}
 	h.recorded.Release()
 	h.timestamps.Retire()
 	h.occlusion.Retire()
@@ -64,27 +65,17 @@ type basis struct {
 	size      plan.Size
 	builds    uint64 // of the graph's sections: another frame may have built them again
 	revisions uint64 // of shaders that use more than they did
+	resizes   uint64 // of the graph's targets
 	madeUp    bool   // its sections were built before any rendering
 	edited    bool   // a shader has been replaced
 }
 
 func (f *Frame) basisFor(size plan.Size) basis {
-	b := basis{size: size, edited: f.dev.Pipelines.Edits() > 0, revisions: f.dev.Pipelines.Revisions()}
+	b := basis{size: size, edited: f.dev.Pipelines.Edits() > 0, revisions: f.dev.Pipelines.Revisions(), resizes: f.graph.resizes.Load()}
 	if f.sized {
 		b.builds = f.graph.builds.Load()
 	}
 	return b
-}
-
-// holdObjects makes objects the ones that the frame holds.
-func (f *Frame) holdObjects(objects map[*plan.Resource]*store.Object) {
-	for _, o := range objects {
-		o.Hold()
-	}
-	for _, o := range f.objects {
-		o.LetGo()
-	}
-	f.objects = objects
 }
 
 // Plan returns the plan of the latest rendering, or before the first that for a nominal size.
@@ -112,5 +103,8 @@ func (f *Frame) Close() {
 	f.dev.Retire(func() {
 		f.release()
 		f.holdObjects(nil)
+		for i := range f.parked {
+			f.parked[i].holdObjects(nil)
+		}
 	})
 }

@@ -40,11 +40,12 @@ type Graph struct {
 	items []item
 	open  *section // that is being built, and takes the new passes
 
-	running  chan struct{} // holds a token while Run renders
-	building chan struct{} // holds a token while size or a section changes
-	size     plan.Size     // of the latest frame
-	rendered bool          // size is a real one
-	builds   atomic.Uint64 // counts the times that a section was built
+	running  chan struct{}  // holds a token while Run renders
+	building chan struct{}  // holds a token while size or a section changes
+	size     plan.Size      // of the latest frame
+	rendered bool           // size is a real one
+	builds   atomic.Uint64  // counts the times that a section was built
+	resizes  *atomic.Uint64 // see store.Sizing
 
 	questions questions
 	histories *histories // apart from the graph, since what frames hold leads to it
@@ -58,9 +59,10 @@ type item struct {
 
 // section is the part of a graph that a call of Sized builds.
 type section struct {
-	build  func(plan.Size)
-	size   plan.Size // that it was last built for, or zero
-	passes []*record.Pass
+	build   func(plan.Size)
+	size    plan.Size // that it was last built for, or zero
+	resizes uint64    // of the graph, before that build
+	passes  []*record.Pass
 	// rehearsal holds the writes of a build for a made-up size, until there is a real one.
 	rehearsal store.Rehearsal
 	// targets holds what it declared at each size that some frame may be at. A second build for one
@@ -71,7 +73,7 @@ type section struct {
 
 // NewGraph returns an empty graph.
 func NewGraph(dev *Device) *Graph {
-	g := &Graph{Dev: dev, size: plan.Nominal, running: make(chan struct{}, 1), building: make(chan struct{}, 1), histories: &histories{}}
+	g := &Graph{Dev: dev, size: plan.Nominal, running: make(chan struct{}, 1), building: make(chan struct{}, 1), histories: &histories{}, resizes: new(atomic.Uint64)}
 	g.ID = store.NewID()
 	g.Screen = store.Declare(dev.Store, g.ID, plan.Resource{Name: "screen", Life: plan.Screen, Format: dev.Info.ScreenFormat, Dimension: desc.D2})
 	return g
@@ -88,15 +90,27 @@ func (g *Graph) AddPass(name string, kind plan.Kind) *record.Pass {
 	return p
 }
 
+// RemovePass takes a pass out of the graph, for the frames that are compiled from now on.
+func (g *Graph) RemovePass(p *record.Pass) {
+	switch {
+	case !p.Removable():
+	case g.open != nil:
+		g.open.passes = slices.DeleteFunc(g.open.passes, func(other *record.Pass) bool { return other == p })
+	default:
+		g.items = slices.DeleteFunc(g.items, func(i item) bool { return i.pass == p })
+	}
+}
+
 // AddTarget returns the object for a target that is being declared: that one, or its like from an earlier build of the open section.
 func (g *Graph) AddTarget(o *store.Object) *store.Object {
+	o.Resizes = g.resizes
 	s := g.open
 	if s == nil {
 		return o
 	}
 	earlier, n := s.targets[g.size], s.declared
 	s.declared++
-	if n < len(earlier) && o.Broken == nil && earlier[n].Broken == nil && reflect.DeepEqual(earlier[n].Resource, o.Resource) {
+	if n < len(earlier) && o.Broken == nil && earlier[n].Broken == nil && earlier[n].Leader == o.Leader && reflect.DeepEqual(earlier[n].Resource, o.Resource) {
 		return earlier[n]
 	}
 	s.targets[g.size] = append(earlier[:n], o)
@@ -135,7 +149,7 @@ func (g *Graph) passesOf(i item) ([]*record.Pass, error) {
 	if i.section == nil {
 		return []*record.Pass{i.pass}, nil
 	}
-	if i.section.size == g.size && !(i.section.rehearsal.HoldsWrites() && g.rendered) {
+	if i.section.size == g.size && i.section.resizes == g.resizes.Load() && !(i.section.rehearsal.HoldsWrites() && g.rendered) {
 		return i.section.passes, nil
 	}
 	err := g.buildSection(i.section)
@@ -147,7 +161,7 @@ func (g *Graph) buildSection(s *section) (err error) {
 		return !slices.ContainsFunc(targets, (*store.Object).Held)
 	})
 	g.open, g.Build, g.Trespass = s, g.builds.Add(1), nil
-	s.size, s.passes, s.declared = plan.Size{}, nil, 0
+	s.size, s.resizes, s.passes, s.declared = plan.Size{}, g.resizes.Load(), nil, 0
 	defer func() {
 		g.open, g.Build = nil, 0
 		if cause := recover(); cause != nil {

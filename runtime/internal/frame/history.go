@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"sync"
@@ -21,6 +22,8 @@ type history struct {
 	store.History
 	surface driver.Surface // of its latest rendering
 	frames  int            // that are open
+	// line is that of the latest frame to have it. It waits for any frame of that line to come to its surface.
+	line store.ID
 }
 
 // member is a frame's place among histories.
@@ -29,54 +32,67 @@ type member struct {
 	history *history // nil until it is rendered
 }
 
-func (hs *histories) join() member {
+func (hs *histories) join() *member {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	hs.waiting++
-	return member{among: hs}
+	return &member{among: hs}
 }
 
-// historyOn returns the history that a rendering on a surface belongs to.
-func (m *member) historyOn(surface driver.Surface) *store.History {
+// historyOn returns the history that a rendering on a surface belongs to. A frame's line is
+// shared with those that it replaces, so that it can go on from them on each of their surfaces.
+func (m *member) historyOn(surface driver.Surface, line *store.ID) *store.History {
 	hs := m.among
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	if m.history == nil {
-		m.history = hs.choose(surface)
+		m.history = hs.choose(surface, *line == 0)
 		m.history.frames++
+		*line = cmp.Or(*line, m.history.line, store.NewID())
+		m.history.line = *line
 		hs.waiting--
 		hs.prune()
 	}
 	h := m.history
-	h.surface = surface
+	if surface != nil { // a rendering with none is not on another
+		h.surface = surface
+	}
 	hs.all = append(slices.DeleteFunc(hs.all, func(other *history) bool { return other == h }), h)
 	return &h.History
 }
 
-// choose returns the latest history of a surface, or else the latest that no other open frame has or may want, or else a new one.
-func (hs *histories) choose(surface driver.Surface) *history {
-	canCompare := surface == nil || reflect.ValueOf(surface).Comparable()
+// choose returns the latest history of a surface, or else for a frame's first rendering
+// the latest that has been on none or that no other open frame has or may want, or else a new one.
+func (hs *histories) choose(surface driver.Surface, first bool) *history {
 	for _, h := range slices.Backward(hs.all) {
-		if canCompare && h.surface == surface || !canCompare && reflect.DeepEqual(h.surface, surface) {
+		if surface == nil || sameSurface(h.surface, surface) {
 			return h
 		}
 	}
 	for _, h := range slices.Backward(hs.all) {
-		if h.frames == 0 && hs.waiting == 1 {
+		if first && (h.surface == nil || h.frames == 0 && hs.waiting == 1) {
 			return h
 		}
 	}
 	return &history{}
 }
 
-func (m *member) leave() {
+func sameSurface(a, b driver.Surface) bool {
+	if t := reflect.TypeOf(b); t == nil || t.Kind() == reflect.Pointer || reflect.ValueOf(b).Comparable() {
+		return a == b
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+// leave gives up the place. If forget is set, the history waits for no other frame of its line.
+func (m *member) leave(forget bool) {
 	hs := m.among
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	if m.history == nil {
 		hs.waiting--
-	} else {
-		m.history.frames--
+	} else if m.history.frames--; forget && m.history.frames == 0 {
+		m.history.line = 0
 	}
 	hs.prune()
 }
@@ -84,8 +100,12 @@ func (m *member) leave() {
 // prune ends the histories that no open frame has or could take. A lone one stays: the targets
 // of frames that were dropped without Close still hold it, and the next frame goes on from there.
 func (hs *histories) prune() {
+	open := map[store.ID]bool{}
+	for _, h := range hs.all {
+		open[h.line] = open[h.line] || h.frames > 0
+	}
 	hs.all = slices.DeleteFunc(hs.all, func(h *history) bool {
-		unwanted := h.frames == 0 && hs.waiting == 0 && len(hs.all) > 1
+		unwanted := !open[h.line] && hs.waiting == 0 && len(hs.all) > 1
 		if unwanted {
 			h.End()
 		}

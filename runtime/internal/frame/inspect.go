@@ -44,7 +44,7 @@ func (f *Frame) capture(ctx context.Context, r rendering, view plan.View, form r
 	defer f.trim()
 	reading := func(v plan.View) (*schedule, error) {
 		v.Rect = plan.Rect{}
-		return f.plan(f.passes, f.size, &plan.Pass{Name: "capture", Kind: plan.Compute, Keep: true, Uses: []plan.View{v}})
+		return f.plan(f.passes, f.size, f.resized, &plan.Pass{Name: "capture", Kind: plan.Compute, Keep: true, Uses: []plan.View{v}})
 	}
 	if r.schedule, err = reading(view); err != nil && view.Plane == plan.Current { // it may have only samples
 		view.Plane = plan.Samples

@@ -46,6 +46,7 @@ func (f *Frame) whileRendering(surface driver.Surface, render func(rendering) er
 	case size.Width == 0 || size.Height == 0:
 		return nil
 	}
+	f.turnTo(surface)
 	f.recorder.TakeEdits(f.passes)
 	s, err := f.schedule(size)
 	switch {
@@ -75,13 +76,13 @@ func (f *Frame) ready() error {
 
 // run records and submits a schedule. It reports whether it was submitted.
 func (f *Frame) run(r rendering) (submitted bool, err error) {
-	f.rendering = f.historyOn(r.surface)
+	f.rendering = f.historyOn(r.surface, &f.line)
 	defer func() { f.finishStores(r.schedule, submitted) }()
 	if err := f.findStores(r.schedule); err != nil {
 		return false, err
 	}
 	defer func() { f.recorder.End(submitted) }()
-	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Size: f.size, Pin: r.pin}
+	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin}
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()
 	}
@@ -90,17 +91,30 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 		return false, err
 	}
 	if !r.screen {
-		err := f.recorder.Submit(0)
+		err := f.recorder.Submit(0, 0)
 		return err == nil, err
 	}
-	view, err := r.surface.Acquire(f.dev.Driver, f.format, f.size.Width, f.size.Height)
+	view, encoded, err := f.acquire(r)
 	switch {
 	case errors.Is(err, driver.ErrNoImage):
 		return false, nil
 	case err != nil:
 		return false, fmt.Errorf("taking the screen's image: %w", err)
 	}
-	err = f.recorder.Submit(view)
+	err = f.recorder.Submit(view, encoded)
 	submitted = err == nil
 	return submitted, cmp.Or(err, r.surface.Present())
+}
+
+// acquire takes the screen's image, with a view that does not encode if some step needs one.
+func (f *Frame) acquire(r rendering) (view, encoded driver.Handle, err error) {
+	switch twins, ok := r.surface.(driver.TwinSurface); {
+	case !r.encoded:
+		view, err = r.surface.Acquire(f.dev.Driver, f.format, f.size.Width, f.size.Height)
+	case ok && f.dev.Info.Twins:
+		encoded, view, err = twins.AcquireTwins(f.dev.Driver, f.size.Width, f.size.Height)
+	default:
+		err = errors.New("this surface cannot take both linear and encoded values: leave out SRGB, and encode in the shaders")
+	}
+	return view, encoded, err
 }

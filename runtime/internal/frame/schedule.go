@@ -14,17 +14,22 @@ type schedule struct {
 	off      []bool          // by pass
 	textures []*store.Memory // by store, once it has been rendered
 	screen   bool            // it draws to the screen
+	encoded  bool            // some step of it is Encoded
 }
 
 // maxSchedules is how many sets of switched-off passes a frame remembers.
 const maxSchedules = 8
 
 // plan plans passes as they are switched now, with extra ones after them.
-func (f *Frame) plan(passes []*record.Live, size plan.Size, extra ...*plan.Pass) (*schedule, error) {
+func (f *Frame) plan(passes []*record.Live, size plan.Size, resized map[*plan.Resource]plan.Size, extra ...*plan.Pass) (*schedule, error) {
 	s := &schedule{}
-	input := plan.Graph{Screen: size, Device: &f.dev.Info.Capabilities, Edited: f.dev.Pipelines.Edits() > 0, Unshared: f.dev.Off&record.Sharing != 0}
+	input := plan.Graph{Screen: size, Resized: resized, Device: &f.dev.Info.Capabilities, Edited: f.dev.Pipelines.Edits() > 0, Unshared: f.dev.Off&record.Sharing != 0}
+	off := false // the latest pass that stands in for none
 	for _, p := range passes {
-		p.Off = p.Declared.Off.Load()
+		if !p.StandsIn {
+			off = p.Declared.Off.Load()
+		}
+		p.Off = off != p.StandsIn
 		s.off, input.Passes = append(s.off, p.Off), append(input.Passes, &p.Pass)
 	}
 	input.Passes = append(input.Passes, extra...)
@@ -33,6 +38,7 @@ func (f *Frame) plan(passes []*record.Live, size plan.Size, extra ...*plan.Pass)
 		return nil, err
 	}
 	s.screen = slices.ContainsFunc(s.plan.Stores, func(s plan.Store) bool { return s.Resource == &f.graph.Screen.Resource })
+	s.encoded = slices.ContainsFunc(s.plan.Steps, func(step plan.Step) bool { return step.Encoded })
 	return s, nil
 }
 
@@ -45,7 +51,7 @@ func (f *Frame) schedule(size plan.Size) (*schedule, error) {
 	}
 	at := slices.IndexFunc(f.schedules, f.switchedAs)
 	if at < 0 {
-		s, err := f.plan(f.passes, size)
+		s, err := f.plan(f.passes, size, f.resized)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +68,7 @@ func (f *Frame) schedule(size plan.Size) (*schedule, error) {
 // switchedAs reports whether the passes are switched as they were for a schedule.
 func (f *Frame) switchedAs(s *schedule) bool {
 	for i, p := range f.passes {
-		if s.off[i] != p.Declared.Off.Load() {
+		if !p.StandsIn && s.off[i] != p.Declared.Off.Load() {
 			return false
 		}
 	}

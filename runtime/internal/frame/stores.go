@@ -47,6 +47,9 @@ func shapeOf(t driver.Texture) driver.Texture {
 // trim releases the transient textures that neither the frame's schedules nor others have.
 func (f *Frame) trim(others ...*schedule) {
 	used := map[*store.Memory]bool{}
+	for _, parked := range f.parked {
+		others = append(others, parked.schedules...)
+	}
 	for _, s := range append(others, f.schedules...) {
 		for _, m := range s.textures {
 			used[m] = true
@@ -126,24 +129,32 @@ func (f *Frame) lastingFor(o *store.Object, planned *plan.Store) (_ *lasting, er
 	}
 	f.lasting = append(f.lasting, lasting{object: o})
 	l := &f.lasting[len(f.lasting)-1]
+	o.FollowLength()
 	if l.current, l.spare = o.MemoryIn(f.rendering); !l.suits(planned) {
-		l.fresh[0], err = newMemory(o, planned)
-		l.current, l.spare = l.fresh[0], nil
+		l.fresh[0], err = l.newMemory(planned)
+		if l.current, l.spare = l.fresh[0], nil; err == nil && f.parent != nil && (planned.History || o.Preserve) {
+			inherited, _ := o.MemoryIn(f.parent)
+			err = l.current.CopyIfAlike(inherited)
+		}
 	}
 	if err == nil && planned.History && l.spare == nil { // what an earlier frame kept is its previous frame
-		l.fresh[1], err = newMemory(o, planned)
+		l.fresh[1], err = l.newMemory(planned)
 		l.spare = l.fresh[1]
 	}
 	return l, err
 }
 
 func (l *lasting) suits(planned *plan.Store) bool {
-	return l.current != nil && (l.object.Buffer || l.current.Texture.Width == planned.Width && l.current.Texture.Height == planned.Height)
+	if o := l.object; l.current != nil && o.Buffer {
+		return o.CapacityFor(o.ByteLen(), l.current) == l.current.Capacity
+	}
+	return l.current != nil && l.current.Texture.Width == planned.Width && l.current.Texture.Height == planned.Height
 }
 
-func newMemory(o *store.Object, planned *plan.Store) (*store.Memory, error) {
+func (l *lasting) newMemory(planned *plan.Store) (*store.Memory, error) {
+	o := l.object
 	if o.Buffer {
-		return o.Dev.NewBufferMemory(o.Name, o.Bytes, store.AnyBufferUsage)
+		return o.Dev.NewBufferMemory(o.Name, o.CapacityFor(o.ByteLen(), l.current), store.AnyBufferUsage)
 	}
 	described := o.Dev.WithEveryUsage(planned.Texture)
 	described.Label = o.Name
@@ -169,6 +180,9 @@ func (f *Frame) finishStores(s *schedule, submitted bool) {
 			l.fresh[0].Retire()
 			l.fresh[1].Retire()
 		}
+	}
+	if submitted {
+		f.parent = nil
 	}
 	clear(f.lasting)
 	f.lasting = f.lasting[:0]

@@ -31,7 +31,7 @@ func (f *Frame) startVariants() ([]*record.Live, [][]*pipeline.Build, error) {
 	var errs []error
 	for i, p := range f.passes {
 		var err error
-		if making[i], err = f.recorder.Warm(p, f.passes, f.size); err != nil {
+		if making[i], err = f.recorder.Warm(p, f.passes, f.schedules[0].plan); err != nil {
 			errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
 		}
 	}

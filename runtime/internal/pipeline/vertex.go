@@ -43,21 +43,25 @@ func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) 
 
 func sameLayouts(a, b []desc.VertexLayout) bool {
 	return slices.EqualFunc(a, b, func(a, b desc.VertexLayout) bool {
-		return a.Stride == b.Stride && a.Instanced == b.Instanced && slices.Equal(a.Attributes, b.Attributes)
+		return a.Stride == b.Stride && a.Instanced == b.Instanced && a.Constant == b.Constant && slices.Equal(a.Attributes, b.Attributes)
 	})
 }
 
 func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
-	seen := map[int]bool{}
+	type supply struct {
+		location int
+		constant bool
+	}
+	seen := map[supply]bool{}
 	for _, s := range streams {
 		if limit := c.dev.Limit("maxVertexBufferArrayStride"); s.Stride < 4 || s.Stride%4 != 0 || s.Stride > limit {
 			return fmt.Errorf("a mesh cannot have a stride of %d bytes: it is a multiple of 4, up to %d", s.Stride, limit)
 		}
 		for _, a := range s.Attributes {
-			if seen[a.Location] {
+			if seen[supply{a.Location, s.Constant}] {
 				return fmt.Errorf("two buffers of a mesh supply location %d", a.Location)
 			}
-			seen[a.Location] = true
+			seen[supply{a.Location, s.Constant}] = true
 		}
 	}
 	return nil
@@ -140,7 +144,10 @@ func feedOf(p *desc.Pipeline, mesh *MeshLayout, withInstances bool) (Feed, error
 	if withInstances {
 		own = append(own, take(*InstanceLayout(p.Vertex)))
 	}
-	for i, stream := range mesh.Streams {
+	for i, stream := range mesh.Streams { // those that are constant come last
+		if stream.Constant {
+			stream.Stride, stream.Instanced, stream.Constant = 0, false, false
+		}
 		if used := take(stream); len(used.Attributes) > 0 {
 			f.buffers, f.Streams = append(f.buffers, used), append(f.Streams, i)
 			f.OwnInstances = f.OwnInstances || used.Instanced

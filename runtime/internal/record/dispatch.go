@@ -100,7 +100,7 @@ func elementsOf(u *usage, b *Binding) ([3]int, error) {
 	if b.Buffer {
 		return [3]int{b.elementsIn(b.LengthIn(noted.Size)), 1, 1}, b.Fits(noted.Size)
 	}
-	size, layers := b.SizeOn(u.Size).Mip(max(b.View.Mip, 0)), b.View.Layers
+	size, layers := u.Plan.SizeOf(&b.Resource).Mip(max(b.View.Mip, 0)), b.View.Layers
 	if layers == 0 {
 		layers = b.LayersAt(b.View.Mip) - b.View.Layer
 	}

@@ -32,7 +32,10 @@ func (p *placedMesh) place(r *Recorder, m *MeshData) error {
 			return err
 		}
 		r.ranges = append(r.ranges, bound)
-		if *least < 0 || count < *least {
+		if layout.Constant && count == 0 {
+			return fmt.Errorf("%q is too short for the mesh's constants", s.Name)
+		}
+		if !layout.Constant && (*least < 0 || count < *least) {
 			*least = count
 		}
 	}
@@ -139,9 +142,15 @@ func (p *placedMesh) measureIndirect(r *Recorder, mesh *Mesh, indexed bool) (_ b
 	if indexed {
 		op, size = driver.DrawIndexedIndirect, indexedArgsSize
 	}
-	r.draw, err = r.indirect(op, store.Span{Object: mesh.Args, Offset: int(mesh.ArgsOffset), Count: size})
-	if err != nil || p.count == 0 || p.vertices == 0 || p.instances == 0 {
+	all := store.Span{Object: mesh.Args, Offset: int(mesh.ArgsOffset), Count: int(mesh.ArgsBytes)}
+	r.draw, err = r.indirect(op, all)
+	count := all.Length() / size
+	if err != nil || count == 0 || p.count == 0 || p.vertices == 0 || p.instances == 0 {
 		return false, err
 	}
+	if count > 1 && r.dev.Info.MultiDraw == driver.NoMultiDraw {
+		return false, errors.New("this driver cannot draw an array of indirect arguments: draw each with At")
+	}
+	r.draw.Args[1] = uint32(count)
 	return true, r.mover.move(copier{r}, mesh.Data, &p.exact.indices)
 }

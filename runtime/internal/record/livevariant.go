@@ -30,7 +30,7 @@ func (p *Pipeline) wake() *livePipeline {
 	if m == nil {
 		if r.err == nil {
 			var err error
-			m, err = r.admit(r.pass, p, r.Passes, r.Size)
+			m, err = r.admit(r.pass, p, r.Passes, r.Plan)
 			r.fail(err)
 		}
 		if m == nil {
@@ -67,12 +67,12 @@ func (l *livePipeline) takeOver(from *livePipeline) {
 	}
 }
 
-// admit checks a variant that is new to a pass of a frame, and adds it.
-func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, size plan.Size) (*livePipeline, error) {
+// admit checks a variant that is new to a pass of a frame, at the sizes of a plan, and adds it.
+func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Plan) (*livePipeline, error) {
 	if v.err != nil {
 		return nil, v.blame(v.err)
 	}
-	g := plan.Graph{Screen: size, Device: &r.dev.Info.Capabilities}
+	g := plan.Graph{Screen: sized.Screen, Resized: sized.Resized, Device: &r.dev.Info.Capabilities}
 	var earlier [][]plan.Pipeline
 	for _, p := range passes {
 		g.Passes, earlier = append(g.Passes, &p.Pass), append(earlier, p.constraining)

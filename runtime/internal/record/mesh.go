@@ -22,6 +22,7 @@ type Mesh struct {
 	FirstInstance, Instances int32
 	BaseVertex               int32
 	ArgsOffset               uint32
+	ArgsBytes                int32 // or store.ToEnd
 	Set                      MeshFlags
 }
 
@@ -104,7 +105,9 @@ func (d *Device) NewMesh(streams []Stream) *MeshData {
 	m := &MeshData{id: store.NewID()}
 	var layouts []desc.VertexLayout
 	var index driver.IndexSize
-	for _, s := range streams {
+	varies := func(s Stream) bool { return s.Layout == nil || !s.Layout.Constant }
+	constants := slices.DeleteFunc(slices.Clone(streams), varies)
+	for _, s := range append(slices.DeleteFunc(slices.Clone(streams), func(s Stream) bool { return !varies(s) }), constants...) {
 		switch err := s.Buffer.Check(d.Device); {
 		case err != nil:
 			m.err = err

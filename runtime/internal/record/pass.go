@@ -62,6 +62,7 @@ type Declaration struct {
 	plan.Pass
 	Objects  []*store.Object // all that it names
 	Function func()          // that draws, dispatches or uploads
+	StandIns []*Pass         // which run while it is switched off
 
 	pipelines []*Pipeline
 	from, to  store.Span // of a copy
@@ -113,10 +114,29 @@ func (d *Declaration) Names(b Binding) plan.View {
 }
 
 // Copies makes the pass a copy between two resources.
-func (p *Pass) Copies(to, from Binding) {
-	p.Pass = plan.CopyPass(p.Name, p.Names(to), p.Names(from))
+func (p *Pass) Copies(to, from Binding) { p.copies(plan.CopyPass, to, from) }
+
+// PassThrough gives the pass a copy that stands in for it. A view needs none to keep its own contents.
+func (p *Pass) PassThrough(to, from Binding) {
+	if to.Object == nil || !to.same(&from) {
+		standIn := NewPass(p.Changed().owner, p.Name, plan.Copy)
+		standIn.copies(plan.ThroughPass, to, from)
+		p.StandIns = append(p.StandIns, standIn)
+	}
+}
+
+// Removable reports whether the pass can be taken out of its graph now. If not, a frame says why.
+func (p *Pass) Removable() bool {
+	if o := p.Changed().owner; o != nil && o.Build == 0 && p.build != 0 {
+		o.misplaced(fmt.Errorf("the pass %q cannot be removed, as the function given to Sized would add it again: switch it off", p.Name))
+	}
+	return p.owner != nil && p.owner.Build == p.build
+}
+
+func (p *Pass) copies(as func(name string, to, from plan.View) plan.Pass, to, from Binding) {
+	p.Pass = as(p.Name, p.Names(to), p.Names(from))
 	p.from, p.to = from.Span, to.Span
-	if p.Kind == plan.Render { // it draws to the screen
+	if p.Kind == plan.Render {
 		drawn := p.Pipelines[0]
 		from.View = drawn.Bound[0][0].View
 		p.pipelines = []*Pipeline{{pass: p, desc: *drawn.Pipeline, groups: []*Material{NewMaterial(drawn.Groups[0], from)}}}

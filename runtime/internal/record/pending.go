@@ -85,7 +85,7 @@ func canStandIn(base, variant *plan.Program) bool {
 }
 
 // Warm checks every variant of a pass that has been named, and starts its pipelines for every mesh layout. Call it between frames.
-func (r *Recorder) Warm(pass *Live, passes []*Live, size plan.Size) (making []*pipeline.Build, _ error) {
+func (r *Recorder) Warm(pass *Live, passes []*Live, sized *plan.Plan) (making []*pipeline.Build, _ error) {
 	var errs []error
 	for _, declared := range pass.Declaration.pipelines {
 		if declared.isVariant() {
@@ -94,7 +94,7 @@ func (r *Recorder) Warm(pass *Live, passes []*Live, size plan.Size) (making []*p
 		for _, v := range declared.family.named() {
 			if m := pass.members[v]; m != nil {
 				m.wanted = r.renderings
-			} else if _, err := r.admit(pass, v, passes, size); err != nil {
+			} else if _, err := r.admit(pass, v, passes, sized); err != nil {
 				errs = append(errs, err)
 			}
 		}

@@ -51,8 +51,7 @@ type Input struct {
 	Passes  []*Live // as the plan counts them
 	Objects map[*plan.Resource]*store.Object
 	Stores  []*store.Memory // as the plan counts them; the screen's is nil, as is a closed object's
-	Size    plan.Size
-	Pin     store.Pin // which lasts until End
+	Pin     store.Pin       // which lasts until End
 	// The queries that have been asked for. Each may be nil.
 	Timer     *Timer
 	Occlusion *Occlusion
@@ -103,12 +102,14 @@ func (r *Recorder) Record(in Input) error {
 	return nil
 }
 
-// Submit submits what was recorded, with a view for the screen if it has one.
-func (r *Recorder) Submit(screen driver.Handle) error {
+// Submit submits what was recorded, with a view for the screen if it has one, and one for the steps that are Encoded.
+func (r *Recorder) Submit(screen, encoded driver.Handle) error {
 	for _, pass := range r.list.Passes {
 		for i := range pass.Colors {
 			if c := &pass.Colors[i]; c.View == screenView {
 				c.View = screen
+			} else if c.View == encodedView {
+				c.View = encoded
 			} else if c.Resolve == screenView {
 				c.Resolve = screen
 			}
@@ -303,8 +304,11 @@ func PanicError(what string, cause any) error {
 	return fmt.Errorf("%s panicked: %v\n%s", what, cause, debug.Stack())
 }
 
-// screenView stands for the screen's view until that is acquired, just before the submit.
-const screenView = ^driver.Handle(0)
+// These stand for the screen's views until those are acquired, just before the submit.
+const (
+	screenView = ^driver.Handle(iota)
+	encodedView
+)
 
 func (r *Recorder) attach(pass *driver.Pass) error {
 	count := 0
@@ -339,8 +343,11 @@ func (r *Recorder) attach(pass *driver.Pass) error {
 }
 
 func (r *Recorder) attachmentView(use *plan.Use) (view driver.Handle, slice int, err error) {
-	r.area, slice = use.Resource.SizeOn(r.Size).Mip(use.Mip), driver.NoSlice
+	r.area, slice = r.Plan.SizeOf(use.Resource).Mip(use.Mip), driver.NoSlice
 	m := r.Stores[use.Store]
+	if m == nil && r.step.Encoded {
+		return encodedView, slice, nil
+	}
 	if m == nil {
 		return screenView, slice, nil
 	}

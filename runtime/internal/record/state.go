@@ -45,17 +45,20 @@ func (p *Pass) SetViewport(x, y, width, height, near, far float32) {
 	r.setState(driver.SetViewport, floatArgs(x, y, width, height, near, far))
 }
 
-// SetScissor records a scissor rectangle.
+// SetScissor records the part of a scissor rectangle that lies within the targets.
 func (p *Pass) SetScissor(x, y, width, height int) {
 	r := p.recording("SetScissor")
 	if r == nil {
 		return
 	}
-	if err := plan.CheckScissor(x, y, width, height, r.area); err != nil {
+	if err := plan.CheckScissor(x, y, width, height); err != nil {
 		r.fail(err)
 		return
 	}
-	r.setState(driver.SetScissor, args{uint32(x), uint32(y), uint32(width), uint32(height)})
+	var a args
+	a[0], a[2] = plan.ClampScissor(x, width, r.area.Width)
+	a[1], a[3] = plan.ClampScissor(y, height, r.area.Height)
+	r.setState(driver.SetScissor, a)
 }
 
 // SetBlendConstant records a blend constant.

@@ -86,6 +86,9 @@ func (b *Batch) Use(o *Object, writes bool) (State, error) {
 		}
 		return State{}, err
 	}
+	if err := o.checkLength(); err != nil {
+		return State{}, err
+	}
 	b.note(o, writes)
 	return o.state(), nil
 }
@@ -105,7 +108,7 @@ func (b *Batch) note(o *Object, writes bool) {
 	u := o.userFor(b)
 	u.usedIn = b.step
 	if writes {
-		u.wroteIn = b.step
+		u.wroteIn, o.ending.size = b.step, Invalid
 	}
 }
 

@@ -3,6 +3,9 @@ package store
 import (
 	"slices"
 	"sync/atomic"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 // History is a line of renderings of a graph, each of which starts from what the last left in its targets.
@@ -70,4 +73,19 @@ func (o *Object) Held() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.frames > 0
+}
+
+// CopyIfAlike gives a new texture the contents of another, which may be nil, if that has the same description.
+func (m *Memory) CopyIfAlike(from *Memory) error {
+	if from == nil || from.Texture != m.Texture {
+		return nil
+	}
+	var list driver.List
+	all := plan.View{Range: plan.Range{Layers: m.Texture.Layers}}
+	for mip := range m.Texture.Mips {
+		list.Commands = append(list.Commands, driver.Command{Op: driver.CopyTexture, Args: [driver.MaxOffsets]uint32{uint32(mip)}})
+		list.Copies = append(list.Copies, driver.Copy{FromTexture: from.Region(all, mip), ToTexture: m.Region(all, mip)})
+	}
+	m.Blank.Store(false)
+	return m.dev.Driver.Submit(&list)
 }

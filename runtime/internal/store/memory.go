@@ -36,6 +36,7 @@ type viewKey struct {
 	layer, layers uint16
 	dimension     desc.Dimension
 	aspect        driver.Aspect
+	twin          bool
 }
 
 // AnyBufferUsage is the usage of the buffers that users make.
@@ -90,12 +91,21 @@ func (d *Device) WithEveryUsage(t driver.Texture) driver.Texture {
 
 // View returns a view of a texture, which lives as long as that.
 func (m *Memory) View(r plan.Range, dimension desc.Dimension, aspect driver.Aspect) (driver.Handle, error) {
+	return m.view(r, dimension, aspect, "")
+}
+
+// PlainView returns a view of a 2D sRGB texture with Twin, which does not encode.
+func (m *Memory) PlainView() (driver.Handle, error) {
+	return m.view(OneImage, desc.D2, driver.AllAspects, format.Linear(m.Texture.Format))
+}
+
+func (m *Memory) view(r plan.Range, dimension desc.Dimension, aspect driver.Aspect, twin desc.Format) (driver.Handle, error) {
 	if m.OnlyView {
 		return m.Handle, nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	key := viewKey{uint8(r.Mip), uint8(r.Mips), uint16(r.Layer), uint16(r.Layers), dimension, aspect}
+	key := viewKey{uint8(r.Mip), uint8(r.Mips), uint16(r.Layer), uint16(r.Layers), dimension, aspect, twin != ""}
 	if handle, ok := m.views[key]; ok {
 		return handle, nil
 	}
@@ -106,7 +116,7 @@ func (m *Memory) View(r plan.Range, dimension desc.Dimension, aspect driver.Aspe
 		r.Layer, r.Layers, dimension = 0, 1, desc.D3
 	}
 	handle, err := m.dev.Driver.CreateView(driver.View{
-		Label: m.Texture.Label, Texture: m.Handle, Dimension: dimension, Aspect: aspect,
+		Label: m.Texture.Label, Texture: m.Handle, Dimension: dimension, Aspect: aspect, Format: twin,
 		Mip: r.Mip, Mips: r.Mips, Layer: r.Layer, Layers: r.Layers,
 	})
 	if err != nil {

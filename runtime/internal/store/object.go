@@ -36,6 +36,8 @@ type Object struct {
 	Broken error // why it could not be made
 	Least  int   // of a buffer: the bytes that its memory has, however short it is
 	Alpha  Alpha // of a texture
+	Twin   bool  // the texture has views in the sRGB twin of its format, or the plain one
+	Sizing
 	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
 	Needs *desc.Capabilities
 
@@ -53,6 +55,7 @@ type Object struct {
 	users   []user
 	fault   fault
 	filling filling
+	ending  ending
 	// writes counts the user's writes, and lastWhole is that count at the latest that replaced all of it.
 	writes, lastWhole uint64
 }
@@ -81,6 +84,7 @@ func (o *Object) state() State { return State{o.memory, o.ByteLen(), o.filling.r
 func Declare(dev *Device, graph ID, r plan.Resource) *Object {
 	o := &Object{Resource: r, ID: NewID(), Dev: dev, Graph: graph}
 	o.size.Store(int64(r.Bytes))
+	o.ending.size = r.Bytes // of zeros
 	if graph == 0 {
 		o.Bytes = 0 // it can change, so no plan may count on it
 	}
@@ -109,7 +113,10 @@ func (o *Object) makeTexture() {
 		return
 	}
 	o.filling = newFilling(described)
-	if o.start(o.Dev.NewTextureMemory(o.Dev.WithEveryUsage(described))); o.Broken == nil && o.Clear != nil {
+	if described = o.Dev.WithEveryUsage(described); o.Twin {
+		described.Twin, described.Usage = true, described.Usage&^driver.TextureStorage
+	}
+	if o.start(o.Dev.NewTextureMemory(described)); o.Broken == nil && o.Clear != nil {
 		o.Broken = o.ClearUnwritten(*o.Clear)
 	}
 }
@@ -229,7 +236,11 @@ func (o *Object) Contents() (State, Pin, error) {
 	case o.memory == nil:
 		return State{}, Pin{}, fmt.Errorf("%q has no contents outside a frame: make it with Keep and render first, or use Frame.Capture", o.Name)
 	}
-	return o.state(), o.Dev.Pin(), nil
+	state := o.state()
+	if o.Buffer {
+		state.Size = min(state.Size, o.memory.Capacity) // a frame that was not submitted may have made a scratch array longer
+	}
+	return state, o.Dev.Pin(), nil
 }
 
 // Handle returns the driver's object, or zero. Other code may hold that alone, so from now on only Close releases it.

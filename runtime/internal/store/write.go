@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -50,6 +51,39 @@ func (s Span) Set(data []byte) { s.change(0, data, true, true) }
 
 // Write replaces the span's bytes from an offset on.
 func (s Span) Write(offset int, data []byte) { s.change(offset, data, false, len(data) == s.Length()) }
+
+// Append adds bytes at the end of the buffer, which the span must reach. They do not escape.
+func (s Span) Append(data []byte) {
+	if s.Object == nil || len(data) == 0 {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	written := part{offset: s.Offset, count: s.Count}
+	if r := s.sparedBy(); r != nil {
+		held := slices.Clone(data)
+		r.postpone(s.Object, written, func() error { return s.append(held) })
+		return
+	}
+	s.note(written, false, false, s.append(data))
+}
+
+func (s Span) append(data []byte) error {
+	odd := 0 // the bytes that are written again, as WebGPU writes whole groups of 4
+	if s.ending.size == s.ByteLen() {
+		odd = s.ByteLen() % 4
+	}
+	held := bounce.Get().(*[]byte)
+	defer bounce.Put(held)
+	*held = append(append((*held)[:0], s.ending.bytes[:odd]...), data...)
+	return s.write(s.Length()-odd, *held, true)
+}
+
+// ending is the bytes after a buffer's last whole group of 4. They are known while the buffer has that size.
+type ending struct {
+	bytes [3]byte
+	size  int
+}
 
 // bounce holds copies of values, so that callers' variables can stay on their stacks.
 var bounce = sync.Pool{New: func() any { return new([]byte) }}
@@ -104,9 +138,11 @@ func (s Span) write(offset int, data []byte, resize bool) error {
 		return err
 	}
 	switch length := s.Length(); {
-	case resize && len(data) != length && (s.Count != ToEnd || s.Graph != 0):
+	case resize && offset > 0 && (s.Count != ToEnd || s.Graph != 0):
+		return fmt.Errorf("cannot append to a fixed part of %q", s.Name)
+	case resize && offset+len(data) != length && (s.Count != ToEnd || s.Graph != 0):
 		return fmt.Errorf("cannot set %d bytes in a fixed part of %q that has %d", len(data), s.Name, length)
-	case resize && len(data) != length:
+	case resize && offset+len(data) != length:
 		size = start + len(data)
 	case offset < 0 || offset+len(data) > length:
 		return fmt.Errorf("cannot write %d bytes at byte %d of %q, which has %d", len(data), max(offset, 0), s.Name, length)
@@ -119,14 +155,29 @@ func (s Span) write(offset int, data []byte, resize bool) error {
 			return err
 		}
 	}
+	if len(data) > 0 && start+len(data) == size {
+		s.ending.size = size
+		copy(s.ending.bytes[:], data[len(data)-size%4:])
+	}
 	return w.writeBytes(start, data)
 }
 
-// resize changes a buffer's length, keeping its first bytes. Its memory grows by doubling, and shrinks once it is mostly unused.
+// CapacityFor returns the capacity that a buffer takes for a size, given the memory
+// that it has, if any. That grows by doubling, and shrinks once it is mostly unused.
+func (o *Object) CapacityFor(size int, old *Memory) int {
+	switch {
+	case old == nil:
+		return max(size, o.Least)
+	case size > old.Capacity || old.Capacity > 1<<20 && max(size, o.Least) < old.Capacity/8:
+		return max(size, o.Least, min(2*min(size, old.Capacity), o.Dev.Limit("maxBufferSize")))
+	}
+	return old.Capacity
+}
+
+// resize changes a buffer's length, keeping its first bytes.
 func (w *writer) resize(size, keep int) error {
 	o, old := w.object, w.memory
-	if size > old.Capacity || old.Capacity > 1<<20 && max(size, o.Least) < old.Capacity/8 {
-		capacity := max(size, o.Least, min(2*min(size, old.Capacity), o.Dev.Limit("maxBufferSize")))
+	if capacity := o.CapacityFor(size, old); capacity != old.Capacity {
 		moved, err := o.Dev.NewBufferMemory(o.Name, capacity, AnyBufferUsage)
 		if err == nil && keep > 0 {
 			err = w.write(Write{Op: driver.CopyBuffer, Copy: driver.Copy{From: old.Handle, To: moved.Handle, Size: RoundUp(keep, 4)}})

@@ -1,0 +1,181 @@
+package runtime_test
+
+import (
+	"testing"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
+)
+
+func TestAPassThatIsOffPassesItsInputThrough(t *testing.T) {
+	r := newRig(t)
+	var effects gpu.Switch
+	source, wide := r.texture("RG"), gpu.NewTarget(r.g, "wide", gpu.RGBA16Float)
+	first := gen.AddFill(r.g, inkAt('B'), wide)
+	first.PassThrough(wide, source)
+	first.Rename("first")
+	last := gen.AddFill(r.g, inkAt('W'), r.g.Screen())
+	last.PassThrough(r.g.Screen(), wide)
+	last.Follow(&effects)
+	r.shows("WWWW")
+	effects.Enable(false)
+	r.shows("BBBB")
+	first.Enable(false)
+	r.shows("RRGG")
+	r.equal("passes", r.sent.passNames(), "first (passed through), fill (passed through)")
+	effects.Enable(true)
+	r.shows("WWWW")
+
+	r.reset()
+	counts, addends := gpu.NewArray[uint32](r.dev, 2), gpu.NewArrayOf(r.dev, []uint32{3, 4})
+	sum := gen.AddSum(r.g, gen.SumGroup{Counts: counts, Addends: addends}, gpu.Over(counts))
+	sum.PassThrough(counts, addends)
+	sum.PassThrough(counts, counts)
+	r.compute()
+	r.compute()
+	r.counted(counts, 6, 8)
+	sum.Enable(false)
+	r.compute()
+	r.counted(counts, 3, 4)
+
+	r.reset()
+	gen.AddFill(r.g, inkAt('W'), r.g.Screen()).PassThrough(r.target("other"), source)
+	r.refused(`"fill" does not write "other"`)
+}
+
+func TestPassingThroughToATargetWhosePreviousFrameIsRead(t *testing.T) {
+	r := newRig(t)
+	source, smooth := r.texture("RGBW"), r.target("smooth")
+	hold := gen.AddShow(r.g, gen.SourceGroup{Source: smooth.Previous()}, smooth)
+	hold.PassThrough(smooth, source)
+	r.show(smooth)
+	r.shows("....")
+	hold.Enable(false)
+	r.shows("RGBW")
+	source.Write(inkTexels("WWWW"))
+	hold.Enable(true)
+	r.shows("RGBW")
+}
+
+func TestTargetsFollowATargetThatIsResized(t *testing.T) {
+	r := newRig(t)
+	panel := r.target("panel", gpu.Fixed(8, 2)) // no pass uses it
+	half := r.target("half", gpu.SizeOf(panel), gpu.Scale(0.5), gpu.Keep())
+	quarter := r.target("quarter", gpu.SizeOf(half.Mip(1)), gpu.Keep())
+	var sized gpu.Size
+	r.g.Sized(func(screen gpu.Size) { sized = screen.Of(half) })
+	r.boxes("boxes", gen.ColorTargets{Color: half, Depth: r.depth(gpu.SizeOf(half))}, nil, band(0, 2, inkRed, 0))
+	gen.AddMirror(r.g, gen.MirrorGroup{Canvas: quarter, Model: r.texture("RGBW")}, gpu.Over(quarter))
+	r.show(half)
+	r.shows("RR..")
+	r.holds(half, "RR..")
+	r.holds(quarter, "WB")
+	panel.Resize(12, 4)
+	r.shows("RRR.")
+	r.holds(half, "RRR.../RRR...")
+	r.holds(quarter, "WBG")
+	r.equal("the size in Sized", sized, gpu.Size{Width: 6, Height: 2})
+	panel.Resize(12, 4)
+	r.screen.Resize(2, 1)
+	r.shows("RR")
+	r.equal("new targets", len(r.targets()), 0)
+	half.Resize(2, 0)
+	r.render()
+	r.holds(half, "R.")
+
+	fixed := r.texture("R")
+	fixed.Resize(2, 2)
+	wantError(t, fixed.Err(), "only a graph's target can")
+	r.reset()
+	gen.AddFill(r.g, inkAt('R'), r.target("both", gpu.Keep(), gpu.Fixed(1, 1), gpu.SizeOf(r.g.Screen())))
+	r.refused("both a size of its own")
+}
+
+func TestEncodedPassesOnAnSRGBScreen(t *testing.T) {
+	r := newRig(t)
+	r.g.SRGB()
+	gen.AddFill(r.g, &rgba{0.2, 0.2, 0.2, 1}, r.g.Screen()) // 124 in sRGB
+	panel := r.boxes("panel", gen.ColorTargets{Color: r.g.Screen()}, state(gpu.BlendAlpha), band(1, 2, inkMixed, 0), band(2, 3, rgba{0, 0, 0, 0.75}, 0))
+	panel.Encoded()
+	r.paint("after", r.g.Screen(), band(3, 4, rgba{0.5, 0.5, 0.5, 1}, 0))
+	for _, c := range []struct {
+		on   bool
+		want []float32
+	}{{true, []float32{124, 51, 31, 188}}, {false, []float32{124, 124, 124, 188}}, {true, []float32{124, 51, 31, 188}}} {
+		panel.Enable(c.on)
+		r.render()
+		shown, err := r.screen.Image(t.Context())
+		must(t, err)
+		r.near([]float32{float32(shown.Pix[0]), float32(shown.Pix[4]), float32(shown.Pix[8]), float32(shown.Pix[12])}, 1, c.want...)
+	}
+	r.reset()
+	gen.AddFill(r.g, inkAt('R'), r.target("target", gpu.Keep())).Encoded()
+	r.refused("not to the screen")
+}
+
+// alternate builds a graph that shows, in each frame, the colour of the one before.
+func (r *rig) alternate(sized bool) (ink *rgba) {
+	ink = new(rgba)
+	build := func(gpu.Size) {
+		trail, passing := r.target("trail"), r.target("passing")
+		gen.AddShow(r.g, gen.SourceGroup{Source: trail.Previous()}, passing)
+		gen.AddFill(r.g, ink, trail)
+		r.show(passing)
+	}
+	if sized {
+		r.g.Sized(build)
+	} else {
+		build(gpu.Size{})
+	}
+	return ink
+}
+
+func TestOneFrameOnTwoSurfaces(t *testing.T) {
+	for name, c := range map[string]struct {
+		width int
+		sized bool
+	}{"of one size": {4, false}, "of two sizes": {2, false}, "with Sized": {2, true}} {
+		newRig(t).run(name, func(r *rig) {
+			ink := r.alternate(c.sized)
+			a, b := r.screen, gpu.NewOffscreen(r.dev, c.width, 1)
+			step := func(on *gpu.Offscreen, letter byte, want string) {
+				r.Helper()
+				width, _ := on.Size()
+				r.screen, *ink = on, *inkAt(letter)
+				r.shows(want[:width])
+			}
+			step(a, 'R', "....")
+			step(b, 'G', map[int]string{4: "RRRR", 2: ".."}[c.width]) // it starts from a copy of what has its size
+			step(a, 'B', "RRRR")
+			r.equal("new textures", len(r.sent.textures), 0)
+			step(b, 'W', "GGGG")
+			r.equal("new textures", len(r.sent.textures), 0)
+
+			old := r.frame
+			if r.frame = compile(r.T, r.g); !c.sized {
+				old.Close()
+			}
+			step(a, 'Y', "BBBB")
+			step(b, 'M', "WWWW")
+			old.Close()
+			b.Close()
+			step(gpu.NewOffscreen(r.dev, c.width, 1), 'C', "MMMM")
+			step(a, 'R', "YYYY")
+		})
+	}
+}
+
+func TestAHistoryGoesOnToNewSurfaces(t *testing.T) {
+	r := newRig(t)
+	tally := gpu.NewTarget(r.g, "tally", gpu.R32Uint, gpu.Fixed(1, 1), gpu.Persistent())
+	gen.AddBump(r.g, gen.TallyGroup{Tally: tally}, gpu.Over(tally))
+	r.compute()
+	gen.AddFill(r.g, inkAt('R'), r.g.Screen())
+	defer r.frame.Close()
+	r.frame = nil
+	for range 20 {
+		r.screen = gpu.NewOffscreen(r.dev, 4, 1)
+		r.render()
+	}
+	r.near(r.reds(tally), 0, 21)
+}
