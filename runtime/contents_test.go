@@ -200,6 +200,31 @@ func TestSizedLosesNoWriteThatItMakesOnce(t *testing.T) {
 	})
 }
 
+func TestReadingAScratchArrayWhoseLastWriterIsDropped(t *testing.T) {
+	r := newRig(t)
+	scratch := gpu.NewScratch[uint32](r.g, "scratch", 1)
+	fill := func(name string, value uint32) *gpu.Pass {
+		return gpu.AddCopy(r.g, name, scratch, gpu.NewArrayOf(r.dev, []uint32{value}))
+	}
+	fill("overwritten", 1)
+	fill("first", 2)
+	gpu.AddCopy(r.g, "use", gpu.NewArray[uint32](r.dev, 1), scratch)
+	last := fill("last", 3)
+	r.compute()
+	_, err := scratch.Read(t.Context())
+	wantError(t, err, `"scratch" is unfinished`, `the pass "last"`, "call Keep")
+
+	last.Enable(false)
+	r.compute()
+	r.counted(scratch, 2)
+
+	last.Enable(true)
+	last.Keep()
+	r.frame = nil
+	r.compute()
+	r.counted(scratch, 3)
+}
+
 func TestAMaterialWithATargetOfAnotherGraph(t *testing.T) {
 	r := newRig(t)
 	theirs := gpu.NewTarget(gpu.NewGraph(r.dev), "theirs", gpu.RGBA8Unorm)

@@ -34,8 +34,20 @@ func (p *planner) drop() {
 		} else {
 			p.plan.Dropped = append(p.plan.Dropped, Dropped{Name: ps.Name, Why: ps.whyDropped(), Pass: i})
 		}
+		ps.noteUnfinished()
 	}
 	slices.Reverse(p.plan.Dropped)
+}
+
+// noteUnfinished notes the buffers that the pass is the last to write, if it is dropped. Later passes come first.
+func (ps *pass) noteUnfinished() {
+	for _, a := range ps.accesses {
+		if im := a.image; im.Buffer && a.writes && !im.hasLastWriter {
+			if im.hasLastWriter = true; !ps.runs {
+				im.unfinishedBy = new(ps.Name)
+			}
+		}
+	}
 }
 
 // pinned reports whether a pass runs even if nothing in the graph needs it.

@@ -23,6 +23,10 @@ type image struct {
 	history bool   // the resource's Previous plane is read
 	broken  bool   // its declaration was refused
 
+	// Of a buffer.
+	hasLastWriter bool    // drop has come to it
+	unfinishedBy  *string // see Store
+
 	// By subresource, for the stage that is running.
 	marks []mark
 	store int // where its contents are now

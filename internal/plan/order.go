@@ -63,7 +63,7 @@ func (p *planner) checkOrder() {
 func (p *planner) checkResult() {
 	outlasts := func(im *image) bool { return im.changes && im.life != Transient }
 	if !slices.ContainsFunc(p.order, outlasts) && !slices.ContainsFunc(p.passes, (*pass).pinned) {
-		site{planner: p, pass: Derived}.fail("the graph has no result: no pass writes the screen, a kept target or a resource of the device")
+		site{planner: p, pass: Derived}.fail("the graph has no result: no pass writes the screen, a kept target or a resource of the device, and none has Keep")
 	}
 }
 

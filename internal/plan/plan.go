@@ -85,6 +85,8 @@ type Store struct {
 	Plane    Plane
 	// History says that the resource has two textures, and Swap that they change places after each frame.
 	History, Swap bool
+	// UnfinishedBy names the pass that would be the last to write a buffer, if that is dropped since no pass reads the result.
+	UnfinishedBy *string
 	// Init clears a texture that outlasts the frame. It is run once, when the texture is new.
 	Init []Step
 	// FarPlane is what a persistent depth texture of the device starts with, if it has no clear value of its own.

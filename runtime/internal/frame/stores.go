@@ -167,6 +167,7 @@ func (f *Frame) finishStores(s *schedule, submitted bool) {
 		planned := &s.plan.Stores[i]
 		if submitted && planned.Resource != nil && planned.Resource.Life <= plan.Kept {
 			f.stores[i].Blank.Store(false)
+			f.stores[i].UnfinishedBy.Store(planned.UnfinishedBy)
 		}
 		if submitted && planned.Swap {
 			l, _ := f.lastingFor(f.objects[planned.Resource], planned)

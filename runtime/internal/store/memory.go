@@ -21,6 +21,8 @@ type Memory struct {
 	OnlyView bool           // the handle is a view of the texture
 	// Blank says that a texture has not yet had the first clear that its plan asks for.
 	Blank atomic.Bool
+	// UnfinishedBy is that of a scratch array's plan.Store in the latest frame.
+	UnfinishedBy atomic.Pointer[string]
 
 	dev     *Device
 	bytes   int64 // that the pacer counts

@@ -228,13 +228,16 @@ func (o *Object) Contents() (State, Pin, error) {
 	case o.beingWritten() && caller.InPass():
 		return State{}, Pin{}, fmt.Errorf("%q cannot be read in a pass's function once that frame has written it, as no pass runs until the frame is submitted: read it after Render", o.Name)
 	case o.memory == nil && o.Buffer:
-		return State{}, Pin{}, fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered", o.Name)
+		return State{}, Pin{}, fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered: if no pass reads it, call Keep on the one that writes it", o.Name)
 	case o.Life == plan.Screen:
 		return State{}, Pin{}, errors.New("the screen cannot be read: render to an Offscreen, and take its Image")
 	case o.memory == nil && o.Life == plan.Kept:
 		return State{}, Pin{}, fmt.Errorf("%q has no contents yet, or its frames are closed: use it in a pass, and render first", o.Name)
 	case o.memory == nil:
 		return State{}, Pin{}, fmt.Errorf("%q has no contents outside a frame: make it with Keep and render first, or use Frame.Capture", o.Name)
+	}
+	if pass := o.memory.UnfinishedBy.Load(); pass != nil {
+		return State{}, Pin{}, fmt.Errorf("the scratch array %q is unfinished: the pass %q writes it, but was dropped since no pass reads the result: call Keep on that pass", o.Name, *pass)
 	}
 	state := o.state()
 	if o.Buffer {
