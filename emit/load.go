@@ -34,7 +34,7 @@ func Load(dir, file string, options Options) (*reflect.Module, error) {
 	}
 	defer root.Close()
 	l := &loader{files: root.FS(), dir: dir, folder: newFolder(dir), options: &options}
-	l.findFeatures() // the faults of directives are for Vet
+	_ = l.findFeatures() // the faults of directives are for Vet
 	return l.Load(file)
 }
 

@@ -93,7 +93,8 @@ func TestEveryViewPlansAsItsGo(t *testing.T) {
 
 // withAccepted returns a frame file, with those of some passes in place of its %s that the generator has no fault with.
 func withAccepted(t *testing.T, dir, frame string, passes []string) string {
-	firstLine := 1 + strings.Count(frame[:strings.Index(frame, "%s")], "\n")
+	head, _, _ := strings.Cut(frame, "%s")
+	firstLine := 1 + strings.Count(head, "\n")
 	for len(passes) >= 10 {
 		text := strings.Replace(frame, "%s", strings.Join(passes, "\n"), 1)
 		testenv.WriteFiles(t, dir, map[string]string{"shaders/one.frame.toml": text})

@@ -57,12 +57,11 @@ func TestAKeptTargetIsThePreviousFrameOfARecompiledGraph(t *testing.T) {
 	r.shows("GGGG")
 }
 
-// counter adds a pass that counts frames in the green of a target, and returns that.
-func (r *rig) counter(options ...gpu.TextureOption) colorTex {
+// counter adds a pass that counts frames in the green of a target.
+func (r *rig) counter(options ...gpu.TextureOption) {
 	count := r.target("count", options...)
 	gen.AddShift(r.g, gen.SourceGroup{Source: count.Previous()}, count)
 	gpu.AddCopy(r.g, "present", r.g.Screen(), count)
-	return count
 }
 
 func TestFramesOnTwoSurfacesHaveAHistoryEach(t *testing.T) {
@@ -96,7 +95,10 @@ func TestAClosedFrameGivesUpItsHistory(t *testing.T) {
 	r := newRig(t)
 	r.counter()
 	r.render()
-	live := r.ledger.Device.(interface{ Live() int })
+	live, ok := r.ledger.Device.(interface{ Live() int })
+	if !ok {
+		t.Skip("the driver does not count its objects")
+	}
 	other, before := gpu.NewOffscreen(r.dev, 2, 2), 0
 	for round := range 4 {
 		beside := compile(t, r.g)

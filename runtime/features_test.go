@@ -8,10 +8,10 @@ import (
 	vary "github.com/wgslgen/wgslgen/runtime/internal/fixture/variants/gen"
 )
 
-// texel returns a texture with one red value.
-func (s *tiling) texel(red byte) gpu.Texture2D[gpu.Float] {
+// texel returns a texture with a red of 40.
+func (s *tiling) texel() gpu.Texture2D[gpu.Float] {
 	texture := gpu.NewTexture(s.dev, "map", gpu.RGBA8Unorm, 1, 1)
-	texture.Write([]byte{red, 0, 0, 255})
+	texture.Write([]byte{40, 0, 0, 255})
 	return texture
 }
 
@@ -26,7 +26,7 @@ func (s *tiling) tintedSquare() gpu.Mesh {
 func TestEveryCombinationOfFeaturesDraws(t *testing.T) {
 	s := newTiling(t)
 	base := gpu.NewBufferOf[float32](s.dev, 20)
-	bare, mapped := gpu.NewMaterial(vary.SurfaceGroup{Base: base}), gpu.NewMaterial(vary.SurfaceGroup{Base: base, Map: s.texel(40)})
+	bare, mapped := gpu.NewMaterial(vary.SurfaceGroup{Base: base}), gpu.NewMaterial(vary.SurfaceGroup{Base: base, Map: s.texel()})
 	lit := vary.NewLit(s.pass, vary.SurfaceGroup{}, vary.MappedFeature(true)) // and it does not make the others need a map
 	tinted := s.tintedSquare()
 	s.draw = func() {
@@ -67,7 +67,7 @@ func TestAFeaturesBindingCanComeFromAMaterialAlone(t *testing.T) {
 		if planned {
 			lit.Variant(vary.MappedFeature(true))
 		}
-		mapped := gpu.NewMaterial(vary.SurfaceGroup{Base: base, Map: s.texel(40)})
+		mapped := gpu.NewMaterial(vary.SurfaceGroup{Base: base, Map: s.texel()})
 		s.draw = func() {
 			lit.Draw(s.square, 0)
 			lit.SetSurfaceGroup(mapped)
@@ -81,7 +81,7 @@ func TestAFeaturesBindingCanComeFromAMaterialAlone(t *testing.T) {
 
 func TestFallbackToOtherFeatures(t *testing.T) {
 	s := newTiling(t)
-	lit := vary.NewLit(s.pass, vary.SurfaceGroup{Base: gpu.NewBufferOf[float32](s.dev, 20), Map: s.texel(40)}, vary.MappedFeature(true))
+	lit := vary.NewLit(s.pass, vary.SurfaceGroup{Base: gpu.NewBufferOf[float32](s.dev, 20), Map: s.texel()}, vary.MappedFeature(true))
 	tinted := s.tintedSquare()
 	s.compiled().SetFallback(gpu.DrawBase)
 	release := s.stall()

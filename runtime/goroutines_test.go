@@ -30,7 +30,6 @@ func TestGoroutinesShareADevice(t *testing.T) {
 				}
 			})
 			frame, err := g.Compile(t.Context())
-			defer frame.Close()
 			for i := uint32(0); i < 30 && err == nil; i++ {
 				counts.Set(slices.Repeat([]uint32{n + i}, 1+int(i%3)*500))
 				err = frame.Render(screen)
@@ -39,6 +38,7 @@ func TestGoroutinesShareADevice(t *testing.T) {
 			if shown, imageErr := screen.Image(t.Context()); errors.Join(err, imageErr) != nil || uint32(shown.Pix[0]) != n {
 				t.Errorf("goroutine %d has the wrong picture: %v", n, errors.Join(err, imageErr))
 			}
+			frame.Close()
 		})
 	}
 	all.Wait()

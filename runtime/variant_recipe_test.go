@@ -21,7 +21,7 @@ func TestRecipeForMaterialsAndVariants(t *testing.T) {
 		winding                     gpu.Option
 	}{
 		{mesh: s.square, base: 10},
-		{mesh: s.square, base: 20, texture: s.texel(40), mapped: true},
+		{mesh: s.square, base: 20, texture: s.texel(), mapped: true},
 		{mesh: s.tintedSquare(), base: 30, tinted: true},
 		{mesh: s.square, base: 40, winding: gpu.Clockwise},
 		{mesh: s.square, base: 50, winding: gpu.Clockwise, doubleSided: true},

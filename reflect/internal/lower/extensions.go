@@ -60,9 +60,10 @@ var rareExtensions = map[string]string{
 func (m *module) extensionOf(node syntax.Node) string {
 	switch n := node.(type) {
 	case *syntax.Attr:
-		if n.Kind == syntax.AttrSubgroupSize {
+		switch n.Kind {
+		case syntax.AttrSubgroupSize:
 			return "subgroup_size_control"
-		} else if n.Kind == syntax.AttrBuiltin {
+		case syntax.AttrBuiltin:
 			return m.name(n.Names[0]) // as each of these extensions is named
 		}
 	case *syntax.Ident:
