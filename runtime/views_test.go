@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
@@ -178,4 +179,45 @@ func TestAHistoryGoesOnToNewSurfaces(t *testing.T) {
 		r.render()
 	}
 	r.near(r.reds(tally), 0, 21)
+}
+
+func TestAMultisampledPassAndADepthPassThrough(t *testing.T) {
+	r := newRig(t)
+	first, second := r.depth(), r.depth(gpu.Keep())
+	r.boxes("first", gen.ColorTargets{Color: r.target("unseen"), Depth: first}, nil, band(0, 2, inkRed, 0.25))
+	depths := r.boxes("second", gen.ColorTargets{Color: r.target("unseen too"), Depth: second}, nil, band(0, 4, inkRed, 0.5))
+	depths.PassThrough(second, first)
+	smooth := r.paint("smooth", r.g.Screen(), band(0, 4, inkBlue, 0))
+	smooth.Multisample()
+	smooth.PassThrough(r.g.Screen(), r.texture("RGRG"))
+	r.shows("BBBB")
+	r.near(r.reds(second), 0, 0.5, 0.5, 0.5, 0.5)
+	depths.Enable(false)
+	smooth.Enable(false)
+	r.shows("RGRG")
+	r.near(r.reds(second), 0, 0.25, 0.25, 1, 1)
+}
+
+func TestGoingBetweenSurfacesAllocatesNothing(t *testing.T) {
+	if testenv.Race() {
+		t.Skip("the race detector makes sync.Pool drop values")
+	}
+	dev := open(t)
+	g := gpu.NewGraph(dev)
+	panel, trail := gpu.NewTarget(g, "panel", gpu.RGBA8Unorm), gpu.NewTarget(g, "trail", gpu.RGBA8Unorm)
+	gen.AddFill(g, inkAt('R'), panel)
+	gen.AddShow(g, gen.SourceGroup{Source: panel}, trail)
+	gen.AddShow(g, gen.SourceGroup{Source: trail.Previous()}, g.Screen())
+	frame, surfaces := compile(t, g), []*gpu.Offscreen{gpu.NewOffscreen(dev, 4, 1), gpu.NewOffscreen(dev, 2, 3), gpu.NewOffscreen(dev, 5, 5)}
+	rounds := func() {
+		for range 5 {
+			for _, surface := range surfaces {
+				panel.Resize(8, 8)
+				must(t, frame.Render(surface))
+			}
+		}
+	}
+	if allocations := testing.AllocsPerRun(3, rounds); allocations != 0 {
+		t.Errorf("five rounds of three surfaces make %v allocations", allocations)
+	}
 }
