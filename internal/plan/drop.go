@@ -26,7 +26,7 @@ func (p *planner) drop() {
 		}
 		ps.runs = ps.pinned()
 		for _, a := range ps.accesses {
-			_, a.needed = a.image.find(a.Range, written)
+			a.needed = a.image.hasMark(a.Range, written)
 			ps.runs = ps.runs || a.writes && a.needed
 		}
 		if ps.runs {

@@ -260,14 +260,14 @@ func (im *image) forget(r Range) {
 	}
 }
 
-// find returns the first subresource of a range that has a mark.
-func (im *image) find(r Range, wanted mark) (Range, bool) {
-	for sub, m := range im.each(r) {
+// hasMark reports whether some subresource of a range has a mark.
+func (im *image) hasMark(r Range, wanted mark) bool {
+	for _, m := range im.each(r) {
 		if *m == wanted {
-			return sub, true
+			return true
 		}
 	}
-	return Range{}, false
+	return false
 }
 
 // begin marks the contents that the image has when a frame begins.

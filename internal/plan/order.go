@@ -234,7 +234,7 @@ func (ps *pass) refuseUnwritten(a *access, sub Range) {
 // partlyWritten reports whether each mip level of a range has a slice with contents.
 func (im *image) partlyWritten(r Range) bool {
 	for mip := r.Mip; mip < r.Mip+r.Mips; mip++ {
-		if _, ok := im.find(Range{Mip: mip, Mips: 1, Layer: r.Layer, Layers: r.Layers}, written); !ok {
+		if !im.hasMark(Range{Mip: mip, Mips: 1, Layer: r.Layer, Layers: r.Layers}, written) {
 			return false
 		}
 	}

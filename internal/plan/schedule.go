@@ -109,8 +109,8 @@ func (p *planner) resolveAside(use *Use, target *image) Step {
 }
 
 func (ps *pass) deriveOps(use *Use, a *access, sampled bool) {
-	_, fresh := a.image.find(a.Range, empty)
-	_, stale := a.image.find(a.Range, old)
+	fresh := a.image.hasMark(a.Range, empty)
+	stale := a.image.hasMark(a.Range, old)
 	ops := driver.Ops{Load: driver.LoadKeep, Store: a.needed || a.image.life != Transient || a.image.texture.Dimension == desc.D3}
 	if a.writes && (a.replaces || fresh || stale && !sampled && clearsFirst(a.Resource)) {
 		ops.Load, use.Clear = driver.LoadClear, ps.site.clearValue(a.Resource)

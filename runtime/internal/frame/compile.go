@@ -24,7 +24,8 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 		return nil, err
 	}
 	f.join()
-	f.cleanup = store.WhenDropped(g.Dev.Store, f, f.holdings.release)
+	held := f.holdings // the cleanup must not lead to f
+	f.cleanup = store.WhenDropped(g.Dev.Store, f, held.release)
 	return f, nil
 }
 

@@ -149,7 +149,8 @@ func (g *Graph) passesOf(i item) ([]*record.Pass, error) {
 	if i.section == nil {
 		return []*record.Pass{i.pass}, nil
 	}
-	if i.section.size == g.size && i.section.resizes == g.resizes.Load() && !(i.section.rehearsal.HoldsWrites() && g.rendered) {
+	owesWrites := g.rendered && i.section.rehearsal.HoldsWrites()
+	if i.section.size == g.size && i.section.resizes == g.resizes.Load() && !owesWrites {
 		return i.section.passes, nil
 	}
 	err := g.buildSection(i.section)
