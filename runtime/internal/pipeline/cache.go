@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -18,33 +19,32 @@ import (
 // Cache may be used by any goroutine. A program lives while a frame holds it
 // or it is among the unheld, and the rest as long as the device.
 type Cache struct {
-	dev       *store.Device
-	batches   bool
-	workers   chan struct{} // holds a token for each shader or pipeline that is being made
+	dev     *store.Device
+	batches bool
+	workers
 	replacing chan struct{} // holds a token during Replace
 	edits     atomic.Uint64
 	revised   atomic.Uint64
 
-	mu              sync.Mutex
-	shaders         map[shaderKey]*future
-	replaced        map[*desc.Module]*desc.Module // by the generated module
-	layouts         map[string]*Layout
-	pipelineLayouts map[string]driver.Handle
-	programs        map[programKey]*Program
-	unheld          []*Program // the oldest first, kept for a later Compile
-	meshLayouts     []*MeshLayout
-	revisions       revisions
-	revisedModules  map[*desc.Module]bool // those of revisions, which were not generated
-	frames          []weak.Pointer[Declared]
+	mu       sync.Mutex
+	shaders  map[shaderKey]*future
+	replaced map[*desc.Module]*desc.Module // by the generated module
+	layoutCache
+	programs       map[programKey]*Program
+	unheld         []*Program // the oldest first, kept for a later Compile
+	meshLayouts    []*MeshLayout
+	revisions      revisions
+	revisedModules map[*desc.Module]bool // those of revisions, which were not generated
+	frames         []weak.Pointer[Declared]
 }
 
 // NewCache returns an empty cache. Unless batches is set, RowForms gives none.
 func NewCache(dev *store.Device, batches bool) *Cache {
 	return &Cache{
-		dev: dev, batches: batches, workers: make(chan struct{}, max(4, runtime.GOMAXPROCS(0))), replacing: make(chan struct{}, 1),
+		dev: dev, batches: batches, workers: workers{dev, make(chan struct{}, max(4, runtime.GOMAXPROCS(0)))}, replacing: make(chan struct{}, 1),
 		shaders: map[shaderKey]*future{}, replaced: map[*desc.Module]*desc.Module{},
-		layouts: map[string]*Layout{}, pipelineLayouts: map[string]driver.Handle{},
-		programs: map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers}, revisedModules: map[*desc.Module]bool{},
+		layoutCache: layoutCache{dev.Driver, map[string]*Layout{}, map[string]driver.Handle{}},
+		programs:    map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers}, revisedModules: map[*desc.Module]bool{},
 	}
 }
 
@@ -245,4 +245,75 @@ func (c *Cache) createPipeline(p *Program, b *Build, stages [2]driver.Stage) (dr
 		Label: p.Name, Layout: p.layout, Vertex: stages[0], Fragment: stages[1],
 		Buffers: b.buffers, StripIndex: b.strip, Attachments: p.Attachments, State: p.State,
 	})
+}
+
+// MeshLayout returns the one value for a layout. For a new one it starts the builds that draws are likely to need.
+func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) (*MeshLayout, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at := slices.IndexFunc(c.meshLayouts, func(l *MeshLayout) bool { return l.Index == index && sameLayouts(l.Streams, streams) }); at >= 0 {
+		return c.meshLayouts[at], nil
+	}
+	if err := c.checkStreams(streams); err != nil {
+		return nil, err
+	}
+	l := &MeshLayout{len(c.meshLayouts), streams, index}
+	c.meshLayouts = append(c.meshLayouts, l)
+	for _, p := range c.programs {
+		if p.prepared && p.holders > 0 {
+			c.buildsFor(p, l) // a failure is reported by the draw that needs the build
+		}
+	}
+	return l, nil
+}
+
+func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
+	type supply struct {
+		location int
+		constant bool
+	}
+	seen := map[supply]bool{}
+	for _, s := range streams {
+		if limit := c.dev.Limit("maxVertexBufferArrayStride"); s.Stride < 4 || s.Stride%4 != 0 || s.Stride > limit {
+			return fmt.Errorf("a mesh cannot have a stride of %d bytes: it is a multiple of 4, up to %d", s.Stride, limit)
+		}
+		for _, a := range s.Attributes {
+			if seen[supply{a.Location, s.Constant}] {
+				return fmt.Errorf("two buffers of a mesh supply location %d", a.Location)
+			}
+			seen[supply{a.Location, s.Constant}] = true
+		}
+	}
+	return nil
+}
+
+// FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It starts the build that takes, if that is new.
+func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Build, error) {
+	f, err := feedOf(&p.Pipeline, mesh, withInstances)
+	if err != nil {
+		return f, nil, err
+	}
+	if limit := min(c.dev.Limit("maxVertexBuffers"), MaxSlots); len(f.buffers) > limit {
+		return f, nil, fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return f, c.build(p, f), nil
+}
+
+// Own makes a pipeline, which the device keeps. The source has the vertex stage "triangle", and a fragment stage that reads a texture.
+func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.Binding, target desc.Format) (Own, error) {
+	texture.Type, texture.Visibility = desc.SampledTexture, desc.Fragment
+	described := plan.Builtin(desc.Pipeline{
+		Name: fragment, Vertex: BuiltinStage("triangle", source), Fragment: BuiltinStage(fragment, source),
+		Groups: []*desc.GroupLayout{{Name: fragment, Bindings: []desc.Binding{texture}}},
+	}, target)
+	p, variants, err := c.Hold(&described)
+	if err == nil {
+		err = variants[0].Wait(ctx)
+	}
+	if err != nil {
+		return Own{}, err
+	}
+	return Own{p.Layouts[0].Handle, c.Handle(variants[0])}, nil
 }

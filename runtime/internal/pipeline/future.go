@@ -3,11 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
-	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // future is a shader or a pipeline that is being made in the background.
@@ -40,8 +38,14 @@ func (f *future) Done() bool {
 // made reports whether the object is there, without waiting.
 func (f *future) made() bool { return f.Done() && f.err == nil }
 
+// workers makes shaders and pipelines, a few at a time.
+type workers struct {
+	device *store.Device
+	tokens chan struct{} // one for each that is being made
+}
+
 // start makes an object on a worker, once those that it needs are made.
-func (c *Cache) start(f *future, needs []*future, create func() (driver.Handle, error)) {
+func (w *workers) start(f *future, needs []*future, create func() (driver.Handle, error)) {
 	f.done = make(chan struct{})
 	go func() {
 		defer close(f.done)
@@ -52,52 +56,26 @@ func (c *Cache) start(f *future, needs []*future, create func() (driver.Handle, 
 				return
 			}
 		}
-		c.workers <- struct{}{}
-		defer func() { <-c.workers }()
+		w.tokens <- struct{}{}
+		defer func() { <-w.tokens }()
 		f.handle, f.err = create()
 		if f.err != nil {
-			f.err = cmp.Or(c.dev.Err(), f.err) // a driver takes Close for a cancelled context
+			f.err = cmp.Or(w.device.Err(), f.err) // a driver takes Close for a cancelled context
 		}
 	}()
 }
 
 // discard retires a future's object, now or once it is made.
-func (c *Cache) discard(f *future, kind driver.Kind) {
+func (w *workers) discard(f *future, kind driver.Kind) {
 	select {
 	case <-f.done:
 		if handle := f.handle; f.err == nil {
-			c.dev.Retire(func() { c.dev.Release(kind, handle) })
+			w.device.Retire(func() { w.device.Release(kind, handle) })
 		}
 	default:
 		go func() {
 			<-f.done
-			c.discard(f, kind)
+			w.discard(f, kind)
 		}()
 	}
-}
-
-// shader returns the shader that stands for a generated module now, in those of some forms that change it. It is called with mu held.
-func (c *Cache) shader(generated *desc.Module, forms desc.Forms) *future {
-	m := c.current(generated)
-	key := shaderKey{generated, forms & m.Forms.Offered()}
-	if c.shaders[key] == nil {
-		c.shaders[key] = c.startShader(m, forms)
-	}
-	return c.shaders[key]
-}
-
-func (c *Cache) startShader(m *desc.Module, forms desc.Forms) *future {
-	shader := new(future)
-	c.start(shader, nil, func() (driver.Handle, error) {
-		source, err := m.SourceFor(&c.dev.Info.Capabilities, forms)
-		if err != nil {
-			return 0, err
-		}
-		handle, err := c.dev.Driver.CreateShader(c.dev.Alive, m.Path, source)
-		if refusal, ok := errors.AsType[*driver.ShaderError](err); ok {
-			return 0, fmt.Errorf("%v: the driver refused the shader: %s", m.Position(refusal.Line), refusal.Message)
-		}
-		return handle, err
-	})
-	return shader
 }

@@ -22,6 +22,13 @@ func (l *Layout) Has(b *desc.Binding) bool {
 	return slices.ContainsFunc(l.entries, func(e desc.Binding) bool { return e.Number == b.Number })
 }
 
+// layoutCache holds a device's layouts, under Cache.mu.
+type layoutCache struct {
+	driver          driver.Device
+	layouts         map[string]*Layout
+	pipelineLayouts map[string]driver.Handle
+}
+
 // layoutKey spells out all that WebGPU knows of a layout.
 func layoutKey(l *desc.GroupLayout) string {
 	var key []byte
@@ -35,13 +42,13 @@ func layoutKey(l *desc.GroupLayout) string {
 var EmptyLayout = &desc.GroupLayout{Name: "empty"}
 
 // groupLayout returns the layout for a description. It is called with mu held.
-func (c *Cache) groupLayout(described *desc.GroupLayout) (*Layout, error) {
+func (c *layoutCache) groupLayout(described *desc.GroupLayout) (*Layout, error) {
 	if described == nil {
 		described = EmptyLayout
 	}
 	key := layoutKey(described)
 	if c.layouts[key] == nil {
-		handle, err := c.dev.Driver.CreateGroupLayout(described)
+		handle, err := c.driver.CreateGroupLayout(described)
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +58,7 @@ func (c *Cache) groupLayout(described *desc.GroupLayout) (*Layout, error) {
 }
 
 // pipelineLayout returns the layouts of a pipeline's groups, and of the whole. It is called with mu held.
-func (c *Cache) pipelineLayout(p *plan.Program) ([]*Layout, driver.Handle, error) {
+func (c *layoutCache) pipelineLayout(p *plan.Program) ([]*Layout, driver.Handle, error) {
 	var layouts []*Layout
 	var handles []driver.Handle
 	var key []byte
@@ -67,7 +74,7 @@ func (c *Cache) pipelineLayout(p *plan.Program) ([]*Layout, driver.Handle, error
 		layouts, handles, key = append(layouts, l), append(handles, l.Handle), fmt.Appendln(key, l.Handle)
 	}
 	if c.pipelineLayouts[string(key)] == 0 {
-		handle, err := c.dev.Driver.CreatePipelineLayout(p.Name, handles)
+		handle, err := c.driver.CreatePipelineLayout(p.Name, handles)
 		if err != nil {
 			return nil, 0, err
 		}

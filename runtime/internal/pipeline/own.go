@@ -1,34 +1,11 @@
 package pipeline
 
-import (
-	"context"
-
-	"github.com/wgslgen/wgslgen/internal/plan"
-	"github.com/wgslgen/wgslgen/runtime/desc"
-	"github.com/wgslgen/wgslgen/runtime/driver"
-)
+import "github.com/wgslgen/wgslgen/runtime/driver"
 
 // Own is a pipeline with which the runtime draws one texture to another, outside any user's pass.
 type Own struct {
 	Layout driver.Handle // of its one group
 	handle driver.Handle
-}
-
-// Own makes a pipeline, which the device keeps. The source has the vertex stage "triangle", and a fragment stage that reads a texture.
-func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.Binding, target desc.Format) (Own, error) {
-	texture.Type, texture.Visibility = desc.SampledTexture, desc.Fragment
-	described := plan.Builtin(desc.Pipeline{
-		Name: fragment, Vertex: BuiltinStage("triangle", source), Fragment: BuiltinStage(fragment, source),
-		Groups: []*desc.GroupLayout{{Name: fragment, Bindings: []desc.Binding{texture}}},
-	}, target)
-	p, variants, err := c.Hold(&described)
-	if err == nil {
-		err = variants[0].Wait(ctx)
-	}
-	if err != nil {
-		return Own{}, err
-	}
-	return Own{p.Layouts[0].Handle, c.Handle(variants[0])}, nil
 }
 
 // Draw adds a render pass that draws three vertices of one instance.

@@ -237,3 +237,8 @@ func (c *Cache) try(ctx context.Context, g *plan.Graph) error {
 	}
 	return errors.Join(err, ctx.Err())
 }
+
+// losesRows reports whether an edit takes away a form that pipelines may have in their layouts. It is called with mu held.
+func (c *Cache) losesRows(generated, edited *desc.Module) bool {
+	return c.current(generated).Forms.Offered()&^edited.Forms.Offered()&rowForms != 0
+}

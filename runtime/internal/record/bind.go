@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math/bits"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -113,42 +112,6 @@ func (l *livePipeline) begin() {
 	}
 }
 
-// recording returns the state of a pipeline, which may be nil, if its pass's function is running.
-func (p *Pipeline) recording() *livePipeline {
-	if p == nil || p.live == nil {
-		return p.wake()
-	}
-	return p.live
-}
-
-func (p *Pipeline) misplaced() {
-	if p == nil || p.pass.owner == nil {
-		(*Owner).misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
-		return
-	}
-	p.pass.owner.misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
-}
-
-// SetMaterial sets one of the groups for the later draws of this frame.
-func (p *Pipeline) SetMaterial(group int, m *Material) {
-	l := p.recording()
-	if l == nil {
-		return
-	}
-	known := uint(group) < uint(len(l.planned.Groups)) && m != nil
-	if known && l.groups[group].material == m {
-		return
-	}
-	if !known || m.layout != p.desc.Groups[group] {
-		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set, or that is not of that group", group, p.desc.Name))
-		return
-	}
-	g := &l.groups[group]
-	g.material, g.command.Handle = m, 0
-	l.dirty |= 1 << group
-	l.rebound = true
-}
-
 // bindGroups sets those of the pipeline's groups that may differ from what is bound.
 func (l *livePipeline) bindGroups() bool {
 	r := l.rec
@@ -156,7 +119,7 @@ func (l *livePipeline) bindGroups() bool {
 		i := bits.TrailingZeros32(l.dirty)
 		g := &l.groups[i]
 		if g.command.Handle == 0 {
-			if err := l.resolve(g); err != nil {
+			if err := (resolver{l}).resolve(g); err != nil {
 				if errors.Is(err, errPadded) {
 					err = l.switchTo(l.forms | desc.ExactLengths)
 				}
@@ -233,4 +196,32 @@ func (l *livePipeline) takeEdits() {
 			}
 		}
 	}
+}
+
+// takeOver gives a pipeline the materials and values of another of its family.
+func (l *livePipeline) takeOver(from *livePipeline) {
+	for i := range l.planned.Groups {
+		if g, m := &l.groups[i], cmp.Or(from.groups[i].material, l.groups[i].declared); g.material != m {
+			g.material, g.command.Handle, l.rebound = m, 0, true
+			l.dirty |= 1 << i
+		}
+	}
+	for i := range l.values {
+		if v := &from.values[i]; v.set {
+			l.setValue(&l.values[i], v.data)
+		}
+	}
+}
+
+// mustSkip reports whether a draw of a mesh layout is to be left out, because its build is not done.
+func (l *livePipeline) mustSkip(mesh *pipeline.MeshLayout, withInstances bool) bool {
+	r := l.rec
+	if at := feedIndex(mesh, withInstances); at < len(l.feeds) && l.feeds[at] != nil || r.fallback() == Wait {
+		return false
+	}
+	if _, build, err := r.dev.Pipelines.FeedFor(l.program, mesh, withInstances); err != nil || build.Done() {
+		return false
+	}
+	r.FellBack.Store(true)
+	return true
 }

@@ -5,6 +5,11 @@
 package record
 
 import (
+	"fmt"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/bindgroup"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 	"github.com/wgslgen/wgslgen/runtime/internal/meshpool"
@@ -56,4 +61,36 @@ func NewDevice(d *store.Device, off Optimisations) *Device {
 		storageLimits: bindingLimits{d.Limit("maxStorageBufferBindingSize"), d.Limit("minStorageBufferOffsetAlignment")},
 		maxWorkgroups: d.Limit("maxComputeWorkgroupsPerDimension"),
 	}
+}
+
+func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) error {
+	limits := &d.storageLimits
+	if b.Type == desc.Uniform {
+		limits = &d.uniformLimits
+	}
+	switch {
+	case size > limits.size:
+		return fmt.Errorf("%v: %q has %d bytes in the binding %q, over this device's %s of %d", b.At, s.Name, size, b.Name, plan.BindingLimit(b.Type), limits.size)
+	case s.Offset%limits.alignment != 0:
+		return fmt.Errorf("%v: the binding %q starts at byte %d of %q, but this device takes a multiple of %d", b.At, b.Name, s.Offset, s.Name, limits.alignment)
+	}
+	return nil
+}
+
+func (d *Device) standInEntry(group int, b *desc.Binding) (driver.GroupEntry, error) {
+	key := standIn{size: bindingSize(b, 0)}
+	if b.Writes() {
+		key.writes, key.slot = true, desc.Slot{Group: group, Binding: b.Number}
+	}
+	f := &d.fixtures
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.standIns[key] == nil {
+		m, err := d.NewBufferMemory("empty array", key.size, driver.BufferStorage)
+		if err != nil {
+			return driver.GroupEntry{}, err
+		}
+		f.standIns[key] = m
+	}
+	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: f.standIns[key].Handle, Size: key.size}, nil
 }

@@ -31,19 +31,15 @@ const (
 
 var errNoWork = errors.New("a dispatch takes one to three counts")
 
-// Dispatch runs a compute pipeline.
-func (p *Pipeline) Dispatch(work *Work) {
-	if l := p.recording(); l != nil && l.rec.err == nil {
-		l.rec.fail(l.dispatch(work))
-	}
-}
+// dispatcher records the dispatches of a compute pipeline.
+type dispatcher struct{ *livePipeline }
 
-func (l *livePipeline) dispatch(work *Work) error {
+func (l dispatcher) dispatch(work *Work) error {
 	r := l.rec
 	if l.program.Compute == nil {
 		return fmt.Errorf("%q is not a compute pipeline", l.program.Name)
 	}
-	if r.pipeline != l || l.rebound { // each dispatch is a usage scope, but one like the last needs no new check
+	if r.pipeline != l.livePipeline || l.rebound { // each dispatch is a usage scope, but one like the last needs no new check
 		r.nextScope()
 		r.pipeline, l.rebound = nil, false
 		for i := range l.groups {
@@ -78,7 +74,7 @@ func (l *livePipeline) dispatch(work *Work) error {
 }
 
 // workgroups returns the grid of a direct dispatch, and the form that it takes.
-func (l *livePipeline) workgroups(work *Work) (_ grid, _ desc.Forms, err error) {
+func (l dispatcher) workgroups(work *Work) (_ grid, _ desc.Forms, err error) {
 	counts := work.Counts
 	switch work.Kind {
 	case NoWork:

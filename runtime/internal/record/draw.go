@@ -1,54 +1,12 @@
 package record
 
 import (
-	"errors"
 	"fmt"
-	"slices"
-	"unsafe"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 )
-
-// Draw draws a mesh.
-func (p *Pipeline) Draw(mesh *Mesh) {
-	l := p.recording()
-	if l == nil {
-		return
-	}
-	if r := l.rec; l.batched() && l.canJoin(1) && (r.merged.same(mesh) || r.follow(mesh)) {
-		row := l.join(1)
-		for i := range l.values {
-			l.table.Set(i, row, l.values[i].data)
-		}
-		return
-	}
-	l.draw(mesh, nil, 0)
-}
-
-// DrawInstances draws a mesh once for each instance in data. With none, it draws the mesh's own, if it has any.
-func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count, stride int) {
-	l := p.recording()
-	if l == nil {
-		return
-	}
-	r, data := l.rec, unsafe.Slice((*byte)(first), count*stride)
-	if stride != l.instanceStride {
-		r.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
-		return
-	}
-	if count > 0 && l.canJoin(count) && (r.merged.same(mesh) || r.follow(mesh)) {
-		l.table.Set(0, l.join(count), data)
-		return
-	}
-	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
-	case count > 0 && ownCount:
-		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
-	case count > 0 || ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
-		l.draw(mesh, data, count)
-	}
-}
 
 // canJoin reports whether rows could follow those of the latest draw, with nothing set between.
 func (l *livePipeline) canJoin(count int) bool {

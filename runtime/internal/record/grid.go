@@ -33,7 +33,7 @@ var gridBinding = hidden{
 }
 
 // gridOf returns the workgroups for some counts of a kind, and the form that they take.
-func (l *livePipeline) gridOf(kind WorkKind, counts [3]int) (g grid, form desc.Forms, _ error) {
+func (l dispatcher) gridOf(kind WorkKind, counts [3]int) (g grid, form desc.Forms, _ error) {
 	p, total, over := l.program, 1.0, -1
 	for axis, n := range counts {
 		side := p.Workgroup[axis]
@@ -70,7 +70,7 @@ func (l *livePipeline) gridOf(kind WorkKind, counts [3]int) (g grid, form desc.F
 }
 
 // foreseeGrid checks the work that the pipeline was made with, as far as that is fixed, and returns the form that it takes now.
-func (l *livePipeline) foreseeGrid() (desc.Forms, error) {
+func (l dispatcher) foreseeGrid() (desc.Forms, error) {
 	work := l.declared.work
 	if work == nil || l.program.Compute == nil || work.Kind == IndirectWork || work.Kind == OverResource && !work.Of.Buffer {
 		return 0, nil
@@ -90,7 +90,7 @@ func (l *livePipeline) foreseeGrid() (desc.Forms, error) {
 }
 
 // dispatchParts dispatches a grid in as many parts as the device's limit takes.
-func (l *livePipeline) dispatchParts(g grid) {
+func (l dispatcher) dispatchParts(g grid) {
 	r, limit := l.rec, l.rec.dev.maxWorkgroups
 	if min(g[0], g[1], g[2]) == 0 {
 		return

@@ -12,6 +12,9 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
+// resolver finds the bind groups of a pipeline.
+type resolver struct{ *livePipeline }
+
 // resolved is the bind group that a material was last resolved to.
 type resolved struct {
 	layout *pipeline.Layout
@@ -21,7 +24,7 @@ type resolved struct {
 }
 
 // resolve finds the bind group for what one of the pipeline's groups holds now.
-func (l *livePipeline) resolve(g *liveGroup) error {
+func (l resolver) resolve(g *liveGroup) error {
 	m := g.material
 	switch {
 	case m == nil:
@@ -64,7 +67,7 @@ func named(what, name string, err error) error {
 }
 
 // find checks each resource of the group's material, and returns their bind group.
-func (l *livePipeline) find(g *liveGroup) (driver.Handle, error) {
+func (l resolver) find(g *liveGroup) (driver.Handle, error) {
 	r, values := l.rec, g.values
 	r.entries, r.padding = r.entries[:0], r.padding[:0]
 	for i := range g.material.bindings {
@@ -127,7 +130,7 @@ func (g *liveGroup) bufferEntry(r *Recorder, b *desc.Binding, with *Binding) (dr
 		return driver.GroupEntry{}, err
 	}
 	size := int(bound.size)
-	if r.notePadding(b, with.padding(b, size)); size == 0 {
+	if notePadding(r, b, with.padding(b, size)); size == 0 {
 		return r.dev.standInEntry(int(g.command.Slot), b)
 	}
 	r.needs.buffer(b, with.Offset, size)
@@ -159,23 +162,9 @@ func (g *liveGroup) check(d *Device, b *desc.Binding, with plan.Bound) error {
 	return plan.CheckBinding(g.described, b, with, &d.Info.Capabilities)
 }
 
-func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) error {
-	limits := &d.storageLimits
-	if b.Type == desc.Uniform {
-		limits = &d.uniformLimits
-	}
-	switch {
-	case size > limits.size:
-		return fmt.Errorf("%v: %q has %d bytes in the binding %q, over this device's %s of %d", b.At, s.Name, size, b.Name, plan.BindingLimit(b.Type), limits.size)
-	case s.Offset%limits.alignment != 0:
-		return fmt.Errorf("%v: the binding %q starts at byte %d of %q, but this device takes a multiple of %d", b.At, b.Name, s.Offset, s.Name, limits.alignment)
-	}
-	return nil
-}
-
 // checkAliases refuses two writable bindings of one stage that overlap, if one
 // is in g. WebGPU forbids that, though not every driver notices.
-func (l *livePipeline) checkAliases(g *liveGroup) error {
+func (l resolver) checkAliases(g *liveGroup) error {
 	for i := range g.material.bindings {
 		b, with := &g.described.Bindings[i], &g.material.bindings[i]
 		if !b.Writes() || with.Object == nil || !g.layout.Has(b) {

@@ -54,39 +54,6 @@ type passHoldings struct {
 	programs []*pipeline.Program
 }
 
-// Join readies a pass for the frame, and returns the pipelines to wait for.
-func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Build, _ error) {
-	d := r.dev
-	p.held = &passHoldings{values: r.values, tables: map[string]*arena.Table{}, runs: d.bundles.NewRuns()}
-	r.passes[p.held] = struct{}{}
-	if p.Custom {
-		p.held.values = arena.New(d.Device, p.Name+" values")
-	}
-	p.plain = p.Kind != plan.Render || !p.Custom || d.Off&Bundles != 0
-	for i := range programs {
-		_, builds, err := r.add(p, p.Declaration.pipelines[i], &programs[i])
-		if err != nil {
-			return nil, err
-		}
-		making = append(making, builds...)
-	}
-	r.needs.declared(p)
-	p.Declared.joined.Store(true)
-	return making, nil
-}
-
-// add gives a pass a pipeline, and returns the builds that it has started.
-func (r *Recorder) add(p *Live, declared *Pipeline, described *plan.Program) (*livePipeline, []*pipeline.Build, error) {
-	l, builds, err := newLivePipeline(r, p, declared, described)
-	if err != nil {
-		return nil, nil, err
-	}
-	p.pipelines, p.members[declared] = append(p.pipelines, l), l
-	p.plain = p.plain || described.UsesStencil() // wgpu does not carry the stencil reference into a bundle
-	p.blendsByConstant = p.blendsByConstant || described.UsesBlendConstant()
-	return l, builds, nil
-}
-
 // Drop undoes Join. Call it between frames.
 func (h *Holdings) Drop(p *Live) {
 	if p.Joined() {

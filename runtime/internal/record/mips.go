@@ -146,7 +146,7 @@ func (d *Device) MakeMips(to store.TextureWriter, v plan.View) error {
 }
 
 // recordMips records a step that reads a level, and writes each that follows.
-func (r *Recorder) recordMips() error {
+func (r copier) recordMips() error {
 	first := &r.step.Uses[0]
 	m, levels, list := r.Stores[first.Store], first.Range, &r.list
 	levels.Mips = len(r.step.Uses)

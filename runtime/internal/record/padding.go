@@ -9,7 +9,6 @@ import (
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
-	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
@@ -67,40 +66,11 @@ func (with *Binding) checkPadding(b *desc.Binding, size int, r room) error {
 }
 
 // notePadding notes the padding of a binding of the group that is being resolved.
-func (r *Recorder) notePadding(b *desc.Binding, elements int) {
+func notePadding(r *Recorder, b *desc.Binding, elements int) {
 	if elements > 0 {
 		r.padding = binary.LittleEndian.AppendUint32(r.padding, uint32(b.Number%desc.PaddingLength))
 		r.padding = binary.LittleEndian.AppendUint32(r.padding, uint32(elements))
 	}
-}
-
-// paddingBindings returns a table of padding for each group that has storage buffers.
-func (l *livePipeline) paddingBindings() (list []hidden) {
-	for i, group := range l.planned.Groups {
-		table := desc.Binding{Name: "for the exact lengths of its arrays", Number: desc.PaddingBinding, Type: desc.Uniform, MinSize: 4 * desc.PaddingLength}
-		for j := 0; group != nil && j < len(group.Bindings); j++ {
-			if b := &group.Bindings[j]; b.Type.IsBuffer() && b.Type != desc.Uniform {
-				table.Visibility |= b.Visibility
-			}
-		}
-		if table.Visibility != 0 {
-			list = append(list, hidden{pipeline.Hidden{Group: i, Binding: table}, paddingEntry})
-		}
-	}
-	return list
-}
-
-// foreseePadding returns desc.ExactLengths if an array that the pipeline was made with is padded, or is at every other length.
-func (l *livePipeline) foreseePadding() desc.Forms {
-	for _, m := range l.declared.groups {
-		for i := 0; m != nil && i < len(m.bindings); i++ {
-			b, with := &m.layout.Bindings[i], &m.bindings[i]
-			if with.Object != nil && with.Buffer && (with.padding(b, with.Length()) > 0 || with.padding(b, with.Length()+with.Stride) > 0) {
-				return l.offered & desc.ExactLengths
-			}
-		}
-	}
-	return 0
 }
 
 // fixtures holds the small buffers that a device makes for padded bindings. They are few, and never change.
@@ -138,22 +108,4 @@ func paddingEntry(r *Recorder, _ *liveGroup) (driver.GroupEntry, error) {
 		f.tables[string(r.padding)] = m
 	}
 	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: m.Handle, Size: m.Capacity}, nil
-}
-
-func (d *Device) standInEntry(group int, b *desc.Binding) (driver.GroupEntry, error) {
-	key := standIn{size: bindingSize(b, 0)}
-	if b.Writes() {
-		key.writes, key.slot = true, desc.Slot{Group: group, Binding: b.Number}
-	}
-	f := &d.fixtures
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.standIns[key] == nil {
-		m, err := d.NewBufferMemory("empty array", key.size, driver.BufferStorage)
-		if err != nil {
-			return driver.GroupEntry{}, err
-		}
-		f.standIns[key] = m
-	}
-	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: f.standIns[key].Handle, Size: key.size}, nil
 }

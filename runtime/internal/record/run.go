@@ -1,6 +1,8 @@
 package record
 
 import (
+	"fmt"
+
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
@@ -123,5 +125,23 @@ func (r *Recorder) setState(op driver.Op, to args) {
 		r.body = append(r.body, command)
 	} else {
 		r.commands, r.plain, r.merges = append(r.commands, command), true, nil
+	}
+}
+
+// betweenRuns records a command that no draw may be merged across.
+func (r *Recorder) betweenRuns(c driver.Command) {
+	r.endRun()
+	r.body = append(r.body, c)
+}
+
+// checkConstant refuses a pass that has drawn with a blend by the constant, and never set that. Call it after the pass's function.
+func (r *Recorder) checkConstant() {
+	if r.constantSet || !r.pass.blendsByConstant {
+		return
+	}
+	for _, l := range r.pass.pipelines {
+		if l.program.UsesBlendConstant() && l.drawn {
+			r.fail(fmt.Errorf("%q blends by the constant, which the draw function never sets: call SetBlendConstant", l.program.Name))
+		}
 	}
 }

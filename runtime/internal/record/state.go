@@ -1,6 +1,7 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -75,18 +76,6 @@ func (p *Pass) SetBlendConstant(red, green, blue, alpha float32) {
 	r.setState(driver.SetBlendConstant, floatArgs(red, green, blue, alpha))
 }
 
-// checkConstant refuses a pass that has drawn with a blend by the constant, and never set that. Call it after the pass's function.
-func (r *Recorder) checkConstant() {
-	if r.constantSet || !r.pass.blendsByConstant {
-		return
-	}
-	for _, l := range r.pass.pipelines {
-		if l.program.UsesBlendConstant() && l.drawn {
-			r.fail(fmt.Errorf("%q blends by the constant, which the draw function never sets: call SetBlendConstant", l.program.Name))
-		}
-	}
-}
-
 // SetStencilReference records a stencil reference.
 func (p *Pass) SetStencilReference(value uint8) {
 	if r := p.recording("SetStencilReference"); r != nil {
@@ -99,4 +88,33 @@ func floatArgs(values ...float32) (a args) {
 		a[i] = math.Float32bits(v)
 	}
 	return a
+}
+
+// Query calls draw, within an occlusion query if the pass's have been asked for.
+func (p *Pass) Query(index int, draw func()) {
+	r := p.recording("Query")
+	switch {
+	case r == nil:
+		return
+	case draw == nil:
+		r.fail(errors.New("the query has no function, so it draws nothing"))
+		return
+	case r.querying:
+		r.fail(errors.New("a query cannot be made inside another"))
+	case index < 0 || index > maxQueryIndex:
+		r.fail(fmt.Errorf("a query cannot have the index %d: that is from 0 to %d", index, maxQueryIndex))
+	}
+	r.querying = true
+	defer func() { r.querying = false }()
+	switch o := r.Occlusion; {
+	case o == nil || !o.Asked[p]:
+		draw()
+	case len(o.Run) == driver.MaxQueries:
+		r.fail(fmt.Errorf("a frame can have at most %d occlusion queries", driver.MaxQueries))
+	default:
+		r.betweenRuns(driver.Command{Op: driver.BeginOcclusion, Args: args{uint32(len(o.Run))}})
+		o.Run = append(o.Run, Query{p, index})
+		draw()
+		r.betweenRuns(driver.Command{Op: driver.EndOcclusion})
+	}
 }

@@ -46,17 +46,6 @@ func (l *livePipeline) joinTable(pass *Live) {
 // batched reports whether the pipeline's shaders find their dynamic values by row.
 func (l *livePipeline) batched() bool { return l.rowForms != 0 }
 
-// SetValue sets the nth dynamic binding, counted by group and then by binding, for the later draws of this frame.
-func (p *Pipeline) SetValue(n int, data []byte) {
-	switch l := p.recording(); {
-	case l == nil:
-	case uint(n) >= uint(len(l.values)) || len(data) != len(l.values[n].data):
-		l.rec.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
-	default:
-		l.setValue(&l.values[n], data)
-	}
-}
-
 func (l *livePipeline) setValue(v *liveValue, data []byte) {
 	if r := l.rec; r.merges == l && !l.batched() {
 		if bytes.Equal(v.data, data) {

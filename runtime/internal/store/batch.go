@@ -1,8 +1,6 @@
 package store
 
 import (
-	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -112,27 +110,6 @@ func (b *Batch) note(o *Object, writes bool) {
 	}
 }
 
-func (o *Object) userFor(b *Batch) *user {
-	free := len(o.users)
-	for i := range o.users {
-		if u := &o.users[i]; u.batch == b {
-			return u
-		} else if !u.batch.holds(u.usedIn) {
-			free = i
-		}
-	}
-	if free == len(o.users) {
-		o.users = append(o.users, user{})
-	}
-	o.users[free] = user{batch: b}
-	return &o.users[free]
-}
-
-// beingWritten reports whether a frame that is being recorded has written the object.
-func (o *Object) beingWritten() bool {
-	return slices.ContainsFunc(o.users, func(u user) bool { return u.batch.holds(u.wroteIn) })
-}
-
 // Grant lets the step write a part of a graph's object, which is in m for this frame.
 func (b *Batch) Grant(o *Object, m *Memory, part plan.Range) error {
 	_, err := b.Use(o, true)
@@ -178,55 +155,11 @@ func (b *Batch) Shrink() {
 	b.writes, b.bytes = nil, nil
 }
 
-func (d *Device) writeNow(w Write) error {
-	switch {
-	case w.Passes != nil:
-		var list driver.List
-		if err := w.Passes(&list); err != nil {
-			return err
-		}
-		return d.Driver.Submit(&list)
-	case w.Data == nil:
-		return d.Driver.Submit(&driver.List{Commands: []driver.Command{{Op: w.Op}}, Copies: []driver.Copy{w.Copy}})
-	case w.Op == driver.CopyBuffer:
-		return d.Driver.WriteBuffer(driver.Write{Buffer: w.Copy.To, Offset: w.Copy.ToOffset, Data: w.Data})
-	}
-	return d.Driver.WriteTexture(w.Copy.ToTexture, w.Data, w.Copy.BytesPerRow)
-}
-
 // writer makes the writes of one call: at once, or else within the frame that has used the object.
 type writer struct {
 	object *Object
 	memory *Memory
 	batch  *Batch // locked until done; nil to write at once
-}
-
-// startWrite returns a writer, whose done must be called unless there is an error. It is called with o.mu held.
-func (o *Object) startWrite() (writer, error) {
-	if err := o.usable(); err != nil {
-		return writer{}, err
-	}
-	for i := range slices.Backward(o.users) {
-		u := &o.users[i]
-		b := u.batch
-		b.mu.Lock()
-		switch {
-		case b.grant.object == o:
-			return writer{o, b.grant.memory, b}, nil
-		case o.Graph != 0 || !b.holds(u.usedIn):
-			b.mu.Unlock()
-		case u.usedIn == b.step:
-			b.mu.Unlock()
-			return writer{}, fmt.Errorf("%q was set after a draw or dispatch of the same pass had used it: set it before them, or if it is a uniform that changes within the pass, mark it //wgslgen:dynamic", o.Name)
-		default:
-			u.wroteIn = b.step
-			return writer{o, o.memory, b}, nil
-		}
-	}
-	if o.Graph != 0 {
-		return writer{}, fmt.Errorf("%q belongs to a graph, so only a pass can write it: see AddUpload", o.Name)
-	}
-	return writer{o, o.memory, nil}, nil
 }
 
 func (w writer) done() {
@@ -248,20 +181,4 @@ func (w writer) write(write Write) error {
 	write.lasting = w.object.Graph == 0
 	b.writes = append(b.writes, write)
 	return nil
-}
-
-// failUsers fails the frames that are being recorded and have used the object, and reports whether there are any.
-func (o *Object) failUsers(err error) (failed bool) {
-	for _, u := range o.users {
-		b := u.batch
-		b.mu.Lock()
-		if b.holds(u.usedIn) {
-			failed = true
-			if b.err == nil {
-				b.err = err
-			}
-		}
-		b.mu.Unlock()
-	}
-	return failed
 }

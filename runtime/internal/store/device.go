@@ -8,6 +8,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/caller"
 )
 
 // Device is a driver's device, with what is alive on it.
@@ -61,4 +62,30 @@ const MaxBufferSize = 1<<31 - 256
 // Limit returns one of the device's limits.
 func (d *Device) Limit(name desc.Limit) int {
 	return int(min(d.Info.Limits.Get(name), MaxBufferSize))
+}
+
+func (d *Device) writeNow(w Write) error {
+	switch {
+	case w.Passes != nil:
+		var list driver.List
+		if err := w.Passes(&list); err != nil {
+			return err
+		}
+		return d.Driver.Submit(&list)
+	case w.Data == nil:
+		return d.Driver.Submit(&driver.List{Commands: []driver.Command{{Op: w.Op}}, Copies: []driver.Copy{w.Copy}})
+	case w.Op == driver.CopyBuffer:
+		return d.Driver.WriteBuffer(driver.Write{Buffer: w.Copy.To, Offset: w.Copy.ToOffset, Data: w.Data})
+	}
+	return d.Driver.WriteTexture(w.Copy.ToTexture, w.Data, w.Copy.BytesPerRow)
+}
+
+// rehearsal returns the one that this goroutine is in, or nil.
+func (d *Device) rehearsal() *Rehearsal {
+	if d.rehearsals.running.Load() == 0 {
+		return nil
+	}
+	found, _ := d.rehearsals.byGoroutine.Load(caller.Goroutine())
+	r, _ := found.(*Rehearsal)
+	return r
 }

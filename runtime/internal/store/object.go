@@ -306,3 +306,6 @@ func (o *Object) LetGo() {
 		o.dropParked(true)
 	}
 }
+
+// Whole returns the span of all of a buffer.
+func (o *Object) Whole() Span { return Span{Object: o, Count: ToEnd} }

@@ -86,24 +86,6 @@ func (p postponed) fail(err error) {
 	}
 }
 
-// rehearsal returns the one that this goroutine is in, or nil.
-func (d *Device) rehearsal() *Rehearsal {
-	if d.rehearsals.running.Load() == 0 {
-		return nil
-	}
-	found, _ := d.rehearsals.byGoroutine.Load(caller.Goroutine())
-	r, _ := found.(*Rehearsal)
-	return r
-}
-
-// sparedBy returns the rehearsal that must hold back a write to the object, or nil. It is called with mu held.
-func (o *Object) sparedBy() *Rehearsal {
-	if o.Graph != 0 || o.frames == 0 && len(o.users) == 0 {
-		return nil
-	}
-	return o.Dev.rehearsal()
-}
-
 func (r *Rehearsal) postpone(o *Object, written part, write func() error) {
 	r.writes = append(r.writes, postponed{o, written, o.writes, write})
 }

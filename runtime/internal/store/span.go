@@ -17,9 +17,6 @@ const (
 	Invalid = -2
 )
 
-// Whole returns the span of all of a buffer.
-func (o *Object) Whole() Span { return Span{Object: o, Count: ToEnd} }
-
 // Check is Object.Check for a span.
 func (s Span) Check(dev *Device) error {
 	if s.Misfit != nil {

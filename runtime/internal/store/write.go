@@ -206,3 +206,76 @@ func (w writer) writeBytes(offset int, data []byte) error {
 	}
 	return w.write(Write{Op: driver.CopyBuffer, Copy: driver.Copy{To: w.memory.Handle, ToOffset: offset, Size: len(data)}, Data: data})
 }
+
+func (o *Object) userFor(b *Batch) *user {
+	free := len(o.users)
+	for i := range o.users {
+		if u := &o.users[i]; u.batch == b {
+			return u
+		} else if !u.batch.holds(u.usedIn) {
+			free = i
+		}
+	}
+	if free == len(o.users) {
+		o.users = append(o.users, user{})
+	}
+	o.users[free] = user{batch: b}
+	return &o.users[free]
+}
+
+// beingWritten reports whether a frame that is being recorded has written the object.
+func (o *Object) beingWritten() bool {
+	return slices.ContainsFunc(o.users, func(u user) bool { return u.batch.holds(u.wroteIn) })
+}
+
+// startWrite returns a writer, whose done must be called unless there is an error. It is called with o.mu held.
+func (o *Object) startWrite() (writer, error) {
+	if err := o.usable(); err != nil {
+		return writer{}, err
+	}
+	for i := range slices.Backward(o.users) {
+		u := &o.users[i]
+		b := u.batch
+		b.mu.Lock()
+		switch {
+		case b.grant.object == o:
+			return writer{o, b.grant.memory, b}, nil
+		case o.Graph != 0 || !b.holds(u.usedIn):
+			b.mu.Unlock()
+		case u.usedIn == b.step:
+			b.mu.Unlock()
+			return writer{}, fmt.Errorf("%q was set after a draw or dispatch of the same pass had used it: set it before them, or if it is a uniform that changes within the pass, mark it //wgslgen:dynamic", o.Name)
+		default:
+			u.wroteIn = b.step
+			return writer{o, o.memory, b}, nil
+		}
+	}
+	if o.Graph != 0 {
+		return writer{}, fmt.Errorf("%q belongs to a graph, so only a pass can write it: see AddUpload", o.Name)
+	}
+	return writer{o, o.memory, nil}, nil
+}
+
+// failUsers fails the frames that are being recorded and have used the object, and reports whether there are any.
+func (o *Object) failUsers(err error) (failed bool) {
+	for _, u := range o.users {
+		b := u.batch
+		b.mu.Lock()
+		if b.holds(u.usedIn) {
+			failed = true
+			if b.err == nil {
+				b.err = err
+			}
+		}
+		b.mu.Unlock()
+	}
+	return failed
+}
+
+// sparedBy returns the rehearsal that must hold back a write to the object, or nil. It is called with mu held.
+func (o *Object) sparedBy() *Rehearsal {
+	if o.Graph != 0 || o.frames == 0 && len(o.users) == 0 {
+		return nil
+	}
+	return o.Dev.rehearsal()
+}

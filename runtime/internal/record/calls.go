@@ -1,0 +1,146 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// These are the calls that the function of a pass makes on its pipelines.
+
+// recording returns the state of a pipeline, which may be nil, if its pass's function is running.
+func (p *Pipeline) recording() *livePipeline {
+	if p == nil || p.live == nil {
+		return p.wake()
+	}
+	return p.live
+}
+
+func (p *Pipeline) misplaced() {
+	if p == nil || p.pass.owner == nil {
+		(*Owner).misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
+		return
+	}
+	p.pass.owner.misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
+}
+
+// wake makes a pipeline, which may be nil, the live one of its family, if its pass's function is running.
+func (p *Pipeline) wake() *livePipeline {
+	if p == nil || p.pass.recorder == nil {
+		p.misplaced()
+		return nil
+	}
+	r, f := p.pass.recorder, p.family
+	if f.current == nil || f.current.live == nil {
+		f.current = f.base
+	}
+	from := f.current.live
+	if from == nil {
+		p.misplaced()
+		return nil
+	}
+	m := r.pass.members[p]
+	if m == nil {
+		if r.err == nil {
+			var err error
+			m, err = r.admit(r.pass, p, r.Passes, r.Plan)
+			r.fail(err)
+		}
+		if m == nil {
+			return nil
+		}
+		if r.fallback() != Wait {
+			m.making = m.prepareForms()
+		}
+	}
+	m.wanted = r.renderings
+	if m.making != nil {
+		m = r.standIn(m)
+	}
+	if m != from {
+		m.takeOver(from)
+	}
+	f.current.live = nil
+	f.current, m.declared.live = m.declared, m
+	return m
+}
+
+// SetValue sets the nth dynamic binding, counted by group and then by binding, for the later draws of this frame.
+func (p *Pipeline) SetValue(n int, data []byte) {
+	switch l := p.recording(); {
+	case l == nil:
+	case uint(n) >= uint(len(l.values)) || len(data) != len(l.values[n].data):
+		l.rec.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
+	default:
+		l.setValue(&l.values[n], data)
+	}
+}
+
+// SetMaterial sets one of the groups for the later draws of this frame.
+func (p *Pipeline) SetMaterial(group int, m *Material) {
+	l := p.recording()
+	if l == nil {
+		return
+	}
+	known := uint(group) < uint(len(l.planned.Groups)) && m != nil
+	if known && l.groups[group].material == m {
+		return
+	}
+	if !known || m.layout != p.desc.Groups[group] {
+		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set, or that is not of that group", group, p.desc.Name))
+		return
+	}
+	g := &l.groups[group]
+	g.material, g.command.Handle = m, 0
+	l.dirty |= 1 << group
+	l.rebound = true
+}
+
+// Draw draws a mesh.
+func (p *Pipeline) Draw(mesh *Mesh) {
+	l := p.recording()
+	if l == nil {
+		return
+	}
+	if r := l.rec; l.batched() && l.canJoin(1) && (r.merged.same(mesh) || r.follow(mesh)) {
+		row := l.join(1)
+		for i := range l.values {
+			l.table.Set(i, row, l.values[i].data)
+		}
+		return
+	}
+	l.draw(mesh, nil, 0)
+}
+
+// DrawInstances draws a mesh once for each instance in data. With none, it draws the mesh's own, if it has any.
+func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count, stride int) {
+	l := p.recording()
+	if l == nil {
+		return
+	}
+	r, data := l.rec, unsafe.Slice((*byte)(first), count*stride)
+	if stride != l.instanceStride {
+		r.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
+		return
+	}
+	if count > 0 && l.canJoin(count) && (r.merged.same(mesh) || r.follow(mesh)) {
+		l.table.Set(0, l.join(count), data)
+		return
+	}
+	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
+	case count > 0 && ownCount:
+		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
+	case count > 0 || ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
+		l.draw(mesh, data, count)
+	}
+}
+
+// Dispatch runs a compute pipeline.
+func (p *Pipeline) Dispatch(work *Work) {
+	if l := p.recording(); l != nil && l.rec.err == nil {
+		l.rec.fail(dispatcher{l}.dispatch(work))
+	}
+}
