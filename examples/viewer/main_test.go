@@ -30,6 +30,7 @@ const (
 // session is a viewer that renders into memory, on a device with WebGPU's default limits and no features.
 type session struct {
 	*viewer
+	dev    *gpu.Device
 	screen *gpu.Offscreen
 }
 
@@ -41,7 +42,7 @@ func newSession(t *testing.T, model *gltf.Model) session {
 	t.Cleanup(func() { must(t, dev.Close()) })
 	v, err := newViewer(t.Context(), dev, model, &app.Input{Events: app.Events{Typed: plainKeys}})
 	must(t, err)
-	return session{v, gpu.NewOffscreen(dev, width, height)}
+	return session{v, dev, gpu.NewOffscreen(dev, width, height)}
 }
 
 // shot types some keys, renders some frames of one moment, and types the keys again for the next shot.
@@ -82,7 +83,7 @@ func pixels(size image.Point) iter.Seq[image.Point] {
 func TestStillLife(t *testing.T) {
 	const moment = 0.5
 	s := newSession(t, stillLife())
-	must(t, s.Show(gpu.NewOffscreen(s.world.dev, 3, 5), 0))
+	must(t, s.Show(gpu.NewOffscreen(s.dev, 3, 5), 0))
 	plain, rays := s.shot(t, "", moment, 1), newReference(s.viewer, moment)
 	places := rays.places()
 	middle := func(what string) image.Point { return places[what][len(places[what])/2] }
@@ -166,9 +167,24 @@ func TestStillLife(t *testing.T) {
 			p := middle(what)
 			s.input.Clicked, s.input.Click = true, mgl32.Vec2{(float32(p.X) + 0.5) / width, (float32(p.Y) + 0.5) / height}
 			s.shot(t, "", moment, 1)
+			if !s.pick.Pending() {
+				t.Fatal("the frame of the click has not left the answer for a later one")
+			}
+			for s.pick.Pending() {
+				s.shot(t, "", moment, 1)
+			}
 			if hit, _ := rays.cast(rays.eye, rays.centre(p)); int(s.picked) != hit.Object+1 {
 				t.Errorf("a click on %s picks %d, want %d", what, s.picked, hit.Object+1)
 			}
+		}
+	})
+	t.Run("the picked part is tinted", func(t *testing.T) {
+		got, ball, table := s.shot(t, "0", moment, 1), places["ball 2"], places["table"]
+		s.picked = 0
+		without := s.shot(t, "0", moment, 1)
+		changed := func(p image.Point) bool { return at(got, p) != at(without, p) }
+		if !slices.ContainsFunc(ball, changed) || changed(table[len(table)-1]) {
+			t.Error("want the ball to change, and not the table's near edge")
 		}
 	})
 	t.Run("the overlay has its text", func(t *testing.T) {
@@ -176,8 +192,8 @@ func TestStillLife(t *testing.T) {
 		(&font.Drawer{Dst: want, Src: image.Opaque, Face: face, Dot: fixed.P(margin, margin+face.Ascent)}).DrawString("1 shadows")
 		got := s.shot(t, "0", moment, 1)
 		for p := range pixels(want.Rect.Max) {
-			panel := skyColor(rays.centre(p)).Mul(0.1)
-			if ink := encode(cpu.Mix(panel, cpu.Grey(1), float32(want.AlphaAt(p.X, p.Y).A)/255)); gap(at(got, p), ink) > 3 {
+			panel := encode(skyColor(rays.centre(p))).Mul(0.15)
+			if ink := cpu.Mix(panel, cpu.Grey(255), float32(want.AlphaAt(p.X, p.Y).A)/255); gap(at(got, p), ink) > 3 {
 				t.Fatalf("%v is %v, want %v", p, at(got, p), ink)
 			}
 		}
@@ -283,6 +299,9 @@ func TestVariants(t *testing.T) {
 		part.Vertices.Tangents = []mgl32.Vec4{square.tangent, square.tangent, square.tangent, square.tangent}
 		model.Parts = append(model.Parts, part)
 	}
+	full := model.Parts[0].Vertices // a mesh with every attribute must fit WebGPU's eight vertex buffers
+	full.UV[1], full.Colors = full.UV[0], slices.Repeat([]mgl32.Vec4{{1, 1, 1, 1}}, 4)
+	full.Joints, full.Weights = make([][4]uint16, 4), make([]mgl32.Vec4, 4)
 	s := newSession(t, model)
 	s.camera.around, s.camera.above, s.camera.distance = 0, 0, 6
 	s.screen.Resize(width, height+1) // for a row of pixels that the lines run along
@@ -298,7 +317,7 @@ func TestVariants(t *testing.T) {
 
 func TestInBrowser(t *testing.T) { browsertest.Run(t) }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -26,16 +26,16 @@ type overlay struct {
 }
 
 func newOverlay(dev *gpu.Device) *overlay {
-	return &overlay{font: gpu.NewTextureFrom(dev, "font", gpu.RGBA8Unorm, face.Mask)}
+	return &overlay{font: gpu.NewTextureFrom(dev, "font", gpu.R8Unorm, face.Mask)}
 }
 
 func (o *overlay) clear() {
-	o.glyphs = append(o.glyphs[:0], gen.Glyph{Size: mgl32.Vec2{0, 2 * margin}, Texel: mgl32.Vec2{-1e6, 0}, Ink: mgl32.Vec4{0, 0, 0, 0.9}})
+	o.glyphs = append(o.glyphs[:0], gen.Glyph{Size: mgl32.Vec2{0, 2 * margin}, Texel: mgl32.Vec2{-1e6, 0}, Ink: mgl32.Vec4{0, 0, 0, 0.85}})
 }
 
 // print adds a line, and grows the panel around it.
 func (o *overlay) print(bright bool, line string) {
-	ink := mgl32.Vec4{1, 1, 1, 0.25}
+	ink := mgl32.Vec4{1, 1, 1, 0.5}
 	if bright {
 		ink[3] = 1
 	}

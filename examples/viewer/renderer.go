@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/wgslgen/wgslgen/examples/viewer/gen"
 	gpu "github.com/wgslgen/wgslgen/runtime"
-	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 const (
@@ -16,14 +16,12 @@ const (
 
 // renderer is the frame. It names only what each pass reads and writes: the runtime derives the rest.
 type renderer struct {
-	g         *gpu.Graph
-	world     *world
-	view      gpu.Buffer[gen.View]
-	selection gpu.Buffer[gen.Selection]
-	picking   gpu.ComputePass // on for the frame of a click
-	overlay   *overlay
-	stages    [10]stage
-	variants  variantCatalog
+	g       *gpu.Graph
+	world   *world
+	overlay *overlay
+	stages  [10]stage
+	scene   gen.ViewGroup
+	picked  uint32 // the ID of the part to outline, or zero
 
 	depth                    gpu.Texture2D[gpu.Depth]
 	shadowMaps               gpu.Texture2DArray[gpu.Depth]
@@ -37,7 +35,7 @@ func newRenderer(dev *gpu.Device, w *world, sky bakedSky) *renderer {
 	g.SRGB()
 	r := &renderer{
 		g: g, world: w, overlay: newOverlay(dev), stages: newStages(),
-		view: gpu.NewBuffer[gen.View](dev), selection: gpu.NewBuffer[gen.Selection](dev),
+		scene: gen.ViewGroup{View: gpu.NewBuffer[gen.View](dev)},
 
 		// A target whose passes are switched off reads as its clear value: no shadow, no occlusion, no glare.
 		shadowMaps: gpu.NewTargetOf[gpu.Dim2DArray](g, "shadow maps", gpu.Depth32Float, gpu.Fixed(shadowSize, shadowSize), gpu.Layers(gen.Cascades)),
@@ -45,7 +43,7 @@ func newRenderer(dev *gpu.Device, w *world, sky bakedSky) *renderer {
 		normal:     gpu.NewTarget(g, "normal", gpu.RGB10A2Unorm),
 		motion:     gpu.NewTarget(g, "motion", gpu.RG16Float),
 		openness:   gpu.NewTarget(g, "openness", gpu.R8Unorm, gpu.ClearColor(1, 1, 1, 1)),
-		ids:        gpu.NewTarget(g, "ids", gpu.R32Uint),
+		ids:        gpu.NewTarget(g, "ids", gpu.R32Uint, gpu.Keep()), // a click reads it back
 		hdr:        gpu.NewTarget(g, "hdr", gpu.RGBA16Float, gpu.ClearColor(0, 0, 0, 1)),
 		smooth:     gpu.NewTarget(g, "smooth", gpu.RGBA16Float),
 		glare:      gpu.NewTarget(g, "glare", gpu.RGBA16Float, gpu.Scale(0.5), gpu.Mips(gpu.AllMips)),
@@ -57,7 +55,6 @@ func newRenderer(dev *gpu.Device, w *world, sky bakedSky) *renderer {
 	r.addTAA()
 	r.addBloom()
 	r.addToneMap()
-	r.addPicking()
 	r.addOverlay()
 	return r
 }
@@ -67,14 +64,11 @@ func (r *renderer) addShadows() {
 	for cascade := range gen.Cascades {
 		pass := gpu.NewPass(r.g, "shadows", gpu.DepthTargets{Depth: r.shadowMaps.Layer(cascade)})
 		r.stages[shadowStage].add(pass.Pass)
-		casters := newVariants(r, &r.world.parts, func(options ...gpu.Option) gen.Caster {
-			return gen.NewCaster(pass, gen.ViewGroup{View: r.view}, r.world.joints, gen.MaterialGroup{}, options...)
-		})
+		caster := gen.NewCaster(pass, r.scene, r.world.joints, gen.MaterialGroup{})
 		pass.OnDraw(func() {
 			for _, p := range r.world.parts {
-				caster := casters[p.variant]
 				caster.SetMaterialGroup(p.material)
-				caster.Draw(p.mesh, uint32(cascade), p.instance)
+				caster.Variant(p.options, p.winding).Draw(p.mesh, uint32(cascade), p.instance)
 			}
 		})
 	}
@@ -84,53 +78,47 @@ func (r *renderer) addShadows() {
 func (r *renderer) addPrepass() {
 	pass := gpu.NewPass(r.g, "pre-pass", gen.GeometryTargets{Normal: r.normal, Motion: r.motion, Depth: r.depth})
 	r.stages[prepassStage].add(pass.Pass)
-	prepasses := newVariants(r, &r.world.opaque, func(options ...gpu.Option) gen.Prepass {
-		return gen.NewPrepass(pass, gen.ViewGroup{View: r.view}, r.world.joints, gen.MaterialGroup{}, options...)
-	})
+	prepass := gen.NewPrepass(pass, r.scene, r.world.joints, gen.MaterialGroup{})
 	pass.OnDraw(func() {
 		for _, p := range r.world.opaque {
-			prepass := prepasses[p.variant]
 			prepass.SetMaterialGroup(p.material)
-			prepass.Draw(p.mesh, p.instance)
+			prepass.Variant(p.options, p.winding).Draw(p.mesh, p.instance)
 		}
 	})
 }
 
 // addSSAO finds how much of the sky each pixel sees. The second pass reads the target that it writes.
 func (r *renderer) addSSAO() {
-	r.stages[ssaoStage].add(
-		gen.AddSSAO(r.g, gen.ViewGroup{View: r.view}, gen.SSAOGroup{Depth: r.depth, Normal: r.normal}, r.openness).Pass,
-		gen.AddDenoise(r.g, gen.DenoiseGroup{Depth: r.depth, Noisy: r.openness}, r.openness).Pass)
+	inputs := gen.SSAOGroup{Depth: r.depth, Normal: r.normal, Noisy: r.openness}
+	ssao := gen.AddSSAO(r.g, r.scene, inputs, r.openness)
+	denoise := gen.AddDenoise(r.g, inputs, r.openness)
+	r.stages[ssaoStage].add(ssao.Pass, denoise.Pass)
 }
 
 // addShading draws the sky, then the opaque parts, and then blends the others over them from back to front.
 func (r *renderer) addShading(sky bakedSky) {
-	view := gen.ViewGroup{View: r.view}
 	lighting := gen.LightingGroup{ShadowMaps: r.shadowMaps, Openness: r.openness, BlurredSky: sky.blurred, ReflectanceTable: sky.reflectance}
-	shade := func(s *stage, parts *[]*part, state ...gpu.Option) {
+	shade := func(s *stage, parts []*part, state ...gpu.Option) {
 		pass := gpu.NewPass(r.g, s.name, gen.ShadedTargets{Color: r.hdr, ID: r.ids, Depth: r.depth})
 		s.add(pass.Pass)
-		pbrs := newVariants(r, parts, func(options ...gpu.Option) gen.PBR {
-			return gen.NewPBR(pass, view, r.world.joints, gen.MaterialGroup{}, lighting, append(options, state...)...)
-		})
+		pbr := gen.NewPBR(pass, r.scene, r.world.joints, gen.MaterialGroup{}, lighting, state...)
 		pass.OnDraw(func() {
-			for _, p := range *parts {
-				pbr := pbrs[p.variant]
+			for _, p := range parts {
 				pbr.SetMaterialGroup(p.material)
-				pbr.Draw(p.mesh, p.instance)
+				pbr.Variant(p.options, p.winding).Draw(p.mesh, p.instance)
 			}
 		})
 	}
-	r.stages[skyStage].add(gen.AddSky(r.g, view, r.hdr).Pass)
-	shade(&r.stages[opaqueStage], &r.world.opaque)
-	shade(&r.stages[transparentStage], &r.world.transparent, gpu.BlendAt(0, gpu.BlendAlpha), gpu.DepthWriteOff)
+	r.stages[skyStage].add(gen.AddSky(r.g, r.scene, r.hdr).Pass)
+	shade(&r.stages[opaqueStage], r.world.opaque)
+	shade(&r.stages[transparentStage], r.world.transparent, gpu.BlendAt(0, gpu.BlendAlpha), gpu.DepthWriteOff)
 }
 
 // addTAA blends each jittered frame into what the last one left.
 func (r *renderer) addTAA() {
-	s := &r.stages[taaStage]
-	s.add(gen.AddTAA(r.g, gen.TAAGroup{Current: r.hdr, History: r.smooth.Previous(), Motion: r.motion}, r.smooth).Pass)
-	s.passThrough(r.g, r.smooth, r.hdr)
+	taa := gen.AddTAA(r.g, gen.TAAGroup{Current: r.hdr, History: r.smooth.Previous(), Motion: r.motion}, r.smooth)
+	taa.PassThrough(r.smooth, r.hdr)
+	r.stages[taaStage].add(taa.Pass)
 }
 
 // addBloom blurs the brightest light down a mip chain and up again. A small screen has fewer levels.
@@ -148,23 +136,21 @@ func (r *renderer) addBloom() {
 	})
 }
 
+// addToneMap adds the glare, and brings the light into the screen's range.
 func (r *renderer) addToneMap() {
-	s := &r.stages[toneMapStage]
-	s.add(gen.AddToneMap(r.g, gen.ToneMapGroup{Image: r.smooth, Glare: r.glare.Mip(0)}, r.g.Screen()).Pass)
-	s.passThrough(r.g, r.g.Screen(), r.smooth)
+	toneMap := gen.AddToneMap(r.g, gen.ToneMapGroup{Image: r.smooth, Glare: r.glare.Mip(0)}, r.g.Screen())
+	toneMap.PassThrough(r.g.Screen(), r.smooth)
+	r.stages[toneMapStage].add(toneMap.Pass)
 }
 
-// addPicking looks up the part under a click. The highlight needs no trip through the CPU.
-func (r *renderer) addPicking() {
-	r.picking = gen.AddPick(r.g, gen.PickGroup{Ids: r.ids, Selection: r.selection}, gpu.Workgroups(1))
-	r.stages[overlayStage].add(gen.AddHighlight(r.g, gen.HighlightGroup{Ids: r.ids, Selected: r.selection}, r.g.Screen()).Pass)
-}
-
+// addOverlay outlines the picked part, and draws the text, which is blended in sRGB as an interface is.
 func (r *renderer) addOverlay() {
+	highlight := gen.AddHighlight(r.g, gen.HighlightGroup{IDMap: r.ids}, &r.picked, r.g.Screen())
 	pass := gpu.NewPass(r.g, "text", gen.ColorTargets{Color: r.g.Screen()})
-	r.stages[overlayStage].add(pass.Pass)
+	pass.Encoded()
 	text := gen.NewText(pass, gen.FontGroup{Font: r.overlay.font})
 	pass.OnDraw(func() { text.Draw(gpu.Vertices(4), pixelSize(pass.Size()), r.overlay.glyphs...) })
+	r.stages[overlayStage].add(highlight.Pass, pass.Pass)
 }
 
 // bakedSky is the image-based light.
@@ -186,31 +172,7 @@ func bakeSky(ctx context.Context, dev *gpu.Device) (bakedSky, error) {
 		faces := sky.blurred.Mip(mip).Array(0, 6)
 		gen.AddBlurSky(g, gen.CubeGroup{Faces: faces}, new(float32(mip)/(mips-1)), gpu.Over(faces))
 	}
-	frame, err := g.Compile(ctx)
-	if err != nil {
-		return sky, err
-	}
-	defer frame.Close()
-	return sky, frame.Render(nil)
-}
-
-// variant is what a part asks of its pipelines.
-type variant struct {
-	topology                     desc.Topology
-	alpha                        uint32
-	skinned, normalMapped, unlit bool
-	doubleSided, mirrored        bool
-}
-
-func (v variant) options() []gpu.Option {
-	options := []gpu.Option{v.topology, gen.SurfaceOverrides{AlphaMode: &v.alpha, Skinned: &v.skinned, NormalMapped: &v.normalMapped, Unlit: &v.unlit}}
-	if !v.doubleSided {
-		options = append(options, gpu.CullBack)
-	}
-	if v.mirrored {
-		options = append(options, gpu.Clockwise)
-	}
-	return options
+	return sky, g.Run(ctx)
 }
 
 // The stages, by the digit that switches each.
@@ -229,10 +191,9 @@ const (
 
 // stage is passes that are switched and timed together.
 type stage struct {
-	name           string
-	on             bool
-	time           time.Duration
-	passes, bypass gpu.Switch
+	name   string
+	on     bool
+	passes gpu.Switch
 }
 
 func newStages() (stages [10]stage) {
@@ -252,5 +213,14 @@ func (s *stage) add(passes ...*gpu.Pass) {
 func (s *stage) toggle() {
 	s.on = !s.on
 	s.passes.Enable(s.on)
-	s.bypass.Enable(!s.on)
+}
+
+// time adds up the stage's share of a frame's timings.
+func (s *stage) time(timings []gpu.Timing) (sum time.Duration) {
+	for _, t := range timings {
+		if strings.HasPrefix(t.Pass, s.name) {
+			sum += t.Time
+		}
+	}
+	return sum
 }

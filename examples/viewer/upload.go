@@ -2,6 +2,9 @@ package main
 
 import (
 	"image"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/wgslgen/wgslgen/examples/viewer/gen"
 	"github.com/wgslgen/wgslgen/examples/viewer/gltf"
@@ -16,18 +19,20 @@ type uploader struct {
 }
 
 func newUploader(dev *gpu.Device) *uploader {
-	vertices := once(func(v *gltf.Vertices) gpu.Stream { return gpu.VertexStream(gpu.NewArrayOf(dev, interleave(v))) })
+	defaults := gpu.ConstantStream(gpu.NewBufferOf(dev, gen.Vertex{Color: mgl32.Vec4{1, 1, 1, 1}}))
+	vertices := once(func(v *gltf.Vertices) []gpu.Stream { return attributes(dev, v) })
+	white := gpu.NewColorTexture(dev, 1, 1, 1, 1)
 	textures := func(format gpu.Format[gpu.Float]) func(image.Image) gpu.Texture2D[gpu.Float] {
 		return once(func(picture image.Image) gpu.Texture2D[gpu.Float] {
 			if picture == nil {
-				return whiteTexture(dev)
+				return white
 			}
 			return gpu.NewTextureFrom(dev, "map", format, picture, gpu.Mips(gpu.AllMips))
 		})
 	}
 	u := &uploader{color: textures(gpu.RGBA8UnormSRGB), data: textures(gpu.RGBA8Unorm)}
 	u.mesh = once(func(p *gltf.Primitive) gpu.Mesh {
-		return gpu.MeshOf(vertices(p.Vertices), gpu.IndexStream(gpu.NewArrayOf(dev, p.Indices)))
+		return gpu.MeshOf(append([]gpu.Stream{gpu.IndexStream(gpu.NewArrayOf(dev, p.Indices)), defaults}, vertices(p.Vertices)...)...)
 	})
 	u.material = once(func(m *gltf.Material) gpu.Material[gen.MaterialGroup] {
 		return gpu.NewMaterial(gen.MaterialGroup{
@@ -40,6 +45,35 @@ func newUploader(dev *gpu.Device) *uploader {
 		})
 	})
 	return u
+}
+
+// attributes uploads those that the vertices have. Joints and weights share a buffer, so that a mesh with
+// every attribute leaves one of WebGPU's eight for the instance.
+func attributes(dev *gpu.Device, v *gltf.Vertices) []gpu.Stream {
+	type influence struct {
+		Joints  [4]uint16
+		Weights mgl32.Vec4
+	}
+	influences := make([]influence, min(len(v.Joints), len(v.Weights)))
+	for i := range influences {
+		influences[i] = influence{v.Joints[i], v.Weights[i]}
+	}
+	return slices.Concat(
+		stream[struct{ Position mgl32.Vec3 }](dev, v.Positions),
+		stream[struct{ Normal mgl32.Vec3 }](dev, v.Normals),
+		stream[struct{ Tangent mgl32.Vec4 }](dev, v.Tangents),
+		stream[struct{ UV0 mgl32.Vec2 }](dev, v.UV[0]),
+		stream[struct{ UV1 mgl32.Vec2 }](dev, v.UV[1]),
+		stream[struct{ Color mgl32.Vec4 }](dev, v.Colors),
+		stream[influence](dev, influences))
+}
+
+// stream supplies values, if there are any, as the fields of gen.Vertex that Fields names.
+func stream[Fields, E any](dev *gpu.Device, values []E) []gpu.Stream {
+	if len(values) == 0 {
+		return nil
+	}
+	return []gpu.Stream{gpu.VertexFields[gen.Vertex](gpu.ViewArray[Fields](gpu.NewArrayOf(dev, values)))}
 }
 
 func factors(m *gltf.Material) gen.Factors {
@@ -68,7 +102,7 @@ func sampler(m gltf.Map) gpu.Sampler {
 		Wrap: wraps[from.WrapU], WrapV: wraps[from.WrapV],
 	}
 	if from.NoMips {
-		return firstLevelOnly(s)
+		s.Mip = gpu.NoMips
 	}
 	return s
 }

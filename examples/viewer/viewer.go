@@ -2,19 +2,20 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/wgslgen/wgslgen/examples/internal/app"
-	"github.com/wgslgen/wgslgen/examples/viewer/gen"
 	"github.com/wgslgen/wgslgen/examples/viewer/gltf"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 )
 
+const timingInterval = 0.5 // seconds
+
 // viewer turns input into frames.
 type viewer struct {
 	*renderer
-	ctx    context.Context
 	input  *app.Input
 	frame  *gpu.Frame
 	camera camera
@@ -22,8 +23,11 @@ type viewer struct {
 	animation   int // an index into the model's; one past the last is the rest pose
 	paused      bool
 	clock, last float32 // the animation's time, and the latest frame's
-	measured    float32 // when the passes were last timed
-	picked      uint32
+
+	pick       gpu.Request[[]uint32]
+	timing     gpu.Request[[]gpu.Timing]
+	timings    []gpu.Timing // the latest answer
+	nextTiming float32      // when to ask again
 }
 
 func newViewer(ctx context.Context, dev *gpu.Device, model *gltf.Model, input *app.Input) (*viewer, error) {
@@ -32,35 +36,70 @@ func newViewer(ctx context.Context, dev *gpu.Device, model *gltf.Model, input *a
 		return nil, err
 	}
 	w := newWorld(dev, model)
-	return &viewer{renderer: newRenderer(dev, w, sky), ctx: ctx, input: input, camera: newCamera(w.corner)}, nil
+	v := &viewer{renderer: newRenderer(dev, w, sky), input: input, camera: newCamera(w.corner)}
+	v.describe()
+	v.frame, err = v.g.Compile(ctx)
+	return v, err
 }
 
-// Show renders the frame of some time, in seconds.
+// Show renders the frame of some time, in seconds. What it asks of the GPU is answered in a later frame.
 func (v *viewer) Show(surface gpu.Surface, now float32) error {
 	var size gpu.Size
 	if size.Width, size.Height = surface.Size(); size.Width == 0 || size.Height == 0 {
 		return nil
 	}
+	if err := v.takeAnswers(); err != nil {
+		return err
+	}
 	events := v.input.Take()
-	for _, key := range events.Typed {
-		v.press(key)
+	v.update(events, size, now)
+	if v.stages[overlayStage].on && now >= v.nextTiming && !v.timing.Pending() {
+		v.timing, v.nextTiming = v.frame.TimeLater(), now+timingInterval
+	}
+	if err := v.frame.Render(surface); err != nil {
+		return err
 	}
 	if events.Clicked {
-		v.selection.Set(gen.Selection{Pixel: [2]uint32{uint32(events.Click.X() * float32(size.Width)), uint32(events.Click.Y() * float32(size.Height))}})
+		v.pick = gpu.TexelsLater[uint32](v.ids.Rect(texel(events.Click.X(), size.Width), texel(events.Click.Y(), size.Height), 1, 1))
 	}
-	v.picking.Enable(events.Clicked)
+	return nil
+}
+
+// texel returns the nearest of a row of texels to a place that runs from 0 to 1.
+func texel(place float32, texels int) int {
+	return min(max(int(place*float32(texels)), 0), texels-1)
+}
+
+// takeAnswers shows the pick and the timings, if they have come.
+func (v *viewer) takeAnswers() error {
+	if id, ok, err := v.pick.Poll(); ok {
+		v.picked = id[0]
+		v.describe()
+	} else if err != nil {
+		return err
+	}
+	if timings, ok, err := v.timing.Poll(); ok {
+		v.timings = timings
+		v.describe()
+	} else if !errors.Is(err, errors.ErrUnsupported) { // a device need not have timestamps
+		return err
+	}
+	return nil
+}
+
+// update acts on the input, and moves the camera and the model.
+func (v *viewer) update(events app.Events, size gpu.Size, now float32) {
+	for _, key := range events.Typed {
+		v.press(key)
+		v.describe()
+	}
 	if !v.paused {
 		v.clock += now - v.last
 	}
 	v.last = now
-
 	v.camera.orbit(events.Drag, events.Scroll)
-	v.view.Set(v.camera.next(size, v.stages[taaStage].on))
+	v.scene.View.Set(v.camera.next(size, v.stages[taaStage].on))
 	v.world.pose(v.clock, v.camera.eye())
-	if err := v.compileNewVariants(); err != nil {
-		return err
-	}
-	return v.render(surface, events.Clicked, events.Typed != "")
 }
 
 func (v *viewer) press(key rune) {
@@ -81,8 +120,9 @@ func (v *viewer) describe() {
 	var total time.Duration
 	for key := 1; key <= len(v.stages); key++ {
 		s := &v.stages[key%len(v.stages)]
-		v.overlay.print(s.on, fmt.Sprintf("%d %-12s %s", key%len(v.stages), s.name, milliseconds(s.time, s.on)))
-		total += s.time
+		spent := s.time(v.timings)
+		v.overlay.print(s.on, fmt.Sprintf("%d %-12s %s", key%len(v.stages), s.name, milliseconds(spent, s.on)))
+		total += spent
 	}
 	v.overlay.print(true, fmt.Sprintf("  %-12s %s", "on the GPU", milliseconds(total, true)))
 	v.overlay.print(true, "")

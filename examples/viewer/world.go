@@ -14,7 +14,6 @@ import (
 
 // world is a model on the GPU, scaled to fit a ball of radius 1 about the origin.
 type world struct {
-	dev                        *gpu.Device
 	model                      *gltf.Model
 	animation                  gltf.Animation
 	fit                        mgl32.Mat4
@@ -31,7 +30,8 @@ type part struct {
 	mesh     gpu.Mesh
 	material gpu.Material[gen.MaterialGroup]
 	instance gen.Instance
-	variant  variant
+	options  gpu.Option // what it asks of each pipeline that draws it
+	winding  gpu.Option // which changes if an animation mirrors it
 	centre   mgl32.Vec3 // of its vertices
 	distance float32    // from the eye
 }
@@ -39,7 +39,7 @@ type part struct {
 var topologies = [...]desc.Topology{1: gpu.PointList, 2: gpu.LineList, 3: gpu.TriangleList}
 
 func newWorld(dev *gpu.Device, model *gltf.Model) *world {
-	w := &world{dev: dev, model: model}
+	w := &world{model: model}
 	upload := newUploader(dev)
 	firstJoint := once(func(skin *gltf.Skin) uint32 {
 		w.skins, w.posed = append(w.skins, skin), append(w.posed, make([]gen.Joint, len(skin.Joints))...)
@@ -51,10 +51,7 @@ func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 		p := &part{
 			mesh: upload.mesh(from.Primitive), material: upload.material(m), centre: v.Low.Add(v.High).Mul(0.5),
 			instance: gen.Instance{Joint: firstJoint(cmp.Or(from.Skin, rigid)), ID: uint32(i + 1)},
-			variant: variant{
-				topology: topologies[from.Corners], alpha: uint32(m.Alpha), doubleSided: m.DoubleSided,
-				skinned: from.Skin != nil, normalMapped: m.NormalMap.Image != nil, unlit: m.Unlit || v.Normals == nil,
-			},
+			options:  options(from),
 		}
 		if w.parts = append(w.parts, p); m.Alpha == gltf.Blend {
 			w.transparent = append(w.transparent, p)
@@ -65,6 +62,20 @@ func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 	w.joints.Joints = gpu.NewArrayOf(dev, w.posed)
 	w.play(0)
 	return w
+}
+
+// options returns the variant that suits a part, in any pass.
+func options(p gltf.Part) gpu.Option {
+	m, cull := p.Material, gpu.CullBack
+	if m.DoubleSided {
+		cull = gpu.CullNone
+	}
+	return gpu.Preset(topologies[p.Corners], cull, gen.SurfaceOverrides{
+		AlphaMode:    new(uint32(m.Alpha)),
+		Skinned:      new(p.Skin != nil),
+		NormalMapped: new(m.NormalMap.Image != nil),
+		Unlit:        new(m.Unlit || p.Vertices.Normals == nil),
+	})
 }
 
 // play picks an animation or, past the last, the rest pose. The ball holds all of it.
@@ -80,7 +91,7 @@ func (w *world) play(index int) {
 	w.pose(0, mgl32.Vec3{}) // for the first frame to have moved from
 }
 
-// pose moves the joints to some time of the animation, and sorts the transparent parts from back to front.
+// pose moves the joints to some time of the animation, and sorts the transparent parts in place, from back to front.
 func (w *world) pose(seconds float32, eye mgl32.Vec3) {
 	w.model.Pose(w.animation, seconds)
 	next := w.posed
@@ -93,7 +104,10 @@ func (w *world) pose(seconds float32, eye mgl32.Vec3) {
 	w.joints.Joints.Set(w.posed)
 	for _, p := range w.parts {
 		placement := mgl32.Mat4(w.posed[p.instance.Joint].Now)
-		p.variant.mirrored = placement.Mat3().Det() < 0
+		p.winding = gpu.CounterClockwise
+		if placement.Mat3().Det() < 0 {
+			p.winding = gpu.Clockwise
+		}
 		p.distance = mgl32.TransformCoordinate(p.centre, placement).Sub(eye).Len()
 	}
 	slices.SortStableFunc(w.transparent, func(a, b *part) int { return cmp.Compare(b.distance, a.distance) })

@@ -4,50 +4,25 @@
 package gen
 
 import (
-	"context"
-	"structs"
-	"unsafe"
-
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// Selection is the WGSL struct Selection.
-type Selection struct {
-	_ structs.HostLayout
-	// The pixel that was clicked.
-	Pixel [2]uint32
-	// The part that it showed, or zero.
-	ID uint32
-	_  [4]byte
-}
-
 // HighlightGroup is a bind group.
 type HighlightGroup struct {
-	Ids      gpu.Texture2D[gpu.Uint]
-	Selected gpu.Buffer[Selection]
+	// The part that each pixel shows.
+	IDMap gpu.Texture2D[gpu.Uint]
 }
 
 // Bindings implements [gpu.Group].
 func (g HighlightGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
-	return HighlightGroupLayout, []gpu.Resource{g.Ids, g.Selected}
-}
-
-// PickGroup is a bind group.
-type PickGroup struct {
-	Ids       gpu.Texture2D[gpu.Uint]
-	Selection gpu.Buffer[Selection]
-}
-
-// Bindings implements [gpu.Group].
-func (g PickGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
-	return PickGroupLayout, []gpu.Resource{g.Ids, g.Selection}
+	return HighlightGroupLayout, []gpu.Resource{g.IDMap}
 }
 
 // Highlight is the full-screen pipeline of highlight.
 //
-// Tints the selected part, and draws a line around it.
+// Tints the picked part, and draws a line around it.
 type Highlight struct {
 	pipeline *gpu.Pipeline
 }
@@ -57,15 +32,18 @@ func NewHighlight[T HasColor](pass gpu.RenderPass[T], highlight HighlightGroup, 
 	return Highlight{impl.NewPipeline(pass.Pass, HighlightDesc, []gpu.Group{highlight}, options...)}
 }
 
-// AddHighlight adds a pass that runs the pipeline once a frame.
-func AddHighlight(g *gpu.Graph, highlight HighlightGroup, color gpu.Texture2D[gpu.Float], options ...gpu.Option) gpu.RenderPass[ColorTargets] {
+// AddHighlight adds a pass that runs the pipeline once a frame. Each frame reads the values
+// through their pointers.
+func AddHighlight(g *gpu.Graph, highlight HighlightGroup, picked *uint32, color gpu.Texture2D[gpu.Float], options ...gpu.Option) gpu.RenderPass[ColorTargets] {
 	pass := gpu.NewPass(g, "highlight", ColorTargets{Color: color})
-	NewHighlight(pass, highlight, options...)
+	p := NewHighlight(pass, highlight, options...)
+	impl.BindValue(p.pipeline, 0, picked)
 	return pass
 }
 
 // Draw covers the pass's targets.
-func (p Highlight) Draw() {
+func (p Highlight) Draw(picked uint32) {
+	gpu.SetValue(p.pipeline, 0, &picked)
 	p.pipeline.Draw(gpu.Vertices(3))
 }
 
@@ -79,46 +57,6 @@ func (p Highlight) SetHighlightGroup(m gpu.Material[HighlightGroup]) {
 	gpu.SetMaterial(p.pipeline, 0, m)
 }
 
-// Pick is the compute pipeline of pick.
-type Pick struct {
-	pipeline *gpu.Pipeline
-}
-
-// NewPick adds the pipeline to a pass.
-func NewPick(pass gpu.ComputePass, pick PickGroup, options ...gpu.Option) Pick {
-	return Pick{impl.NewPipeline(pass.Pass, PickDesc, []gpu.Group{pick}, options...)}
-}
-
-// AddPick adds a pass that runs the pipeline once a frame.
-func AddPick(g *gpu.Graph, pick PickGroup, work gpu.Work, options ...gpu.Option) gpu.ComputePass {
-	pass := gpu.NewComputePass(g, "pick")
-	p := NewPick(pass, pick, options...)
-	impl.BindWork(p.pipeline, work)
-	return pass
-}
-
-// RunPick runs the pipeline once. See [gpu.Graph.Run].
-func RunPick(ctx context.Context, dev *gpu.Device, pick PickGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddPick(g, pick, work, options...).Keep()
-	return g.Run(ctx)
-}
-
-// Dispatch runs the shader over some work.
-func (p Pick) Dispatch(work gpu.Work) {
-	impl.Dispatch(p.pipeline, work)
-}
-
-// Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
-func (p Pick) Variant(options ...gpu.Option) Pick {
-	return Pick{p.pipeline.Variant(options...)}
-}
-
-// SetPickGroup replaces group 0 for the calls that follow.
-func (p Pick) SetPickGroup(m gpu.Material[PickGroup]) {
-	gpu.SetMaterial(p.pipeline, 0, m)
-}
-
 // HighlightFragmentStage returns the fragment stage highlight, for [gpu.Pair].
 func HighlightFragmentStage(highlight HighlightGroup) gpu.FragmentStage {
 	return gpu.FragmentStage{Stage: HighlightFragmentDesc, Groups: []gpu.Group{highlight}}
@@ -129,49 +67,33 @@ func HighlightFragmentStage(highlight HighlightGroup) gpu.FragmentStage {
 var valueOfHighlightDesc = desc.Pipeline{
 	Name:     "highlight",
 	Fragment: HighlightFragmentDesc,
-	Groups:   []*desc.GroupLayout{HighlightGroupLayout},
+	Groups:   []*desc.GroupLayout{HighlightGroupLayout, PickedGroupLayout},
 	State: desc.State{
 		Colors: [8]desc.ColorState{{Blend: desc.BlendAlpha}},
 	},
 }
 
-var valueOfPickDesc = desc.Pipeline{
-	Name:    "pick",
-	Compute: PickComputeDesc,
-	Groups:  []*desc.GroupLayout{PickGroupLayout},
-}
-
-var valueOfPickComputeDesc = desc.Stage{
-	Module:    PickModule,
-	Entry:     "pick",
-	At:        desc.Position{File: "pick.wgsl", Line: pickMark3},
-	Groups:    []*desc.GroupLayout{PickGroupLayout},
-	Workgroup: [3]desc.WorkgroupSide{{Size: 1}, {Size: 1}, {Size: 1}},
-}
-
 var valueOfHighlightFragmentDesc = desc.Stage{
 	Module: PickModule,
 	Entry:  "highlight",
-	At:     desc.Position{File: "pick.wgsl", Line: pickMark4},
-	Groups: []*desc.GroupLayout{HighlightGroupLayout},
+	At:     desc.Position{File: "pick.wgsl", Line: pickMark2},
+	Groups: []*desc.GroupLayout{HighlightGroupLayout, PickedGroupLayout},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "pick.wgsl", Line: pickMark4}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "pick.wgsl", Line: pickMark2}},
 	},
 }
 
 var valueOfHighlightGroupLayout = desc.GroupLayout{
 	Name: "HighlightGroup",
 	Bindings: []desc.Binding{
-		{Name: "ids", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: pickMark0}, Dimension: "2d", Sample: "uint"},
-		{Name: "selected", Number: 2, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: pickMark2}, MinSize: 16},
+		{Name: "id_map", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: pickMark0}, Dimension: "2d", Sample: "uint"},
 	},
 }
 
-var valueOfPickGroupLayout = desc.GroupLayout{
-	Name: "PickGroup",
+var valueOfPickedGroupLayout = desc.GroupLayout{
+	Name: "PickedGroup",
 	Bindings: []desc.Binding{
-		{Name: "ids", Number: 0, Type: "texture", Visibility: desc.Compute, At: desc.Position{File: "pick.wgsl", Line: pickMark0}, Dimension: "2d", Sample: "uint"},
-		{Name: "selection", Number: 1, Type: "storage", Visibility: desc.Compute, At: desc.Position{File: "pick.wgsl", Line: pickMark1}, MinSize: 16},
+		{Name: "picked", Number: 0, Type: "uniform", Visibility: desc.Fragment, At: desc.Position{File: "pick.wgsl", Line: pickMark1}, MinSize: 4, Dynamic: true},
 	},
 }
 
@@ -185,51 +107,42 @@ var valueOfPickModule = desc.Module{
 		{New: "\nfn remainder_(a: i32, b: i32) -> i32 { let d = select(b, i32(1), b == i32(0)); return a - a / d * d; }\n"},
 	},
 	Forms: desc.FormEdits{
-		SplitGrid: []desc.Edit{
-			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		Rows: []desc.Edit{
+			{After: "\n", Old: "@", New: "diagnostic(off, derivative_uniformity); @"},
+			{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
+			{After: "> picked: ", Old: "u32", New: "array<Padded_>"},
+			{After: "fn highlight(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
+			{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
+			{After: "or (var i = 0; i < 9 && ", Old: "picked", New: "picked[row_].value"},
+			{After: "(i % 3, i / 3) - 1)) == ", Old: "picked", New: "picked[row_].value"},
+			{New: "\nvar<private> row_: u32;\n\nstruct Padded_ { @size(16) value: u32 }\n"},
 		},
 	},
 }
 
-const sourceOfPickModule = `struct Selection {
-    // The pixel that was clicked.
-    pixel: vec2u,
-    // The part that it showed, or zero.
-    id: u32,
-}
+const sourceOfPickModule = `// The part that each pixel shows.
+//wgslgen:group Highlight
+@group(0) @binding(0) var id_map: texture_2d<u32>;
 
-@group(0) @binding(0) var ids: texture_2d<u32>;
-@group(0) @binding(1) var<storage, read_write> selection: Selection;
-@group(0) @binding(2) var<uniform> selected: Selection;
+// Zero is no part.
+//wgslgen:dynamic
+@group(1) @binding(0) var<uniform> picked: u32;
 
 fn id_at(pixel: vec2i) -> u32 {
-    return textureLoad(ids, clamp(pixel, vec2i(), vec2i(textureDimensions(ids)) - 1), 0).r;
+    return textureLoad(id_map, clamp(pixel, vec2i(), vec2i(textureDimensions(id_map)) - 1), 0).r;
 }
 
-@compute @workgroup_size(1)
-fn pick() {
-    selection.id = id_at(vec2i(selection.pixel));
-}
-
-// Tints the selected part, and draws a line around it.
+// Tints the picked part, and draws a line around it.
 //wgslgen:pipeline highlight blend=alpha
 @fragment
 fn highlight(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var covered = 0.0;
-    for (var i = 0; i < 9 && selected.id != 0; i++) {
-        covered += f32(id_at(vec2i(pixel.xy) + 2 * (vec2i(i % 3, i / 3) - 1)) == selected.id) / 9;
+    for (var i = 0; i < 9 && picked != 0; i++) {
+        covered += f32(id_at(vec2i(pixel.xy) + 2 * (vec2i(i % 3, i / 3) - 1)) == picked) / 9;
     }
     return vec4f(1, 0.45, 0.05, max(0.12 * covered, 4 * covered * (1 - covered)));
 }
 `
 
 // The lines of pick.wgsl that messages can name.
-const pickMark0, pickMark1, pickMark2, pickMark3, pickMark4 = 8, 9, 10, 17, 24
-
-// An index is out of range where a size or an offset differs from WGSL's.
-func _() {
-	var same [1]struct{}
-	_ = same[unsafe.Sizeof(Selection{})-16]
-	_ = same[unsafe.Offsetof(Selection{}.Pixel)]
-	_ = same[unsafe.Offsetof(Selection{}.ID)-8]
-}
+const pickMark0, pickMark1, pickMark2 = 3, 7, 16

@@ -15,22 +15,12 @@ const Probes = 10
 type SSAOGroup struct {
 	Depth  gpu.Texture2D[gpu.Depth]
 	Normal gpu.Texture2D[gpu.Float]
+	Noisy  gpu.Texture2D[gpu.Float]
 }
 
 // Bindings implements [gpu.Group].
 func (g SSAOGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
-	return SSAOGroupLayout, []gpu.Resource{g.Depth, g.Normal}
-}
-
-// DenoiseGroup is a bind group.
-type DenoiseGroup struct {
-	Depth gpu.Texture2D[gpu.Depth]
-	Noisy gpu.Texture2D[gpu.Float]
-}
-
-// Bindings implements [gpu.Group].
-func (g DenoiseGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
-	return DenoiseGroupLayout, []gpu.Resource{g.Depth, g.Noisy}
+	return SSAOGroupLayout, []gpu.Resource{g.Depth, g.Normal, g.Noisy}
 }
 
 // SSAO is the full-screen pipeline of ssao.
@@ -80,14 +70,14 @@ type Denoise struct {
 }
 
 // NewDenoise adds the pipeline to a pass.
-func NewDenoise[T HasColor](pass gpu.RenderPass[T], denoise DenoiseGroup, options ...gpu.Option) Denoise {
-	return Denoise{impl.NewPipeline(pass.Pass, DenoiseDesc, []gpu.Group{nil, denoise}, options...)}
+func NewDenoise[T HasColor](pass gpu.RenderPass[T], ssao SSAOGroup, options ...gpu.Option) Denoise {
+	return Denoise{impl.NewPipeline(pass.Pass, DenoiseDesc, []gpu.Group{nil, ssao}, options...)}
 }
 
 // AddDenoise adds a pass that runs the pipeline once a frame.
-func AddDenoise(g *gpu.Graph, denoise DenoiseGroup, color gpu.Texture2D[gpu.Float], options ...gpu.Option) gpu.RenderPass[ColorTargets] {
+func AddDenoise(g *gpu.Graph, ssao SSAOGroup, color gpu.Texture2D[gpu.Float], options ...gpu.Option) gpu.RenderPass[ColorTargets] {
 	pass := gpu.NewPass(g, "denoise", ColorTargets{Color: color})
-	NewDenoise(pass, denoise, options...)
+	NewDenoise(pass, ssao, options...)
 	return pass
 }
 
@@ -101,8 +91,8 @@ func (p Denoise) Variant(options ...gpu.Option) Denoise {
 	return Denoise{p.pipeline.Variant(options...)}
 }
 
-// SetDenoiseGroup replaces group 1 for the calls that follow.
-func (p Denoise) SetDenoiseGroup(m gpu.Material[DenoiseGroup]) {
+// SetSSAOGroup replaces group 1 for the calls that follow.
+func (p Denoise) SetSSAOGroup(m gpu.Material[SSAOGroup]) {
 	gpu.SetMaterial(p.pipeline, 1, m)
 }
 
@@ -112,8 +102,8 @@ func SSAOFragmentStage(view ViewGroup, ssao SSAOGroup) gpu.FragmentStage {
 }
 
 // DenoiseFragmentStage returns the fragment stage denoise, for [gpu.Pair].
-func DenoiseFragmentStage(denoise DenoiseGroup) gpu.FragmentStage {
-	return gpu.FragmentStage{Stage: DenoiseFragmentDesc, Groups: []gpu.Group{nil, denoise}}
+func DenoiseFragmentStage(ssao SSAOGroup) gpu.FragmentStage {
+	return gpu.FragmentStage{Stage: DenoiseFragmentDesc, Groups: []gpu.Group{nil, ssao}}
 }
 
 // The rest of this file is the data behind its API.
@@ -127,7 +117,7 @@ var valueOfSSAODesc = desc.Pipeline{
 var valueOfDenoiseDesc = desc.Pipeline{
 	Name:     "denoise",
 	Fragment: DenoiseFragmentDesc,
-	Groups:   []*desc.GroupLayout{nil, DenoiseGroupLayout},
+	Groups:   []*desc.GroupLayout{nil, SSAOGroupLayout},
 }
 
 var valueOfSSAOFragmentDesc = desc.Stage{
@@ -135,6 +125,9 @@ var valueOfSSAOFragmentDesc = desc.Stage{
 	Entry:  "ssao",
 	At:     desc.Position{File: "ssao.wgsl", Line: ssaoMark3},
 	Groups: []*desc.GroupLayout{ViewGroupLayout, SSAOGroupLayout},
+	Unused: []desc.Slot{
+		{Group: 1, Binding: 2},
+	},
 	Outputs: []desc.Varying{
 		{Name: "color", Location: 0, Scalar: "f32", Components: 1, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark3}},
 	},
@@ -144,7 +137,10 @@ var valueOfDenoiseFragmentDesc = desc.Stage{
 	Module: SSAOModule,
 	Entry:  "denoise",
 	At:     desc.Position{File: "ssao.wgsl", Line: ssaoMark4},
-	Groups: []*desc.GroupLayout{nil, DenoiseGroupLayout},
+	Groups: []*desc.GroupLayout{nil, SSAOGroupLayout},
+	Unused: []desc.Slot{
+		{Group: 1, Binding: 1},
+	},
 	Outputs: []desc.Varying{
 		{Name: "color", Location: 0, Scalar: "f32", Components: 1, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark4}},
 	},
@@ -155,13 +151,6 @@ var valueOfSSAOGroupLayout = desc.GroupLayout{
 	Bindings: []desc.Binding{
 		{Name: "depth", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark0}, Dimension: "2d", Sample: "depth"},
 		{Name: "normal", Number: 1, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark1}, Dimension: "2d", Sample: "unfilterable-float"},
-	},
-}
-
-var valueOfDenoiseGroupLayout = desc.GroupLayout{
-	Name: "DenoiseGroup",
-	Bindings: []desc.Binding{
-		{Name: "depth", Number: 0, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark0}, Dimension: "2d", Sample: "depth"},
 		{Name: "noisy", Number: 2, Type: "texture", Visibility: desc.Fragment, At: desc.Position{File: "ssao.wgsl", Line: ssaoMark2}, Dimension: "2d", Sample: "unfilterable-float"},
 	},
 }
@@ -185,6 +174,7 @@ var valueOfSSAOModule = impl.Linked(
 	impl.Part{From: desc.Position{File: "ssao.wgsl", Line: ssaoStart0}, Text: `
 
 
+//wgslgen:group SSAO
 @group(1) @binding(0) var depth: texture_depth_2d;
 @group(1) @binding(1) var normal: texture_2d<f32>;
 @group(1) @binding(2) var noisy: texture_2d<f32>;
@@ -250,4 +240,4 @@ fn denoise(@builtin(position) pixel: vec4f) -> @location(0) f32 {
 )
 
 // The lines of ssao.wgsl that messages can name.
-const ssaoMark0, ssaoMark1, ssaoMark2, ssaoMark3, ssaoMark4, ssaoStart0 = 4, 5, 6, 22, 46, 1
+const ssaoMark0, ssaoMark1, ssaoMark2, ssaoMark3, ssaoMark4, ssaoStart0 = 5, 6, 7, 23, 47, 1

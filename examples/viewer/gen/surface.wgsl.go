@@ -317,13 +317,21 @@ var valueOfCasterFragmentDesc = desc.Stage{
 	Entry:  "caster",
 	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark11},
 	Groups: []*desc.GroupLayout{nil, nil, MaterialGroupLayout},
+	Unused: []desc.Slot{
+		{Group: 2, Binding: 3},
+		{Group: 2, Binding: 4},
+		{Group: 2, Binding: 5},
+		{Group: 2, Binding: 6},
+		{Group: 2, Binding: 7},
+		{Group: 2, Binding: 8},
+		{Group: 2, Binding: 9},
+		{Group: 2, Binding: 10},
+	},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 2, Binding: 1}, Sampler: desc.Slot{Group: 2, Binding: 2}},
 	},
 	Overrides: []desc.Override{
 		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: materialMark0}},
-		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark2}},
-		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark1}},
 	},
 	Inputs: []desc.Varying{
 		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
@@ -342,13 +350,21 @@ var valueOfPrepassFragmentDesc = desc.Stage{
 	Entry:  "prepass",
 	At:     desc.Position{File: "surface.wgsl", Line: surfaceMark14},
 	Groups: []*desc.GroupLayout{ViewGroupLayout, nil, MaterialGroupLayout},
+	Unused: []desc.Slot{
+		{Group: 2, Binding: 3},
+		{Group: 2, Binding: 4},
+		{Group: 2, Binding: 5},
+		{Group: 2, Binding: 6},
+		{Group: 2, Binding: 7},
+		{Group: 2, Binding: 8},
+		{Group: 2, Binding: 9},
+		{Group: 2, Binding: 10},
+	},
 	Sampled: []desc.Sampling{
 		{Texture: desc.Slot{Group: 2, Binding: 1}, Sampler: desc.Slot{Group: 2, Binding: 2}},
 	},
 	Overrides: []desc.Override{
 		{Name: "alpha_mode", Key: "alpha_mode", Scalar: "u32", At: desc.Position{File: "material.wgsl", Line: materialMark0}},
-		{Name: "unlit", Key: "unlit", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark2}},
-		{Name: "normal_mapped", Key: "normal_mapped", Scalar: "bool", At: desc.Position{File: "material.wgsl", Line: materialMark1}},
 	},
 	Inputs: []desc.Varying{
 		{Name: "position", Location: 0, Scalar: "f32", Components: 3, At: desc.Position{File: "surface.wgsl", Line: surfaceMark2}},
@@ -458,7 +474,6 @@ var valueOfSurfaceModule = impl.Linked(
 
 
 
-
 //wgslgen:dynamic
 @group(3) @binding(0) var<uniform> cascade: u32;
 
@@ -503,7 +518,6 @@ fn sunlit(vertex: Vertex, instance: Instance) -> Surface {
 
 // Leaves holes where a material that is not opaque has too little alpha.
 fn cut_out(surface: Surface, cutoff: f32) {
-    use_whole_material();
     if alpha_mode != OPAQUE {
         if base_color(surface.uv).a * surface.color.a < cutoff {
             discard;
@@ -567,7 +581,6 @@ fn pbr(surface: Surface, @builtin(front_facing) front: bool) -> Shaded {
 	meshPart1,
 	meshPart5,
 	viewPart2,
-	workaroundsPart0,
 	materialPart2,
 	materialPart0,
 	materialPart19,
@@ -591,27 +604,27 @@ fn pbr(surface: Surface, @builtin(front_facing) front: bool) -> Shaded {
 	viewPart1,
 	materialPart8,
 	materialPart9,
-	materialPart10,
-	materialPart11,
-	materialPart12,
-	materialPart13,
-	materialPart14,
-	materialPart15,
-	materialPart16,
-	materialPart17,
 	materialPart18,
 	materialPart6,
+	materialPart16,
+	materialPart17,
 	lightingPart1,
 	viewPart0,
 	lightingPart2,
+	materialPart12,
+	materialPart13,
+	materialPart10,
+	materialPart11,
 	lightingPart8,
 	lightingPart0,
 	samplingPart1,
 	lightingPart3,
 	lightingPart4,
 	lightingPart5,
+	materialPart14,
+	materialPart15,
 	materialPart5,
 )
 
 // The lines of surface.wgsl that messages can name.
-const surfaceMark0, surfaceMark1, surfaceMark2, surfaceMark3, surfaceMark4, surfaceMark5, surfaceMark6, surfaceMark7, surfaceMark8, surfaceMark9, surfaceMark10, surfaceMark11, surfaceMark12, surfaceMark13, surfaceMark14, surfaceMark15, surfaceMark16, surfaceMark17, surfaceStart0 = 10, 14, 15, 16, 17, 18, 19, 20, 21, 42, 47, 63, 68, 70, 75, 83, 84, 90, 1
+const surfaceMark0, surfaceMark1, surfaceMark2, surfaceMark3, surfaceMark4, surfaceMark5, surfaceMark6, surfaceMark7, surfaceMark8, surfaceMark9, surfaceMark10, surfaceMark11, surfaceMark12, surfaceMark13, surfaceMark14, surfaceMark15, surfaceMark16, surfaceMark17, surfaceStart0 = 9, 13, 14, 15, 16, 17, 18, 19, 20, 41, 46, 61, 66, 68, 73, 81, 82, 88, 1

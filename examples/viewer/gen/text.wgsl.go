@@ -198,7 +198,7 @@ fn vs_text(@builtin(vertex_index) i: u32, glyph: Glyph) -> Letter {
 //wgslgen:pipeline text topology=triangle-strip blend=alpha
 @fragment
 fn fs_text(letter: Letter) -> @location(0) vec4f {
-    let coverage = select(textureLoad(font, vec2u(letter.texel), 0).a, 1, letter.texel.x < 0);
+    let coverage = select(textureLoad(font, vec2u(letter.texel), 0).r, 1, letter.texel.x < 0);
     return vec4f(letter.ink.rgb, letter.ink.a * coverage);
 }
 `

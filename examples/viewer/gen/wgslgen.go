@@ -51,9 +51,6 @@ var (
 	// HighlightDesc describes the pipeline [Highlight].
 	HighlightDesc = &valueOfHighlightDesc
 
-	// PickDesc describes the pipeline [Pick].
-	PickDesc = &valueOfPickDesc
-
 	// SkyDesc describes the pipeline [Sky].
 	SkyDesc = &valueOfSkyDesc
 
@@ -104,12 +101,9 @@ var (
 	// Adds the bloom. Past the knee, a colour bends towards white and keeps its hue.
 	ToneMapFragmentDesc = &valueOfToneMapFragmentDesc
 
-	// PickComputeDesc describes the entry point pick.
-	PickComputeDesc = &valueOfPickComputeDesc
-
 	// HighlightFragmentDesc describes the entry point highlight.
 	//
-	// Tints the selected part, and draws a line around it.
+	// Tints the picked part, and draws a line around it.
 	HighlightFragmentDesc = &valueOfHighlightFragmentDesc
 
 	// SkyFragmentDesc describes the entry point sky.
@@ -164,6 +158,12 @@ var (
 	// MaterialGroupLayout is the layout of a [MaterialGroup].
 	MaterialGroupLayout = &valueOfMaterialGroupLayout
 
+	// HighlightGroupLayout is the layout of a [HighlightGroup].
+	HighlightGroupLayout = &valueOfHighlightGroupLayout
+
+	// SSAOGroupLayout is the layout of a [SSAOGroup].
+	SSAOGroupLayout = &valueOfSSAOGroupLayout
+
 	// RoughnessGroupLayout is the layout of a group whose values are given with each draw or dispatch.
 	RoughnessGroupLayout = &valueOfRoughnessGroupLayout
 
@@ -173,20 +173,11 @@ var (
 	// ToneMapGroupLayout is the layout of a [ToneMapGroup].
 	ToneMapGroupLayout = &valueOfToneMapGroupLayout
 
-	// HighlightGroupLayout is the layout of a [HighlightGroup].
-	HighlightGroupLayout = &valueOfHighlightGroupLayout
-
-	// PickGroupLayout is the layout of a [PickGroup].
-	PickGroupLayout = &valueOfPickGroupLayout
+	// PickedGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	PickedGroupLayout = &valueOfPickedGroupLayout
 
 	// ViewGroupLayout is the layout of a [ViewGroup].
 	ViewGroupLayout = &valueOfViewGroupLayout
-
-	// SSAOGroupLayout is the layout of a [SSAOGroup].
-	SSAOGroupLayout = &valueOfSSAOGroupLayout
-
-	// DenoiseGroupLayout is the layout of a [DenoiseGroup].
-	DenoiseGroupLayout = &valueOfDenoiseGroupLayout
 
 	// JointsGroupLayout is the layout of a [JointsGroup].
 	JointsGroupLayout = &valueOfJointsGroupLayout

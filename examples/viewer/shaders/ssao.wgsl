@@ -1,6 +1,7 @@
 import package::sampling::{axes_around, spiral};
 import package::view::{clip_to_uv, unproject, view};
 
+//wgslgen:group SSAO
 @group(1) @binding(0) var depth: texture_depth_2d;
 @group(1) @binding(1) var normal: texture_2d<f32>;
 @group(1) @binding(2) var noisy: texture_2d<f32>;

@@ -4,7 +4,6 @@ import package::lighting::{Spot, from_sky, from_sun, openness, sunshine};
 import package::material::*;
 import package::mesh::{Instance, Vertex, placement};
 import package::view::{clip_to_uv, view};
-import package::workarounds::use_whole_material;
 
 //wgslgen:dynamic
 @group(3) @binding(0) var<uniform> cascade: u32;
@@ -50,7 +49,6 @@ fn sunlit(vertex: Vertex, instance: Instance) -> Surface {
 
 // Leaves holes where a material that is not opaque has too little alpha.
 fn cut_out(surface: Surface, cutoff: f32) {
-    use_whole_material();
     if alpha_mode != OPAQUE {
         if base_color(surface.uv).a * surface.color.a < cutoff {
             discard;
