@@ -17,7 +17,8 @@ import (
 
 // Offscreen is a Surface in memory. It gets the same pixels as a window.
 type Offscreen struct {
-	dev *Device
+	dev  *Device
+	srgb desc.Format // the screen's format in sRGB
 
 	mu     sync.Mutex
 	size   Size
@@ -28,7 +29,7 @@ type Offscreen struct {
 
 // NewOffscreen returns a surface of a size.
 func NewOffscreen(dev *Device, width, height int) *Offscreen {
-	return &Offscreen{dev: dev, size: Size{width, height}}
+	return &Offscreen{dev: dev, srgb: dev.Info().ScreenFormat + "-srgb", size: Size{width, height}}
 }
 
 func (s *Offscreen) orNone() *Offscreen {
@@ -67,7 +68,7 @@ func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) 
 
 // AcquireTwins is called by Render.
 func (s *Offscreen) AcquireTwins(on driver.Device, width, height int) (plain, srgb driver.Handle, err error) {
-	m, err := s.acquire(on, s.orNone().dev.Info().ScreenFormat+"-srgb", width, height, true)
+	m, err := s.acquire(on, s.orNone().srgb, width, height, true)
 	if err == nil {
 		plain, err = m.PlainView()
 	}
