@@ -161,6 +161,49 @@ func TestTimesComeBesideARender(t *testing.T) {
 	}
 }
 
+func TestEachRequestForTheNextFrameHasItsOwnAnswer(t *testing.T) {
+	r, _ := newPolledRig(t)
+	pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()})
+	box := gen.NewBox(pass)
+	pass.OnDraw(func() { pass.Query(1, func() { box.Draw(gpu.Vertices(6), band(0, 2, inkRed, 0)) }) })
+	var asked []gpu.Request[[]bool]
+	for range 65 {
+		asked = append(asked, pass.VisibleLater())
+	}
+	asked[1].Close()
+	r.shows("RR..")
+	_, err := await(t, asked[0])
+	wantError(t, err, "was replaced")
+	for _, request := range asked[2:] {
+		r.equal("the results", answerOf(t, request), []bool{false, true})
+	}
+
+	r.needs("timestamp-query")
+	times := r.frame.TimeLater()
+	_, err = r.frame.Time(t.Context(), r.screen)
+	must(t, err)
+	r.equal("the passes that were timed beside Time", len(answerOf(t, times)), 1)
+}
+
+func TestQueriesFollowAPassThatIsAddedAgain(t *testing.T) {
+	r, _ := newPolledRig(t)
+	removed := r.paint("removed", r.g.Screen())
+	removed.Remove()
+	var latest gpu.RenderPass[gen.ColorTargets]
+	r.g.Sized(func(gpu.Size) {
+		pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()})
+		box := gen.NewBox(pass)
+		pass.OnDraw(func() { pass.Query(1, func() { box.Draw(gpu.Vertices(6), band(0, 2, inkRed, 0)) }) })
+		latest = pass
+	})
+	r.render()
+	visible, missing := latest.VisibleLater(), removed.VisibleLater()
+	must(t, r.try(gpu.NewOffscreen(r.dev, 16, 16)))
+	r.equal("the results after a resize", answerOf(t, visible), []bool{false, true})
+	_, err := await(t, missing)
+	wantError(t, err, `"removed"`, "not in the frame")
+}
+
 func TestOcclusionQueries(t *testing.T) {
 	r, _ := newPolledRig(t)
 	pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen(), Depth: r.depth()})

@@ -81,15 +81,22 @@ func (f *Frame) refuseQuestions() {
 }
 
 // takeQuestions returns the questions that a rendering answers, and gives its input the queries for them.
-func (f *Frame) takeQuestions(in *record.Input) []question {
-	taken := f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f })
-	return slices.DeleteFunc(taken, func(q question) bool {
-		err := f.prepare(q, in)
+func (f *Frame) takeQuestions(in *record.Input) (asked []question) {
+	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f }) {
+		var err error
+		if q.pass != nil {
+			q.pass, err = q.pass.QueriedAmong(f.passes)
+		}
+		if err == nil {
+			err = f.prepare(q, in)
+		}
 		if err != nil {
 			q.request.Fail(err)
+			continue
 		}
-		return err != nil
-	})
+		asked = append(asked, q)
+	}
+	return asked
 }
 
 func (f *Frame) prepare(q question, in *record.Input) (err error) {
@@ -126,6 +133,6 @@ func (f *Frame) answer(asked []question, in record.Input, submitted bool) {
 		return
 	}
 	for _, q := range asked {
-		q.start(in)
+		q.start(in, q.pass)
 	}
 }

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -28,7 +29,7 @@ type question struct {
 	pass    *record.Pass
 	request request
 	// start starts the request, once a rendering has been submitted.
-	start func(record.Input)
+	start func(record.Input, *record.Pass)
 }
 
 // request is a readback.Request of any type.
@@ -37,18 +38,23 @@ type request interface {
 	Fail(error)
 }
 
-// ask adds a question and returns its request, or else that of the same question if it is pending.
-func (qs *questions) ask(q question) request {
+// maxAsked is how many times one question can wait, as when it is asked in each frame of a minimised window.
+const maxAsked = 64
+
+// ask adds a question. If too many of its like are waiting, the oldest fails.
+func (qs *questions) ask(q question) {
 	qs.mu.Lock()
 	defer qs.mu.Unlock()
-	qs.all = slices.DeleteFunc(qs.all, func(q question) bool { return !q.request.Pending() })
-	for _, earlier := range qs.all {
+	qs.all = append(slices.DeleteFunc(qs.all, func(q question) bool { return !q.request.Pending() }), q)
+	asked := 0
+	for i, earlier := range slices.Backward(qs.all) {
 		if earlier.frame == q.frame && earlier.pass == q.pass {
-			return earlier.request
+			if asked++; asked > maxAsked {
+				earlier.request.Fail(fmt.Errorf("the request was replaced: the same was asked %d more times before a frame was rendered", maxAsked))
+				qs.all = slices.Delete(qs.all, i, i+1)
+			}
 		}
 	}
-	qs.all = append(qs.all, q)
-	return q.request
 }
 
 // putBack undoes take.
@@ -74,7 +80,7 @@ func (qs *questions) take(match func(question) bool) (taken []question) {
 // TimeLater asks for the GPU's time for each render and compute pass of the frame's next rendering. T is the public Timing.
 func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 	r := &readback.Request[[]T]{}
-	asked := f.graph.questions.ask(question{frame: f, request: r, start: func(in record.Input) {
+	f.graph.questions.ask(question{frame: f, request: r, start: func(in record.Input, _ *record.Pass) {
 		passes, period := in.Timer.Passes, f.dev.Info.TimestampPeriod
 		pending, err := f.dev.Reader.Buffer(in.Timer.Results, "timings", 0, 16*len(passes))
 		r.Start(pending, err, func(data []byte) (timings []T) {
@@ -87,23 +93,24 @@ func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 	if f.closed.Load() {
 		f.refuseQuestions()
 	}
-	return asked.(*readback.Request[[]T])
+	return r
 }
 
 // VisibleLater asks for the results of a pass's occlusion queries in the graph's next rendering.
 func (g *Graph) VisibleLater(p *record.Pass) *readback.Request[[]bool] {
 	r := &readback.Request[[]bool]{}
-	return g.questions.ask(question{pass: p, request: r, start: func(in record.Input) {
+	g.questions.ask(question{pass: p, request: r, start: func(in record.Input, ran *record.Pass) {
 		run := in.Occlusion.Run
 		pending, err := g.Dev.Reader.Buffer(in.Occlusion.Results, "occlusion queries", 0, 8*len(run))
 		r.Start(pending, err, func(data []byte) (visible []bool) {
 			for i, samples := range store.ElementsOf[uint64](data) {
-				if q := run[i]; q.Pass == p {
+				if q := run[i]; q.Pass == ran {
 					visible = append(visible, make([]bool, max(0, q.Index+1-len(visible)))...)
 					visible[q.Index] = visible[q.Index] || samples > 0
 				}
 			}
 			return visible
 		})
-	}}).(*readback.Request[[]bool])
+	}})
+	return r
 }

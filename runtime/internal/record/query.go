@@ -87,6 +87,27 @@ type Query struct {
 	Index int
 }
 
+// QueriedAmong returns the one of a frame's passes that runs the pass's queries.
+// That is itself or, if the function given to Sized has been called again, its namesake.
+func (p *Pass) QueriedAmong(passes []*Live) (*Pass, error) {
+	var namesakes []*Pass
+	for _, other := range passes {
+		switch {
+		case other.Declared == p:
+			return p, nil
+		case p.build != 0 && other.Declared.build != 0 && other.Name == p.Name:
+			namesakes = append(namesakes, other.Declared)
+		}
+	}
+	switch len(namesakes) {
+	case 0:
+		return nil, fmt.Errorf("pass %q makes no occlusion queries, since it is not in the frame that was rendered", p.Name)
+	case 1:
+		return namesakes[0], nil
+	}
+	return nil, fmt.Errorf("the occlusion queries of pass %q cannot follow a resize, since Sized adds several passes of that name: give it its own", p.Name)
+}
+
 func (o *Occlusion) attach(described *driver.Pass, pass *Live) {
 	if o != nil && pass != nil && o.Asked[pass.Declared] {
 		described.Occlusion = o.set
