@@ -51,6 +51,35 @@ func TestStagesThatDisagreeOnADynamicBindingReadTheSameValue(t *testing.T) {
 	}
 }
 
+func TestAPairTakesTheMaterialOfAStageThatHasAllOfAGroup(t *testing.T) {
+	dev := open(t)
+	pixel, _ := rectangleMesh(dev, 0)
+	g := gpu.NewGraph(dev)
+	pass, target := rectanglePass(g)
+	bias := func(n uint32) batches.NarrowerVertexBiasGroup {
+		return batches.NarrowerVertexBiasGroup{Bias: gpu.NewBufferOf(dev, n)}
+	}
+	first := bias(10)
+	pair := gpu.Pair(pass, batches.NarrowerVertexStage(first), batches.WiderFragmentStage(batches.WideGroup{Bias: first.Bias}))
+	pass.OnDraw(func() {
+		draw := func(x uint32) {
+			gpu.SetValue(pair, 0, &batches.Wider{Shift: [2]uint32{x, 0}})
+			pair.Draw(pixel)
+		}
+		draw(0)
+		gpu.SetMaterial(pair, 1, gpu.NewMaterial(bias(20)))
+		draw(1)
+		gpu.SetMaterial(pair, 1, gpu.NewMaterial(batches.WideGroup{Bias: bias(30).Bias}))
+		draw(2)
+	})
+	must(t, compile(t, g).Render(nil))
+	texels, err := gpu.TexelsLater[uint32](target.Rect(0, 0, 3, 1)).Wait(t.Context())
+	must(t, err)
+	if [3]uint32(texels) != [3]uint32{10, 20, 30} {
+		t.Errorf("the materials give %v", texels)
+	}
+}
+
 func TestAPairSaysThatOnlyOneStageIsDynamic(t *testing.T) {
 	g := gpu.NewGraph(open(t))
 	pass, _ := rectanglePass(g)

@@ -59,6 +59,9 @@ func TestMistakesInDeclarations(t *testing.T) {
 func TestMistakesInOrder(t *testing.T) {
 	newRig(t).eachIsRefused(map[string]func(*rig){
 		"the graph has no result": func(r *rig) { gen.AddFill(r.g, &inkRed, r.target("t")) },
+		"as its depth target, but no earlier pass writes it: add one, or have this pass clear it": func(r *rig) {
+			r.boxes("sparks", gen.ColorTargets{Color: r.g.Screen(), Depth: r.depth()}, []gpu.Option{gpu.DepthWriteOff})
+		},
 		`sample.wgsl:3: pass "show": it reads "t" as the binding "source", but no earlier pass writes it`: func(r *rig) {
 			t := r.target("t")
 			r.show(t)
@@ -241,4 +244,12 @@ func TestEveryMistakeIsReportedAtOnce(t *testing.T) {
 	_, err := r.g.Compile(t.Context())
 	wantError(t, err, `pass "narrow"`, `pass "fill"`, `pass "coordinates"`)
 	r.equal("messages", 1+strings.Count(err.Error(), "\n"), 3)
+}
+
+func TestAPairRefusesAMaterialWithAPartOfAGroup(t *testing.T) {
+	r := newRig(t)
+	pass, skin := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: r.g.Screen()}), gen.SkinGroup{Skin: r.texture("R")}
+	pair := gpu.Pair(pass, gen.WhitePointVertexStage(r.view()), gen.TexturedFragmentStage(skin))
+	pass.OnDraw(func() { gpu.SetMaterial(pair, 0, gpu.NewMaterial(skin)) })
+	wantError(t, r.try(r.screen), "has more bindings than SkinGroup", "pipeline directive")
 }

@@ -224,6 +224,8 @@ func (ps *pass) refuseUnwritten(a *access, sub Range) {
 		s.fail("it reads %s as %s before any pass has written it: add the writer first, or read its previous frame", name, a)
 	case later:
 		s.fail("it reads %s as %s before any pass has written it: add the writer first", name, a)
+	case a.role == DepthStencil:
+		s.fail("it reads %s as %s, but no earlier pass writes it: add one, or have this pass clear it, or leave it out", name, a)
 	case a.Mips > 1 && sub.Mip > a.Mip:
 		s.fail("it reads %s as %s, but no earlier pass writes it: add one, such as AddMips, or read only the levels that are written, as Mip(%d) does", name, a, a.Mip)
 	default:

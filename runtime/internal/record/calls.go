@@ -89,8 +89,14 @@ func (p *Pipeline) SetMaterial(group int, m *Material) {
 	if known && l.groups[group].material == m {
 		return
 	}
-	if !known || m.layout != p.desc.Groups[group] {
+	switch {
+	case known && m.layout == p.desc.Groups[group]:
+	case !known || !takesGroup(p.desc.Vertex, group, m) && !takesGroup(p.desc.Fragment, group, m):
 		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set, or that is not of that group", group, p.desc.Name))
+		return
+	case len(m.bindings) != len(p.desc.Groups[group].Bindings):
+		l.rec.fail(fmt.Errorf("group %d of the pipeline %q has more bindings than %s: for a struct with those of both stages, name the pair in a //wgslgen:pipeline directive",
+			group, p.desc.Name, m.layout.Name))
 		return
 	}
 	g := &l.groups[group]
@@ -143,4 +149,9 @@ func (p *Pipeline) Dispatch(work *Work) {
 	if l := p.recording(); l != nil && l.rec.err == nil {
 		l.rec.fail(dispatcher{l}.dispatch(work))
 	}
+}
+
+// takesGroup reports whether a material is of a group of a stage, which may be nil.
+func takesGroup(s *desc.Stage, group int, m *Material) bool {
+	return s != nil && group < len(s.Groups) && s.Groups[group] == m.layout
 }
