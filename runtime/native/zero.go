@@ -21,8 +21,7 @@ func (c *checker) zeroedTexture(t driver.Texture) (driver.Handle, error) {
 	case t.Dimension == desc.D3:
 		t.Usage, zero = t.Usage|driver.TextureCopySrc, (*scratch).readEachLevel
 	case info.Depth && info.Stencil:
-		// Without the sampled usage, NVIDIA puts a copy to a layer's stencil in the next layer.
-		t.Usage, zero = t.Usage|driver.TextureAttachment|driver.TextureSampled, (*scratch).clearEachLayer
+		t.Usage, zero = t.Usage|driver.TextureAttachment, (*scratch).clearEachLayer
 	}
 	texture, err := c.texture(t)
 	if err != nil || zero == nil {
