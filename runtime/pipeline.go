@@ -11,16 +11,9 @@ import (
 
 // Pipeline is a pipeline in a pass. [Pair] returns one, and generated code wraps
 // one in a type whose methods take the shader's own types. Use it only in the function of its pass.
-type Pipeline struct{ sealedPipeline }
+type Pipeline record.Pipeline // not a box: each draw makes several calls, and these must cost nothing to pass on
 
-type sealedPipeline = sealed.Box[*record.Pipeline]
-
-func (p *Pipeline) inner() *record.Pipeline {
-	if p == nil {
-		return nil
-	}
-	return sealed.Open(p.sealedPipeline)
-}
+func (p *Pipeline) inner() *record.Pipeline { return (*record.Pipeline)(p) }
 
 // VertexStage is a vertex entry point with its groups, by number.
 type VertexStage struct {
@@ -40,7 +33,7 @@ type FragmentStage struct {
 // take their dynamic values from [SetValue], and their materials from [SetMaterial].
 func Pair[T Targets](pass RenderPass[T], vertex VertexStage, fragment FragmentStage, options ...Option) *Pipeline {
 	options = slices.Concat(vertex.Options, fragment.Options, options)
-	return &Pipeline{sealed.New(pass.inner().AddPair(stageOf(vertex.Stage, vertex.Groups), stageOf(fragment.Stage, fragment.Groups), options))}
+	return (*Pipeline)(pass.inner().AddPair(stageOf(vertex.Stage, vertex.Groups), stageOf(fragment.Stage, fragment.Groups), options))
 }
 
 func stageOf(stage *desc.Stage, groups []Group) record.Stage {
@@ -53,19 +46,12 @@ func stageOf(stage *desc.Stage, groups []Group) record.Stage {
 
 // SetValue sets a pipeline's nth dynamic uniform, counted from 0 by group and then by binding, for its later draws in this frame.
 func SetValue[T any](p *Pipeline, n int, value *T) {
-	p.setValue(n, unsafe.Pointer(value), unsafe.Sizeof(*value))
-}
-
-func (p *Pipeline) setValue(n int, value unsafe.Pointer, size uintptr) {
-	if value == nil {
-		size = 0
-	}
-	p.inner().SetValue(n, unsafe.Slice((*byte)(value), size))
+	(*record.Pipeline)(p).SetValue(n, unsafe.Pointer(value), unsafe.Sizeof(*value))
 }
 
 // SetMaterial sets one of a pipeline's groups for its later draws in this frame.
 func SetMaterial[G Group](p *Pipeline, group int, m Material[G]) {
-	p.inner().SetMaterial(group, sealed.Open(m.sealedMaterial))
+	(*record.Pipeline)(p).SetMaterial(group, sealed.Open(m.sealedMaterial))
 }
 
 // Draw draws a mesh.
@@ -75,10 +61,5 @@ func (p *Pipeline) Draw(mesh Mesh) { p.inner().Draw(&mesh.m) }
 // pipeline's generated instance type. With none, it draws the mesh's own, if it has any.
 func DrawInstances[I any](p *Pipeline, mesh Mesh, instances []I) {
 	// This must stay small enough to be inlined, or callers' instances escape to the heap.
-	p.drawInstances(&mesh.m, unsafe.Pointer(unsafe.SliceData(instances)), len(instances), unsafe.Sizeof(instances[0]))
-}
-
-//go:noinline
-func (p *Pipeline) drawInstances(mesh *record.Mesh, first unsafe.Pointer, count int, stride uintptr) {
-	p.inner().DrawInstances(mesh, first, count, int(stride))
+	(*record.Pipeline)(p).DrawInstances(&mesh.m, unsafe.Pointer(unsafe.SliceData(instances)), len(instances), unsafe.Sizeof(instances[0]))
 }

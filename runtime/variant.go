@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
-	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // Variant returns the pipeline with more options, over those that it has. It
@@ -14,11 +13,7 @@ import (
 // A variant is checked and made at its first draw or by [Frame.Warm]. One that
 // is named before Compile is planned, checked and made with its pass.
 func (p *Pipeline) Variant(options ...Option) *Pipeline {
-	if p.inner() == nil {
-		return p
-	}
-	variant, _ := p.inner().Variant(options, func(v *record.Pipeline) any { return &Pipeline{sealed.New(v)} }).(*Pipeline)
-	return variant
+	return (*Pipeline)(p.inner().Variant(options))
 }
 
 // Fallback is what a draw does if the driver has yet to make its pipeline,

@@ -22,9 +22,7 @@ func NewPipeline(pass *gpu.Pass, d *desc.Pipeline, groups []gpu.Group, options .
 	for i, g := range groups {
 		materials[i] = sealed.Of(new(gpu.NewMaterial(g)))
 	}
-	p := new(gpu.Pipeline)
-	sealed.Set(p, sealed.Of(pass).OrNone().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materials, options))
-	return p
+	return (*gpu.Pipeline)(sealed.Of(pass).OrNone().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materials, options))
 }
 
 // BindValue gives a pipeline's nth dynamic binding the value that value points
@@ -34,22 +32,18 @@ func BindValue[T any](p *gpu.Pipeline, n int, value *T) {
 	if value != nil {
 		data = store.BytesOf(value)
 	}
-	if inner := sealed.Of(p); inner != nil {
-		inner.BindValue(n, data)
-	}
+	(*record.Pipeline)(p).BindValue(n, data)
 }
 
 // BindWork gives a compute pipeline its work, for a pass with no dispatch function.
 func BindWork(p *gpu.Pipeline, work gpu.Work) {
-	if inner := sealed.Of(p); inner != nil {
-		inner.BindWork(sealed.Of(&work))
-	}
+	(*record.Pipeline)(p).BindWork(sealed.Of(&work))
 }
 
 // Dispatch runs a compute pipeline, from the dispatch function of its pass.
 func Dispatch(p *gpu.Pipeline, work gpu.Work) {
 	inner := sealed.Of(&work)
-	sealed.Of(p).Dispatch(&inner)
+	(*record.Pipeline)(p).Dispatch(&inner)
 }
 
 // OverrideIfSet gives an override its value, unless that is nil.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math/bits"
+	"unsafe"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -107,7 +108,7 @@ func (l *livePipeline) begin() {
 		v := &l.values[i]
 		v.Chunk, v.set, v.stored = nil, false, false
 		if value, ok := l.declared.values[i]; ok {
-			l.declared.SetValue(i, value)
+			l.declared.SetValue(i, unsafe.Pointer(unsafe.SliceData(value)), uintptr(len(value)))
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (p *Pipeline) recording() *livePipeline {
 }
 
 func (p *Pipeline) misplaced() {
-	if p == nil || p.pass.owner == nil {
+	if p.unset() || p.pass.owner == nil {
 		(*Owner).misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
 		return
 	}
@@ -29,7 +29,7 @@ func (p *Pipeline) misplaced() {
 
 // wake makes a pipeline, which may be nil, the live one of its family, if its pass's function is running.
 func (p *Pipeline) wake() *livePipeline {
-	if p == nil || p.pass.recorder == nil {
+	if p.unset() || p.pass.recorder == nil {
 		p.misplaced()
 		return nil
 	}
@@ -69,8 +69,11 @@ func (p *Pipeline) wake() *livePipeline {
 }
 
 // SetValue sets the nth dynamic binding, counted by group and then by binding, for the later draws of this frame.
-func (p *Pipeline) SetValue(n int, data []byte) {
-	switch l := p.recording(); {
+func (p *Pipeline) SetValue(n int, value unsafe.Pointer, size uintptr) {
+	if value == nil {
+		size = 0
+	}
+	switch l, data := p.recording(), unsafe.Slice((*byte)(value), size); {
 	case l == nil:
 	case uint(n) >= uint(len(l.values)) || len(data) != len(l.values[n].data):
 		l.rec.fail(fmt.Errorf("the pipeline %q has no dynamic binding %d of %d bytes", p.desc.Name, n, len(data)))
@@ -122,12 +125,13 @@ func (p *Pipeline) Draw(mesh *Mesh) {
 }
 
 // DrawInstances draws a mesh once for each instance in data. With none, it draws the mesh's own, if it has any.
-func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count, stride int) {
+func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, size uintptr) {
 	l := p.recording()
 	if l == nil {
 		return
 	}
-	r, data := l.rec, unsafe.Slice((*byte)(first), count*stride)
+	r, stride := l.rec, int(size)
+	data := unsafe.Slice((*byte)(first), count*stride)
 	if stride != l.instanceStride {
 		r.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
 		return

@@ -24,6 +24,8 @@ type Pipeline struct {
 	member
 }
 
+func (p *Pipeline) unset() bool { return p == nil || p.pass == nil }
+
 // AddPipeline adds a pipeline to the pass, with its groups by number.
 func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.Option) *Pipeline {
 	added := &Pipeline{pass: p.Changed(), desc: d, groups: make([]*Material, len(d.Groups))}
@@ -132,6 +134,9 @@ func (s Stage) materials() []*Material {
 
 // BindValue gives the nth dynamic binding what value holds in each frame, for draws that do not set it.
 func (p *Pipeline) BindValue(n int, value []byte) {
+	if p.unset() {
+		return
+	}
 	if value == nil {
 		p.pass.Refuse(fmt.Errorf("the pointer to a value of the pipeline %q is nil", p.desc.Name))
 		return
@@ -144,6 +149,9 @@ func (p *Pipeline) BindValue(n int, value []byte) {
 
 // BindWork gives a compute pipeline its work, for a pass with no dispatch function.
 func (p *Pipeline) BindWork(work Work) {
+	if p.unset() {
+		return
+	}
 	p.work = &work
 	view := p.pass.Names(work.Of)
 	switch {

@@ -29,15 +29,17 @@ type family struct {
 type member struct {
 	family *family
 	id     store.ID // zero for the base
-	public any      // what users hold
 	err    error    // with its options
 }
 
 // maxNamed is how many lists of options a family remembers.
 const maxNamed = 4096
 
-// Variant returns the pipeline with more options, as wrap presents it to users. Any goroutine may call it.
-func (p *Pipeline) Variant(options []desc.Option, wrap func(*Pipeline) any) any {
+// Variant returns the pipeline with more options. Any goroutine may call it.
+func (p *Pipeline) Variant(options []desc.Option) *Pipeline {
+	if p.unset() {
+		return p
+	}
 	f := p.family
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -45,7 +47,7 @@ func (p *Pipeline) Variant(options []desc.Option, wrap func(*Pipeline) any) any 
 	f.key, err = option.AppendKey(binary.LittleEndian.AppendUint64(f.key[:0], uint64(p.id)), options)
 	v := f.variants[string(f.key)]
 	if v != nil && err == nil {
-		return v.public
+		return v
 	}
 	v = &Pipeline{pass: p.pass, desc: p.desc, groups: p.groups, member: member{family: f, id: store.NewID(), err: p.err}}
 	if err != nil {
@@ -60,8 +62,7 @@ func (p *Pipeline) Variant(options []desc.Option, wrap func(*Pipeline) any) any 
 		p.pass.Refuse(v.blame(v.err))
 		p.pass.pipelines, p.pass.Pipelines = append(p.pass.pipelines, v), append(p.pass.Pipelines, v.planned())
 	}
-	v.public = wrap(v)
-	return v.public
+	return v
 }
 
 func (f *family) remember(v *Pipeline) {

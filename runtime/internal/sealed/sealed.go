@@ -12,11 +12,6 @@ func Open[T any](b Box[T]) T { return b.content }
 
 func (b Box[T]) open() T { return b.content }
 
-func (b *Box[T]) set(content T) { b.content = content }
-
-// Set gives a public value its content.
-func Set[T any](public interface{ set(T) }, content T) { public.set(content) }
-
 // Of is Open for other packages than the public type's. The content of nil is zero.
 func Of[T any, Public interface{ open() T }](public *Public) (content T) {
 	if public != nil {
