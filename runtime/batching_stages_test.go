@@ -60,7 +60,7 @@ func TestAPairTakesTheMaterialOfAStageThatHasAllOfAGroup(t *testing.T) {
 		return batches.NarrowerVertexBiasGroup{Bias: gpu.NewBufferOf(dev, n)}
 	}
 	first := bias(10)
-	pair := gpu.Pair(pass, batches.NarrowerVertexStage(first), batches.WiderFragmentStage(batches.WideGroup{Bias: first.Bias}))
+	pair := gpu.Pair(pass, batches.NarrowerVertexStage(first), batches.WiderFragmentStage(batches.WideGroup(first)))
 	pass.OnDraw(func() {
 		draw := func(x uint32) {
 			gpu.SetValue(pair, 0, &batches.Wider{Shift: [2]uint32{x, 0}})
