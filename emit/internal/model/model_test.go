@@ -239,7 +239,7 @@ func TestStructs(t *testing.T) {
 				line += fmt.Sprintf(" %s@%d", f.Name, f.Offset)
 			}
 			if s.Vertex != nil {
-				line += fmt.Sprint(" ", *s.Vertex)
+				line += fmt.Sprintf(" {%d %v %v}", s.Vertex.Stride, s.Vertex.Instanced, s.Vertex.Attributes)
 			}
 			lines = append(lines, line)
 		}
