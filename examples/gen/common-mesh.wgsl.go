@@ -49,8 +49,10 @@ func NewDepthOnly[T gpu.Targets](pass gpu.RenderPass[T], camera CameraGroup, opt
 
 // Draw draws a mesh.
 func (p DepthOnly) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].

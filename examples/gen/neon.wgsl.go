@@ -31,8 +31,10 @@ func NewNeon[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, lights Ligh
 
 // Draw draws a mesh.
 func (p Neon) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].

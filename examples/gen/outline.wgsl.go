@@ -26,8 +26,10 @@ func NewMarked[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, options .
 
 // Draw draws a mesh.
 func (p Marked) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
@@ -54,8 +56,10 @@ func NewOutline[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, options 
 
 // Draw draws a mesh.
 func (p Outline) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].

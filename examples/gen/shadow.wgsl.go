@@ -53,8 +53,10 @@ func NewCaster[T gpu.Targets](pass gpu.RenderPass[T], cameras CamerasGroup, opti
 
 // Draw draws a mesh.
 func (p Caster) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
@@ -79,8 +81,10 @@ func NewReceiver[T HasColor](pass gpu.RenderPass[T], cameras CamerasGroup, shado
 
 // Draw draws a mesh.
 func (p Receiver) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].

@@ -47,8 +47,10 @@ func NewSolid[T HasGBuffer](pass gpu.RenderPass[T], camera CameraGroup, options 
 
 // Draw draws a mesh.
 func (p Solid) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].

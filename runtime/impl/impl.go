@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -38,6 +39,15 @@ func BindValue[T any](p *gpu.Pipeline, n int, value *T) {
 // BindWork gives a compute pipeline its work, for a pass with no dispatch function.
 func BindWork(p *gpu.Pipeline, work gpu.Work) {
 	(*record.Pipeline)(p).BindWork(sealed.Of(&work))
+}
+
+// Join draws a mesh with a value for a pipeline's only dynamic binding, if that can join the draw before. It reports whether it did.
+func Join[T any](p *gpu.Pipeline, mesh *gpu.Mesh, value *T) bool {
+	row := (*T)((*record.Pipeline)(p).Join((*record.Mesh)(unsafe.Pointer(mesh)), unsafe.Sizeof(*value)))
+	if row != nil {
+		*row = *value
+	}
+	return row != nil
 }
 
 // Dispatch runs a compute pipeline, from the dispatch function of its pass.

@@ -92,3 +92,49 @@ func TestArenaUploadsOnlyWhatChanged(t *testing.T) {
 		t.Errorf("long after its large frames, the arena still has %d bytes", size)
 	}
 }
+
+func TestTableGivesTheGPUEveryRow(t *testing.T) {
+	type added struct {
+		Place
+		data []byte
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, strides := range [][]int{{16}, {12}, {64, 16}, {2 * eagerBytes, 4}} {
+		u := &uploads{}
+		table := NewTable(store.NewDevice(u), "rows", strides)
+		for range 100 {
+			var want []added
+			for range random.IntN(1 << random.IntN(10)) {
+				count := 1
+				if len(strides) == 1 && random.IntN(8) == 0 {
+					count += random.IntN(1 << random.IntN(10))
+				}
+				first, err := table.Add(count)
+				if err != nil {
+					t.Fatal(err)
+				}
+				for i, stride := range strides {
+					data := bytes.Repeat([]byte{byte(random.IntN(50) / 49)}, count*stride)
+					if want = append(want, added{Place{table.Chunk(i), first * stride}, data}); count > 1 {
+						table.Fill(first, data)
+					} else {
+						copy(table.Row(i, first), data)
+					}
+				}
+			}
+			var list driver.List
+			written := random.IntN(8) != 0
+			if table.Flush(&list); written {
+				for _, w := range list.Writes {
+					copy(u.buffers[w.Buffer-1][w.Offset:], w.Data)
+				}
+				for i, row := range want {
+					if !bytes.HasPrefix(u.buffers[row.Chunk.Handle-1][row.Offset:], row.data) {
+						t.Fatalf("with the strides %v, the GPU lacks value %d", strides, i)
+					}
+				}
+			}
+			table.Reset(written)
+		}
+	}
+}

@@ -13,37 +13,53 @@ type Table struct {
 	columns    []column
 	widest     int // the column that decides how they all grow
 	rows, room int // of the columns' current chunks
+
+	// The rows from settled on are not yet in the chunks, as storing many at once costs far less. There is space for them up to limit.
+	settled, limit int
+	mostRecent     int
 }
 
 type column struct {
 	Arena
 	stride int
+	recent []byte // the rows that are not settled
 }
 
 // NewTable returns a table with a column of each stride.
 func NewTable(dev *store.Device, label string, strides []int) *Table {
-	t := &Table{widest: slices.Index(strides, slices.Max(strides))}
+	widest := slices.Max(strides)
+	t := &Table{widest: slices.Index(strides, widest), mostRecent: max(1, eagerBytes/widest)}
 	for _, stride := range strides {
-		t.columns = append(t.columns, column{*New(dev, label), stride})
+		t.columns = append(t.columns, column{*New(dev, label), stride, make([]byte, t.mostRecent*stride)})
 	}
 	return t
 }
 
 // HasRoom reports whether rows can follow the last in its buffers.
-func (t *Table) HasRoom(count int) bool { return t.rows+count <= t.room }
+func (t *Table) HasRoom(count int) bool { return t.rows+count <= t.limit || t.settle() >= count }
 
-// Extend adds rows that it has room for, and returns the number of the first.
+// settle stores the recent rows, and returns how many more the chunks can take.
+func (t *Table) settle() int {
+	for i := 0; t.rows > t.settled && i < len(t.columns); i++ {
+		c := &t.columns[i]
+		c.top.store(t.settled*c.stride, c.recent[:(t.rows-t.settled)*c.stride])
+	}
+	t.settled, t.limit = t.rows, min(t.room, t.rows+t.mostRecent)
+	return t.room - t.rows
+}
+
+// Extend adds rows after HasRoom, and returns the number of the first. Fill them before adding more.
 func (t *Table) Extend(count int) (first int) {
 	t.rows += count
 	return t.rows - count
 }
 
-// Add adds rows, in new buffers if need be, and returns the number of the first.
+// Add is Extend, in new buffers if need be.
 func (t *Table) Add(count int) (first int, err error) {
 	if t.HasRoom(count) {
 		return t.Extend(count), nil
 	}
-	t.rows, t.room = 0, 0
+	t.empty()
 	widest := &t.columns[t.widest]
 	if err := widest.grow(count * widest.stride); err != nil {
 		return 0, err
@@ -57,14 +73,26 @@ func (t *Table) Add(count int) (first int, err error) {
 			}
 		}
 	}
-	t.rows, t.room = count, room
-	return 0, nil
+	t.room = room
+	return t.Add(count)
 }
 
-// Set stores data in a column, from one of the rows that were just added on.
-func (t *Table) Set(column, row int, data []byte) {
+func (t *Table) empty() { t.rows, t.room, t.settled, t.limit = 0, 0, 0, 0 }
+
+// Row returns a column's memory from a row on, which was just added by itself.
+func (t *Table) Row(column, row int) []byte {
 	c := &t.columns[column]
-	c.top.store(row*c.stride, data)
+	return c.recent[(row-t.settled)*c.stride:]
+}
+
+// Fill sets the rows that were just added, from the first on, in a table of one column.
+func (t *Table) Fill(first int, data []byte) {
+	if t.rows <= t.limit {
+		copy(t.Row(0, first), data)
+		return
+	}
+	t.columns[0].top.store(first*t.columns[0].stride, data)
+	t.settled = t.rows
 }
 
 // Chunk returns the buffer that holds a column of the latest rows.
@@ -72,6 +100,7 @@ func (t *Table) Chunk(column int) *Chunk { return t.columns[column].top }
 
 // Flush is Arena.Flush for each column.
 func (t *Table) Flush(list *driver.List) {
+	t.settle()
 	for i := range t.columns {
 		t.columns[i].Flush(list)
 	}
@@ -84,7 +113,7 @@ func (t *Table) Reset(written bool) {
 		c.used = t.rows * c.stride
 		c.Reset(written)
 	}
-	t.rows, t.room = 0, 0
+	t.empty()
 }
 
 // Release is Arena.Release for each column.

@@ -23,6 +23,7 @@ type livePipeline struct {
 
 	table          *arena.Table // for what its draws bring, or nil
 	rowForms       desc.Forms   // those that it always has, if it is batched
+	loneValue      uintptr      // the size of its value, if it is batched and has just one
 	instanceStride int          // or -1
 
 	declared *Pipeline

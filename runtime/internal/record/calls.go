@@ -114,14 +114,26 @@ func (p *Pipeline) Draw(mesh *Mesh) {
 	if l == nil {
 		return
 	}
-	if r := l.rec; l.batched() && l.canJoin(1) && (r.merged.same(mesh) || r.follow(mesh)) {
+	if r := l.rec; l.batched() && l.canJoin() && l.table.HasRoom(1) && (r.merged.same(mesh) || r.follow(mesh)) {
 		row := l.join(1)
 		for i := range l.values {
-			l.table.Set(i, row, l.values[i].data)
+			copy(l.table.Row(i, row), l.values[i].data)
 		}
 		return
 	}
 	l.draw(mesh, nil, 0)
+}
+
+// Join is a shortcut for SetValue and Draw, for a pipeline with one dynamic binding of a size. If
+// a draw of the mesh can join the one before, it does so and returns where the value goes. Otherwise it returns nil.
+func (p *Pipeline) Join(mesh *Mesh, size uintptr) unsafe.Pointer {
+	if p == nil || p.live == nil {
+		return nil
+	}
+	if l, r := p.live, p.live.rec; l.loneValue == size && l.canJoin() && l.table.HasRoom(1) && (r.merged.same(mesh) || r.follow(mesh)) {
+		return unsafe.Pointer(unsafe.SliceData(l.table.Row(0, l.join(1))))
+	}
+	return nil
 }
 
 // DrawInstances draws a mesh once for each instance in data. With none, it draws the mesh's own, if it has any.
@@ -136,8 +148,8 @@ func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, si
 		r.fail(fmt.Errorf("the pipeline %q takes no instances of %d bytes", p.desc.Name, stride))
 		return
 	}
-	if count > 0 && l.canJoin(count) && (r.merged.same(mesh) || r.follow(mesh)) {
-		l.table.Set(0, l.join(count), data)
+	if count > 0 && l.canJoin() && l.table.HasRoom(count) && (r.merged.same(mesh) || r.follow(mesh)) {
+		l.table.Fill(l.join(count), data)
 		return
 	}
 	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {

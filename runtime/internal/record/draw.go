@@ -8,10 +8,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 )
 
-// canJoin reports whether rows could follow those of the latest draw, with nothing set between.
-func (l *livePipeline) canJoin(count int) bool {
-	return l.rec.merges == l && l.dirty == 0 && l.table.HasRoom(count)
-}
+// canJoin reports whether a draw could follow the latest with nothing set between.
+func (l *livePipeline) canJoin() bool { return l.rec.merges == l && l.dirty == 0 }
 
 // join adds rows to the latest draw, and returns the first.
 func (l *livePipeline) join(count int) int {
@@ -85,7 +83,7 @@ func (l *livePipeline) addInstances(data []byte, count int) (first int, err erro
 	if first, err = l.table.Add(count); err != nil {
 		return 0, err
 	}
-	l.table.Set(0, first, data)
+	l.table.Fill(first, data)
 	r, chunk := l.rec, l.table.Chunk(0)
 	bound := bufferRange{chunk.Handle, 0, uint32(chunk.Capacity)}
 	if !r.fed.merges {

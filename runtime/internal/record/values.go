@@ -36,6 +36,9 @@ func (l *livePipeline) joinTable(pass *Live) {
 	for i := 0; l.batched() && i < len(l.values); i++ {
 		strides = append(strides, cap(l.values[i].data))
 	}
+	if l.batched() && len(l.values) == 1 {
+		l.loneValue = uintptr(len(l.values[0].data))
+	}
 	key := fmt.Sprint(strides)
 	if l.held.tables[key] == nil && strides != nil {
 		l.held.tables[key] = arena.NewTable(l.rec.dev.Device, pass.Name+" rows", strides)
@@ -95,7 +98,7 @@ func (l *livePipeline) addRow() (instance int, err error) {
 		if v.stored = false; v.Chunk != column && v.set {
 			l.moveValue(v, arena.Place{Chunk: column}, column.Capacity)
 		}
-		l.table.Set(i, row, v.data)
+		copy(l.table.Row(i, row), v.data)
 	}
 	return desc.FirstRow + row, err
 }

@@ -65,8 +65,10 @@ func NewLit[T HasColor](pass gpu.RenderPass[T], lit LitGroup, options ...gpu.Opt
 
 // Draw draws a mesh.
 func (p Lit) Draw(mesh gpu.Mesh, ball Ball) {
-	gpu.SetValue(p.pipeline, 0, &ball)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &ball) {
+		gpu.SetValue(p.pipeline, 0, &ball)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].

@@ -90,8 +90,10 @@ func NewObject[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material 
 
 // Draw draws a mesh.
 func (p Object) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
@@ -151,8 +153,10 @@ func NewSprite[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material 
 
 // Draw draws a mesh.
 func (p Sprite) Draw(mesh gpu.Mesh, spot [4]float32) {
-	gpu.SetValue(p.pipeline, 0, &spot)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &spot) {
+		gpu.SetValue(p.pipeline, 0, &spot)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
@@ -182,8 +186,10 @@ func NewSkinned[T HasColor](pass gpu.RenderPass[T], camera CameraGroup, material
 
 // Draw draws a mesh.
 func (p Skinned) Draw(mesh gpu.Mesh, large Large) {
-	gpu.SetValue(p.pipeline, 0, &large)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &large) {
+		gpu.SetValue(p.pipeline, 0, &large)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
@@ -213,8 +219,10 @@ func NewCaster[T gpu.Targets](pass gpu.RenderPass[T], camera CameraGroup, option
 
 // Draw draws a mesh.
 func (p Caster) Draw(mesh gpu.Mesh, model Model) {
-	gpu.SetValue(p.pipeline, 0, &model)
-	p.pipeline.Draw(mesh)
+	if !impl.Join(p.pipeline, &mesh, &model) {
+		gpu.SetValue(p.pipeline, 0, &model)
+		p.pipeline.Draw(mesh)
+	}
 }
 
 // Variant returns the pipeline with more options. See [gpu.Pipeline.Variant].
