@@ -19,10 +19,13 @@ func (l *loader) findFeatures() (faults diag.List) {
 	survey := reflect.NewLoader(l.files, l.dir, nil)
 	paths, _ := survey.Shaders() // loading reports it
 	l.features = map[string]bool{}
-	for _, path := range paths {
-		for _, d := range survey.Directives(path, "features") {
-			faults = append(faults, l.folder.DeclareFeatures(d)...)
-		}
+	directives := make([][]*reflect.Directive, len(paths))
+	_ = eachFile(l.files, paths, func(i int) error { // it cannot fail
+		directives[i] = survey.Directives(paths[i], "features")
+		return nil
+	})
+	for _, d := range slices.Concat(directives...) {
+		faults = append(faults, l.folder.DeclareFeatures(d)...)
 	}
 	for _, f := range l.folder.Choices {
 		l.features[f.WGSL], l.choices = false, append(l.choices, f.WGSL)

@@ -11,21 +11,21 @@ import (
 
 // unfollowedLinks returns the symbolic links in a shader folder that may lead to shaders or frame
 // files, and are not followed, with a warning for each: those to folders, and those that lead outside.
-func unfollowedLinks(root *os.Root, options *Options) (links map[string]bool, warnings diag.List) {
+func (l *loader) unfollowedLinks() (links map[string]bool, warnings diag.List) {
 	links = map[string]bool{}
-	_ = fs.WalkDir(root.FS(), ".", func(file string, entry fs.DirEntry, err error) error { // listing the shaders reports an error
+	_ = fs.WalkDir(l.files, ".", func(file string, entry fs.DirEntry, err error) error { // listing the shaders reports an error
 		if err != nil || file == "." {
 			return nil
 		}
-		if strings.HasPrefix(entry.Name(), ".") || options.excludes(file) {
+		if strings.HasPrefix(entry.Name(), ".") || l.options.excludes(file) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
 			return nil
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
-			shown := filepath.Join(root.Name(), filepath.FromSlash(file))
-			if why := whyUnfollowed(root, file, shown); why != "" {
+			shown := filepath.Join(l.dir, filepath.FromSlash(file))
+			if why := l.whyUnfollowed(file, shown); why != "" {
 				links[file] = true
 				warnings.Errorf(diag.Location{File: diag.NewFile(shown, "")}, "nothing is generated from this symbolic link: %s", why).
 					Helpf("put the files themselves here, or pass -exclude %s", file).Severity = diag.Warning
@@ -36,13 +36,13 @@ func unfollowedLinks(root *os.Root, options *Options) (links map[string]bool, wa
 	return links, warnings
 }
 
-func whyUnfollowed(root *os.Root, file, shown string) string {
+func (l *loader) whyUnfollowed(file, shown string) string {
 	target, err := os.Stat(shown)
 	extension := strings.ToLower(filepath.Ext(file))
 	if err != nil || !target.IsDir() && extension != ".wgsl" && extension != ".wesl" && !IsFrameFile(file) {
 		return ""
 	}
-	if _, err := root.Stat(file); err != nil {
+	if _, err := fs.Stat(l.files, file); err != nil {
 		return "it leads out of the shader folder, or by an absolute path"
 	}
 	if target.IsDir() {

@@ -53,12 +53,12 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		return nil, nil, err
 	}
 	defer root.Close()
-	l := &loader{files: root.FS(), dir: dir, folder: newFolder(dir), options: options}
+	l := &loader{files: &listedFS{FS: root.FS()}, dir: dir, folder: newFolder(dir), options: options}
 	l.folder.Types, _ = options.typeMap()
 	misnamed := l.findFeatures()
 	var faults, unfollowed diag.List
 	if only == "" || IsFrameFile(only) {
-		l.links, unfollowed = unfollowedLinks(root, options)
+		l.links, unfollowed = l.unfollowedLinks()
 		faults, err = l.loadFolder(dir)
 	} else {
 		faults, err = l.loadFile(only)

@@ -1,7 +1,9 @@
 package golang
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -16,12 +18,13 @@ type descriptor struct {
 	*model.Symbol
 	name  string
 	value any
-	doc   func() jen.Code
+	// The comment has our own words, and then the author's.
+	doc, author string
 }
 
 func descriptorsOf(pkg *model.Package) (list []descriptor) {
 	add := func(s *model.Symbol, name string, value any, author, format string, arg string) {
-		list = append(list, descriptor{s, name, value, func() jen.Code { return documented(author, "%s "+format, name, arg) }})
+		list = append(list, descriptor{s, name, value, name + " " + fmt.Sprintf(format, arg), author})
 	}
 	for _, p := range pkg.Pipelines {
 		add(&p.Symbol, p.DescName, p.Desc, "", "describes the pipeline [%s].", p.Name)
@@ -65,21 +68,25 @@ func variablesOf(descriptors []descriptor) variables {
 
 // export declares the descriptors.
 func (w *writer) export(descriptors []descriptor) {
-	var specs []jen.Code
-	for i, d := range descriptors {
-		if i > 0 {
-			specs = append(specs, jen.Empty())
+	var specs []string
+	add := func(doc []string, name, value string) {
+		specs = append(specs, "\t"+strings.Join(doc, "\n\t")+"\n\t"+name+" = "+value+"\n")
+	}
+	for _, d := range descriptors {
+		doc, value := commentLines(d.author, d.doc), output.ValuePrefix+d.name
+		if d.author != "" {
+			doc = reformatted(doc)
 		}
-		spec := jen.Id(d.name).Op("=")
 		if reflect.TypeOf(d.value).Kind() == reflect.Pointer {
-			spec.Op("&")
+			value = "&" + value
 		}
-		specs = append(specs, d.doc(), spec.Id(output.ValuePrefix+d.name))
+		add(doc, d.name, value)
 		for _, other := range w.aliases[d.name] {
-			specs = append(specs, jen.Empty(), aliasDoc(other, d.name), jen.Id(other).Op("=").Id(d.name))
+			add(commentLines("", fmt.Sprintf(aliasDoc, other, d.name)), other, d.name)
 		}
 	}
-	w.declare(comment("Layouts, stages and sources as plain data, for a render loop of your own."), jen.Var().Defs(specs...))
+	w.declare(comment("Layouts, stages and sources as plain data, for a render loop of your own."),
+		w.verbatimDeclaration("var (\n"+strings.Join(specs, "\n")+")"))
 }
 
 // describe declares the value of a descriptor.

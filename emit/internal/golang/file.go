@@ -181,10 +181,8 @@ func (w *writer) declare(doc jen.Code, declaration jen.Code) {
 // alias declares the further names of something. The keyword is that of its own declaration.
 func (w *writer) alias(keyword func() *jen.Statement, name string) {
 	for _, other := range w.aliases[name] {
-		w.declare(aliasDoc(other, name), keyword().Id(other).Op("=").Id(name))
+		w.declare(comment(aliasDoc, other, name), keyword().Id(other).Op("=").Id(name))
 	}
 }
 
-func aliasDoc(other, name string) jen.Code {
-	return comment("%s is another name for [%s].", other, name)
-}
+const aliasDoc = "%s is another name for [%s]."

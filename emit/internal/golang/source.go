@@ -152,7 +152,7 @@ func (w *writer) shared(file string) {
 		names, numbers = append(names, s.start(line)), append(numbers, strconv.Itoa(line))
 	}
 	w.declare(comment("The lines of %s that messages can name.", file),
-		jen.Const().Op(strings.Join(names, ", ")).Op("=").Op(strings.Join(numbers, ", ")))
+		w.verbatimDeclaration("const "+strings.Join(names, ", ")+" = "+strings.Join(numbers, ", ")))
 	doc := comment("What other shaders import from %s.", file)
 	for _, p := range s.parts {
 		w.declare(doc, jen.Var().Id(s.part(p)).Op("=").Add(w.partValue(p)))

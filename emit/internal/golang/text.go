@@ -3,6 +3,7 @@ package golang
 import (
 	"bytes"
 	"fmt"
+	doccomment "go/doc/comment"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,20 +21,26 @@ func comment(format string, args ...any) jen.Code { return documented("", format
 
 // documented returns a comment in our own words, and then the author's.
 func documented(author, format string, args ...any) jen.Code {
-	var lines []string
-	var line string
-	for word := range strings.FieldsSeq(fmt.Sprintf(format, args...)) {
-		switch {
-		case line == "":
-			line = word
-		case len(line)+len(word) < commentWidth:
-			line += " " + word
-		default:
-			lines, line = append(lines, line), word
-		}
+	if lines := commentLines(author, fmt.Sprintf(format, args...)); lines != nil {
+		return jen.Comment(strings.Join(lines, "\n"))
 	}
-	if line != "" {
-		lines = append(lines, line)
+	return jen.Null()
+}
+
+func commentLines(author, own string) (lines []string) {
+	line := make([]byte, 0, commentWidth)
+	for word := range strings.FieldsSeq(own) {
+		switch {
+		case len(line) == 0:
+		case len(line)+len(word) < commentWidth:
+			line = append(line, ' ')
+		default:
+			lines, line = append(lines, string(line)), line[:0]
+		}
+		line = append(line, word...)
+	}
+	if len(line) > 0 {
+		lines = append(lines, string(line))
 	}
 	if author = strings.Trim(author, "\n"); strings.TrimSpace(author) != "" {
 		if len(lines) > 0 {
@@ -41,13 +48,25 @@ func documented(author, format string, args ...any) jen.Code {
 		}
 		lines = slices.AppendSeq(lines, strings.SplitSeq(author, "\n"))
 	}
-	if len(lines) == 0 {
-		return jen.Null()
-	}
 	for i := range lines {
 		lines[i] = commentLine(lines[i])
 	}
-	return jen.Comment(strings.Join(lines, "\n"))
+	return lines
+}
+
+// reformatted returns the lines of a doc comment as gofmt writes them above a declaration.
+func reformatted(lines []string) (result []string) {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(strings.TrimPrefix(line[len("//"):], " ") + "\n")
+	}
+	for line := range strings.Lines(string(new(doccomment.Printer).Comment(new(doccomment.Parser).Parse(text.String())))) {
+		if line = strings.TrimSuffix(line, "\n"); line != "" && line[0] != '\t' {
+			line = " " + line
+		}
+		result = append(result, "//"+line)
+	}
+	return result
 }
 
 // toolWords start the comments that Go's tools act on even after a space.
@@ -56,7 +75,7 @@ var toolWords = []string{"+build", "go:", "lint:", "nolint"}
 // commentLine returns any text as a line of comment that means nothing to Go's tools.
 func commentLine(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if r == '\t' || unicode.IsGraphic(r) {
+		if ' ' <= r && r <= '~' || r == '\t' || unicode.IsGraphic(r) {
 			return r
 		}
 		return -1
@@ -82,17 +101,32 @@ func (w *writer) verbatim(expression string) string {
 	return placeholder
 }
 
+// verbatimDeclaration is verbatim for a whole declaration.
+func (w *writer) verbatimDeclaration(text string) jen.Code {
+	return jen.Op(standIn + w.verbatim(text))
+}
+
+// standIn makes a declaration of a placeholder, and goes with it.
+const standIn = "var _ = "
+
 // fillPlaceholders puts the expressions into a formatted file.
 func (w *writer) fillPlaceholders(source []byte) ([]byte, error) {
-	var name strings.Builder
-	if err := descName("X").RenderWithFile(&name, w.File); err != nil {
-		return nil, err
+	qualifier := "desc."
+	if len(w.mapped) > 0 { // a package of the user's may have taken that name
+		var name strings.Builder
+		if err := descName("X").RenderWithFile(&name, w.File); err != nil {
+			return nil, err
+		}
+		qualifier = strings.TrimSuffix(name.String(), "X")
 	}
-	qualifier := strings.TrimSuffix(name.String(), "X")
-	filled := make([]byte, 0, 2*len(source))
+	size := len(source)
+	for _, expression := range w.hidden {
+		size += len(expression) + strings.Count(expression, inDesc)*len(qualifier)
+	}
+	filled := make([]byte, 0, size)
 	for _, expression := range w.hidden {
 		before, after, _ := bytes.Cut(source, []byte(placeholder))
-		filled, source = append(append(filled, before...), strings.ReplaceAll(expression, inDesc, qualifier)...), after
+		filled, source = append(append(filled, bytes.TrimSuffix(before, []byte(standIn))...), strings.ReplaceAll(expression, inDesc, qualifier)...), after
 	}
 	return append(filled, source...), nil
 }

@@ -22,7 +22,7 @@ func (t *Table) Compare(before map[string]Former) (faults diag.List) {
 	var order []*Wish
 	told := map[string]bool{}
 	for _, c := range t.claims {
-		for _, name := range c.tried() {
+		for _, name := range append(c.lost, c.name) {
 			former, existed := before[name]
 			home := former.Home
 			if !existed || told[name] || len(t.holders[name]) == 0 {
@@ -55,18 +55,6 @@ func (t *Table) Compare(before map[string]Former) (faults diag.List) {
 }
 
 func has(names map[string]Former, name string) bool { _, ok := names[name]; return ok }
-
-// tried returns the names that a claim has asked for, in order.
-func (c *claim) tried() []string {
-	if c.name == c.first || c.Spare {
-		return []string{c.first}
-	}
-	names := append([]string{c.first}, c.fallbacks()...)
-	if i := slices.Index(names, c.name); i >= 0 {
-		return names[:i+1]
-	}
-	return names
-}
 
 func (t *Table) hasHome(name, home string) bool {
 	return slices.ContainsFunc(t.holders[name], func(c *claim) bool { return c.Home == home })

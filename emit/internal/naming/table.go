@@ -38,6 +38,8 @@ type Wish struct {
 	Pinned bool
 	// Spare says that the thing has other names, and can do without this one.
 	Spare bool
+
+	next []string // the stems that others gave, once a form has needed them
 }
 
 // A Form is one of the names that are made from a stem. Forms with the same Into name the same thing.
@@ -54,7 +56,7 @@ type claim struct {
 	*Wish
 	Form
 	first string   // the name that it asks for
-	rest  []string // those that it has yet to try, once it has lost the first
+	lost  []string // those that it has had to give up, in order
 	name  string   // the one that it has come to
 }
 
@@ -140,29 +142,26 @@ func (w *Wish) others() []string {
 	return others
 }
 
-// fallbacks returns the names that a claim tries once it has lost its first.
-func (c *claim) fallbacks() (names []string) {
-	if c.Longer != "" {
-		names = append(names, c.Prefix+c.Stem+c.Longer)
-	}
-	for _, stem := range c.others() {
-		names = append(names, c.of(stem))
-	}
-	return names
-}
-
 // advance moves a claim to its next name, which is empty if it is spare.
 func (c *claim) advance() {
+	n := len(c.lost)
+	c.lost = append(c.lost, c.name)
+	if c.Longer != "" {
+		n--
+	}
+	if c.next == nil && !c.Spare {
+		c.next = c.others()
+	}
 	switch {
 	case c.Spare:
 		c.name = ""
-		return
-	case c.name == c.first && c.rest == nil:
-		c.rest = c.fallbacks()
-	case len(c.rest) == 0:
-		c.rest = []string{fmt.Sprintf("%s_%d", c.name, c.At.Start)}
+	case n < 0:
+		c.name = c.Prefix + c.Stem + c.Longer
+	case n < len(c.next):
+		c.name = c.of(c.next[n])
+	default:
+		c.name = fmt.Sprintf("%s_%d", c.name, c.At.Start)
 	}
-	c.name, c.rest = c.rest[0], c.rest[1:]
 }
 
 // typeParameter is what generic constructors call theirs, so it could not name anything that they take.
@@ -175,7 +174,7 @@ func (t *Table) Settle() (aliases map[string][]string, faults diag.List) {
 	var waiting []*claim
 	reported := map[*Wish]bool{}
 	for _, c := range t.claims {
-		*c.Into, c.name, c.rest = "", c.first, nil
+		*c.Into, c.name, c.lost = "", c.first, nil
 		switch held := t.holders[c.name]; {
 		case !c.Pinned:
 			waiting = append(waiting, c)
