@@ -10,8 +10,9 @@ import (
 type Request[T any] struct {
 	mu      sync.Mutex
 	ended   bool
+	claimed bool // by Wait, which has the download
 	err     error
-	pending *Download // nil while the request waits for a frame
+	pending *Download // nil while the request waits for a frame, and once it is claimed
 	decode  func([]byte) T
 }
 
@@ -64,24 +65,7 @@ func (r *Request[T]) Close() {
 }
 
 // Poll returns the answer if it has come.
-func (r *Request[T]) Poll() (answer T, ok bool, err error) { return r.take((*Download).poll) }
-
-// Wait waits for the answer.
-func (r *Request[T]) Wait(ctx context.Context) (T, error) {
-	answer, ok, err := r.take(func(pending *Download) ([]byte, bool, error) {
-		data, err := pending.Bytes(ctx)
-		return data, err == nil, err
-	})
-	switch {
-	case ok || err != nil:
-		return answer, err
-	case r.Pending():
-		return answer, errors.New("the request is for the next frame: render that before you wait")
-	}
-	return answer, errors.New("the request is not pending: it is not set, is closed, or has given its answer")
-}
-
-func (r *Request[T]) take(read func(*Download) ([]byte, bool, error)) (answer T, ok bool, err error) {
+func (r *Request[T]) Poll() (answer T, ok bool, err error) {
 	if r == nil {
 		return answer, false, nil
 	}
@@ -92,7 +76,7 @@ func (r *Request[T]) take(read func(*Download) ([]byte, bool, error)) (answer T,
 	}
 	var data []byte
 	if err = r.err; r.pending != nil {
-		data, ok, err = read(r.pending)
+		data, ok, err = r.pending.poll()
 	}
 	if ok {
 		answer = r.decode(data)
@@ -101,4 +85,42 @@ func (r *Request[T]) take(read func(*Download) ([]byte, bool, error)) (answer T,
 		r.end()
 	}
 	return answer, ok, err
+}
+
+// Wait waits for the answer. It holds no lock meanwhile, so that no other method waits with it.
+func (r *Request[T]) Wait(ctx context.Context) (answer T, err error) {
+	pending, decode, err := r.claim()
+	if err != nil {
+		return answer, err
+	}
+	defer r.Close()
+	data, err := pending.Bytes(ctx)
+	if err != nil {
+		return answer, err
+	}
+	return decode(data), nil
+}
+
+var errNotPending = errors.New("the request is not pending: it is not set, is closed, or has given its answer")
+
+// claim takes the download out of the request, for Wait alone.
+func (r *Request[T]) claim() (pending *Download, decode func([]byte) T, err error) {
+	if r == nil {
+		return nil, nil, errNotPending
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case r.ended:
+		return nil, nil, errNotPending
+	case r.err != nil:
+		r.end()
+		return nil, nil, r.err
+	case r.claimed:
+		return nil, nil, errors.New("the request gives its answer once, and another goroutine is waiting for that")
+	case r.pending == nil:
+		return nil, nil, errors.New("the request is for the next frame: render that before you wait")
+	}
+	pending, r.pending, r.claimed = r.pending, nil, true
+	return pending, r.decode, nil
 }
