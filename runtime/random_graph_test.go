@@ -38,7 +38,9 @@ type simPass struct {
 	vary  func() // changes the pass between frames
 	store func() // models its writes from the CPU, which even a failed frame makes
 	run   func() // models the rest
-	fails bool   // it can spoil a frame
+	// standIn models what it passes through to its first target while it is off.
+	standIn func()
+	fails   bool // it can spoil a frame
 
 	targets []*simPart
 	// smooth says that it is multisampled, and builds that it then draws over what its target holds.
@@ -103,7 +105,9 @@ func newSim(dev *gpu.Device, seed uint64) *sim {
 	return s
 }
 
-func (s *sim) randomSize() image.Point { return image.Pt(4+s.IntN(20), 4+s.IntN(20)) }
+var simLeastSize = image.Pt(4, 4)
+
+func (s *sim) randomSize() image.Point { return simLeastSize.Add(image.Pt(s.IntN(20), s.IntN(20))) }
 
 func (s *sim) addTexture(life simLife) {
 	scale := simScale{fixed: life == simDevice || s.oneIn(5), halved: s.IntN(4) / 3}
@@ -244,7 +248,7 @@ func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 func (s *sim) addPass() {
 	simPick(s, []func(){
 		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
-		s.addSmooth, s.addSmooth, s.addCopy, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
+		s.addSmooth, s.addSmooth, s.addCopy, s.addRectCopy, s.addEffect, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
 	})()
 }
 
@@ -339,7 +343,7 @@ func (s *sim) addSmooth() {
 // losesContents reports whether, as the passes are switched, a multisampled one would draw over contents that have no samples.
 func (s *sim) losesContents() bool {
 	latest := map[*simPart]*simPass{}
-	for _, p := range simWhere(s.passes, func(p *simPass) bool { return !p.off }) {
+	for _, p := range simWhere(s.passes, func(p *simPass) bool { return !p.off || p.standIn != nil }) {
 		for _, t := range p.targets {
 			if before := latest[t]; p.builds && (before != nil && !before.smooth || before == nil && (t.life == simDevice || t.life == simPersistent)) {
 				return true
@@ -353,6 +357,19 @@ func (s *sim) losesContents() bool {
 func (s *sim) addMerge() {
 	target := s.drawTarget()
 	s.mergeInto(target, s.inputs(target), s.state())
+}
+
+// addEffect adds a merge that passes a texture of the same size through while it is off.
+func (s *sim) addEffect() {
+	from := s.source(nil)
+	to := s.target(func(p *simPart) bool { return p != from.simPart && p.size == from.size })
+	if to == nil {
+		return
+	}
+	s.mergeInto(to, s.inputs(to), s.state())
+	p := s.passes[len(s.passes)-1]
+	p.PassThrough(to.color, from.texture())
+	p.standIn = func() { copy(to.now.texels, from.snapshot().texels) }
 }
 
 // addChain adds merges through new targets of one shape, which can share their textures.
@@ -513,6 +530,21 @@ func (s *sim) addCopy() {
 		pass := gpu.AddCopy(s.graph, "", to.color, from.texture())
 		s.add(&simPass{Pass: pass, run: func() { copy(to.now.texels, from.snapshot().texels) }}, fmt.Sprint("copy ", from), to)
 	}
+}
+
+// addRectCopy copies a rectangle, which fits on the smallest screen, between textures of any sizes.
+func (s *sim) addRectCopy() {
+	from := s.source(nil)
+	to := s.target(func(p *simPart) bool { return p != from.simPart })
+	fromRoom, toRoom := from.size.on(simLeastSize), to.size.on(simLeastSize)
+	size := image.Pt(1+s.IntN(min(fromRoom.X, toRoom.X)), 1+s.IntN(min(fromRoom.Y, toRoom.Y)))
+	within := func(room image.Point) image.Point { return image.Pt(s.IntN(room.X-size.X+1), s.IntN(room.Y-size.Y+1)) }
+	a, b := within(fromRoom), within(toRoom)
+	pass := gpu.AddCopy(s.graph, "", to.color.Rect(b.X, b.Y, size.X, size.Y), from.texture().Rect(a.X, a.Y, size.X, size.Y))
+	s.add(&simPass{Pass: pass, run: func() {
+		source := from.snapshot()
+		simEach(image.Rectangle{Max: size}, func(x, y int) { *to.now.at(b.X+x, b.Y+y) = *source.at(a.X+x, a.Y+y) })
+	}}, fmt.Sprint("copy ", size, " from ", a, from, " to ", b), to)
 }
 
 func (s *sim) addArrayCopy() {

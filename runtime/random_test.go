@@ -147,6 +147,8 @@ func (r *simRun) vary() {
 		r.resetTargets(func(*simTexture) bool { return true })
 	case 5, 6, 7, 8, 9:
 		r.toggle(r.passToSwitch())
+	case 19:
+		r.removePass()
 	case 17, 18:
 		r.switchSurface()
 	case 10, 11, 12, 13:
@@ -161,11 +163,12 @@ func (r *simRun) vary() {
 	}
 }
 
-// passToSwitch favours the passes that others build on: those that write a history, or start a target's samples.
+// passToSwitch favours the passes that others build on: those that write a history, start a target's samples, or pass something through.
 func (r *simRun) passToSwitch() *simPass {
 	wanted := simPick(r.sim, []func(*simPass) bool{
 		func(*simPass) bool { return true },
 		func(p *simPass) bool { return p.smooth && !p.builds },
+		func(p *simPass) bool { return p.standIn != nil },
 		func(p *simPass) bool { return len(p.targets) > 0 && p.targets[0].life == simHistory },
 	})
 	if some := simWhere(r.passes, wanted); len(some) > 0 {
@@ -182,6 +185,18 @@ func (r *simRun) toggle(p *simPass) {
 		wantError(r.t, r.frame.Render(r.surface), "is switched off", "would lose")
 		r.toggle(p)
 	}
+}
+
+// removePass removes a pass that the graph can do without, because another writes its target before it.
+func (r *simRun) removePass() {
+	at := r.IntN(len(r.passes))
+	p, all := r.passes[at], r.passes
+	if len(p.targets) != 1 || p.smooth || !slices.ContainsFunc(all[:at], func(earlier *simPass) bool { return slices.Contains(earlier.targets, p.targets[0]) }) {
+		return
+	}
+	p.Remove()
+	r.passes = slices.Delete(slices.Clone(all), at, at+1)
+	r.compile()
 }
 
 func (r *simRun) resize() {
@@ -250,6 +265,9 @@ func (r *simRun) modelFrame() {
 			if !p.off && step != nil {
 				step()
 			}
+		}
+		if p.off && p.standIn != nil {
+			p.standIn()
 		}
 	}
 	for _, t := range r.textures {
