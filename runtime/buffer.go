@@ -101,21 +101,27 @@ func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 // NewScratch declares an array that belongs to a graph. It holds zeros at its
 // first write in each frame, and takes part in the ordering of passes as a target does.
 func NewScratch[E any](g *Graph, name string, length int) Array[E] {
-	graph, size := g.inner(), arraySize[E](length)
-	o := store.Declare(graph.Dev.Store, graph.ID, plan.Resource{Name: name, Buffer: true, Bytes: size})
-	o.Broken = contentsOf[struct{}, E]().check(name, size)
-	return Array[E]{untyped{graph.Dev, o.Whole()}}
+	graph := g.inner()
+	return Array[E]{untyped{graph.Dev, graph.AddTarget(declareScratch[E](graph, name, length)).Whole()}}
 }
 
 // NewScratchFor is NewScratch with an element for each that another array has when a frame begins.
 func NewScratchFor[E, Other any](g *Graph, name string, other Array[Other]) Array[E] {
-	a := NewScratch[E](g, name, other.Len())
-	if err := other.span.Check(a.dev.Store); err != nil {
-		a.span.Broken = fmt.Errorf("%q cannot follow an array's length: %w", name, err)
-		return a
+	graph := g.inner()
+	o := declareScratch[E](graph, name, other.Len())
+	if err := other.span.Check(graph.Dev.Store); err != nil {
+		o.Broken = fmt.Errorf("%q cannot follow an array's length: %w", name, err)
+	} else {
+		o.Leader, o.LeaderStride, o.Stride = other.span, store.SizeOf[Other](), store.SizeOf[E]()
 	}
-	a.span.Leader, a.span.LeaderStride, a.span.Stride = other.span, store.SizeOf[Other](), store.SizeOf[E]()
-	return a
+	return Array[E]{untyped{graph.Dev, graph.AddTarget(o).Whole()}}
+}
+
+func declareScratch[E any](g *frame.Graph, name string, length int) *store.Object {
+	size := arraySize[E](length)
+	o := store.Declare(g.Dev.Store, g.ID, plan.Resource{Name: name, Buffer: true, Bytes: size})
+	o.Broken = contentsOf[struct{}, E]().check(name, size)
+	return o
 }
 
 // ImportBuffer makes an array of a buffer that other code owns and releases.

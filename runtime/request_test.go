@@ -1,9 +1,11 @@
 package runtime_test
 
 import (
+	"context"
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -202,6 +204,52 @@ func TestQueriesFollowAPassThatIsAddedAgain(t *testing.T) {
 	r.equal("the results after a resize", answerOf(t, visible), []bool{false, true})
 	_, err := await(t, missing)
 	wantError(t, err, `"removed"`, "not in the frame")
+}
+
+func TestAPassThatIsOffAgainIsNotTakenForDropped(t *testing.T) {
+	r, _ := newPolledRig(t)
+	gen.AddFill(r.g, inkAt('G'), r.g.Screen())
+	pass := r.paint("scene", r.g.Screen(), band(0, 2, inkRed, 0))
+	for _, on := range []bool{false, true, false} {
+		pass.Enable(on)
+		visible := pass.VisibleLater()
+		r.render()
+		r.equal("the results", answerOf(t, visible), []bool{})
+	}
+}
+
+// held is a real device whose waiting reads do not start until they are let go.
+type held struct {
+	driver.Device
+	driver.Poller
+	waiting, letGo chan struct{}
+}
+
+func (h held) ReadBuffer(ctx context.Context, buffer driver.Handle, into []byte) error {
+	close(h.waiting)
+	<-h.letGo
+	return h.Device.ReadBuffer(ctx, buffer, into)
+}
+
+func TestNothingWaitsWithAnotherGoroutinesWait(t *testing.T) {
+	device := testenv.Device(t, testDriver)
+	h := held{device, device.(driver.Poller), make(chan struct{}), make(chan struct{})}
+	request := gpu.NewBufferOf(openOn(t, h), uint32(7)).ReadLater()
+	var waiter sync.WaitGroup
+	waiter.Go(func() {
+		if got, err := request.Wait(t.Context()); got != 7 || err != nil {
+			t.Errorf("Wait gives %d, %v", got, err)
+		}
+	})
+	<-h.waiting
+	if _, ok, err := request.Poll(); ok || err != nil || !request.Pending() {
+		t.Errorf("meanwhile, Poll gives %t, %v, and Pending %t", ok, err, request.Pending())
+	}
+	_, err := request.Wait(t.Context())
+	wantError(t, err, "another goroutine is waiting")
+	request.Close()
+	close(h.letGo)
+	waiter.Wait()
 }
 
 func TestOcclusionQueries(t *testing.T) {

@@ -198,6 +198,53 @@ func TestAMultisampledPassAndADepthPassThrough(t *testing.T) {
 	r.near(r.reds(second), 0, 0.25, 0.25, 1, 1)
 }
 
+func TestSizedKeepsAPlanForEachSurface(t *testing.T) {
+	r := newRig(t)
+	var (
+		ink     rgba
+		painter gpu.RenderPass[gen.ColorTargets]
+		swapped bool
+	)
+	width, seen := gpu.NewArray[uint32](r.dev, 1), gpu.NewArray[uint32](r.dev, 1)
+	panel, red, green := r.target("panel"), r.target("twin"), r.target("twin")
+	gen.AddFill(r.g, inkAt('R'), red)
+	gen.AddFill(r.g, inkAt('G'), green)
+	r.g.Sized(func(size gpu.Size) {
+		ink = map[int]rgba{4: inkBlue, 2: inkWhite}[size.Width]
+		width.Set([]uint32{uint32(size.Width)})
+		scratch := gpu.NewScratch[uint32](r.g, "scratch", size.Width)
+		gpu.AddCopy(r.g, "in", scratch, width)
+		gpu.AddCopy(r.g, "out", seen, scratch.Slice(0, 1))
+		gen.AddShow(r.g, gen.SourceGroup{Source: map[bool]colorTex{false: red, true: green}[swapped]}, panel)
+		r.show(panel)
+		painter = r.paint("painter", r.g.Screen(), band(2, 4, ink, 0))
+	})
+	wide, narrow := r.screen, gpu.NewOffscreen(r.dev, 2, 1)
+	visit := func(surface *gpu.Offscreen, want string) any {
+		r.Helper()
+		r.screen = surface
+		panel.Resize(surface.Size())
+		r.shows(want)
+		r.counted(seen, uint32(len(want)))
+		return gpu.PlanOf(r.frame)
+	}
+	first, second := visit(wide, "RRBB"), visit(narrow, "RW")
+	for range 2 {
+		if visit(wide, "RRBB") != first || visit(narrow, "RW") != second {
+			t.Error("the frame is planned again")
+		}
+		r.equal("new textures", len(r.sent.textures), 0)
+	}
+	painter.Enable(false)
+	r.shows("RR")
+	visit(narrow, "RR")
+	visit(wide, "RRBB")
+	visit(narrow, "RW") // its pass is a new one, and so is on
+
+	swapped = true // to a target that is declared alike
+	visit(wide, "GGBB")
+}
+
 func TestGoingBetweenSurfacesAllocatesNothing(t *testing.T) {
 	if testenv.Race() {
 		t.Skip("the race detector makes sync.Pool drop values")

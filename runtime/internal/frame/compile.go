@@ -46,18 +46,22 @@ func (f *Frame) build(ctx context.Context, size plan.Size) error {
 	if err != nil {
 		return err
 	}
-	first, err := f.plan(passes, basis.size, resized)
-	if err != nil {
-		return err
+	schedules := f.schedules
+	if !f.plansSuit(passes, basis, resized) {
+		first, err := f.plan(passes, basis.size, resized)
+		if err != nil {
+			return err
+		}
+		schedules = []*schedule{first}
 	}
-	if err := f.makePipelines(ctx, passes, first.plan); err != nil {
+	if err := f.makePipelines(ctx, passes, schedules[0].plan); err != nil {
 		f.dropPasses(passes, f.passes)
 		return err
 	}
 	f.dropPasses(f.passes, passes)
 	f.holdObjects(objects)
-	f.basis, f.resized, f.passes, f.schedules = basis, resized, passes, []*schedule{first}
-	f.latest.Store(first.plan)
+	f.basis, f.resized, f.passes, f.schedules = basis, resized, passes, schedules
+	f.latest.Store(schedules[0].plan)
 	f.declared.Store(&plan.Graph{Passes: declared, Screen: basis.size, Resized: resized, Device: &f.dev.Info.Capabilities})
 	return nil
 }

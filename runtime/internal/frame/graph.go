@@ -66,7 +66,7 @@ type section struct {
 	// rehearsal holds the writes of a build for a made-up size, until there is a real one.
 	rehearsal store.Rehearsal
 	// targets holds what it declared at each size that some frame may be at. A second build for one
-	// of those gets the same targets, so that frames of two sizes keep what is in them.
+	// of those gets the same targets, so that frames of two sizes keep what is in them, and their plans.
 	targets  map[plan.Size][]*store.Object
 	declared int // by the current build
 }
@@ -101,7 +101,7 @@ func (g *Graph) RemovePass(p *record.Pass) {
 	}
 }
 
-// AddTarget returns the object for a target that is being declared: that one, or its like from an earlier build of the open section.
+// AddTarget returns the object for a target or a scratch array that is being declared: that one, or its like from an earlier build of the open section.
 func (g *Graph) AddTarget(o *store.Object) *store.Object {
 	o.Resizes = g.resizes
 	s := g.open
@@ -110,11 +110,16 @@ func (g *Graph) AddTarget(o *store.Object) *store.Object {
 	}
 	earlier, n := s.targets[g.size], s.declared
 	s.declared++
-	if n < len(earlier) && o.Broken == nil && earlier[n].Broken == nil && earlier[n].Leader == o.Leader && reflect.DeepEqual(earlier[n].Resource, o.Resource) {
+	if n < len(earlier) && declaredAlike(earlier[n], o) {
 		return earlier[n]
 	}
 	s.targets[g.size] = append(earlier[:n], o)
 	return o
+}
+
+func declaredAlike(a, b *store.Object) bool {
+	return a.Broken == nil && b.Broken == nil && a.Leader == b.Leader && a.LeaderStride == b.LeaderStride && a.Stride == b.Stride &&
+		reflect.DeepEqual(a.Resource, b.Resource)
 }
 
 // Sized adds a section, which build fills for each size.

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -120,6 +122,23 @@ func (f *Frame) plan(passes []*record.Live, size plan.Size, resized map[*plan.Re
 	return s, nil
 }
 
+// plansSuit reports whether the setup's plans hold for passes that have been built again, as they are after a visit to another surface.
+func (s *setup) plansSuit(passes []*record.Live, b basis, resized map[*plan.Resource]plan.Size) bool {
+	return len(s.schedules) > 0 && s.size == b.size && s.revisions == b.revisions && s.edited == b.edited &&
+		maps.Equal(s.resized, resized) && slices.EqualFunc(s.passes, passes, plannedAlike)
+}
+
+// plannedAlike reports whether the planner sees no difference between two passes, however they are switched.
+func plannedAlike(a, b *record.Live) bool {
+	if a == b {
+		return true
+	}
+	x, y := a.Pass, b.Pass
+	x.Off = y.Off
+	// DeepEqual alone would take two resources that are declared alike for one.
+	return slices.Equal(a.Objects, b.Objects) && slices.Equal(x.Clears, y.Clears) && reflect.DeepEqual(x, y)
+}
+
 // schedule returns the schedule for a size and for the passes that are switched on now.
 func (f *Frame) schedule(size plan.Size) (*schedule, error) {
 	if f.basis != f.basisFor(size) {
@@ -139,6 +158,9 @@ func (f *Frame) schedule(size plan.Size) (*schedule, error) {
 	s := f.schedules[at]
 	copy(f.schedules[1:], f.schedules[:at])
 	f.schedules[0] = s
+	for i, p := range f.passes {
+		p.Off = s.off[i]
+	}
 	f.latest.Store(s.plan)
 	return s, nil
 }
