@@ -120,7 +120,7 @@ func NewScratchFor[E, Other any](g *Graph, name string, other Array[Other]) Arra
 func declareScratch[E any](g *frame.Graph, name string, length int) *store.Object {
 	size := arraySize[E](length)
 	o := store.Declare(g.Dev.Store, g.ID, plan.Resource{Name: name, Buffer: true, Bytes: size})
-	o.Broken = contentsOf[struct{}, E]().check(name, size)
+	contentsOf[struct{}, E]().declare(o, size)
 	return o
 }
 
@@ -135,7 +135,7 @@ func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Arr
 func declareBuffer(dev *Device, holds contents, name string, size int) untyped {
 	d := dev.inner()
 	o := store.DeclareBuffer(d.Store, name, size)
-	o.Broken = holds.check(name, size)
+	holds.declare(o, size)
 	return untyped{d, o.Whole()}
 }
 

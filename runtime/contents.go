@@ -7,22 +7,27 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// contents is the types that a buffer holds: a head, which may be empty, and then elements.
-type contents struct{ head, element reflect.Type }
+// contents is the types that a buffer holds.
+type contents store.Types
 
 func contentsOf[Head, E any]() contents {
-	return contents{reflect.TypeFor[Head](), reflect.TypeFor[E]()}
+	return contents{reflect.TypeFor[Head](), reflect.TypeFor[E](), headSize[Head]()}
+}
+
+// declare makes a new buffer of a size hold the contents, or breaks it.
+func (c contents) declare(o *store.Object, size int) {
+	o.Holds, o.Broken = store.Types(c), c.check(o.Name, size)
 }
 
 func (c contents) check(name string, size int) error {
 	const cannotHold = "buffer %q cannot hold %v: "
-	switch head, element := foreignPart(c.head), foreignPart(c.element); {
+	switch head, element := foreignPart(c.Head), foreignPart(c.Element); {
 	case head != nil:
-		return fmt.Errorf(cannotHold+"%s", name, c.head, instead(head))
+		return fmt.Errorf(cannotHold+"%s", name, c.Head, instead(head))
 	case element != nil:
-		return fmt.Errorf(cannotHold+"%s", name, c.element, instead(element))
-	case c.element.Size() == 0:
-		return fmt.Errorf(cannotHold+"that has no bytes", name, c.element)
+		return fmt.Errorf(cannotHold+"%s", name, c.Element, instead(element))
+	case c.Element.Size() == 0:
+		return fmt.Errorf(cannotHold+"that has no bytes", name, c.Element)
 	case size < 0 || size > store.MaxBufferSize:
 		return fmt.Errorf("buffer %q cannot have a negative length, or one of over %d bytes", name, store.MaxBufferSize)
 	}

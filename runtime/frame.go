@@ -12,15 +12,20 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
 	"github.com/wgslgen/wgslgen/runtime/internal/readback"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // Frame is a compiled graph. Later changes to the graph do not touch it, so it
 // can keep rendering while they are compiled.
-type Frame struct{ f *frame.Frame }
+type Frame struct{ sealedFrame }
+
+type sealedFrame = sealed.Box[*frame.Frame]
 
 var errNoFrame = errors.New("the frame is not set: make it with Graph.Compile")
 
-func (f *Frame) unset() bool { return f == nil || f.f == nil }
+func (f *Frame) inner() *frame.Frame { return sealed.Of(f) }
+
+func (f *Frame) unset() bool { return f.inner() == nil }
 
 // Surface is where a frame's screen is shown: a window, a canvas or an [Offscreen].
 type Surface = driver.Surface
@@ -40,14 +45,14 @@ func (f *Frame) Render(surface Surface) error {
 	if f.unset() {
 		return errNoFrame
 	}
-	return f.f.Render(orNil(surface))
+	return f.inner().Render(orNil(surface))
 }
 
 // Close releases what the frame holds. Twice is harmless. A graph's targets go
 // with its last frame, so to keep their contents, compile the next one first.
 func (f *Frame) Close() {
 	if !f.unset() {
-		f.f.Close()
+		f.inner().Close()
 	}
 }
 
@@ -58,7 +63,7 @@ func (f *Frame) Needs() desc.Capabilities {
 	if f.unset() {
 		return desc.Capabilities{}
 	}
-	return f.f.Plan().Needs
+	return f.inner().Plan().Needs
 }
 
 // Describe returns the frame's plan as text: each step with its load and store
@@ -68,7 +73,7 @@ func (f *Frame) Describe() string {
 	if f.unset() {
 		return errNoFrame.Error()
 	}
-	return chart.Text(f.f.Plan())
+	return chart.Text(f.inner().Plan())
 }
 
 // SVG is Describe as a chart of passes against targets.
@@ -76,7 +81,7 @@ func (f *Frame) SVG() string {
 	if f.unset() {
 		return chart.SVG(&plan.Plan{})
 	}
-	return chart.SVG(f.f.Plan())
+	return chart.SVG(f.inner().Plan())
 }
 
 // Capture renders a frame as Render does, and returns what any target of the
@@ -86,7 +91,7 @@ func (f *Frame) Capture(ctx context.Context, surface Surface, target Resource) (
 	if f.unset() {
 		return nil, errNoFrame
 	}
-	pending, err := f.f.Capture(ctx, orNil(surface), bindingOf(target), readback.AsPicture)
+	pending, err := f.inner().Capture(ctx, orNil(surface), bindingOf(target), readback.AsPicture)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +112,7 @@ func (f *Frame) Time(ctx context.Context, surface Surface) ([]Timing, error) {
 	}
 	times := f.TimeLater()
 	defer times.Close()
-	if err := f.f.MustRender(orNil(surface)); err != nil {
+	if err := f.inner().MustRender(orNil(surface)); err != nil {
 		return nil, err
 	}
 	return times.Wait(ctx)

@@ -6,6 +6,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // Graph is a frame's passes, in the order they were added, and its targets.
@@ -73,7 +74,7 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Frame{compiled}, nil
+	return &Frame{sealed.New(compiled)}, nil
 }
 
 // Run runs the passes of a graph that does not use its screen, once. It does not wait for the GPU, as a later

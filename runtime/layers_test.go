@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/readback", "internal/record"},
 	{"internal/frame"},
 	{"."},
-	{"impl"},
+	{"diagnose", "impl"},
 }
 
 func TestImportsPointOneWay(t *testing.T) {

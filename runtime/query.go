@@ -14,7 +14,7 @@ func (f *Frame) TimeLater() Request[[]Timing] {
 	if f.unset() {
 		return failed[[]Timing](errNoFrame)
 	}
-	return Request[[]Timing]{frame.TimeLater[Timing](f.f)}
+	return Request[[]Timing]{frame.TimeLater[Timing](f.inner())}
 }
 
 // Query calls draw, whose draws make up the occlusion query of an index. Call it from the draw function.

@@ -30,12 +30,12 @@ const (
 // SetFallback chooses what the frame's draws do while their pipelines are being made.
 func (f *Frame) SetFallback(fallback Fallback) {
 	if !f.unset() {
-		f.f.Pending().Choice.Store(uint32(fallback))
+		f.inner().Pending().Choice.Store(uint32(fallback))
 	}
 }
 
 // FellBack reports whether a draw of the latest Render took the fallback, so that a later one will look different.
-func (f *Frame) FellBack() bool { return !f.unset() && f.f.Pending().FellBack.Load() }
+func (f *Frame) FellBack() bool { return !f.unset() && f.inner().Pending().FellBack.Load() }
 
 // Warm checks every variant of the frame's pipelines that has been named so far, makes
 // them in parallel for every mesh layout so far, and waits. Call it between frames.
@@ -43,5 +43,5 @@ func (f *Frame) Warm(ctx context.Context) error {
 	if f.unset() {
 		return errNoFrame
 	}
-	return f.f.Warm(ctx)
+	return f.inner().Warm(ctx)
 }

@@ -61,9 +61,16 @@ func (f *Frame) capture(ctx context.Context, r rendering, view plan.View, form r
 }
 
 // MustRender is Render for which a frame that is skipped is an error.
-func (f *Frame) MustRender(surface driver.Surface) error {
+func (f *Frame) MustRender(surface driver.Surface) error { return f.Watch(surface, nil) }
+
+// Device returns the frame's device.
+func (f *Frame) Device() *Device { return f.dev }
+
+// Watch is MustRender with a watcher, which may be nil. A watcher submits the frame, and the surface is not drawn on.
+func (f *Frame) Watch(surface driver.Surface, watcher record.Watcher) error {
 	submitted := false
 	err := f.whileRendering(surface, func(r rendering) (err error) {
+		r.watcher = watcher
 		submitted, err = f.run(r)
 		return err
 	})
@@ -82,6 +89,9 @@ func (f *Frame) refuseQuestions() {
 
 // takeQuestions returns the questions that a rendering answers, and gives its input the queries for them.
 func (f *Frame) takeQuestions(in *record.Input) (asked []question) {
+	if in.Watcher != nil { // which has queries of its own
+		return nil
+	}
 	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f }) {
 		var err error
 		if q.pass != nil {

@@ -23,6 +23,7 @@ type rendering struct {
 	*schedule
 	surface driver.Surface
 	pin     store.Pin
+	watcher record.Watcher // or nil
 }
 
 // whileRendering calls render with the schedule for a surface, unless that has no pixels.
@@ -82,7 +83,7 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 		return false, err
 	}
 	defer func() { f.recorder.End(submitted) }()
-	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin}
+	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin, Watcher: r.watcher}
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()
 	}
@@ -90,7 +91,7 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 	if err := f.recorder.Record(in); err != nil {
 		return false, err
 	}
-	if !r.screen {
+	if !r.screen || r.watcher != nil {
 		err := f.recorder.Submit(0, 0)
 		return err == nil, err
 	}

@@ -208,23 +208,30 @@ func (c *Cache) build(p *Program, f Feed) *Build {
 
 // startPipeline starts to make a build's pipeline. It is called with mu held.
 func (c *Cache) startPipeline(p *Program, b *Build, shaderOf func(*desc.Module, desc.Forms) *future) {
-	stages := withBuiltins(&p.Program)
-	shaders := make([]*future, len(stages))
-	for i, stage := range stages {
-		shaders[i] = shaderOf(stage.Module, p.key.forms)
-	}
+	shaders := p.shaders(shaderOf)
 	c.start(&b.future, shaders, func() (driver.Handle, error) {
-		var made [2]driver.Stage
-		for i, stage := range stages {
-			made[i] = driver.Stage{Shader: shaders[i].handle, Entry: stage.Entry, Constants: constants(&p.Program, stage)}
-		}
-		handle, err := c.createPipeline(p, b, made)
+		handle, err := c.createPipeline(p, b, p.driverStages(shaders))
 		if err != nil {
 			own := p.Stages()
 			return 0, fmt.Errorf("%v: the driver refused the pipeline %q: %w", own[len(own)-1].At, p.Name, err)
 		}
 		return handle, nil
 	})
+}
+
+func (p *Program) shaders(shaderOf func(*desc.Module, desc.Forms) *future) (shaders []*future) {
+	for _, stage := range withBuiltins(&p.Program) {
+		shaders = append(shaders, shaderOf(stage.Module, p.key.forms))
+	}
+	return shaders
+}
+
+// driverStages returns the program's stages, once its shaders are made.
+func (p *Program) driverStages(shaders []*future) (made [2]driver.Stage) {
+	for i, stage := range withBuiltins(&p.Program) {
+		made[i] = driver.Stage{Shader: shaders[i].handle, Entry: stage.Entry, Constants: constants(&p.Program, stage)}
+	}
+	return made
 }
 
 // constants returns the values that a program gives to a stage's overrides.
@@ -241,10 +248,27 @@ func (c *Cache) createPipeline(p *Program, b *Build, stages [2]driver.Stage) (dr
 	if p.Compute != nil {
 		return c.dev.Driver.CreateComputePipeline(c.dev.Alive, &driver.ComputePipeline{Label: p.Name, Layout: p.layout, Compute: stages[0]})
 	}
-	return c.dev.Driver.CreateRenderPipeline(c.dev.Alive, &driver.RenderPipeline{
+	return c.dev.Driver.CreateRenderPipeline(c.dev.Alive, p.describe(b, stages))
+}
+
+// Describe returns what the driver was given for a build of a render program that is made. The device must be pinned.
+func (c *Cache) Describe(ctx context.Context, p *Program, b *Build) (*driver.RenderPipeline, error) {
+	c.mu.Lock()
+	shaders := p.shaders(c.shader)
+	c.mu.Unlock()
+	for _, shader := range shaders {
+		if err := shader.Wait(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return p.describe(b, p.driverStages(shaders)), nil
+}
+
+func (p *Program) describe(b *Build, stages [2]driver.Stage) *driver.RenderPipeline {
+	return &driver.RenderPipeline{
 		Label: p.Name, Layout: p.layout, Vertex: stages[0], Fragment: stages[1],
 		Buffers: b.buffers, StripIndex: b.strip, Attachments: p.Attachments, State: p.State,
-	})
+	}
 }
 
 // MeshLayout returns the one value for a layout. For a new one it starts the builds that draws are likely to need.

@@ -157,6 +157,8 @@ func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, si
 		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
 	case count > 0 || ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
 		l.draw(mesh, data, count)
+	default:
+		l.showSkipped()
 	}
 }
 

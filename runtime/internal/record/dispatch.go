@@ -64,6 +64,9 @@ func (l dispatcher) dispatch(work *Work) error {
 	if l.bind(f); !l.bindGroups() {
 		return nil // it has failed the recorder
 	}
+	if r.Watcher != nil {
+		l.show(f, work.Of.Object, nil)
+	}
 	if work.Kind != IndirectWork {
 		l.dispatchParts(whole)
 		return nil

@@ -48,6 +48,7 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 	placed, err := l.bindMesh(mesh, count)
 	if placed == nil {
 		r.fail(err)
+		l.showSkipped()
 		return
 	}
 	draw, firstInstance := &r.draw, &r.draw.Args[3]
@@ -74,7 +75,9 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 			r.merges, r.merged = l, *mesh
 		}
 	}
-	*r.next() = *draw
+	if *r.next() = *draw; r.Watcher != nil {
+		l.show(r.fed, mesh.Args, mesh.Data.streams)
+	}
 }
 
 // addInstances stores the instances that a draw brings, and binds them: all of their buffer if the

@@ -55,6 +55,7 @@ type Input struct {
 	// The queries that have been asked for. Each may be nil.
 	Timer     *Timer
 	Occlusion *Occlusion
+	Watcher   Watcher // or nil
 }
 
 type args = [driver.MaxOffsets]uint32
@@ -104,6 +105,9 @@ func (r *Recorder) Record(in Input) error {
 
 // Submit submits what was recorded, with a view for the screen if it has one, and one for the steps that are Encoded.
 func (r *Recorder) Submit(screen, encoded driver.Handle) error {
+	if r.Watcher != nil {
+		return r.Watcher.Submit(r.Input, &r.list)
+	}
 	for _, pass := range r.list.Passes {
 		for i := range pass.Colors {
 			if c := &pass.Colors[i]; c.View == screenView {
@@ -162,6 +166,9 @@ func (r *Recorder) recordAll(steps []plan.Step) error {
 			if r.record(step); r.err != nil {
 				return fmt.Errorf("pass %q: %w", step.Name, r.err)
 			}
+			if r.Watcher != nil {
+				r.Watcher.Recorded(step, r.pass, len(r.list.Commands))
+			}
 		}
 	}
 	return nil
@@ -177,7 +184,7 @@ func (r *Recorder) record(step *plan.Step) {
 	}
 	isPass := step.Kind == plan.Render || step.Kind == plan.Compute
 	var kept *replay
-	if isPass && r.pass != nil && !r.pass.Custom && r.dev.Off&Replay == 0 {
+	if isPass && r.pass != nil && !r.pass.Custom && r.dev.Off&Replay == 0 && r.Watcher == nil {
 		if kept = &r.pass.replay; kept.holds(&r.usage) {
 			if kept.putValues(r.pass.held.values, r.dev) {
 				r.Replayed++

@@ -94,7 +94,7 @@ func (r *Recorder) beginRuns(depth driver.DepthAttachment) {
 // endRun moves the commands so far to the pass's body, as a bundle if it can, or else with multi-draws.
 func (r *Recorder) endRun() {
 	commands, bundled := r.commands, driver.Handle(0)
-	if r.commands = commands[:0]; !r.plain && r.err == nil {
+	if r.commands = commands[:0]; !r.plain && r.err == nil && r.Watcher == nil {
 		bundled, r.commands = r.pass.held.runs.Next(commands)
 	}
 	switch {

@@ -106,7 +106,7 @@ func (b *Batch) note(o *Object, writes bool) {
 	u := o.userFor(b)
 	u.usedIn = b.step
 	if writes {
-		u.wroteIn, o.ending.size = b.step, Invalid
+		u.wroteIn, o.ending.size, o.written = b.step, Invalid, true
 	}
 }
 

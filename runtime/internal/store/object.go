@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"sync/atomic"
 
@@ -35,6 +36,7 @@ type Object struct {
 	Graph  ID    // zero if it is the device's
 	Broken error // why it could not be made
 	Least  int   // of a buffer: the bytes that its memory has, however short it is
+	Holds  Types // of a buffer, unless the runtime made it for itself
 	Alpha  Alpha // of a texture
 	Twin   bool  // the texture has views in the sRGB twin of its format, or the plain one
 	Sizing
@@ -56,8 +58,15 @@ type Object struct {
 	fault   fault
 	filling filling
 	ending  ending
+	written bool // by the CPU or a pass, or maybe by other code
 	// writes counts the user's writes, and lastWhole is that count at the latest that replaced all of it.
 	writes, lastWhole uint64
+}
+
+// Types is what a buffer was made to hold: a head, which may be empty, and then elements.
+type Types struct {
+	Head, Element reflect.Type
+	HeadSize      int
 }
 
 // Alpha says what the fourth channel of a picture becomes in a texture.
@@ -257,8 +266,15 @@ func (o *Object) Handle() driver.Handle {
 		return 0
 	}
 	o.memory.cleanup.Stop()
-	o.filling = filling{}
+	o.filling, o.written = filling{}, true
 	return o.memory.Handle
+}
+
+// Untouched reports whether nothing can have written an object of the device since it was made.
+func (o *Object) Untouched() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.Graph == 0 && !o.written && o.Clear == nil && o.memory != nil && !o.memory.Borrowed
 }
 
 // Memory returns the object's memory and, for a target with a previous frame, that to draw next.

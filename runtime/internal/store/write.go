@@ -233,6 +233,7 @@ func (o *Object) startWrite() (writer, error) {
 	if err := o.usable(); err != nil {
 		return writer{}, err
 	}
+	o.written = true
 	for i := range slices.Backward(o.users) {
 		u := &o.users[i]
 		b := u.batch

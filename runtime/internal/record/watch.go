@@ -1,0 +1,59 @@
+package record
+
+import (
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// Watcher is shown a rendering while that is recorded, with no bundle and no replay, and then submits it.
+type Watcher interface {
+	// Called comes for each draw or dispatch, except for a draw that is merged with the one before.
+	Called(Call)
+	// Recorded comes after each step, with its pass or nil, and the number of commands so far.
+	Recorded(step *plan.Step, pass *Live, commands int)
+	// Submit stands in for the driver's. The screen's views in the list are not valid.
+	Submit(Input, *driver.List) error
+}
+
+// Call is a draw or a dispatch. Of a draw that was skipped, since it is empty, it has only the name.
+type Call struct {
+	Name    string // of the pipeline
+	Program *pipeline.Program
+	Build   *pipeline.Build
+	Handle  driver.Handle
+	Sized   *store.Object // gives it its arguments or its size, unless it is nil
+	Streams []store.Span  // of its mesh
+
+	groups []liveGroup
+}
+
+// Bindings visits what the call binds and its shaders use. A dynamic binding has a value in place of a resource.
+// It works only during Called.
+func (c Call) Bindings(visit func(b *desc.Binding, with *Binding, value []byte)) {
+	for group, g := range c.groups {
+		values := g.values
+		for i := range g.described.Bindings {
+			b, value := &g.described.Bindings[i], []byte(nil)
+			if b.Dynamic {
+				value, values = values[0].data, values[1:]
+			}
+			if c.Program.Uses(desc.Slot{Group: group, Binding: b.Number}) {
+				visit(b, &g.material.bindings[i], value)
+			}
+		}
+	}
+}
+
+// show tells the recorder's watcher of a call whose groups are bound.
+func (l *livePipeline) show(f *fed, sized *store.Object, streams []store.Span) {
+	l.rec.Watcher.Called(Call{l.planned.Name, l.program, f.build, f.handle, sized, streams, l.groups})
+}
+
+func (l *livePipeline) showSkipped() {
+	if w := l.rec.Watcher; w != nil {
+		w.Called(Call{Name: l.planned.Name})
+	}
+}
