@@ -91,6 +91,10 @@ func TestStillLife(t *testing.T) {
 	t.Run("colours match rays", func(t *testing.T) {
 		matchRays(t, plain, rays, "sky", "table", "table in shadow", "ball 1", "ball 2", "ball 5", "knot", "stalk", "glass 1 over glass 2 over table")
 	})
+	t.Run("nothing is suspect, with every stage on", func(t *testing.T) {
+		s.shot(t, plainKeys, moment, 2)
+		cpu.NothingSuspect(t, s.frame, s.screen)
+	})
 	t.Run("the pre-pass changes no pixel", func(t *testing.T) {
 		if !bytes.Equal(s.shot(t, "2", moment, 1).Pix, plain.Pix) {
 			t.Error("the picture differs without it")

@@ -64,6 +64,9 @@ func NewPlayer(ctx context.Context, dev *gpu.Device, build Build) (*Player, erro
 	return &Player{frame: frame, update: update}, nil
 }
 
+// Frame returns what Show renders.
+func (p *Player) Frame() *gpu.Frame { return p.frame }
+
 // Show renders the frame of some time, in seconds.
 func (p *Player) Show(surface gpu.Surface, time float32) error {
 	width, height := surface.Size()

@@ -10,6 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/examples/internal/app"
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/diagnose"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
@@ -28,7 +29,7 @@ func Clock(size image.Point, time float32) gen.Clock {
 }
 
 // Check renders a frame of another size at time zero, and then one at each of the times.
-// It compares the last with want. In a browser, it then does the same on a canvas, and takes a screenshot.
+// It compares the last with want, and diagnoses the frame. In a browser, it then does the same on a canvas, and takes a screenshot.
 // All that is done on the best device, and on one with WebGPU's default limits and no features.
 func Check(t *testing.T, build app.Build, want Bounds, tolerance Tolerance, times ...float32) {
 	t.Helper()
@@ -50,6 +51,7 @@ func checkOn(t *testing.T, from driver.Driver, build app.Build, want Bounds, tol
 		for _, time := range times {
 			must(t, player.Show(surface, time))
 		}
+		NothingSuspect(t, player.Frame(), surface)
 	}
 	screen := gpu.NewOffscreen(dev, size.X, size.Y)
 	play(screen)
@@ -58,6 +60,15 @@ func checkOn(t *testing.T, from driver.Driver, build app.Build, want Bounds, tol
 	compare(t, "offscreen", got, want, tolerance)
 	if shown := onCanvas(t, size, play); shown != nil {
 		compare(t, "on the canvas", shown, want, tolerance)
+	}
+}
+
+// NothingSuspect diagnoses a frame, and fails the test for any finding.
+func NothingSuspect(t *testing.T, frame *gpu.Frame, surface gpu.Surface) {
+	t.Helper()
+	report, err := diagnose.Frame(t.Context(), frame, surface)
+	if must(t, err); len(report) > 0 {
+		t.Errorf("the diagnosis finds:\n%v", report)
 	}
 }
 

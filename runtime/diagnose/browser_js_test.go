@@ -1,0 +1,5 @@
+package diagnose_test
+
+import "github.com/wgslgen/wgslgen/runtime/browser"
+
+var testDriver = browser.Driver{}

@@ -1,0 +1,228 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+)
+
+// output is a texture that a step has written.
+type output struct {
+	*plan.Use
+	texels
+}
+
+// examine adds the findings of a step that has just run.
+func (e *examiner) examine(s *step, passed map[driver.Handle]bool, later []*step) {
+	if e.err != nil {
+		return
+	}
+	e.findUnset(s)
+	before := len(e.report)
+	shown := e.findIdle(s)
+	if s.Kind == plan.Render {
+		shown = slices.DeleteFunc(shown, func(p *pipeline) bool { return e.findInvisible(s, p, passed) })
+		for _, p := range shown {
+			e.findPartial(s, p)
+		}
+	}
+	var outputs []output
+	for i := range s.Uses {
+		if use := &s.Uses[i]; use.Writes && !use.Resource.Buffer && s.Kind != plan.Mips {
+			if seen := e.look(e.memoryOf(use), use.View); seen.count > 0 {
+				outputs = append(outputs, output{use, seen})
+			}
+		}
+	}
+	if !e.firstNaN {
+		e.firstNaN = e.findNaN(s, shown, outputs)
+	}
+	explained := len(e.report) > before
+	e.findFlat(s, shown, outputs, later, explained)
+	for _, use := range s.Uses {
+		e.suspect[use.Resource] = e.suspect[use.Resource] || use.Writes && explained
+	}
+}
+
+func (e *examiner) findUnset(s *step) {
+	for _, p := range s.pipelines {
+		for _, b := range p.bound {
+			if b.untouched && b.Type == desc.Uniform && !e.unset[b.with.Object] {
+				e.unset[b.with.Object] = true
+				e.add(Unset, s.Name, fmt.Sprintf("Its buffer %q holds only zeros. Call Set on it before the frame, or make it with NewBufferOf.", b.with.Name),
+					"%v: the uniform %q was never set", b.At, b.Name)
+			}
+		}
+	}
+}
+
+// needlesslyDropped returns the passes that do not run, unless some pass is switched off, which may be why.
+func (e *examiner) needlesslyDropped() []plan.Dropped {
+	if slices.ContainsFunc(e.in.Passes, func(p *record.Live) bool { return p.Off && !p.StandsIn }) {
+		return nil
+	}
+	dropped := slices.DeleteFunc(slices.Clone(e.in.Plan.Dropped), func(d plan.Dropped) bool { return e.in.Passes[d.Pass].StandsIn })
+	slices.SortFunc(dropped, func(a, b plan.Dropped) int { return a.Pass - b.Pass })
+	return dropped
+}
+
+// reportDropped reports the dropped passes that come before one, and returns the rest.
+func (e *examiner) reportDropped(dropped []plan.Dropped, before int) []plan.Dropped {
+	for ; len(dropped) > 0 && dropped[0].Pass < before; dropped = dropped[1:] {
+		e.add(Idle, dropped[0].Name, fmt.Sprintf("It is dropped, as %s. Read its results in a later pass, or call its Keep.", dropped[0].Why), "it does not run")
+	}
+	return dropped
+}
+
+// findIdle reports the pipelines of a step that did no work, and returns the others.
+func (e *examiner) findIdle(s *step) (busy []*pipeline) {
+	if s.pass == nil {
+		return nil
+	}
+	did := map[plan.Kind]string{plan.Render: "drew", plan.Compute: "dispatched"}[s.Kind]
+	var names []string
+	for _, declared := range s.pass.Pipelines {
+		if !slices.Contains(names, declared.Name) {
+			names = append(names, declared.Name)
+		}
+	}
+	if names != nil && s.pipelines == nil {
+		e.add(Idle, s.Name, whyUncalled(s), "it %s nothing", did)
+		return nil
+	}
+	for _, name := range names {
+		p := s.pipeline(name)
+		if cause := e.whyIdle(s, p); cause != "" {
+			e.add(Idle, s.Name, cause, "the pipeline %q %s nothing", name, did)
+		} else {
+			busy = append(busy, p)
+		}
+	}
+	return busy
+}
+
+// findInvisible reports a pipeline that drew and changed no pixel, and returns whether it did.
+func (e *examiner) findInvisible(s *step, p *pipeline, passed map[driver.Handle]bool) bool {
+	if !slices.ContainsFunc(p.builds, func(c record.Call) bool { return passed[c.Handle] }) {
+		if p.some(func(program *plan.Program) bool { return writesBindings(program) && program.Fragment.Discards }) ||
+			p.some(countsInStencil) && e.passes(s, p, probe{cull: true, rects: true}) {
+			return false // it works through fragments that fail
+		}
+		e.add(Invisible, s.Name, e.whyInvisible(s, p), "no fragment of the pipeline %q passed", p.name)
+		return true
+	}
+	if p.first().FullScreen() { // an overlay is often clear
+		return false
+	}
+	cause := e.whyTransparent(s, p)
+	if cause != "" {
+		e.add(Invisible, s.Name, cause, "the fragments of the pipeline %q pass, but change no colour", p.name)
+	}
+	return cause != ""
+}
+
+func countsInStencil(p *plan.Program) bool {
+	return slices.ContainsFunc([]desc.StencilFace{p.State.Stencil.Front, p.State.Stencil.Back}, func(f desc.StencilFace) bool {
+		return f.Fail != desc.StencilKeep || f.DepthFail != desc.StencilKeep
+	})
+}
+
+// findNaN reports a NaN that a step wrote, and returns whether there is one.
+func (e *examiner) findNaN(s *step, shown []*pipeline, outputs []output) bool {
+	const where = "to %q at %d of %d texels, first at (%d, %d)"
+	for _, p := range shown { // a target that is not float turns a NaN into 0, so each stage runs again on one that is
+		for _, target := range s.colorTargets() {
+			f := target.Resource.Format
+			if holdsNaN(f) && !slices.ContainsFunc(outputs, func(out output) bool { return out.Resource == target.Resource && out.nans > 0 }) {
+				continue
+			}
+			if t := e.shade(s, p, target); t.nans > 0 {
+				e.add(NaN, s.Name, e.whyNaN(s, p), "the pipeline %q wrote NaN "+where, p.name, target.Resource.Name, t.nans, t.count, t.firstNaN.X, t.firstNaN.Y)
+				return true
+			}
+		}
+		for _, b := range p.bound {
+			if b.Type != desc.Storage {
+				continue
+			}
+			if at := e.find(s, &b, hasNaN); at != "" {
+				e.add(NaN, s.Name, e.whyNaN(s, p), "the pipeline %q left NaN in %s", p.name, at)
+				return true
+			}
+		}
+	}
+	for _, out := range outputs {
+		if out.nans > 0 {
+			e.add(NaN, s.Name, e.whyNaN(s, shown...), "it wrote NaN "+where, out.Resource.Name, out.nans, out.count, out.firstNaN.X, out.firstNaN.Y)
+			return true
+		}
+	}
+	return false
+}
+
+func (s *step) colorTargets() (targets []*plan.Use) {
+	for i := range s.Uses {
+		if s.Uses[i].Role == plan.Color {
+			targets = append(targets, &s.Uses[i])
+		}
+	}
+	return targets
+}
+
+// findFlat reports the first step that shades and leaves all of its textures one colour, unless a finding explains that.
+func (e *examiner) findFlat(s *step, shown []*pipeline, outputs []output, later []*step, explained bool) {
+	flat := outputs != nil && !slices.ContainsFunc(outputs, func(out output) bool { return !out.isFlat() })
+	if flat && !e.firstFlat && (explained || s.shades(shown) && !s.isBackground(shown, later)) {
+		if e.firstFlat = true; !explained && !e.followsFromFindings(shown) {
+			e.report = append(e.report, flatFinding(s, outputs[0], e.whyFlat(s, shown, outputs[0])))
+		}
+	}
+	for _, out := range outputs {
+		if delete(e.flat, out.Resource); out.isFlat() {
+			e.flat[out.Resource] = s
+		}
+		if out.Resource.Life != plan.Screen {
+			continue
+		}
+		if e.flatScreen = nil; out.isFlat() {
+			e.flatScreen = new(flatFinding(s, out, cmp.Or(e.whySwitchedOff(), "Nothing is drawn over its clear value or its background.")))
+		}
+	}
+}
+
+func flatFinding(s *step, out output, cause string) Finding {
+	channels := format.Of(out.Resource.Format).Channels
+	return Finding{Flat, s.Name, fmt.Sprintf("it left %q one colour, %s", out.Resource.Name, out.colour(channels)), cause}
+}
+
+// shades reports whether a step is meant to make a picture, and not only depth or stencil.
+func (s *step) shades(shown []*pipeline) bool {
+	return slices.ContainsFunc(shown, func(p *pipeline) bool { return p.first().Fragment != nil || s.Kind == plan.Compute })
+}
+
+// isBackground reports whether a step only fills its targets, for a later one to draw over.
+func (s *step) isBackground(shown []*pipeline, later []*step) bool {
+	for _, p := range shown {
+		if p.first().Vertex != nil || slices.ContainsFunc(p.bound, func(b bound) bool { return b.Type == desc.SampledTexture }) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(later, func(next *step) bool {
+		return slices.ContainsFunc(next.colorTargets(), func(target *plan.Use) bool {
+			return target.Ops.Load == driver.LoadKeep && slices.ContainsFunc(s.Uses, func(use plan.Use) bool { return use.Writes && use.Store == target.Store })
+		})
+	})
+}
+
+// followsFromFindings reports whether some pipelines read what an earlier pass with a finding has written.
+func (e *examiner) followsFromFindings(shown []*pipeline) bool {
+	return slices.ContainsFunc(shown, func(p *pipeline) bool {
+		return slices.ContainsFunc(p.bound, func(b bound) bool { return e.suspect[b.with.View.Resource] })
+	})
+}

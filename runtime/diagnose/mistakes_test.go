@@ -1,0 +1,169 @@
+package diagnose_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/diagnose"
+	"github.com/wgslgen/wgslgen/runtime/internal/fixture/black/gen"
+)
+
+// mistake is a change to the scene, with a pattern for each finding that it gives, in the form "kind pass: symptom; cause".
+type mistake struct {
+	name string
+	make func(*scene)
+	want []string
+}
+
+func first(do func(*scene)) func(*scene) {
+	return func(s *scene) {
+		draw := s.draw
+		s.draw = func(solid gen.Solid) { do(s); draw(solid) }
+	}
+}
+
+func steer(s *scene, particles ...gen.Particle) gpu.Array[gen.Particle] {
+	swarm := gpu.NewArrayOf(s.dev, particles)
+	gen.AddSteer(s.g, gen.SwarmGroup{Particles: swarm}, gpu.Over(swarm))
+	return swarm
+}
+
+// drawDepth adds a first pass that draws the triangle's depth alone.
+func drawDepth(s *scene, transform mgl32.Mat4) {
+	s.before = func() {
+		pass := gpu.NewPass(s.g, "depth", gpu.DepthTargets{Depth: s.depth})
+		shape := gen.NewShape(pass, s.group)
+		pass.OnDraw(func() { shape.Draw(s.mesh, gen.Model{Transform: transform}) })
+	}
+}
+
+func pyramid(s *scene, insideOut bool) gpu.Mesh {
+	tip := [3]float32{0, 0, 1}
+	points := triangle(left, right, tip, right, top, tip, top, left, tip, left, top, right)
+	if insideOut {
+		slices.Reverse(points)
+	}
+	return gpu.NewMesh(s.dev, points)
+}
+
+func openGLDepths(s *scene) { s.camera.Projection = mgl32.Ortho(-2, 2, -2, 2, 0.1, 100) }
+
+var mistakes = []mistake{
+	{"none", func(*scene) {}, nil},
+	{"none, with a background", func(s *scene) { s.before = func() { gen.AddBackdrop(s.g, s.hdr) } }, nil},
+	{"none, with one of two objects out of view", func(s *scene) {
+		s.draw = func(solid gen.Solid) {
+			solid.Variant(gpu.CullNone).Draw(s.mesh, gen.Model{Transform: mgl32.Translate3D(99, 0, 0)})
+			solid.Draw(s.mesh, s.model)
+		}
+	}, nil},
+	{"forgotten camera", func(s *scene) { s.group.Camera = gpu.NewBuffer[gen.Camera](s.dev) },
+		[]string{`unset scene: solid.wgsl:5: the uniform "camera" was never set`, `invisible scene: .*reads "camera", which was never set`}},
+	{"forgotten view matrix", func(s *scene) { s.camera.View = mgl32.Mat4{} }, []string{`invisible scene: .*the matrix camera.View is all zeros`}},
+	{"forgotten model matrix", func(s *scene) { s.model.Transform = mgl32.Mat4{} }, []string{`invisible scene: .*byte 0 of the dynamic value "model", is all zeros`}},
+	{"camera that looks straight down", func(s *scene) { s.camera.View = mgl32.LookAt(0, 3, 0, 0, 0, 0, 0, 1, 0) }, []string{`invisible scene: .*camera.View, which is not finite`}},
+	{"camera that looks away", func(s *scene) { s.camera.View = mgl32.Translate3D(0, 0, 3) }, []string{`invisible scene: .*all out of view`}},
+	{"wrong winding", func(s *scene) { s.mesh = gpu.NewMesh(s.dev, triangle(left, top, right)) }, []string{`invisible scene: .*all culled`}},
+	{"OpenGL's depth range", openGLDepths, []string{`invisible scene: .*clipped by the near or the far plane.*OpenGL`}},
+	{"none, with a closed mesh", func(s *scene) { s.mesh = pyramid(s, false) }, nil},
+	{"wrong winding of a closed mesh", func(s *scene) { s.mesh = pyramid(s, true) }, []string{`partial scene: .*inside out`}},
+	{"OpenGL's depth range for one of two objects", func(s *scene) {
+		openGLDepths(s)
+		s.draw = func(solid gen.Solid) {
+			solid.Draw(s.mesh, s.model)
+			solid.Draw(s.mesh, gen.Model{Transform: mgl32.Translate3D(0, 0, -80), Color: s.model.Color})
+		}
+	}, []string{`partial scene: the near plane cuts.*OpenGL`}},
+	{"forgotten indices", func(s *scene) { s.mesh = gpu.NewIndexedMesh(s.dev, triangle(left, right, top), make([]uint16, 3)) }, []string{`invisible scene: .*cover no pixel`}},
+	{"forgotten vertices", func(s *scene) {
+		s.mesh = gpu.MeshOf(gpu.VertexStream(gpu.NewArray[gen.Point](s.dev, 3).Named("corners")))
+	},
+		[]string{`invisible scene: .*reads "corners", which was never set`}},
+	{"scissor beside the object", first(func(s *scene) { s.pass.SetScissor(0, 0, 3, 2) }), []string{`invisible scene: .*outside the scissor rectangle of 3 × 2 at \(0, 0\)`}},
+	{"background that writes depth", func(s *scene) { drawDepth(s, mgl32.Translate3D(0, 0, 1)) }, []string{`invisible scene: .*fail the depth test "less": they are hidden`}},
+	{"pre-pass under the test less", func(s *scene) { drawDepth(s, mgl32.Ident4()) }, []string{`invisible scene: .*use "less-equal"`}},
+	{"stencil that nothing wrote", func(s *scene) {
+		s.with(desc.Stencil{Front: desc.StencilFace{Test: desc.Equal}})
+		first(func(s *scene) { s.pass.SetStencilReference(1) })(s)
+	}, []string{`invisible scene: .*fail the stencil test "equal"`}},
+	{"discard of everything", func(s *scene) { s.with(gen.SolidOverrides{Cutoff: new(float32(2))}) }, []string{`invisible scene: .*solid.wgsl:\d+: the fragment stage discards`}},
+	{"alpha of zero", func(s *scene) { s.model.Color[3] = 0; s.with(gpu.BlendAlpha) }, []string{`invisible scene: .*change no colour.*alpha of its output, which is 0`}},
+	{"no draw", func(s *scene) { s.draw = func(gen.Solid) {} }, []string{`idle scene: it drew nothing.*never called Draw`}},
+	{"pipeline left out", func(s *scene) { s.inPass = func() { gen.NewBackdrop(s.pass) } }, []string{`idle scene: the pipeline "backdrop" drew nothing`}},
+	{"empty mesh", func(s *scene) { s.mesh = s.mesh.Instanced(0) }, []string{`idle scene: .*no vertices, no indices or no instances`}},
+	{"indirect draw of no instances", func(s *scene) { s.mesh = s.mesh.Indirect(gpu.NewBufferOf(s.dev, gpu.DrawArgs{Vertices: 3})) },
+		[]string{`idle scene: .*indirect arguments have a count of zero`}},
+	{"empty dispatch", func(s *scene) { s.before = func() { steer(s) } }, []string{`idle steer: .*dispatched nothing.*size of zero`}},
+	{"result that nothing reads", func(s *scene) { s.after = func() { gen.AddBackdrop(s.g, gpu.NewTarget(s.g, "sky", gpu.RGBA8Unorm)) } },
+		[]string{`idle backdrop: it does not run.*nothing reads what it writes to "sky"`}},
+	{"light with no direction", func(s *scene) { s.group.ToLight.Set([3]float32{}) },
+		[]string{`NaN scene: the pipeline "solid" wrote NaN.*solid.wgsl:\d+: look for normalize.*"to_light", which is all zeros`}},
+	{"overflow", func(s *scene) { s.exposure.Set(3e38); s.model.Color = [4]float32{9, 9, 9, 1} }, []string{`NaN tonemap: .*wrote NaN to "screen"`}},
+	{"NaN in a simulation", func(s *scene) {
+		s.before = func() { steer(s, gen.Particle{ID: 0x7fc00000, Speed: [2]float32{1, 0}}, gen.Particle{}) }
+	},
+		[]string{`NaN steer: .*left NaN in particles\[1\].Speed`}},
+	{"forgotten exposure", func(s *scene) { s.exposure = gpu.NewBuffer[float32](s.dev) },
+		[]string{`unset tonemap: .*"exposure" was never set`, `flat tonemap: it left "screen" one colour, \(0, 0, 0, 1\).*"exposure"`}},
+	{"texture never uploaded", func(s *scene) {
+		s.source = gpu.NewTexture(s.dev, "photo", gpu.RGBA8Unorm, 32, 32)
+		s.inPass = func() { s.pass.Keep() }
+	}, []string{`flat tonemap: .*nothing has ever written "photo"`}},
+	{"black on black", func(s *scene) { s.model.Color = [4]float32{3: 1} }, []string{`flat scene: .*colour that its target already has`}},
+	{"write mask", func(s *scene) { s.with(gpu.WriteMask(0, desc.Alpha)) }, []string{`flat scene: .*write mask`}},
+	{"blend that multiplies by black", func(s *scene) { s.with(gpu.BlendMultiply) }, []string{`flat scene: .*The blend`}},
+	{"pass left switched off", func(s *scene) { s.inPass = func() { s.pass.Enable(false) } }, []string{`flat \w+: .*switched off: \["scene"\]`}},
+	{"light from behind", func(s *scene) { s.direct = true; s.group.ToLight.Set([3]float32{0, 0, -1}) }, []string{`flat scene: .*down to -1, which the target clamps to 0`}},
+	{"colours up to 255", func(s *scene) {
+		s.direct, s.model.Color = true, [4]float32{255, 128, 64, 1}
+		s.inPass = func() { s.pass.Clear(s.hdr, 1, 1, 1, 1) }
+	}, []string{`flat scene: .*up to 255, which the target clamps to 1`}},
+}
+
+func (m mistake) check(t *testing.T, report diagnose.Report) {
+	t.Helper()
+	t.Log(report)
+	if len(report) != len(m.want) {
+		t.Fatalf("want findings like %q", m.want)
+	}
+	for i, f := range report {
+		if got := fmt.Sprintf("%s %s: %s; %s", f.Kind, f.Pass, f.Symptom, f.Cause); !regexp.MustCompile("^" + m.want[i]).MatchString(got) {
+			t.Errorf("finding %d is not like %s", i, m.want[i])
+		}
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	dev := open(t, testDriver)
+	for _, m := range mistakes {
+		t.Run(m.name, func(t *testing.T) {
+			s := newScene(dev)
+			m.make(s)
+			m.check(t, s.diagnose(t, s.compile(t)))
+		})
+	}
+}
+
+// The screen has no NaN to read back, and samples are never stored.
+func TestMistakesOnAMultisampledScreenWithNoFeatures(t *testing.T) {
+	portable := testDriver
+	portable.Portable = true
+	dev := open(t, portable)
+	for _, m := range mistakes {
+		if !regexp.MustCompile(`^none$|winding|range$|no direction|alpha|stencil|discard|black on`).MatchString(m.name) {
+			continue
+		}
+		t.Run(m.name, func(t *testing.T) {
+			s := newScene(dev)
+			s.direct, s.multisample = true, true
+			m.make(s)
+			m.check(t, s.diagnose(t, s.compile(t)))
+		})
+	}
+}

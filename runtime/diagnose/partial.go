@@ -1,0 +1,49 @@
+package diagnose
+
+import (
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
+
+// findPartial reports a pipeline that shows, but without its nearest faces.
+func (e *examiner) findPartial(s *step, p *pipeline) {
+	culled := p.only(func(program *plan.Program) bool { return program.Vertex != nil && program.State.Cull == desc.CullBack })
+	if culled.builds != nil && isInsideOut(e.nearest(s, culled, desc.CullBack, false), e.nearest(s, culled, desc.CullFront, false)) {
+		e.add(Partial, s.Name, "The faces that it culls lie in front of those that it draws. "+windingAdvice, "the pipeline %q draws its meshes inside out", p.name)
+	}
+	clipped := p.only(func(program *plan.Program) bool {
+		return program.Vertex != nil && program.State.DepthTest != desc.Always && !program.Reversed && !program.State.DepthClamp
+	})
+	if clipped.builds != nil && e.dev.Info.Has(clampFeature) && isCut(e.nearest(s, clipped, desc.CullNone, true), e.nearest(s, clipped, desc.CullNone, false)) {
+		e.add(Partial, s.Name, openGLAdvice+" Otherwise, move that plane closer.", "the near plane cuts away much of what the pipeline %q has in view", p.name)
+	}
+}
+
+// isInsideOut reports whether back faces are nearer than front faces, at nine in ten of the pixels that have either.
+func isInsideOut(front, back []float32) bool {
+	covered, behind := 0, 0
+	for i := range min(len(front), len(back)) {
+		if front[i] < 1 || back[i] < 1 {
+			covered++
+		}
+		if back[i] < front[i] && front[i] < 1 {
+			behind++
+		}
+	}
+	return behind >= fewestTexels && 10*behind >= 9*covered
+}
+
+// isCut reports whether a third of the pixels that would be covered with no clipping lose a face
+// to the near plane. Less than that is common, as when a floor runs out of a light's box.
+func isCut(unclipped, clipped []float32) bool {
+	covered, cut := 0, 0
+	for i := range min(len(unclipped), len(clipped)) {
+		if unclipped[i] < 1 {
+			covered++
+		}
+		if unclipped[i] <= 0 && clipped[i] > 0 {
+			cut++
+		}
+	}
+	return cut >= fewestTexels && 3*cut >= covered
+}

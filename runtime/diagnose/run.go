@@ -1,0 +1,203 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/frame"
+	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
+)
+
+// examiner watches one rendering. It submits the steps one by one, and looks at what each has done before the next can overwrite that.
+type examiner struct {
+	ctx context.Context
+	dev *frame.Device
+	notes
+	in     record.Input
+	screen *store.Memory // in place of the surface's image
+
+	report Report
+	// err is the first failure to look. The frame is still run to its end, and looking gives zero values.
+	err error
+
+	unset      map[*store.Object]bool   // the uniform buffers that have been reported
+	flat       map[*plan.Resource]*step // the targets that are one colour now, and the step that left them so
+	suspect    map[*plan.Resource]bool  // what passes with findings have written
+	firstFlat  bool                     // has been seen
+	firstNaN   bool                     // likewise
+	flatScreen *Finding                 // to report if nothing else is
+}
+
+func (e *examiner) fail(err error) {
+	if e.err == nil && err != nil {
+		e.err = fmt.Errorf("diagnosing the frame: %w", err)
+	}
+}
+
+func (e *examiner) add(kind Kind, pass, cause, symptom string, args ...any) {
+	e.report = append(e.report, Finding{kind, pass, fmt.Sprintf(symptom, args...), cause})
+}
+
+// Submit implements record.Watcher.
+func (e *examiner) Submit(in record.Input, list *driver.List) (err error) {
+	if _, ok := e.dev.Driver.(driver.OcclusionQuerier); !ok {
+		return fmt.Errorf("diagnosing a frame takes occlusion queries, which this driver lacks: %w", errors.ErrUnsupported)
+	}
+	e.in, e.unset, e.flat, e.suspect = in, map[*store.Object]bool{}, map[*plan.Resource]*step{}, map[*plan.Resource]bool{}
+	if e.screen, err = e.newScreen(); err != nil {
+		return err
+	}
+	defer e.screen.Retire()
+	if err := e.dev.Driver.Submit(&driver.List{Writes: list.Writes}); err != nil {
+		return err
+	}
+	dropped, start := e.needlesslyDropped(), 0
+	for i, s := range e.steps {
+		passed, err := e.run(s, list, list.Commands[start:s.end])
+		if err != nil {
+			return err
+		}
+		if start = s.end; s.pass != nil {
+			dropped = e.reportDropped(dropped, s.Pass)
+		}
+		e.examine(s, passed, e.steps[i+1:])
+	}
+	if e.reportDropped(dropped, len(in.Passes)); e.report == nil && e.flatScreen != nil {
+		e.report = Report{*e.flatScreen}
+	}
+	return nil
+}
+
+// newScreen returns nil for a frame that has none.
+func (e *examiner) newScreen() (*store.Memory, error) {
+	p := e.in.Plan
+	at := slices.IndexFunc(p.Stores, func(s plan.Store) bool { return s.Resource != nil && s.Resource.Life == plan.Screen })
+	if at < 0 {
+		return nil, nil
+	}
+	t := scratch(p.Stores[at].Resource.Format, p.Screen, 1)
+	t.Usage, t.Twin = t.Usage|driver.TextureCopySrc, slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Encoded })
+	return e.dev.NewTextureMemory(t)
+}
+
+// scratch describes a texture to draw to and to read back.
+func scratch(f desc.Format, size plan.Size, samples int) driver.Texture {
+	return driver.Texture{
+		Label: "diagnosis", Format: f, Dimension: desc.D2, Width: size.Width, Height: size.Height,
+		Layers: 1, Mips: 1, Samples: samples, Usage: driver.TextureAttachment | driver.TextureSampled,
+	}
+}
+
+func wholeView(m *store.Memory) (driver.Handle, error) {
+	return m.View(store.OneImage, desc.D2, driver.AllAspects)
+}
+
+// memoryOf returns the memory of something that a step uses. That of a closed object is nil.
+func (e *examiner) memoryOf(use *plan.Use) *store.Memory {
+	if use.Resource.Life == plan.Screen && e.in.Stores[use.Store] == nil {
+		return e.screen
+	}
+	return e.in.Stores[use.Store]
+}
+
+// run submits a step's commands. Of a render pass, it returns the driver's pipelines that some sample may have passed for.
+func (e *examiner) run(s *step, list *driver.List, commands []driver.Command) (passed map[driver.Handle]bool, err error) {
+	if s.Kind == plan.Render || s.Kind == plan.Compute { // the pass comes last, after the writes that its function made
+		begin := len(commands) - 1
+		for commands[begin].Op != driver.BeginRenderPass && commands[begin].Op != driver.BeginComputePass {
+			begin--
+		}
+		s.described, s.body = list.Passes[commands[begin].Args[0]], commands[begin+1:len(commands)-1]
+		if s.Kind == plan.Render {
+			commands = commands[:begin]
+		}
+	}
+	if len(commands) > 0 {
+		err = e.dev.Driver.Submit(&driver.List{Commands: commands, Passes: list.Passes, Copies: list.Copies})
+	}
+	if err != nil || s.Kind != plan.Render {
+		return nil, err
+	}
+	if err := e.attach(s); err != nil {
+		return nil, err
+	}
+	return e.draw(s.described, s.body)
+}
+
+// attach gives a render pass the examiner's screen, and has it store what can then be looked at.
+func (e *examiner) attach(s *step) (err error) {
+	d := &s.described
+	d.Depth.Depth.Store = d.Depth.Depth.Load == driver.LoadClear || d.Depth.Depth.Load == driver.LoadKeep
+	d.Depth.Stencil.Store = d.Depth.Stencil.Load == driver.LoadClear || d.Depth.Stencil.Load == driver.LoadKeep
+	for i := range s.Uses {
+		use := &s.Uses[i]
+		if use.Role != plan.Color && use.Role != plan.Resolve {
+			continue
+		}
+		c := &d.Colors[use.Location]
+		view := &c.Resolve
+		if use.Role == plan.Color {
+			view, c.Store = &c.View, true
+		}
+		switch {
+		case e.memoryOf(use) != e.screen:
+		case s.Encoded:
+			*view, err = e.screen.PlainView()
+		default:
+			*view, err = wholeView(e.screen)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// draw submits a render pass, with an occlusion query from each change of pipeline to the next.
+// It returns the pipelines that a sample passed for, and those that no query was left for.
+func (e *examiner) draw(described driver.Pass, body []driver.Command) (passed map[driver.Handle]bool, err error) {
+	passed = map[driver.Handle]bool{}
+	var queried []driver.Handle
+	commands, open := []driver.Command{{Op: driver.BeginRenderPass}}, false
+	for _, c := range append(slices.Clip(body), driver.Command{Op: driver.EndPass}) {
+		if open && (c.Op == driver.SetPipeline || c.Op == driver.EndPass) {
+			commands, open = append(commands, driver.Command{Op: driver.EndOcclusion}), false
+		}
+		switch commands = append(commands, c); {
+		case c.Op != driver.SetPipeline:
+		case len(queried) == driver.MaxQueries:
+			passed[c.Handle] = true
+		default:
+			commands = append(commands, driver.Command{Op: driver.BeginOcclusion, Args: [driver.MaxOffsets]uint32{uint32(len(queried))}})
+			queried, open = append(queried, c.Handle), true
+		}
+	}
+	if queried == nil {
+		return passed, e.dev.Driver.Submit(&driver.List{Commands: commands, Passes: []driver.Pass{described}})
+	}
+	results, err := e.dev.NewBufferMemory("diagnosis", 8*len(queried), driver.BufferQueryResolve|driver.BufferCopySrc)
+	if err != nil {
+		return nil, err
+	}
+	defer results.Retire()
+	if described.Occlusion, err = e.dev.Driver.(driver.OcclusionQuerier).CreateOcclusionQueries("diagnosis", len(queried)); err != nil {
+		return nil, err
+	}
+	defer e.dev.Release(driver.KindQuerySet, described.Occlusion)
+	if err := e.dev.Driver.Submit(&driver.List{
+		Commands: append(commands, driver.Command{Op: driver.ResolveOcclusion}), Passes: []driver.Pass{described},
+		Copies: []driver.Copy{{From: described.Occlusion, To: results.Handle, Size: len(queried)}},
+	}); err != nil {
+		return nil, err
+	}
+	for i, samples := range store.ElementsOf[uint64](e.read(results, 0, 8*len(queried))) {
+		passed[queried[i]] = passed[queried[i]] || samples > 0
+	}
+	return passed, nil
+}
