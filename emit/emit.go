@@ -87,7 +87,8 @@ func Generate(dir string, options Options) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := golang.Files(m.Package, m.frames, cmp.Or(options.Package, output.PackageIn(pkg.Dir), naming.Package(filepath.Base(folder))))
+	name := cmp.Or(options.Package, output.PackageIn(pkg.Dir), naming.Package(filepath.Base(folder)))
+	files := append(golang.Files(m.Package, m.frames, name), golang.TestFiles(m.tests, name)...)
 	sources := make([][]byte, len(files))
 	if err := inParallel(len(files), func(i int) (err error) {
 		sources[i], err = files[i].Render()

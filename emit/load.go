@@ -14,6 +14,7 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // Vet returns the warnings and faults that generating would find in a shader
@@ -72,7 +73,7 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	}
 	l.loadLenders()
 	pkg, more := model.Build(l.folder)
-	result := &built{Package: pkg}
+	result := &built{Package: pkg, tests: l.tests}
 	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
@@ -88,6 +89,7 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 type built struct {
 	*model.Package
 	frames []*frame.Frame
+	tests  []*desc.Module
 }
 
 // A loader adds shaders to a folder.
@@ -98,7 +100,8 @@ type loader struct {
 	links   map[string]bool // those that are not followed
 	folder  *model.Folder
 	options *Options
-	valid   int // how many of the folder's shaders are
+	tests   []*desc.Module // which are not among the folder's shaders
+	valid   int            // how many of the folder's shaders are
 
 	features map[string]bool // the value of each, which for one of choices is its default
 	choices  []string        // the features that are chosen at run time
@@ -158,6 +161,10 @@ func (l *loader) load(paths []string) (diag.List, error) {
 		return nil, err
 	}
 	for i, s := range shaders {
+		if s.Module != nil && reflect.IsTest(s.Path) {
+			l.tests = append(l.tests, &s.Lowered.Module)
+			continue
+		}
 		if s.Module != nil {
 			l.valid++
 		}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/link"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
 // A LineRun says that from Line on, up to the next run, the lines of a linked
@@ -33,28 +34,47 @@ func (l *Loader) Files(ending string) ([]string, error) { return l.folder.Files(
 
 // Load links the file at a path within the folder, and checks and describes the
 // result as [Parse] does. A byte-order mark, CRLF or an unended last line makes
-// no difference. Every position is in the file that the author wrote.
+// no difference. Every position is in the file that the author wrote. It also checks
+// the print and assert directives, which Parse takes for comments.
 //
 // The error is of the type Diagnostics, unless the file cannot be read. A fault
 // in an imported declaration is in the error of each shader that uses it:
 // Diagnostics.Sorted drops the repeats.
 func (l *Loader) Load(path string) (*Module, error) {
-	shader, err := l.folder.Link(path)
+	if IsTest(path) {
+		return loadTest(l.folder, path)
+	}
+	return loadLinked(l.folder, path, (*Module).addPrints)
+}
+
+// A finisher adds to a valid module, or returns its faults.
+type finisher func(m *Module, folder *link.Folder, path string, tree *syntax.File) Diagnostics
+
+func loadLinked(folder *link.Folder, path string, finish finisher) (*Module, error) {
+	shader, err := folder.Link(path)
 	if faults, ok := errors.AsType[Diagnostics](err); ok {
-		return nil, append(l.behindSyntaxErrors(path), faults...).Sorted()
+		return nil, append(behindSyntaxErrorsIn(folder, path), faults...).Sorted()
 	} else if err != nil {
 		return nil, err
 	}
-	return analyzeLinked(shader)
+	defer shader.Release()
+	m, err := analyzeLinked(shader)
+	if err == nil && finish != nil {
+		if faults := finish(m, folder, path, shader.Tree); faults != nil {
+			return nil, append(faults, m.Warnings...).Sorted()
+		}
+	}
+	return m, err
 }
 
-// behindSyntaxErrors returns the errors in those declarations of a file that its syntax errors leave whole.
-func (l *Loader) behindSyntaxErrors(path string) Diagnostics {
-	shader, repair, err := l.folder.LinkRepaired(path)
+// behindSyntaxErrorsIn returns the errors in those declarations of a file that its syntax errors leave whole.
+func behindSyntaxErrorsIn(folder *link.Folder, path string) Diagnostics {
+	shader, repair, err := folder.LinkRepaired(path)
 	if repair == nil {
 		return nil
 	}
 	if err == nil {
+		defer shader.Release()
 		_, err = analyzeLinked(shader)
 	}
 	faults, _ := errors.AsType[Diagnostics](err)
@@ -62,7 +82,6 @@ func (l *Loader) behindSyntaxErrors(path string) Diagnostics {
 }
 
 func analyzeLinked(shader *link.Shader) (*Module, error) {
-	defer shader.Release()
 	m, err := analyze(shader.Tree)
 	if faults, ok := errors.AsType[Diagnostics](err); ok {
 		shader.Explain(faults)

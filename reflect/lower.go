@@ -45,6 +45,9 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 	for _, gap := range result.Gaps {
 		l.NativeGaps = append(l.NativeGaps, desc.Gap{Entry: gap.Entry, What: gap.What, At: l.Position(gap.Line)})
 	}
+	if err := m.lowerPrints(l); err != nil {
+		return nil, err
+	}
 	return l, nil
 }
 

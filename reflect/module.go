@@ -30,7 +30,8 @@ type Module struct {
 	LanguageFeatures []Feature   `json:"languageFeatures,omitempty"`
 	Warnings         Diagnostics `json:"warnings,omitempty"`
 
-	file *diag.File // Source, with where each part of it was written
+	file     *diag.File // Source, with where each part of it was written
+	printing *printing  // if a Loader found print or assert directives
 }
 
 // A Decl is what every declaration, struct member and parameter has.

@@ -18,6 +18,9 @@ const (
 	Rows
 	// RowsInFragments goes with Rows if a fragment shader reads a dynamic uniform. It makes vertex shaders pass it the row, at RowLocation.
 	RowsInFragments
+	// Prints makes the print and assert directives write records to a storage buffer at PrintBinding of group 0.
+	// It is not for vertex stages.
+	Prints
 )
 
 // The instances that stand for rows, and the location at which a fragment shader gets its row.
@@ -34,6 +37,7 @@ func RowStride(size int) int { return (size + 15) &^ 15 }
 const (
 	PaddingBinding = 998
 	GridBinding    = 997
+	PrintBinding   = 996
 )
 
 // PaddingLength is the number of u32 at PaddingBinding.
@@ -62,15 +66,30 @@ func (e *FormEdits) Offered() (forms Forms) {
 	return forms
 }
 
+// Offered returns those forms that change the module when it is in some.
+func (m *Module) Offered(in Forms) Forms {
+	if in&Prints != 0 && len(m.Prints.Entries) > 0 {
+		return Prints | m.Prints.Forms.Offered()
+	}
+	return m.Forms.Offered()
+}
+
 // SourceFor returns the WGSL to give a device, in some forms or in none.
 func (m *Module) SourceFor(device *Capabilities, forms ...Forms) (string, error) {
-	var lists [][]Edit
-	if device.Quirks.Has(WantsNativeEdits) {
-		lists = append(lists, m.Native)
-	}
 	var wanted Forms
 	for _, f := range forms {
 		wanted |= f
+	}
+	if m.Offered(wanted)&Prints != 0 {
+		source, err := m.Edited(m.Prints.Source)
+		if err != nil {
+			return "", err
+		}
+		m = &Module{Path: m.Path, Source: source, Native: m.Prints.Native, Forms: m.Prints.Forms}
+	}
+	var lists [][]Edit
+	if device.Quirks.Has(WantsNativeEdits) {
+		lists = append(lists, m.Native)
 	}
 	for i, list := range m.Forms.lists() {
 		if wanted&(1<<i) != 0 {

@@ -34,6 +34,8 @@ type Module struct {
 	Native []Edit
 	// Forms holds the edits that give its other forms. See [Module.SourceFor].
 	Forms FormEdits
+	// Prints is its form with print and assert directives, if it has any.
+	Prints Printing
 	// Lines maps Source back to the files that it was linked from, in
 	// ascending order. It is empty when Source is the file at Path.
 	Lines []LineRun

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	same "reflect"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/reflect"
@@ -25,8 +26,8 @@ type reloader struct {
 // shader is the state of a generated module.
 type shader struct {
 	generated *desc.Module
-	running   string // the source that the device has
-	failure   string // why the file is not running, as last reported
+	running   *desc.Module // what the device has
+	failure   string       // why the file is not running, as last reported
 }
 
 func newReloader(dev *gpu.Device, dir string, report func(string, error)) *reloader {
@@ -38,7 +39,7 @@ func (r *reloader) update(ctx context.Context, saved bool) {
 	var due []*shader
 	for _, m := range sealed.Of(r.dev).Pipelines.Modules() {
 		if r.shaders[m] == nil {
-			r.shaders[m] = &shader{generated: m, running: m.Source}
+			r.shaders[m] = &shader{generated: m, running: m}
 		} else if !saved {
 			continue
 		}
@@ -68,7 +69,7 @@ func (r *reloader) update(ctx context.Context, saved bool) {
 // reload replaces a shader if its file, with all that it imports, differs from what is running.
 func (r *reloader) reload(ctx context.Context, s *shader, e edit) (replaced bool, _ error) {
 	edited := e.module
-	if e.err != nil || edited.Source == s.running {
+	if e.err != nil || edited.Source == s.running.Source && same.DeepEqual(edited.Prints, s.running.Prints) {
 		return false, e.err
 	}
 	more, err := checkEdit(s.generated, edited)
@@ -80,7 +81,7 @@ func (r *reloader) reload(ctx context.Context, s *shader, e edit) (replaced bool
 	} else if err != nil {
 		return false, err
 	}
-	s.running = edited.Source
+	s.running = edited
 	return true, nil
 }
 

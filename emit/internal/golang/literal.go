@@ -90,6 +90,9 @@ func (w *writer) literal(v reflect.Value, tall bool) string {
 func (w *writer) composite(v reflect.Value, tall bool) string {
 	if v.Type() == reflect.TypeFor[desc.Position]() {
 		at := v.Interface().(desc.Position)
+		if w.sources == nil { // a test shares nothing
+			return position(at.File, strconv.Itoa(at.Line))
+		}
 		return position(at.File, w.sources[at.File].mark(at.Line))
 	}
 	parts := w.elements
@@ -143,7 +146,8 @@ func isEmpty(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Sl
 // isLong reports whether a field reads better over several lines.
 func isLong(v reflect.Value) bool {
 	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct ||
-		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[desc.FormEdits]() || v.Type() == reflect.TypeFor[*desc.Choices]()
+		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[desc.FormEdits]() ||
+		v.Type() == reflect.TypeFor[desc.Printing]() || v.Type() == reflect.TypeFor[*desc.Choices]()
 }
 
 func flags(set uint64, names []string) string {

@@ -41,8 +41,8 @@ var directiveRules = []directiveRule{
 	{"type", member | buffer | vertexInput, "a struct member, a buffer or a vertex input", (*builder).checkType},
 }
 
-// freeDirectives may stand anywhere, and any number of times.
-var freeDirectives = []string{"features", "pipeline"}
+// freeDirectives belong to no declaration, and may stand any number of times.
+var freeDirectives = []string{"assert", "features", "pipeline", "print"}
 
 // find returns a declaration's directive of some name, or nil.
 func find(d *reflect.Decl, name string) *reflect.Directive {

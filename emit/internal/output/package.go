@@ -30,7 +30,7 @@ func PackageIn(dir string) string {
 
 // isGeneratedName reports whether a generated file can have a name.
 func isGeneratedName(name string) bool {
-	return name == SharedFile || slices.ContainsFunc([]string{".wgsl.go", ".wesl.go", ".toml.go"}, func(suffix string) bool {
+	return name == SharedFile || slices.ContainsFunc([]string{".wgsl.go", ".wesl.go", ".toml.go", ".wgsl_test.go", ".wesl_test.go"}, func(suffix string) bool {
 		return strings.HasSuffix(name, suffix)
 	})
 }

@@ -38,6 +38,11 @@ type Folder struct {
 	nearest   memo[string]              // the suggestion for a name in a file
 	listings  memo[map[string]string]
 	libraries memo[map[string]*item]
+
+	// Of an edited folder.
+	base    *Folder
+	changes func(*diag.File) []Change
+	joined  sync.Map // by each source, the same with where its parts are from
 }
 
 // NewFolder returns the folder at the root of fsys, which messages call dir.
@@ -108,15 +113,23 @@ type file struct {
 	module weak.Pointer[module]
 }
 
-// load returns the module in a file.
-func (f *Folder) load(path string) *module {
-	read := f.files.get(path, func() *file {
+// file returns a file, which it reads once.
+func (f *Folder) file(path string) *file {
+	return f.files.get(path, func() *file {
+		if f.base != nil {
+			return f.editedFile(path)
+		}
 		text, err := f.read(path)
 		if err != nil {
 			return &file{unreadable: f.fileError(path, err)}
 		}
 		return &file{source: diag.NewFile(f.shown(path), text)}
 	})
+}
+
+// load returns the module in a file.
+func (f *Folder) load(path string) *module {
+	read := f.file(path)
 	if read.unreadable != nil {
 		return &module{unreadable: read.unreadable}
 	}

@@ -82,7 +82,12 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 	if err := f.findStores(r.schedule); err != nil {
 		return false, err
 	}
-	defer func() { f.recorder.End(submitted) }()
+	defer func() {
+		f.recorder.End(submitted)
+		if failed := f.recorder.EndPrints(submitted); failed != nil {
+			err = errors.Join(err, failed)
+		}
+	}()
 	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin, Watcher: r.watcher}
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()

@@ -221,7 +221,11 @@ func (c *Cache) startPipeline(p *Program, b *Build, shaderOf func(*desc.Module, 
 
 func (p *Program) shaders(shaderOf func(*desc.Module, desc.Forms) *future) (shaders []*future) {
 	for _, stage := range withBuiltins(&p.Program) {
-		shaders = append(shaders, shaderOf(stage.Module, p.key.forms))
+		forms := p.key.forms
+		if stage == p.Vertex {
+			forms &^= desc.Prints
+		}
+		shaders = append(shaders, shaderOf(stage.Module, forms))
 	}
 	return shaders
 }

@@ -35,6 +35,16 @@ func (c *Cache) Offered(p *Program) (forms desc.Forms) {
 	return forms
 }
 
+// Printing returns the module of a program's fragment or compute stage, if that reaches a print or assert directive. It holds until Edits changes.
+func (c *Cache) Printing(p *Program) *desc.Module {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s := cmp.Or(p.Compute, p.Fragment); s != nil && slices.Contains(c.current(s.Module).Prints.Entries, s.Entry) {
+		return c.current(s.Module)
+	}
+	return nil
+}
+
 // Hidden is a binding that a form adds to a group. Its Name says what it is for, as in "for prints".
 // It follows from the pipeline's layout alone, so that it also suits a shader that is edited later.
 type Hidden struct {
@@ -103,7 +113,7 @@ func countBuffers(p *plan.Program, stage desc.Visibility, uniform bool) (count i
 // shader returns the shader that stands for a generated module now, in those of some forms that change it. It is called with mu held.
 func (c *Cache) shader(generated *desc.Module, forms desc.Forms) *future {
 	m := c.current(generated)
-	key := shaderKey{generated, forms & m.Forms.Offered()}
+	key := shaderKey{generated, forms & m.Offered(forms)}
 	if c.shaders[key] == nil {
 		c.shaders[key] = c.startShader(m, forms)
 	}
@@ -119,6 +129,9 @@ func (c *Cache) startShader(m *desc.Module, forms desc.Forms) *future {
 		}
 		handle, err := c.dev.Driver.CreateShader(c.dev.Alive, m.Path, source)
 		if refusal, ok := errors.AsType[*driver.ShaderError](err); ok {
+			if m.Offered(forms)&desc.Prints != 0 { // that form has lines of its own
+				return 0, fmt.Errorf("%s: the driver refused the shader's print and assert directives: %s", m.Path, refusal.Message)
+			}
 			return 0, fmt.Errorf("%v: the driver refused the shader: %s", m.Position(refusal.Line), refusal.Message)
 		}
 		return handle, err

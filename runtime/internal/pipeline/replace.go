@@ -154,7 +154,7 @@ func (r *replacement) shaderOf(m *desc.Module, forms desc.Forms) *future {
 	if m != r.module {
 		return r.cache.shader(m, forms)
 	}
-	if forms &= r.edited.Forms.Offered(); r.shaders[forms] == nil {
+	if forms &= r.edited.Offered(forms); r.shaders[forms] == nil {
 		r.shaders[forms] = r.cache.startShader(r.edited, forms)
 	}
 	return r.shaders[forms]

@@ -36,6 +36,9 @@ type livePipeline struct {
 	known   []*form    // the plain one first
 	offered desc.Forms // those that would change its shaders
 
+	printing *desc.Module // see Cache.Printing
+	printout Printout     // of this rendering
+
 	onDemand bool              // it is a variant that was not planned, and is built only as draws need it
 	wanted   uint64            // the latest rendering that asked for it, if so
 	making   []*pipeline.Build // what was started for it in the background, until all of that is done
@@ -88,7 +91,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.
 		return nil, nil, err
 	}
 	l.take(plain)
-	l.offered = r.dev.Pipelines.Offered(plain.program)
+	l.offered, l.printing = r.dev.Pipelines.Offered(plain.program), r.dev.Pipelines.Printing(plain.program)
 	foreseen, err := l.foresee()
 	return l, append(making, foreseen...), err
 }
@@ -105,6 +108,7 @@ func (l *livePipeline) begin() {
 		l.groups[i].material = l.groups[i].declared
 	}
 	l.take(l.known[0])
+	l.beginPrints()
 	for i := range l.values {
 		v := &l.values[i]
 		v.Chunk, v.set, v.stored = nil, false, false
@@ -190,7 +194,7 @@ func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*
 
 // takeEdits makes the pipeline draw with the latest shaders.
 func (l *livePipeline) takeEdits() {
-	l.offered = l.rec.dev.Pipelines.Offered(l.program)
+	l.offered, l.printing = l.rec.dev.Pipelines.Offered(l.program), l.rec.dev.Pipelines.Printing(l.program)
 	for _, form := range l.known {
 		for _, f := range form.feeds {
 			if f != nil {

@@ -6,6 +6,7 @@ package record
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -22,6 +23,7 @@ type Device struct {
 	*store.Device
 	Pipelines *pipeline.Cache
 	Off       Optimisations
+	Printer   atomic.Pointer[Printer] // nil unless prints are switched on
 
 	groups   *bindgroup.Cache
 	bundles  *bundle.Cache

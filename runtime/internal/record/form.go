@@ -31,6 +31,9 @@ func (l *livePipeline) hiddenIn(forms desc.Forms) (list []hidden) {
 	if forms&desc.SplitGrid != 0 {
 		list = append(list, gridBinding)
 	}
+	if forms&desc.Prints != 0 {
+		list = append(list, l.printBinding())
+	}
 	return list
 }
 

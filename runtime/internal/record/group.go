@@ -18,7 +18,7 @@ type resolver struct{ *livePipeline }
 // resolved is the bind group that a material was last resolved to.
 type resolved struct {
 	layout *pipeline.Layout
-	owner  *liveGroup // if the group has dynamic bindings
+	owner  *liveGroup // if the group has dynamic bindings, or may have a printout
 	handle driver.Handle
 	padded bool // an array in it seems longer than it is
 }
@@ -38,7 +38,7 @@ func (l resolver) resolve(g *liveGroup) error {
 		}
 	}
 	r, wanted := l.rec, resolved{layout: g.layout}
-	if len(g.values) > 0 {
+	if len(g.values) > 0 || l.forms&desc.Prints != 0 {
 		wanted.owner = g
 	}
 	last, known := r.materials.find(m.id, r.stamp)

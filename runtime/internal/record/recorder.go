@@ -30,7 +30,8 @@ type Recorder struct {
 	padding   []byte              // of the same: pairs of a binding number and a count
 	part      gridPart            // that is being dispatched
 	meshes    table[placedMesh]
-	ranges    []bufferRange // backs meshes
+	ranges    []bufferRange   // backs meshes
+	printed   []*livePipeline // those with a printout
 
 	// The step that is being recorded.
 	pass        *Live // nil for a step that the planner added
@@ -87,6 +88,9 @@ func (r *Recorder) Record(in Input) error {
 	list := &r.list
 	list.Writes, list.Commands, list.Passes, list.Copies = list.Writes[:0], list.Commands[:0], list.Passes[:0], list.Copies[:0]
 	r.Input, r.colors, r.Replayed = in, r.colors[:0], 0
+	if r.printer = r.dev.Printer.Load(); in.Watcher != nil { // which may repeat draws
+		r.printer = nil
+	}
 	r.batch.Begin()
 	for i := range in.Plan.Stores {
 		if init := in.Plan.Stores[i].Init; init != nil && in.Stores[i] != nil && in.Stores[i].Blank.Load() {

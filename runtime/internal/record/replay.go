@@ -22,6 +22,7 @@ type replayBasis struct {
 	step   *plan.Step
 	epoch  uint64 // nothing that the commands name has been retired while it is the same
 	period uint64 // see bindgroup.Cache.Period
+	prints bool
 }
 
 type usedObject struct {
@@ -36,7 +37,9 @@ type placedValue struct {
 	arena.Place
 }
 
-func basisOf(u *usage) replayBasis { return replayBasis{u.step, u.Pin.Epoch, u.dev.groups.Period()} }
+func basisOf(u *usage) replayBasis {
+	return replayBasis{u.step, u.Pin.Epoch, u.dev.groups.Period(), u.printer != nil}
+}
 
 // remember keeps the pass that was just recorded.
 func (p *replay) remember(r *Recorder, described driver.Pass) {

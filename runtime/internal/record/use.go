@@ -21,6 +21,7 @@ type usage struct {
 	used    []usedObject // by the step, if it may be replayed
 	noting  bool         // used is wanted
 	needs   needs
+	printer *Printer // the device's, as the rendering began
 }
 
 type objectUse struct {

@@ -1,0 +1,5 @@
+package shadertest
+
+import "github.com/wgslgen/wgslgen/runtime/browser"
+
+var systemDriver = browser.Driver{}
