@@ -99,14 +99,14 @@ func TestTableGivesTheGPUEveryRow(t *testing.T) {
 		data []byte
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, strides := range [][]int{{16}, {12}, {64, 16}, {2 * eagerBytes, 4}} {
-		u := &uploads{}
+	for _, strides := range [][]int{{12}, {16}, {64, 16}, {2 * recentBytes, 4}} {
+		u, instances := &uploads{}, strides[0] == 12
 		table := NewTable(store.NewDevice(u), "rows", strides)
 		for range 100 {
 			var want []added
 			for range random.IntN(1 << random.IntN(10)) {
 				count := 1
-				if len(strides) == 1 && random.IntN(8) == 0 {
+				if instances && random.IntN(8) == 0 {
 					count += random.IntN(1 << random.IntN(10))
 				}
 				first, err := table.Add(count)
@@ -115,7 +115,7 @@ func TestTableGivesTheGPUEveryRow(t *testing.T) {
 				}
 				for i, stride := range strides {
 					data := bytes.Repeat([]byte{byte(random.IntN(50) / 49)}, count*stride)
-					if want = append(want, added{Place{table.Chunk(i), first * stride}, data}); count > 1 {
+					if want = append(want, added{Place{table.Chunk(i), first * stride}, data}); instances {
 						table.Fill(first, data)
 					} else {
 						copy(table.Row(i, first), data)

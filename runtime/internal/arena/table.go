@@ -25,10 +25,13 @@ type column struct {
 	recent []byte // the rows that are not settled
 }
 
+// recentBytes is how much of the widest column waits to be stored.
+const recentBytes = 1 << 10
+
 // NewTable returns a table with a column of each stride.
 func NewTable(dev *store.Device, label string, strides []int) *Table {
 	widest := slices.Max(strides)
-	t := &Table{widest: slices.Index(strides, widest), mostRecent: max(1, eagerBytes/widest)}
+	t := &Table{widest: slices.Index(strides, widest), mostRecent: max(1, recentBytes/widest)}
 	for _, stride := range strides {
 		t.columns = append(t.columns, column{*New(dev, label), stride, make([]byte, t.mostRecent*stride)})
 	}
@@ -85,14 +88,10 @@ func (t *Table) Row(column, row int) []byte {
 	return c.recent[(row-t.settled)*c.stride:]
 }
 
-// Fill sets the rows that were just added, from the first on, in a table of one column.
+// Fill sets the rows that were just added, from the first on, in a table of one column on which Row is never called.
 func (t *Table) Fill(first int, data []byte) {
-	if t.rows <= t.limit {
-		copy(t.Row(0, first), data)
-		return
-	}
-	t.columns[0].top.store(first*t.columns[0].stride, data)
 	t.settled = t.rows
+	t.columns[0].top.store(first*t.columns[0].stride, data)
 }
 
 // Chunk returns the buffer that holds a column of the latest rows.

@@ -49,7 +49,7 @@ type passHoldings struct {
 	// values is the frame's arena for a pass with no function. Any other has its
 	// own, so that a change in its draws does not move the offsets of other passes.
 	values   *arena.Arena
-	tables   map[string]*arena.Table // by the strides of their columns
+	tables   map[string]*arena.Table // by the kind of their rows, and the strides of their columns
 	runs     *bundle.Runs
 	programs []*pipeline.Program
 }

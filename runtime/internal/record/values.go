@@ -39,7 +39,7 @@ func (l *livePipeline) joinTable(pass *Live) {
 	if l.batched() && len(l.values) == 1 {
 		l.loneValue = uintptr(len(l.values[0].data))
 	}
-	key := fmt.Sprint(strides)
+	key := fmt.Sprint(l.batched(), strides)
 	if l.held.tables[key] == nil && strides != nil {
 		l.held.tables[key] = arena.NewTable(l.rec.dev.Device, pass.Name+" rows", strides)
 	}
