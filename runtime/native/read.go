@@ -16,6 +16,7 @@ import (
 // buffer, since submitting with a mapped buffer would abort.
 type read struct {
 	size     int
+	after    uintptr // the latest submission when it started
 	listener wgpu.Listener
 	answer   chan wgpu.Event // any thread that polls or submits may be the one to tell
 }
@@ -43,6 +44,7 @@ func (d *Device) PollRead(buffer driver.Handle, into []byte) (done bool, err err
 
 // ReadBuffer waits for submitted work and fills into from the start of a buffer.
 // It maps the buffer only after the wait, so that others can use it meanwhile.
+// A read that has been started waits for no work that was submitted since.
 func (d *Device) ReadBuffer(ctx context.Context, buffer driver.Handle, into []byte) error {
 	return interruptible(ctx, func(claim func() bool) error {
 		if err := d.enter(); err != nil {
@@ -52,7 +54,11 @@ func (d *Device) ReadBuffer(ctx context.Context, buffer driver.Handle, into []by
 		if err := d.flush(); err != nil {
 			return err
 		}
-		d.waitFor(d.progress.last)
+		if r := d.reads[buffer]; r != nil {
+			d.waitFor(r.after)
+		} else {
+			d.waitFor(d.progress.last)
+		}
 		if d.closed {
 			return errClosed
 		}
@@ -75,7 +81,7 @@ func (d *Device) startRead(handle driver.Handle, size int) error {
 	if err := cmp.Or(c.err, d.flush()); err != nil {
 		return err
 	}
-	r := &read{size: size, answer: make(chan wgpu.Event, 1)}
+	r := &read{size: size, after: d.progress.last, answer: make(chan wgpu.Event, 1)}
 	r.listener = wgpu.Listen(func(e wgpu.Event) { r.answer <- e })
 	wgpu.MapAsync(buffer, wgpu.MapModeRead, 0, bytes, r.listener.OnMap())
 	if err := d.faults.take(); err != nil {
