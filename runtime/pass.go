@@ -103,6 +103,9 @@ func AddUpload(g *Graph, name string, to Resource, fill func()) *Pass {
 // reads what only switched-off passes write sees its clear value.
 func (p *Pass) Enable(on bool) { p.inner().Off.Store(!on) }
 
+// Enabled reports whether the pass is switched on.
+func (p *Pass) Enabled() bool { return !p.inner().Off.Load() }
+
 // PassThrough gives to, which the pass writes, the contents of from while the pass is switched off.
 // Colour textures may differ in size and format: each pixel gets the nearest texel. Others are copied as by [AddCopy].
 func (p *Pass) PassThrough(to, from Resource) { p.inner().PassThrough(bindingOf(to), bindingOf(from)) }
@@ -124,6 +127,9 @@ func (s *Switch) Enable(on bool) {
 		s.off.Store(!on)
 	}
 }
+
+// Enabled reports whether the switch is on.
+func (s *Switch) Enabled() bool { return s == nil || !s.off.Load() }
 
 // changed is inner for a change that takes effect at the next Compile.
 func (p *Pass) changed() *record.Pass { return p.inner().Changed() }

@@ -25,13 +25,13 @@ func TestRecipeForPicking(t *testing.T) {
 
 	var selected uint32
 	afterRender := func(clicked bool, x, y int) error {
-		if clicked {
+		if size := ids.Size(); clicked && x < size.Width && y < size.Height {
 			pick = gpu.TexelsLater[uint32](ids.Rect(x, y, 1, 1))
 		}
 		if id, ok, err := pick.Poll(); ok {
 			selected = id[0]
 		} else if err != nil {
-			return err // such as a click outside the target
+			return err
 		}
 		return nil
 	}
@@ -45,7 +45,8 @@ func TestRecipeForPicking(t *testing.T) {
 			t.Errorf("(%d, %d) has %d, want %d", c[0], c[1], selected, c[2])
 		}
 	}
-	wantError(t, afterRender(true, 8, 0), "does not fit")
+	must(t, afterRender(true, 8, 0))
+	wantError(t, afterRender(true, -1, 0), "ids")
 }
 
 func TestRecipeForBakingOnce(t *testing.T) {

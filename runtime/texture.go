@@ -207,6 +207,22 @@ func (t Texture[K, D]) Resize(width, height int) {
 	t.o.Resize(plan.Size{Width: max(width, 1), Height: max(height, 1)})
 }
 
+// Size returns the size that a read of the view would have now. For a target, that is as the
+// latest frame left it, and is zero unless it outlasts the frame and has been rendered.
+func (t Texture[K, D]) Size() Size {
+	if t.o == nil {
+		return Size{}
+	}
+	m, _ := t.o.Memory()
+	switch rect := t.view.Rect; {
+	case m == nil:
+		return Size{}
+	case rect.IsSet():
+		return Size{max(int(rect.Width), 0), max(int(rect.Height), 0)}
+	}
+	return Size(plan.Size{Width: m.Texture.Width, Height: m.Texture.Height}.Mip(max(t.view.Mip, 0)))
+}
+
 // Err returns why the texture cannot be used, if so. That includes a failed write,
 // until the same view or all of the texture is written. A target is checked by [Graph.Compile].
 func (t Texture[K, D]) Err() error { return t.o.Err() }

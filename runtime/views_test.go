@@ -92,6 +92,37 @@ func TestTargetsFollowATargetThatIsResized(t *testing.T) {
 	r.refused("both a size of its own")
 }
 
+func TestATexturesSizeIsThatOfARead(t *testing.T) {
+	r := newRig(t)
+	kept, passing := r.target("kept", gpu.Keep(), gpu.Scale(2)), r.target("passing")
+	gen.AddFill(r.g, inkAt('R'), kept)
+	gen.AddShow(r.g, gen.SourceGroup{Source: kept}, passing)
+	r.show(passing)
+	chain := gpu.NewTexture(r.dev, "chain", gpu.RGBA8Unorm, 9, 2, gpu.Mips(3))
+	sizes := func(textures ...colorTex) (all []gpu.Size) {
+		for _, t := range textures {
+			all = append(all, t.Size())
+		}
+		return all
+	}
+	r.equal("sizes", sizes(chain, chain.Mip(2), chain.Rect(1, 0, 3, 2), kept, colorTex{}), "[{9 2} {2 1} {3 2} {0 0} {0 0}]")
+	r.render()
+	kept.Resize(5, 3)
+	r.equal("sizes after a frame", sizes(kept, passing, r.g.Screen()), "[{8 2} {0 0} {0 0}]")
+	r.render()
+	r.equal("the size after the next", kept.Size(), "{5 3}")
+}
+
+func TestAPassAndItsSwitchSayWhetherTheyAreOn(t *testing.T) {
+	r := newRig(t)
+	fill := gen.AddFill(r.g, inkAt('R'), r.g.Screen())
+	var s gpu.Switch
+	fill.Follow(&s)
+	r.equal("on at first", fill.Enabled() && s.Enabled(), true)
+	fill.Enable(false)
+	r.equal("on afterwards", fill.Enabled() || s.Enabled(), false)
+}
+
 func TestEncodedPassesOnAnSRGBScreen(t *testing.T) {
 	r := newRig(t)
 	r.g.SRGB()
