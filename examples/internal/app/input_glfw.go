@@ -10,15 +10,17 @@ import (
 
 func (in *Input) listen(to *window.Window) {
 	w := to.GLFW()
-	move := func(_ *glfw.Window, x, y float64) {
+	// A button is pressed where the events so far left the pointer. After a slow frame, GetCursorPos is further on.
+	x, y := w.GetCursorPos()
+	move := func(_ *glfw.Window, toX, toY float64) {
+		x, y = toX, toY
 		width, height := w.GetSize()
 		in.move(x/float64(max(width, 1)), y/float64(max(height, 1)))
 	}
 	w.SetCursorPosCallback(move)
 	w.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
 		if button == glfw.MouseButtonLeft {
-			x, y := w.GetCursorPos()
-			move(w, x, y)
+			move(w, x, y) // the window's size may have changed
 			in.press(action == glfw.Press)
 		}
 	})
