@@ -20,6 +20,8 @@ import (
 	"github.com/wgslgen/wgslgen/internal/browsertest"
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 const (
@@ -43,6 +45,17 @@ func newSession(t *testing.T, model *gltf.Model) session {
 	v, err := newViewer(t.Context(), dev, model, &app.Input{Events: app.Events{Typed: plainKeys}})
 	must(t, err)
 	return session{v, dev, gpu.NewOffscreen(dev, width, height)}
+}
+
+// imageless is a surface that has no image for a frame, as a window may while it is resized.
+type imageless struct{ *gpu.Offscreen }
+
+func (imageless) AcquireTwins(driver.Device, int, int) (plain, srgb driver.Handle, err error) {
+	return 0, 0, driver.ErrNoImage
+}
+
+func (imageless) Acquire(driver.Device, desc.Format, int, int) (driver.Handle, error) {
+	return 0, driver.ErrNoImage
 }
 
 // shot types some keys, renders some frames of one moment, and types the keys again for the next shot.
@@ -83,7 +96,11 @@ func pixels(size image.Point) iter.Seq[image.Point] {
 func TestStillLife(t *testing.T) {
 	const moment = 0.5
 	s := newSession(t, stillLife())
+	s.frame.SetFallback(gpu.SkipDraw)
 	must(t, s.Show(gpu.NewOffscreen(s.dev, 3, 5), 0))
+	if s.frame.FellBack() {
+		t.Fatal("the first frame has pipelines left to make")
+	}
 	plain, rays := s.shot(t, "", moment, 1), newReference(s.viewer, moment)
 	places := rays.places()
 	middle := func(what string) image.Point { return places[what][len(places[what])/2] }
@@ -182,6 +199,18 @@ func TestStillLife(t *testing.T) {
 			}
 		}
 	})
+	t.Run("a click in a frame that a resize skips picks from the one before", func(t *testing.T) {
+		p := middle("ball 2")
+		s.picked, s.input.Clicked, s.input.Click = 0, true, mgl32.Vec2{(float32(p.X) + 0.5) / width, (float32(p.Y) + 0.5) / height}
+		resizing := imageless{gpu.NewOffscreen(s.dev, 5*width, 5*height)}
+		must(t, s.Show(resizing, moment))
+		for s.pick.Pending() {
+			s.shot(t, "", moment, 1)
+		}
+		if hit, _ := rays.cast(rays.eye, rays.centre(p)); int(s.picked) != hit.Object+1 {
+			t.Errorf("it picks %d, want %d", s.picked, hit.Object+1)
+		}
+	})
 	t.Run("the picked part is tinted", func(t *testing.T) {
 		got, ball, table := s.shot(t, "0", moment, 1), places["ball 2"], places["table"]
 		s.picked = 0
@@ -225,7 +254,8 @@ func TestStillLife(t *testing.T) {
 		s.screen.Resize(8, 8)
 		s.shot(t, plainKeys, 2, 4)
 		s.input.Typed = ""
-		if n := testing.AllocsPerRun(4, func() { must(t, s.Show(s.screen, 2)) }); n > 0 {
+		count := func() float64 { return testing.AllocsPerRun(4, func() { must(t, s.Show(s.screen, 2)) }) }
+		if n := min(count(), count()); n > 0 { // one frame may make the bundles that the changes above put off
 			t.Errorf("it allocates %v times", n)
 		}
 	})
@@ -277,6 +307,10 @@ func TestVariants(t *testing.T) {
 	glowing.Emissive, glowing.EmissiveMap = mgl32.Vec3{3, 1, 1}, flat(color.NRGBA{188, 0, 0, 255})
 	bumpy.NormalMap = flat(color.NRGBA{64, 191, 218, 255})
 	unlit.Unlit, unlit.BaseColorMap = true, flat(color.NRGBA{255, 188, 0, 255})
+	striped := unlit // whose alpha means nothing, since it is opaque
+	striped.BaseColorMap = pattern(func(at mgl32.Vec2) color.NRGBA {
+		return map[bool]color.NRGBA{false: {}, true: {255, 255, 255, 255}}[at.X() > 0]
+	}, 16)
 	ahead, tilt := mgl32.Vec3{0, 0, 1}, mgl32.Vec3{-0.5, 0.5, 0.71}
 	lit := func(normal mgl32.Vec3) mgl32.Vec3 { return shade(&white, normal.Normalize(), ahead, true) }
 	squares := []struct {
@@ -293,6 +327,7 @@ func TestVariants(t *testing.T) {
 		{"normal map with tangents that point up", bumpy, mgl32.Vec3{1, 1, 1}, mgl32.Vec4{0, 1, 0, -1}, 3, lit(mgl32.Vec3{0.5, -0.5, 0.71})},
 		{"mirrored normal map", bumpy, mgl32.Vec3{-1, 1, 1}, mgl32.Vec4{1, 0, 0, 1}, 3, lit(mgl32.Vec3{0.5, 0.5, 0.71})},
 		{"unlit", unlit, mgl32.Vec3{1, 1, 1}, mgl32.Vec4{}, 3, mgl32.Vec3{0.5, 0.25, 0}},
+		{"stripes from afar", striped, mgl32.Vec3{1, 1, 1}, mgl32.Vec4{}, 3, cpu.Grey(0.25)},
 		{"emissive", glowing, mgl32.Vec3{1, 1, 1}, mgl32.Vec4{}, 3, lit(ahead).Add(mgl32.Vec3{1.5})},
 		{"lines", unlit, mgl32.Vec3{1, 0.01, 1}, mgl32.Vec4{}, 2, mgl32.Vec3{0.5, 0.25, 0}},
 	}
@@ -311,8 +346,8 @@ func TestVariants(t *testing.T) {
 	s.screen.Resize(width, height+1) // for a row of pixels that the lines run along
 	picture := s.shot(t, "", 0, 1)
 	for i, square := range squares {
-		const radius = 3.92 // of the ball around the eight squares
-		x := width/2 + int((float32(i)-3.5)/radius/s.camera.distance/spread*height/2)
+		const radius = 4.42 // of the ball around the nine squares
+		x := width/2 + int((float32(i)-4)/radius/s.camera.distance/spread*height/2)
 		if got, want := at(picture, image.Pt(x, height/2)), display(square.want); gap(got, want) > 4 {
 			t.Errorf("%s: got %v, want %.0f", square.name, got, want)
 		}

@@ -34,7 +34,12 @@ func newRenderer(dev *gpu.Device, w *world, sky bakedSky) *renderer {
 	g := gpu.NewGraph(dev)
 	g.SRGB()
 	r := &renderer{
-		g: g, world: w, overlay: newOverlay(dev), stages: newStages(),
+		g: g, world: w, overlay: newOverlay(dev),
+		stages: [...]stage{
+			overlayStage: {name: "overlay"}, shadowStage: {name: "shadows"}, prepassStage: {name: "pre-pass"}, ssaoStage: {name: "SSAO"},
+			skyStage: {name: "sky"}, opaqueStage: {name: "opaque"}, transparentStage: {name: "transparent"},
+			taaStage: {name: "TAA"}, bloomStage: {name: "bloom"}, toneMapStage: {name: "tone map"},
+		},
 		scene: gen.ViewGroup{View: gpu.NewBuffer[gen.View](dev)},
 
 		// A target whose passes are switched off reads as its clear value: no shadow, no occlusion, no glare.
@@ -65,6 +70,7 @@ func (r *renderer) addShadows() {
 		pass := gpu.NewPass(r.g, "shadows", gpu.DepthTargets{Depth: r.shadowMaps.Layer(cascade)})
 		r.stages[shadowStage].add(pass.Pass)
 		caster := gen.NewCaster(pass, r.scene, r.world.joints, gen.MaterialGroup{})
+		nameVariants(caster.Variant, r.world.parts)
 		pass.OnDraw(func() {
 			for _, p := range r.world.parts {
 				caster.SetMaterialGroup(p.material)
@@ -79,6 +85,7 @@ func (r *renderer) addPrepass() {
 	pass := gpu.NewPass(r.g, "pre-pass", gen.GeometryTargets{Normal: r.normal, Motion: r.motion, Depth: r.depth})
 	r.stages[prepassStage].add(pass.Pass)
 	prepass := gen.NewPrepass(pass, r.scene, r.world.joints, gen.MaterialGroup{})
+	nameVariants(prepass.Variant, r.world.opaque)
 	pass.OnDraw(func() {
 		for _, p := range r.world.opaque {
 			prepass.SetMaterialGroup(p.material)
@@ -102,6 +109,7 @@ func (r *renderer) addShading(sky bakedSky) {
 		pass := gpu.NewPass(r.g, s.name, gen.ShadedTargets{Color: r.hdr, ID: r.ids, Depth: r.depth})
 		s.add(pass.Pass)
 		pbr := gen.NewPBR(pass, r.scene, r.world.joints, gen.MaterialGroup{}, lighting, state...)
+		nameVariants(pbr.Variant, parts)
 		pass.OnDraw(func() {
 			for _, p := range parts {
 				pbr.SetMaterialGroup(p.material)
@@ -112,6 +120,13 @@ func (r *renderer) addShading(sky bakedSky) {
 	r.stages[skyStage].add(gen.AddSky(r.g, r.scene, r.hdr).Pass)
 	shade(&r.stages[opaqueStage], r.world.opaque)
 	shade(&r.stages[transparentStage], r.world.transparent, gpu.BlendAt(0, gpu.BlendAlpha), gpu.DepthWriteOff)
+}
+
+// nameVariants has Compile make the pipelines of some parts in parallel. The first frame would make them one by one.
+func nameVariants[P any](variant func(...gpu.Option) P, parts []*part) {
+	for _, p := range parts {
+		variant(p.options, p.winding)
+	}
 }
 
 // addTAA blends each jittered frame into what the last one left.
@@ -191,28 +206,15 @@ const (
 
 // stage is passes that are switched and timed together.
 type stage struct {
-	name   string
-	on     bool
-	passes gpu.Switch
-}
-
-func newStages() (stages [10]stage) {
-	for i, name := range [...]string{"overlay", "shadows", "pre-pass", "SSAO", "sky", "opaque", "transparent", "TAA", "bloom", "tone map"} {
-		stages[i].name, stages[i].on = name, true
-	}
-	return
+	name string
+	gpu.Switch
 }
 
 func (s *stage) add(passes ...*gpu.Pass) {
 	for _, pass := range passes {
 		pass.Rename(s.name)
-		pass.Follow(&s.passes)
+		pass.Follow(&s.Switch)
 	}
-}
-
-func (s *stage) toggle() {
-	s.on = !s.on
-	s.passes.Enable(s.on)
 }
 
 // time adds up the stage's share of a frame's timings.

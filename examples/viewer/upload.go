@@ -11,40 +11,46 @@ import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 )
 
-// uploader puts each of a model's meshes, materials and pictures on the GPU once.
-type uploader struct {
-	mesh        func(*gltf.Primitive) gpu.Mesh
-	material    func(*gltf.Material) gpu.Material[gen.MaterialGroup]
-	color, data func(image.Image) gpu.Texture2D[gpu.Float]
-}
-
-func newUploader(dev *gpu.Device) *uploader {
+// meshUploader returns a function that puts each primitive on the GPU once. One constant vertex supplies what a mesh lacks.
+func meshUploader(dev *gpu.Device) func(*gltf.Primitive) gpu.Mesh {
 	defaults := gpu.ConstantStream(gpu.NewBufferOf(dev, gen.Vertex{Color: mgl32.Vec4{1, 1, 1, 1}}))
 	vertices := once(func(v *gltf.Vertices) []gpu.Stream { return attributes(dev, v) })
+	return once(func(p *gltf.Primitive) gpu.Mesh {
+		indices := gpu.IndexStream(gpu.NewArrayOf(dev, p.Indices))
+		return gpu.MeshOf(append(vertices(p.Vertices), defaults, indices)...)
+	})
+}
+
+// materialUploader returns a function that puts each material, and each picture, on the GPU once.
+func materialUploader(dev *gpu.Device) func(*gltf.Material) gpu.Material[gen.MaterialGroup] {
 	white := gpu.NewColorTexture(dev, 1, 1, 1, 1)
-	textures := func(format gpu.Format[gpu.Float]) func(image.Image) gpu.Texture2D[gpu.Float] {
+	textures := func(format gpu.Format[gpu.Float], options ...gpu.TextureOption) func(image.Image) gpu.Texture2D[gpu.Float] {
 		return once(func(picture image.Image) gpu.Texture2D[gpu.Float] {
 			if picture == nil {
 				return white
 			}
-			return gpu.NewTextureFrom(dev, "map", format, picture, gpu.Mips(gpu.AllMips))
+			return gpu.NewTextureFrom(dev, "map", format, picture, options...)
 		})
 	}
-	u := &uploader{color: textures(gpu.RGBA8UnormSRGB), data: textures(gpu.RGBA8Unorm)}
-	u.mesh = once(func(p *gltf.Primitive) gpu.Mesh {
-		return gpu.MeshOf(append([]gpu.Stream{gpu.IndexStream(gpu.NewArrayOf(dev, p.Indices)), defaults}, vertices(p.Vertices)...)...)
-	})
-	u.material = once(func(m *gltf.Material) gpu.Material[gen.MaterialGroup] {
+	// glTF ignores a picture's alpha, except in the base colour of a material that is not opaque.
+	mips := gpu.Mips(gpu.AllMips)
+	data := textures(gpu.RGBA8Unorm, mips, gpu.AlphaAsData())
+	color := textures(gpu.RGBA8UnormSRGB, mips, gpu.AlphaAsData())
+	seeThrough := textures(gpu.RGBA8UnormSRGB, mips)
+	return once(func(m *gltf.Material) gpu.Material[gen.MaterialGroup] {
+		base := color
+		if m.Alpha != gltf.Opaque {
+			base = seeThrough
+		}
 		return gpu.NewMaterial(gen.MaterialGroup{
 			Factors:      gpu.NewBufferOf(dev, factors(m)),
-			BaseColorMap: u.color(m.BaseColorMap.Image), BaseColorSampler: sampler(m.BaseColorMap),
-			MetallicRoughnessMap: u.data(m.MetallicRoughnessMap.Image), MetallicRoughnessSampler: sampler(m.MetallicRoughnessMap),
-			NormalMap: u.data(m.NormalMap.Image), NormalSampler: sampler(m.NormalMap),
-			OcclusionMap: u.data(m.OcclusionMap.Image), OcclusionSampler: sampler(m.OcclusionMap),
-			EmissiveMap: u.color(m.EmissiveMap.Image), EmissiveSampler: sampler(m.EmissiveMap),
+			BaseColorMap: base(m.BaseColorMap.Image), BaseColorSampler: sampler(m.BaseColorMap),
+			MetallicRoughnessMap: data(m.MetallicRoughnessMap.Image), MetallicRoughnessSampler: sampler(m.MetallicRoughnessMap),
+			NormalMap: data(m.NormalMap.Image), NormalSampler: sampler(m.NormalMap),
+			OcclusionMap: data(m.OcclusionMap.Image), OcclusionSampler: sampler(m.OcclusionMap),
+			EmissiveMap: color(m.EmissiveMap.Image), EmissiveSampler: sampler(m.EmissiveMap),
 		})
 	})
-	return u
 }
 
 // attributes uploads those that the vertices have. Joints and weights share a buffer, so that a mesh with

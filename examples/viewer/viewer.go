@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/wgslgen/wgslgen/examples/internal/app"
 	"github.com/wgslgen/wgslgen/examples/viewer/gltf"
 	gpu "github.com/wgslgen/wgslgen/runtime"
@@ -53,16 +55,23 @@ func (v *viewer) Show(surface gpu.Surface, now float32) error {
 	}
 	events := v.input.Take()
 	v.update(events, size, now)
-	if v.stages[overlayStage].on && now >= v.nextTiming && !v.timing.Pending() {
+	if v.stages[overlayStage].Enabled() && now >= v.nextTiming && !v.timing.Pending() {
 		v.timing, v.nextTiming = v.frame.TimeLater(), now+timingInterval
 	}
 	if err := v.frame.Render(surface); err != nil {
 		return err
 	}
 	if events.Clicked {
-		v.pick = gpu.TexelsLater[uint32](v.ids.Rect(texel(events.Click.X(), size.Width), texel(events.Click.Y(), size.Height), 1, 1))
+		v.pickAt(events.Click)
 	}
 	return nil
+}
+
+// pickAt asks which part is at a place. The IDs may not have the surface's size, since a resize can skip a frame.
+func (v *viewer) pickAt(place mgl32.Vec2) {
+	if size := v.ids.Size(); size != (gpu.Size{}) {
+		v.pick = gpu.TexelsLater[uint32](v.ids.Rect(texel(place.X(), size.Width), texel(place.Y(), size.Height), 1, 1))
+	}
 }
 
 // texel returns the nearest of a row of texels to a place that runs from 0 to 1.
@@ -98,14 +107,15 @@ func (v *viewer) update(events app.Events, size gpu.Size, now float32) {
 	}
 	v.last = now
 	v.camera.orbit(events.Drag, events.Scroll)
-	v.scene.View.Set(v.camera.next(size, v.stages[taaStage].on))
+	v.scene.View.Set(v.camera.next(size, v.stages[taaStage].Enabled()))
 	v.world.pose(v.clock, v.camera.eye())
 }
 
 func (v *viewer) press(key rune) {
 	switch {
 	case key >= '0' && key <= '9':
-		v.stages[key-'0'].toggle()
+		s := &v.stages[key-'0']
+		s.Enable(!s.Enabled())
 	case key == ' ':
 		v.paused = !v.paused
 	case key == 'a':
@@ -121,7 +131,7 @@ func (v *viewer) describe() {
 	for key := 1; key <= len(v.stages); key++ {
 		s := &v.stages[key%len(v.stages)]
 		spent := s.time(v.timings)
-		v.overlay.print(s.on, fmt.Sprintf("%d %-12s %s", key%len(v.stages), s.name, milliseconds(spent, s.on)))
+		v.overlay.print(s.Enabled(), fmt.Sprintf("%d %-12s %s", key%len(v.stages), s.name, milliseconds(spent, s.Enabled())))
 		total += spent
 	}
 	v.overlay.print(true, fmt.Sprintf("  %-12s %s", "on the GPU", milliseconds(total, true)))

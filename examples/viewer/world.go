@@ -40,7 +40,7 @@ var topologies = [...]desc.Topology{1: gpu.PointList, 2: gpu.LineList, 3: gpu.Tr
 
 func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 	w := &world{model: model}
-	upload := newUploader(dev)
+	meshOf, materialOf := meshUploader(dev), materialUploader(dev)
 	firstJoint := once(func(skin *gltf.Skin) uint32 {
 		w.skins, w.posed = append(w.skins, skin), append(w.posed, make([]gen.Joint, len(skin.Joints))...)
 		return uint32(len(w.posed) - len(skin.Joints))
@@ -49,7 +49,7 @@ func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 		m, v := from.Material, from.Vertices
 		rigid := &gltf.Skin{Joints: []*gltf.Node{from.Node}, InverseBind: []mgl32.Mat4{mgl32.Ident4()}}
 		p := &part{
-			mesh: upload.mesh(from.Primitive), material: upload.material(m), centre: v.Low.Add(v.High).Mul(0.5),
+			mesh: meshOf(from.Primitive), material: materialOf(m), centre: v.Low.Add(v.High).Mul(0.5),
 			instance: gen.Instance{Joint: firstJoint(cmp.Or(from.Skin, rigid)), ID: uint32(i + 1)},
 			options:  options(from),
 		}
