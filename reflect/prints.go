@@ -53,6 +53,9 @@ func (m *Module) addPrints(folder *link.Folder, path string, tree *syntax.File) 
 	}
 	for _, p := range prints.Directives {
 		p.At = desc.Position{File: folder.PathOf(p.Comment.File), Line: p.Comment.Line()}
+		if p.VertexOnly && p.At.File == path { // another shader may call an imported function from elsewhere
+			m.Warnings.Warnf(p.Comment, "only a vertex stage reaches this directive, and that cannot print or assert")
+		}
 	}
 	m.printing = &printing{printed, prints}
 	return m.checkPrintedUses()

@@ -82,7 +82,7 @@ func TestEveryKindOfValueIsPrinted(t *testing.T) {
 		"kinds.wgsl:22"+who+"min = 0, turn[i] = (10, 2)",
 		"kinds.wgsl:22"+who+"min = -1, turn[i] = (30, 4)",
 		"kinds.wgsl:24"+who+"turn = ((10, 2), (30, 4)), lamp.color > vec3f(0) = (true, true, false)",
-		"kinds.wgsl:25"+who+"THIRD = 0.33333334, 1 << 4 = 16, array(1, 2.5) = (1, 2.5), ONLY_PRINTED = 7, 0xffffffffu = 4294967295, frexp(turn[1].y) = {fract: 0.5, exp: 3}",
+		"kinds.wgsl:25"+who+"THIRD = 0.3333333333333333, 1 << 40 = 1099511627776, modf(2.5) = {fract: 0.5, whole: 2}, array(1, 2.5) = (1, 2.5), ONLY_PRINTED = 7, 0xffffffffu = 4294967295, frexp(turn[1].y) = {fract: 0.5, exp: 3}",
 		"kinds.wgsl:27"+who+"atomicLoad(&arrivals) = 1, arrayLength(&out) = 0, scale = 2",
 		"kinds.wgsl:28"+who+"reached",
 	)

@@ -37,6 +37,8 @@ func (f *formatter) separate(i int) {
 
 func (f *formatter) value(v desc.Value) {
 	switch {
+	case v.Text != "":
+		f.WriteString(v.Text)
 	case v.Scalar != "":
 		f.WriteString(scalar(v.Scalar, f.words[0]))
 		f.words = f.words[1:]

@@ -25,6 +25,7 @@ type Value struct {
 	Scalar Scalar // never F16, which is printed as F32
 	Count  int
 	Parts  []Value
+	Text   string // in place of those, for an abstract value, which no type on the GPU need hold
 }
 
 // The buffer at PrintBinding is an array of words. It starts with these.

@@ -1,11 +1,13 @@
 package lower
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
+	"github.com/wgslgen/wgslgen/reflect/internal/constant"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -24,9 +26,10 @@ type Prints struct {
 type Print struct {
 	desc.Print // without At
 	Comment    diag.Location
+	VertexOnly bool // a vertex stage reaches it, and no other
 
 	block int32
-	shown []int32 // the expression of each of Values, after those within it
+	shown []int32 // the expression of each of Values that has no Text, after those within it
 }
 
 // maxPrinted is the size of the largest value that is printed.
@@ -41,9 +44,10 @@ func FindPrints(source string, written func(syntax.Span) diag.Location) (*Prints
 	}
 	found, blocks := &Prints{Reaching: map[string]bool{}, source: source}, map[syntax.Node]bool{}
 	f := printFinder{module: m, written: written, writing: m.writers()}
+	stages := m.callingStages()
 	for block := range each[*syntax.Block](m) {
 		if at := written(block.Span); strings.HasPrefix(at.Text(), "//") {
-			f.Print, blocks[block] = &Print{Comment: at, block: block.ID}, true
+			f.Print, blocks[block] = &Print{Comment: at, VertexOnly: stages[enclosing[*syntax.Func](m, block)] == 1<<check.Vertex, block: block.ID}, true
 			for _, s := range block.Stmts {
 				f.argument(s.(*syntax.Assign).RHS, strings.HasPrefix(at.Text(), "//wgslgen:assert"))
 			}
@@ -57,6 +61,20 @@ func FindPrints(source string, written func(syntax.Span) diag.Location) (*Prints
 		})
 	}
 	return found, f.faults
+}
+
+// callingStages returns, for the declaration of each function, a bit for each stage that reaches it.
+func (m *module) callingStages() map[syntax.Node]uint {
+	stages := map[syntax.Node]uint{}
+	for _, f := range slices.Backward(m.info.Funcs) {
+		if entry := f.Function.Entry; entry != nil {
+			stages[f.Decl] = 1 << entry.Stage
+		}
+		for call := range within[*syntax.Call](f.Decl) {
+			stages[m.callee(call).Decl] |= stages[f.Decl]
+		}
+	}
+	return stages
 }
 
 // A printFinder works out what each directive shows.
@@ -83,6 +101,8 @@ func (f *printFinder) argument(e syntax.Expr, asserted bool) {
 	case asserted:
 		f.Condition = at.Text()
 		f.explain(e, decisive, false)
+	case t.Kind == types.Pointer:
+		f.faults.Errorf(at, "a pointer cannot be printed").Helpf("to print what it points to, put `*` before it")
 	case !t.Is(types.Constructible):
 		f.faults.Errorf(at, "`%s` cannot be printed, as it is not a constructible type", t)
 	case t.Size > maxPrinted:
@@ -93,8 +113,12 @@ func (f *printFinder) argument(e syntax.Expr, asserted bool) {
 }
 
 func (f *printFinder) show(e syntax.Expr) {
-	value := describeValue(f.written(span(e)).Text(), f.typeOf(e))
-	f.Values, f.shown = append(f.Values, value), append(f.shown, e.Node().ID)
+	name, t := f.written(span(e)).Text(), f.typeOf(e)
+	if t.Is(types.Abstract) {
+		f.Values = append(f.Values, desc.Value{Name: name, Text: abstractText(f.info.Value(e.Node().ID).Value, t)})
+		return
+	}
+	f.Values, f.shown = append(f.Values, describeValue(name, t)), append(f.shown, e.Node().ID)
 }
 
 // A role is what an expression is to an assertion.
@@ -148,13 +172,15 @@ func (f *printFinder) explain(e syntax.Expr, as role, guarded bool) {
 
 func (f *printFinder) canShow(e syntax.Expr, guarded bool) bool {
 	t, text := f.typeOf(e), f.written(span(e)).Text()
-	if !t.Is(types.Constructible) || t.Is(types.Abstract) || t.Size > maxPrinted || slices.ContainsFunc(f.Values, func(v desc.Value) bool { return v.Name == text }) {
+	_, isName := e.(*syntax.Ident)
+	switch {
+	case !t.Is(types.Constructible) || t.Size > maxPrinted || slices.ContainsFunc(f.Values, func(v desc.Value) bool { return v.Name == text }):
 		return false
-	}
-	if _, isName := e.(*syntax.Ident); isName {
+	case f.facts(e).Phase == check.ConstPhase && !f.info.Value(e.Node().ID).Known:
+		return false
+	case isName:
 		return true
-	}
-	if f.facts(e).Phase == check.RuntimePhase {
+	case f.facts(e).Phase == check.RuntimePhase:
 		return !guarded || f.effectOf(e)&calls == 0
 	}
 	for id := range within[*syntax.Ident](e) { // or else its text says it all
@@ -171,7 +197,7 @@ func describeValue(name string, t *types.Type) desc.Value {
 	case t.Kind == types.F16:
 		v.Scalar = desc.F32
 	case t.IsScalar():
-		v.Scalar = desc.Scalar(types.Scalar(t.Kind.Concrete()).String())
+		v.Scalar = desc.Scalar(t.String())
 	case t.Kind == types.Struct:
 		for _, member := range t.Members {
 			v.Parts = append(v.Parts, describeValue(member.Name, member.Type))
@@ -182,8 +208,22 @@ func describeValue(name string, t *types.Type) desc.Value {
 	return v
 }
 
+// abstractText writes a constant as package debug writes a value.
+func abstractText(v constant.Value, t *types.Type) string {
+	if t.IsScalar() {
+		return v.Format(t.Kind)
+	}
+	parts, brackets := make([]string, t.Len), "()"
+	for i := range parts {
+		if parts[i] = abstractText(v.At(i), t.Part(i)); t.Kind == types.Struct {
+			parts[i], brackets = t.Members[i].Name+": "+parts[i], "{}"
+		}
+	}
+	return brackets[:1] + strings.Join(parts, ", ") + brackets[1:]
+}
+
 // within yields the nodes of a type that n is or holds.
-func within[N syntax.Node](n syntax.Node) func(func(N) bool) {
+func within[N syntax.Node](n syntax.Node) iter.Seq[N] {
 	return func(yield func(N) bool) {
 		contains(n, func(n syntax.Node) bool {
 			found, ok := n.(N)
