@@ -29,7 +29,7 @@ func TestACommentMakesASmallDiff(t *testing.T) {
 		if err := os.WriteFile(path, []byte(strings.Join(lines, "")), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		pkg, err := emit.Generate(dir, emit.Options{})
+		pkg, err := emit.Generate(dir, emit.Options{Exclude: []string{"*_test.wgsl"}}) // each has its own copy of what it imports
 		if err != nil {
 			t.Fatal(err)
 		}

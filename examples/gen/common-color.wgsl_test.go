@@ -49,10 +49,7 @@ var moduleOfTestShaderCommonColor = desc.Module{
 			},
 		},
 	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "common/color_test.wgsl", Line: 1}},
-		{First: 20, From: desc.Position{File: "common/color.wgsl", Line: 1}},
-	},
+	Lines: []desc.LineRun{{First: 1, From: desc.Position{File: "common/color_test.wgsl", Line: 1}}, {First: 20, From: desc.Position{File: "common/color.wgsl", Line: 1}}},
 }
 
 const sourceOfTestShaderCommonColor = `

@@ -57,14 +57,7 @@ var moduleOfTestShaderCommonLighting = desc.Module{
 			},
 		},
 	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "common/lighting_test.wgsl", Line: 1}},
-		{First: 44, From: desc.Position{File: "common/lighting.wgsl", Line: 1}},
-		{First: 53, From: desc.Position{File: "common/lighting.wgsl", Line: 26}},
-		{First: 60, From: desc.Position{File: "common/lighting.wgsl", Line: 10}},
-		{First: 68, From: desc.Position{File: "common/lighting.wgsl", Line: 33}},
-		{First: 73, From: desc.Position{File: "common/lighting.wgsl", Line: 18}},
-	},
+	Lines: []desc.LineRun{{First: 1, From: desc.Position{File: "common/lighting_test.wgsl", Line: 1}}, {First: 44, From: desc.Position{File: "common/lighting.wgsl", Line: 1}}, {First: 53, From: desc.Position{File: "common/lighting.wgsl", Line: 26}}, {First: 60, From: desc.Position{File: "common/lighting.wgsl", Line: 10}}, {First: 68, From: desc.Position{File: "common/lighting.wgsl", Line: 33}}, {First: 73, From: desc.Position{File: "common/lighting.wgsl", Line: 18}}},
 }
 
 const sourceOfTestShaderCommonLighting = `

@@ -54,18 +54,7 @@ var moduleOfTestShaderCommonSpace = desc.Module{
 			},
 		},
 	},
-	Lines: []desc.LineRun{
-		{First: 1, From: desc.Position{File: "common/space_test.wgsl", Line: 1}},
-		{First: 26, From: desc.Position{File: "common/clock.wgsl", Line: 11}},
-		{First: 28, From: desc.Position{File: "common/camera.wgsl", Line: 12}},
-		{First: 30, From: desc.Position{File: "common/mesh.wgsl", Line: 19}},
-		{First: 33, From: desc.Position{File: "common/mesh.wgsl", Line: 30}},
-		{First: 39, From: desc.Position{File: "common/mesh.wgsl", Line: 3}},
-		{First: 44, From: desc.Position{File: "common/clock.wgsl", Line: 1}},
-		{First: 54, From: desc.Position{File: "common/camera.wgsl", Line: 1}},
-		{First: 65, From: desc.Position{File: "common/mesh.wgsl", Line: 8}},
-		{First: 76, From: desc.Position{File: "common/mesh.wgsl", Line: 22}},
-	},
+	Lines: []desc.LineRun{{First: 1, From: desc.Position{File: "common/space_test.wgsl", Line: 1}}, {First: 26, From: desc.Position{File: "common/clock.wgsl", Line: 11}}, {First: 28, From: desc.Position{File: "common/camera.wgsl", Line: 12}}, {First: 30, From: desc.Position{File: "common/mesh.wgsl", Line: 19}}, {First: 33, From: desc.Position{File: "common/mesh.wgsl", Line: 30}}, {First: 39, From: desc.Position{File: "common/mesh.wgsl", Line: 3}}, {First: 44, From: desc.Position{File: "common/clock.wgsl", Line: 1}}, {First: 54, From: desc.Position{File: "common/camera.wgsl", Line: 1}}, {First: 65, From: desc.Position{File: "common/mesh.wgsl", Line: 8}}, {First: 76, From: desc.Position{File: "common/mesh.wgsl", Line: 22}}},
 }
 
 const sourceOfTestShaderCommonSpace = `

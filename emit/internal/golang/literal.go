@@ -145,7 +145,7 @@ func isEmpty(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Sl
 
 // isLong reports whether a field reads better over several lines.
 func isLong(v reflect.Value) bool {
-	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct ||
+	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct && v.Type() != reflect.TypeFor[[]desc.LineRun]() ||
 		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[desc.FormEdits]() ||
 		v.Type() == reflect.TypeFor[desc.Printing]() || v.Type() == reflect.TypeFor[*desc.Choices]()
 }

@@ -79,7 +79,8 @@ func (w *printer) identify(f *check.Object) {
 	if f.Function.Entry.Stage == check.Fragment {
 		builtin, paramType, id = "position", "vec4f", "vec3u(vec2u(%s.xy), 0u)"
 	}
-	inputs, value := f.Function.Entry.Inputs, ""
+	var value string
+	inputs := f.Function.Entry.Inputs
 	if at := slices.IndexFunc(inputs, func(in check.Varying) bool { return in.Builtin == builtin }); at < 0 {
 		value = w.fresh("where")
 		w.addParam(f, fmt.Sprintf("@builtin(%s) %s: %s", builtin, value, paramType))
