@@ -43,11 +43,11 @@ func (d *describer) nearDirective(comment syntax.Span) {
 
 // comments returns the doc comment and the directives of a declaration, member or parameter.
 func (d *describer) comments(node syntax.Node) (doc string, directives []*Directive) {
-	if len(d.file.Comments) == 0 {
-		return "", nil
-	}
 	above, trailing := d.file.CommentsOf(node)
 	for _, group := range [...][]syntax.Span{above, trailing} {
+		if len(group) == 0 {
+			continue
+		}
 		lines := make([]string, 0, 8)
 		for _, comment := range group {
 			if directive := d.directives[comment.Start]; directive != nil {

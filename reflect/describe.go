@@ -150,9 +150,9 @@ func valueOf(v constant.Value, t *types.Type) Value {
 func (d *describer) entryPoint(o *check.Object) *EntryPoint {
 	decl, entry := o.Decl.(*syntax.Func), o.Function.Entry
 	e := &EntryPoint{Decl: d.decl(decl, decl.Name), Stage: Stage(entry.Stage.String()), Discards: o.Function.Discards}
-	e.Params = slices.Grow(e.Params, len(o.Function.Params))
-	for _, p := range o.Function.Params {
-		e.Params = append(e.Params, &Param{d.decl(p.Decl, p.Name), d.typ(p.Type)})
+	e.Params = makeAll[Param](len(o.Function.Params))
+	for i, p := range o.Function.Params {
+		e.Params[i].Decl, e.Params[i].Type = d.decl(p.Decl, p.Name), d.typ(p.Type)
 	}
 	if o.Type != nil {
 		e.Result = d.typ(o.Type)
@@ -173,13 +173,10 @@ func (d *describer) entryPoint(o *check.Object) *EntryPoint {
 }
 
 func (d *describer) varyings(e *EntryPoint, decl *syntax.Func, list []check.Varying) []*Varying {
-	if len(list) == 0 {
-		return nil
-	}
-	values, pointers := make([]Varying, len(list)), make([]*Varying, len(list))
-	for i := range list {
-		from, v := &list[i], &values[i]
-		pointers[i], v.IO, v.Type = v, ioOf(&from.IO), d.typ(from.Type)
+	all := makeAll[Varying](len(list))
+	for i, v := range all {
+		from := &list[i]
+		v.IO, v.Type = ioOf(&from.IO), d.typ(from.Type)
 		if from.Param != nil {
 			v.Param = e.Params[from.Param.Index]
 		}
@@ -192,6 +189,18 @@ func (d *describer) varyings(e *EntryPoint, decl *syntax.Func, list []check.Vary
 		default:
 			v.Pos = d.file.Source.At(decl.Result.Span)
 		}
+	}
+	return all
+}
+
+// makeAll returns pointers to n new values, which are allocated together. It returns nil for none.
+func makeAll[T any](n int) []*T {
+	if n == 0 {
+		return nil
+	}
+	values, pointers := make([]T, n), make([]*T, n)
+	for i := range values {
+		pointers[i] = &values[i]
 	}
 	return pointers
 }
@@ -280,14 +289,12 @@ func (d *describer) layout(t *types.Type) *Struct {
 	s := &Struct{
 		Decl: Decl{Name: t.Name, LinkedName: t.Name}, Size: int(t.Size), Align: int(t.Align),
 		HostShareable: t.Is(types.HostShareable), RuntimeSized: t.Is(types.RuntimeSized),
-		Members: make([]*Member, len(t.Members)),
+		Members: makeAll[Member](len(t.Members)),
 	}
-	members := make([]Member, len(t.Members))
 	for i, from := range t.Members {
-		m := &members[i]
+		m := s.Members[i]
 		m.Name, m.LinkedName, m.Type = from.Name, from.Name, d.typ(from.Type)
 		m.Offset, m.Size, m.Align = int(from.Offset), int(from.Size), int(from.Align)
-		s.Members[i] = m
 	}
 	return s
 }

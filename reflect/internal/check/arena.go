@@ -35,10 +35,11 @@ type scratch struct {
 }
 
 // emptied returns the scratch for the next checker.
-func (s *scratch) emptied() scratch {
-	for i, o := range s.scope {
-		if o != nil { // few are, and clear is slow for pointers while the collector runs
-			s.scope[i] = nil
+func (c *checker) emptied() scratch {
+	s := &c.scratch
+	for _, declared := range [...][]*Object{c.Globals, s.locals} {
+		for _, o := range declared {
+			s.scope[o.Name.Symbol] = nil
 		}
 	}
 	return scratch{s.scope[:0], s.uses[:0], s.locals[:0], s.args[:0], s.list[:0], s.steps[:0], s.varyings[:0]}
@@ -50,12 +51,13 @@ var arenas = sync.Pool{New: func() any { return new(arena) }}
 // their types may be used again. It is optional.
 func (info *Info) Release() {
 	a := info.arena
+	c := &a.checker
+	scratch := c.emptied()
 	for _, s := range [...]interface{ Reset() }{
 		&a.exprs, &a.objects, &a.globals, &a.functions, &a.entries, &a.lists, &a.uses, &a.ios, &a.varyings, &a.values,
 	} {
 		s.Reset()
 	}
-	c := &a.checker
-	*c = checker{scratch: c.emptied(), structs: slab.Emptied(c.structs), pairs: slab.Emptied(c.pairs), table: c.table.Emptied()}
+	*c = checker{scratch: scratch, structs: slab.Emptied(c.structs), pairs: slab.Emptied(c.pairs), table: c.table.Emptied()}
 	arenas.Put(a)
 }

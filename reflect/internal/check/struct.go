@@ -89,7 +89,7 @@ func (c *checker) layout(m *types.Member, align, size *syntax.Attr) {
 
 // locations checks that a struct's locations differ, or else are the two sources of dual-source blending.
 func (c *checker) locations(o *Object, d *syntax.Struct) {
-	var located []int
+	located := make([]int, 0, 16)
 	blends := false
 	for i, io := range o.MemberIO {
 		if io.IsSet() && io.Location >= 0 {

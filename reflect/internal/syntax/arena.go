@@ -31,7 +31,7 @@ func (l *lists[T]) end(mark int) []T {
 
 // An arena holds the bulk of a tree: all but its rarer nodes.
 type arena struct {
-	nameTable     nameTable
+	nameBuffer    []Span
 	commentBuffer []Span
 
 	idents     slab.Slab[Ident]
@@ -61,8 +61,6 @@ type arena struct {
 }
 
 func (a *arena) reset() {
-	a.commentBuffer = a.commentBuffer[:0]
-	a.nameTable.reset()
 	for _, s := range [...]interface{ Reset() }{
 		&a.idents, &a.literals, &a.parens, &a.unaries, &a.binaries, &a.calls, &a.indexes, &a.selectors,
 		&a.blockNodes, &a.assigns, &a.vars, &a.returns, &a.funcs, &a.structs, &a.fields, &a.attributes,

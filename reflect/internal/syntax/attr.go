@@ -34,11 +34,16 @@ var attrForms = [NumAttrKinds]struct {
 // String returns the name of the attribute, without its @.
 func (k AttrKind) String() string { return attrForms[k].name }
 
-var attrSymbols = func() (symbols [NumAttrKinds]Symbol) {
+// attrKinds gives the attribute that each of the first symbols names, or NumAttrKinds.
+var attrKinds = func() (kinds []AttrKind) {
 	for kind, form := range attrForms {
-		symbols[kind] = Predeclare(form.name)
+		symbol := Predeclare(form.name)
+		for len(kinds) <= int(symbol) {
+			kinds = append(kinds, NumAttrKinds)
+		}
+		kinds[symbol] = AttrKind(kind)
 	}
-	return symbols
+	return kinds
 }()
 
 // attrs parses the attributes of something that cannot be conditional.
@@ -67,8 +72,8 @@ func (p *parser) attrList(l *lead) []*Attr {
 // attr parses the rest of an attribute. It returns nil for an unknown one.
 func (p *parser) attr(start int32, name Name) *Attr {
 	attr := p.attributes.New()
-	for attr.Kind < NumAttrKinds && attrSymbols[attr.Kind] != name.Symbol {
-		attr.Kind++
+	if attr.Kind = NumAttrKinds; int(name.Symbol) < len(attrKinds) {
+		attr.Kind = attrKinds[name.Symbol]
 	}
 	hasList := p.tok.kind == lParen
 	switch {

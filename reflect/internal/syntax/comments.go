@@ -25,8 +25,11 @@ func (f *File) CommentsOf(n Node) (above, trailing []Span) {
 		name = NameOf(n)
 	}
 	first := f.commentAfter(s.Start)
-	end := max(first, f.commentAfter(name.Span.Start))
-	return slices.Clip(f.Comments[first-len(f.commentsAbove(s.Start)) : end]), f.commentsTrailing(s.End)
+	end := first
+	for end < len(f.Comments) && f.Comments[end].Start < name.Span.Start {
+		end++
+	}
+	return slices.Clip(f.Comments[first-len(f.commentsAbove(s.Start, first)) : end]), f.commentsTrailing(s.End)
 }
 
 // commentAfter returns the index of the first comment from an offset on.
@@ -34,8 +37,11 @@ func (f *File) commentAfter(offset int32) int {
 	return sort.Search(len(f.Comments), func(i int) bool { return f.Comments[i].Start >= offset })
 }
 
-func (f *File) commentsAbove(offset int32) []Span {
-	end := f.commentAfter(offset)
+// commentsAbove is also given what commentAfter returns for the offset.
+func (f *File) commentsAbove(offset int32, end int) []Span {
+	if end == 0 {
+		return nil
+	}
 	first, sameLine := end, true
 	for i := end; ; i-- {
 		start, breaks := f.blankBefore(offset)
@@ -54,8 +60,12 @@ func (f *File) commentsAbove(offset int32) []Span {
 func (f *File) blankBefore(offset int32) (start int32, breaks int) {
 	text := f.Source.Text
 	for offset > 0 {
+		if text[offset-1] == ' ' {
+			offset--
+			continue
+		}
 		r, size := utf8.DecodeLastRuneInString(text[:offset])
-		if r != ' ' && r != '\n' && !unicode.Is(unicode.Pattern_White_Space, r) {
+		if r != '\n' && (' ' < r && r < utf8.RuneSelf || !unicode.Is(unicode.Pattern_White_Space, r)) {
 			break
 		}
 		offset -= int32(size)

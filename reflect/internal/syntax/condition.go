@@ -59,7 +59,7 @@ func (p *parser) finishExtended(l *lead) {
 	p.excluded--
 	// Its comments go with it, or they would describe a neighbour. In a function, a directive is a statement of its own.
 	isStatement := func(c Span) bool { return p.blocks > 0 && strings.HasPrefix(p.source(c), "//wgslgen:") }
-	if above := p.tree.commentsAbove(s.Start); len(above) > 0 && !slices.ContainsFunc(above, isStatement) {
+	if above := p.tree.commentsAbove(s.Start, p.tree.commentAfter(s.Start)); len(above) > 0 && !slices.ContainsFunc(above, isStatement) {
 		if start, breaks := p.tree.blankBefore(above[0].Start); breaks > 0 || start == 0 {
 			s.Start = above[0].Start
 		}

@@ -48,6 +48,10 @@ var literalTypes = [...]string{
 // number gives a literal the type and the value of the text at its span.
 func (p *parser) number(lit *Literal) {
 	text := p.text[lit.Span.Start:lit.Span.End]
+	if len(text) == 1 { // as most are
+		lit.Kind, lit.Int = AbstractInt, int64(text[0]-'0')
+		return
+	}
 	n := splitNumeral(text)
 	isFloat := n.exponent != "" || strings.IndexByte(n.significand, '.') >= 0
 	switch {

@@ -31,7 +31,6 @@ type parser struct {
 	scanner
 	*arena
 	mode Mode
-	tree *File
 
 	pos  int    // the index of tok
 	tok  lexeme // the next token
@@ -71,16 +70,14 @@ func (m Mode) arena() *arena {
 func Parse(src *diag.File, mode Mode) (*File, diag.List) {
 	buffers, memory := scratches.Get().(*scratch), mode.arena()
 	defer scratches.Put(buffers)
-	p := &parser{arena: memory, mode: mode, tree: &File{Source: src, arena: memory}}
-	p.reporter, p.text, p.scratch = reporter{file: src}, src.Text, *buffers
-	p.comments, p.names = memory.commentBuffer, &memory.nameTable
+	tree := &File{Source: src, Comments: memory.commentBuffer, names: memory.nameBuffer, arena: memory}
+	p := &parser{scanner: newScanner(tree, *buffers), arena: memory, mode: mode}
 	if p.checkText() {
 		p.scan()
-		p.tree.Comments, p.tree.names, memory.commentBuffer = p.comments, p.names.names, p.comments
 		p.tok = p.tokens[0]
 		p.module()
 	}
-	if *buffers = (scratch{p.tokens[:0], p.pending[:0]}); cap(p.tokens) > maxKeptTokens {
+	if *buffers = (scratch{p.tokens[:0], p.pending[:0], p.words}); cap(p.tokens) > maxKeptTokens {
 		*buffers = scratch{}
 	}
 	if len(p.errors) > 0 {
@@ -93,6 +90,7 @@ func Parse(src *diag.File, mode Mode) (*File, diag.List) {
 // Release lets a later Parse use the memory of the tree, none of which may be
 // used again. It is optional.
 func (f *File) Release() {
+	f.arena.commentBuffer, f.arena.nameBuffer = f.Comments[:0], f.names[:0]
 	f.arena.reset()
 	arenas.Put(f.arena)
 	*f = File{}

@@ -28,8 +28,7 @@ type extent struct {
 
 // Repaired returns the repair of a file, or nil if its errors leave nothing that can be trusted.
 func Repaired(src *diag.File, mode Mode) *Repair {
-	p := &parser{arena: new(arena), mode: mode, tree: &File{Source: src}}
-	p.reporter, p.text, p.names = reporter{file: src}, src.Text, &p.nameTable
+	p := &parser{scanner: newScanner(&File{Source: src}, scratch{}), arena: new(arena), mode: mode}
 	if !p.checkText() {
 		return nil
 	}

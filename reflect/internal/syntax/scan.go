@@ -22,14 +22,19 @@ type scanner struct {
 	reporter
 	text string
 	scratch
-	comments []Span
-	names    *nameTable
-	nesting  int32 // of brackets, for template list discovery
+	tree    *File // which gets the comments and the names
+	nesting int32 // of brackets, for template list discovery
 }
 
 type scratch struct {
 	tokens  []lexeme
 	pending []candidate
+	words   lexicon
+}
+
+func newScanner(tree *File, buffers scratch) scanner {
+	buffers.words.reset()
+	return scanner{reporter: reporter{file: tree.Source}, text: tree.Source.Text, scratch: buffers, tree: tree}
 }
 
 // A candidate is a < that may yet turn out to start a template list.
@@ -87,7 +92,10 @@ func (s *scanner) scan() {
 			i = s.word(i)
 		case digit:
 			i = s.number(i)
-		case inert:
+		case single:
+			if len(s.pending) > 0 { // or else no bracket matters
+				s.discover(signs[c].alone)
+			}
 			i = s.emit(signs[c].alone, i, i+1)
 		case sign:
 			i = s.sign(i)
@@ -102,7 +110,7 @@ func (s *scanner) scan() {
 const (
 	other = iota
 	blank
-	inert // a token by itself that template list discovery passes over
+	single // always a token by itself
 	sign
 	digit
 	letter
@@ -111,8 +119,8 @@ const (
 var classes = func() (classes [256]uint8) {
 	for class, members := range [...]string{
 		blank:  " \t\n\v\f\r",
-		inert:  "},@~",
-		sign:   "()[]{:;.<>=!+-*/%&|^",
+		single: "()[]{};,@~",
+		sign:   ":.<>=!+-*/%&|^",
 		digit:  "0123456789",
 		letter: "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_",
 	} {
@@ -175,7 +183,9 @@ func (s *scanner) sign(i int) int {
 	case next == '=' && forms.assigning != 0:
 		kind, end = forms.assigning, i+2
 	}
-	s.discover(kind)
+	if kind == Less || len(s.pending) > 0 {
+		s.discover(kind)
+	}
 	return s.emit(kind, i, end)
 }
 
@@ -231,7 +241,7 @@ func lineEnd(text string, i int) int {
 }
 
 func (s *scanner) comment(start, end int) int {
-	s.comments = append(s.comments, span(start, end))
+	s.tree.Comments = append(s.tree.Comments, span(start, end))
 	return end
 }
 
@@ -274,36 +284,23 @@ func wordEnd(text string, i int) int {
 }
 
 func (s *scanner) word(start int) int {
-	text, end, hash := s.text, start, emptyHash
-	for ; end < len(text) && classes[text[end]] >= digit; end++ {
-		hash = hashByte(hash, text[end])
+	text, end, key := s.text, start, uint64(0)
+	for _, c := range []byte(text[start:]) {
+		if classes[c] < digit {
+			break
+		}
+		end, key = end+1, extendKey(key, c)
 	}
 	if s.byteAt(end) >= utf8.RuneSelf {
 		end = wordEnd(text, end)
-		hash = hashName(text[start:end])
+		key = keyOf(text[start:end])
 	}
-	name := text[start:end]
-	kind, symbol := identifier, Symbol(predeclared.find(name, hash))
-	switch {
-	case symbol == 0:
-		own := s.names.find(name, hash)
-		if own == 0 {
-			own = s.names.add(name, hash)
-		}
-		symbol = Symbol(len(predeclared.names)) + Symbol(own)
-	case symbol <= Symbol(numTokens-KwAlias):
-		kind = KwAlias + Token(symbol-1)
-	case symbol <= lastReserved:
-		kind = reserved
+	i := s.words.table.find(s.tree, text[start:end], key)
+	found := s.words.table[i]
+	if found.symbol == 0 {
+		found = s.words.add(i, s.tree, span(start, end), key)
 	}
-	if name[0] == '_' {
-		if len(name) == 1 {
-			kind = underscore
-		} else if name[1] == '_' {
-			kind = reserved
-		}
-	}
-	s.tokens = append(s.tokens, lexeme{span(start, end), symbol, kind})
+	s.tokens = append(s.tokens, lexeme{span(start, end), found.symbol, found.kind})
 	return end
 }
 

@@ -233,7 +233,7 @@ func (p *parser) ifStatement(l *lead) *If {
 	for s.Else == nil && p.accept(KwIf) {
 		clause := IfClause{p.expr(), p.body("the `if`")}
 		p.clauseLists.add(clause)
-		if p.tok.kind == identifier && habits[p.source(p.tok.span)] == habits["elif"] && p.elseIfFollows() {
+		if p.tok.kind == identifier && (p.source(p.tok.span) == "elif" || p.source(p.tok.span) == "elseif") && p.elseIfFollows() {
 			p.failExpecting("`else`")
 		}
 		if !p.accept(KwElse) {

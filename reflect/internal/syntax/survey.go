@@ -5,7 +5,7 @@ import "github.com/wgslgen/wgslgen/internal/diag"
 // Survey returns what can be known of a file before its features have values: its
 // comments, and the text of each token in a condition. It passes over errors.
 func Survey(src *diag.File) (comments []Span, inConditions []string) {
-	s := scanner{reporter: reporter{file: src}, text: src.Text, names: new(nameTable)}
+	s := newScanner(&File{Source: src}, scratch{})
 	if !s.checkText() {
 		return nil, nil
 	}
@@ -21,7 +21,7 @@ func Survey(src *diag.File) (comments []Span, inConditions []string) {
 			inConditions = append(inConditions, s.textOf(i))
 		}
 	}
-	return s.comments, inConditions
+	return s.tree.Comments, inConditions
 }
 
 func (s *scanner) textOf(token int) string {

@@ -1,80 +1,102 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Symbol stands for a spelling. Within a file, equal names have equal
 // symbols, from 1 up to File.NumSymbols. Those below NumPredeclared are the same
 // in every file.
 type Symbol int32
 
-// A nameTable gives spellings dense numbers, from 1.
-type nameTable struct {
-	slots []slot // open addressing; a power of two long and at most half full
-	names []string
-}
+// A nameTable finds what a word is. It has open addressing, and is a power of two long and at most half full.
+type nameTable []slot
 
 type slot struct {
-	hash   uint32
-	number int32
+	key    uint64
+	symbol Symbol // 0 in a free slot
+	kind   Token
+	short  bool
 }
 
-func (t *nameTable) find(name string, hash uint32) int32 {
-	if len(t.slots) == 0 {
-		return 0
+// A word's key is its bytes as the digits of a number. No two words of up to maxShort bytes have the same.
+const maxShort = 8
+
+func extendKey(key uint64, c byte) uint64 { return key*257 + uint64(c) }
+
+func keyOf(word string) (key uint64) {
+	for i := range len(word) {
+		key = extendKey(key, word[i])
 	}
-	mask := uint32(len(t.slots) - 1)
-	for i := (hash ^ hash>>15) & mask; ; i = (i + 1) & mask {
-		if s := t.slots[i]; s.number == 0 || s.hash == hash && t.names[s.number-1] == name {
-			return s.number
+	return key
+}
+
+// first returns where the search for a key starts.
+func (t nameTable) first(key uint64) int { return int(key*0x9E3779B97F4A7C15>>40) & (len(t) - 1) }
+
+// find returns the index of the slot that has a word of a file, or else of the free one where it belongs.
+func (t nameTable) find(f *File, word string, key uint64) int {
+	for i := t.first(key); ; i = (i + 1) & (len(t) - 1) {
+		if s := &t[i]; s.key == key && (s.short && len(word) <= maxShort || s.symbol != 0 && f.Name(s.symbol) == word) || s.symbol == 0 {
+			return i
 		}
 	}
 }
 
-func (t *nameTable) add(name string, hash uint32) int32 {
-	t.names = append(t.names, name)
-	if 2*len(t.names) > len(t.slots) {
-		old := t.slots
-		t.slots = make([]slot, max(128, 4*len(old)))
-		for _, s := range old {
-			if s.number != 0 {
-				t.place(s)
-			}
+// place adds a word that the table lacks.
+func (t nameTable) place(s slot) {
+	i := t.first(s.key)
+	for t[i].symbol != 0 {
+		i = (i + 1) & (len(t) - 1)
+	}
+	t[i] = s
+}
+
+// grown returns a longer table with the same words.
+func (t nameTable) grown() nameTable {
+	grown := make(nameTable, 2*len(t))
+	for _, s := range t {
+		if s.symbol != 0 {
+			grown.place(s)
 		}
 	}
-	t.place(slot{hash, int32(len(t.names))})
-	return int32(len(t.names))
+	return grown
 }
 
-// reset empties the table, in time that does not depend on earlier uses of it.
-func (t *nameTable) reset() {
-	if len(t.slots) > 512+16*len(t.names) {
-		t.slots = nil
-	}
-	clear(t.slots)
-	clear(t.names)
-	t.names = t.names[:0]
+// A lexicon has the predeclared words, and those of the file that is being scanned.
+type lexicon struct {
+	table nameTable
+	added []int // the slots of the file's own, until the table grows
 }
 
-func (t *nameTable) place(s slot) {
-	mask := uint32(len(t.slots) - 1)
-	i := (s.hash ^ s.hash>>15) & mask
-	for t.slots[i].number != 0 {
-		i = (i + 1) & mask
+// add gives a free slot to a word of a file.
+func (l *lexicon) add(i int, f *File, word Span, key uint64) slot {
+	s, text := slot{key, Symbol(f.NumSymbols()), identifier, word.End-word.Start <= maxShort}, f.Text(word)
+	if text == "_" {
+		s.kind = underscore
+	} else if strings.HasPrefix(text, "__") {
+		s.kind = reserved
 	}
-	t.slots[i] = s
+	l.table[i], f.names = s, append(f.names, word)
+	if len(l.table) == len(predeclaredTable) {
+		l.added = append(l.added, i)
+	}
+	if 2*f.NumSymbols() > len(l.table) {
+		l.table = l.table.grown()
+	}
+	return s
 }
 
-// Names are hashed by FNV-1a.
-const emptyHash uint32 = 2166136261
-
-func hashByte(hash uint32, c byte) uint32 { return (hash ^ uint32(c)) * 16777619 }
-
-func hashName(name string) uint32 {
-	hash := emptyHash
-	for i := range len(name) {
-		hash = hashByte(hash, name[i])
+// reset leaves only the predeclared words.
+func (l *lexicon) reset() {
+	if len(l.table) != len(predeclaredTable) {
+		l.table, l.added = slices.Clone(predeclaredTable), nil
 	}
-	return hash
+	for _, i := range l.added {
+		l.table[i] = slot{}
+	}
+	l.added = l.added[:0]
 }
 
 const reservedWords = `NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto
@@ -90,28 +112,33 @@ snorm static static_assert static_cast std subroutine super target template this
 try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual
 volatile wgsl where with writeonly yield`
 
-// predeclared starts with the keywords, in the order of their tokens, and goes
-// on with the reserved words, up to lastReserved.
-var predeclared, lastReserved = func() (*nameTable, Symbol) {
-	t := new(nameTable)
-	for _, word := range append(tokenText[KwAlias:], strings.Fields(reservedWords)...) {
-		t.add(word, hashName(word))
+// predeclared spells the symbols that every file has, from 1. The first are the keywords and the reserved words.
+var predeclared, predeclaredTable = func() ([]string, nameTable) {
+	words, table := append(tokenText[KwAlias:], strings.Fields(reservedWords)...), make(nameTable, 2048)
+	for i, word := range words {
+		kind := reserved
+		if i < int(numTokens-KwAlias) {
+			kind = KwAlias + Token(i)
+		}
+		table.place(slot{keyOf(word), Symbol(i + 1), kind, len(word) <= maxShort})
 	}
-	return t, Symbol(len(t.names))
+	return words, table
 }()
 
 // Predeclare returns the symbol that a name has in every file. Call it only
 // while packages are being initialised.
 func Predeclare(name string) Symbol {
-	hash := hashName(name)
-	if number := predeclared.find(name, hash); number != 0 {
-		return Symbol(number)
+	key := keyOf(name)
+	s := &predeclaredTable[predeclaredTable.find(nil, name, key)]
+	if s.symbol == 0 {
+		predeclared = append(predeclared, name)
+		*s = slot{key, Symbol(len(predeclared)), identifier, len(name) <= maxShort}
 	}
-	return Symbol(predeclared.add(name, hash))
+	return s.symbol
 }
 
 // NumPredeclared returns the lowest symbol that is not predeclared.
-func NumPredeclared() int { return 1 + len(predeclared.names) }
+func NumPredeclared() int { return 1 + len(predeclared) }
 
 // NumSymbols returns a number above every symbol of the file.
 func (f *File) NumSymbols() int { return NumPredeclared() + len(f.names) }
@@ -119,7 +146,7 @@ func (f *File) NumSymbols() int { return NumPredeclared() + len(f.names) }
 // Name returns the spelling of a symbol.
 func (f *File) Name(s Symbol) string {
 	if own := int(s) - NumPredeclared(); own >= 0 {
-		return f.names[own]
+		return f.Text(f.names[own])
 	}
-	return predeclared.names[s-1]
+	return predeclared[s-1]
 }

@@ -22,7 +22,7 @@ type File struct {
 	NumExprs int // every Expr has an ID below this
 	NumNodes int // and every other node has one below this
 
-	names []string // of the symbols past the predeclared ones
+	names []Span // of the symbols past the predeclared ones
 	arena *arena
 }
 
