@@ -13,7 +13,7 @@ func (c *checker) construct(x *operand, e *syntax.Call, callee *Object, args []o
 		phase = max(phase, args[i].Phase)
 	}
 	var t *types.Type
-	if callee.Kind == generator && e.Callee.Template == nil && callee.Type.Kind <= types.Array {
+	if callee.Kind == generator && e.Callee.Template() == nil && callee.Type.Kind <= types.Array {
 		t = c.infer(e, callee.Type, args, phase == ConstPhase)
 	} else {
 		t = c.typeOf(e.Callee, callee)

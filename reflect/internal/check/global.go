@@ -165,7 +165,7 @@ func (c *checker) mentions(steps []step, list ...syntax.Expr) []step {
 			if o := c.scope[e.Name.Symbol]; o != nil && o.Global != nil && o.state != visited {
 				steps = append(steps, step{to: o, at: e.Name.Span})
 			}
-			steps = c.mentions(steps, e.Template...)
+			steps = c.mentions(steps, e.Template()...)
 		case *syntax.Paren:
 			steps = c.mentions(steps, e.X)
 		case *syntax.Unary:

@@ -12,7 +12,7 @@ func (c *checker) templateCall(x *operand, e *syntax.Call, f *builtin.Func, args
 	if !c.template(e.Callee, 1, 1, "u32") {
 		return false
 	}
-	t := c.typ(e.Callee.Template[0])
+	t := c.typ(e.Callee.Template()[0])
 	want := map[string]int{"bitcast": 1, "bufferView": 2, "bufferArrayView": 3}[f.Name]
 	switch {
 	case t == nil:
@@ -64,7 +64,7 @@ func (c *checker) bitcast(x *operand, to *types.Type, arg *operand) bool {
 
 // bufferView checks bufferView, or bufferArrayView if there is a third argument.
 func (c *checker) bufferView(x *operand, e *syntax.Call, t *types.Type, args []operand) bool {
-	p, typeAt := args[0].Type, span(e.Callee.Template[0])
+	p, typeAt := args[0].Type, span(e.Callee.Template()[0])
 	switch {
 	case p.Kind != types.Pointer || p.Elem.Kind != types.Buffer:
 		c.errorf(args[0].span, "expected a pointer to a `buffer`, but this is `%s`", p)

@@ -80,7 +80,7 @@ func (c *checker) resolve(id *syntax.Ident, want *role) *Object {
 	case !want.fits(o):
 		c.misused(id, o, want)
 		return nil
-	case id.Template != nil && o.Kind != generator && o.Kind != Builtin:
+	case id.Template() != nil && o.Kind != generator && o.Kind != Builtin:
 		c.errorf(id.Span, "`%s` is %s that takes no template arguments", c.name(id.Name), o.Kind)
 		return nil
 	}

@@ -42,7 +42,7 @@ func (c *checker) typeOf(id *syntax.Ident, o *Object) *types.Type {
 
 // template checks the number of id's template arguments. The example shows a right list.
 func (c *checker) template(id *syntax.Ident, low, high int, example string) bool {
-	n, name := len(id.Template), c.file.Name(id.Name.Symbol)
+	n, name := len(id.Template()), c.file.Name(id.Name.Symbol)
 	switch {
 	case n >= low && n <= high:
 		return true
@@ -51,7 +51,7 @@ func (c *checker) template(id *syntax.Ident, low, high int, example string) bool
 	case n < low:
 		c.errorf(id.Span, "`%s` needs %d template argument%s, as in `%s<%s>`", name, low, plural(low), name, example)
 	default:
-		c.errorf(span(id.Template[high]), "`%s` takes at most %d template argument%s, as in `%s<%s>`", name, high, plural(high), name, example)
+		c.errorf(span(id.Template()[high]), "`%s` takes at most %d template argument%s, as in `%s<%s>`", name, high, plural(high), name, example)
 	}
 	return false
 }
@@ -61,12 +61,12 @@ func (c *checker) scalarArg(id *syntax.Ident, set types.Set, what string) types.
 	if !c.template(id, 1, 1, "f32") {
 		return types.Invalid
 	}
-	switch t := c.typ(id.Template[0]); {
+	switch t := c.typ(id.Template()[0]); {
 	case t == nil:
 	case set.Has(t.Kind):
 		return t.Kind
 	default:
-		c.errorf(span(id.Template[0]), "`%s` needs %s, but this is `%s`", c.name(id.Name), what, t)
+		c.errorf(span(id.Template()[0]), "`%s` needs %s, but this is `%s`", c.name(id.Name), what, t)
 	}
 	return types.Invalid
 }
@@ -79,9 +79,9 @@ func (c *checker) arrayType(id *syntax.Ident) *types.Type {
 	if !c.template(id, 1, 2, "f32, 4") {
 		return nil
 	}
-	elem := c.typ(id.Template[0])
-	length, ok := c.length(id.Template[1:], "an array's length")
-	if elem == nil || !c.nestable(elem, span(id.Template[0]), "an array's element") || !ok {
+	elem := c.typ(id.Template()[0])
+	length, ok := c.length(id.Template()[1:], "an array's length")
+	if elem == nil || !c.nestable(elem, span(id.Template()[0]), "an array's element") || !ok {
 		return nil
 	}
 	return c.array(elem, length, id.Span)
@@ -150,7 +150,7 @@ func (c *checker) atomicType(id *syntax.Ident) *types.Type {
 	if !c.template(id, 1, 1, "u32") {
 		return nil
 	}
-	switch elem := c.typ(id.Template[0]); elem {
+	switch elem := c.typ(id.Template()[0]); elem {
 	case nil:
 	case types.Vec(types.U32, 2):
 		c.need(wideAtomics, id.Span)
@@ -158,7 +158,7 @@ func (c *checker) atomicType(id *syntax.Ident) *types.Type {
 	case i32Type, u32Type:
 		return c.table.Atomic(elem)
 	default:
-		c.errorf(span(id.Template[0]), "`atomic` needs `i32` or `u32`, but this is `%s`", elem)
+		c.errorf(span(id.Template()[0]), "`atomic` needs `i32` or `u32`, but this is `%s`", elem)
 	}
 	return nil
 }
@@ -168,7 +168,7 @@ func (c *checker) bufferType(id *syntax.Ident) *types.Type {
 		return nil
 	}
 	c.need(bufferView, id.Span)
-	size, ok := c.length(id.Template, "a buffer's size")
+	size, ok := c.length(id.Template(), "a buffer's size")
 	unit := int64(4)
 	if c.enabled[shaderF16] {
 		unit = 2
@@ -177,7 +177,7 @@ func (c *checker) bufferType(id *syntax.Ident) *types.Type {
 	case !ok:
 		return nil
 	case size.N%unit != 0:
-		c.errorf(span(id.Template[0]), "a buffer's size must be a multiple of %d, but is %d", unit, size.N)
+		c.errorf(span(id.Template()[0]), "a buffer's size must be a multiple of %d, but is %d", unit, size.N)
 		return nil
 	}
 	return c.table.Buffer(size)
@@ -187,9 +187,9 @@ func (c *checker) pointerType(id *syntax.Ident) *types.Type {
 	if !c.template(id, 2, 3, "function, f32") {
 		return nil
 	}
-	space, access := c.spaceAndAccess(id.Template[0], id.Template[2:])
-	elem := c.typ(id.Template[1])
-	if space == 0 || elem == nil || !c.storable(elem, space, access, span(id.Template[1]), true) {
+	space, access := c.spaceAndAccess(id.Template()[0], id.Template()[2:])
+	elem := c.typ(id.Template()[1])
+	if space == 0 || elem == nil || !c.storable(elem, space, access, span(id.Template()[1]), true) {
 		return nil
 	}
 	return c.table.Pointer(space, elem, access)
@@ -214,7 +214,7 @@ func (c *checker) textureType(id *syntax.Ident, kind types.TextureKind) *types.T
 }
 
 func (c *checker) storageTextureType(id *syntax.Ident, kind types.TextureKind) *types.Type {
-	format, access := c.resolveExpr(id.Template[0], &asFormat), c.resolveExpr(id.Template[1], &asAccess)
+	format, access := c.resolveExpr(id.Template()[0], &asFormat), c.resolveExpr(id.Template()[1], &asAccess)
 	if format == nil || access == nil {
 		return nil
 	}

@@ -67,7 +67,7 @@ func (m *module) extensionOf(node syntax.Node) string {
 			return m.name(n.Names[0]) // as each of these extensions is named
 		}
 	case *syntax.Ident:
-		if m.name(n.Name) == "atomic" && len(n.Template) > 0 && m.namesVector(n.Template[0]) {
+		if m.name(n.Name) == "atomic" && len(n.Template()) > 0 && m.namesVector(n.Template()[0]) {
 			return "atomic_vec2u_min_max"
 		}
 	}

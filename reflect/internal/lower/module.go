@@ -26,12 +26,11 @@ type version struct {
 	info *check.Info
 	pending
 
-	nodes       []syntax.Node // each after those within it
-	exprParents []syntax.Node // by ID
-	nodeParents []syntax.Node // by ID
-	code        string        // see bare
-	lineStarts  []int32       // see line
-	effects     []effect      // see effectOf
+	nodes      []syntax.Node // each after those within it
+	parents    []int32       // see parentSlot
+	code       string        // see bare
+	lineStarts []int32       // see line
+	effects    []effect      // see effectOf
 }
 
 // load parses and checks the source.
@@ -44,21 +43,28 @@ func (m *module) load() error {
 		first := faults[slices.IndexFunc(faults, func(d *diag.Diagnostic) bool { return d.Severity == diag.Error })]
 		return &Error{m.origin(m.line(first.At.Start)), first.Message}
 	}
-	count := file.NumExprs + file.NumNodes
-	all := make([]syntax.Node, 2*count)
-	m.exprParents, m.nodeParents, m.nodes = all[:file.NumExprs], all[file.NumExprs:count], all[count:count]
-	var parent syntax.Node
+	m.index()
+	return nil
+}
+
+// index fills in nodes and parents.
+func (m *module) index() {
+	count := m.file.NumExprs + m.file.NumNodes
+	m.nodes, m.parents = make([]syntax.Node, 0, count), make([]int32, count)
+	var orphans []*int32 // the slots of the nodes whose parents are yet to be listed
 	var visit func(syntax.Node)
 	visit = func(n syntax.Node) {
-		outer := parent
-		*m.parentSlot(n), parent = outer, n
+		mark := len(orphans)
 		syntax.Children(n, visit)
-		m.nodes, parent = append(m.nodes, n), outer
+		m.nodes = append(m.nodes, n)
+		for _, slot := range orphans[mark:] {
+			*slot = int32(len(m.nodes))
+		}
+		orphans = append(orphans[:mark], m.parentSlot(n))
 	}
-	for _, d := range file.Decls {
+	for _, d := range m.file.Decls {
 		visit(d)
 	}
-	return nil
 }
 
 func (m *module) release() {
@@ -83,15 +89,21 @@ func each[N syntax.Node](m *module) iter.Seq[N] {
 	}
 }
 
-func (m *module) parentSlot(n syntax.Node) *syntax.Node {
+// parentSlot returns what holds the place of a node's parent in nodes, from 1.
+func (m *module) parentSlot(n syntax.Node) *int32 {
 	if _, ok := n.(syntax.Expr); ok {
-		return &m.exprParents[n.Node().ID]
+		return &m.parents[n.Node().ID]
 	}
-	return &m.nodeParents[n.Node().ID]
+	return &m.parents[m.file.NumExprs+int(n.Node().ID)]
 }
 
 // parent returns the node that n is directly within, or nil for a module-scope declaration.
-func (m *module) parent(n syntax.Node) syntax.Node { return *m.parentSlot(n) }
+func (m *module) parent(n syntax.Node) syntax.Node {
+	if place := *m.parentSlot(n); place > 0 {
+		return m.nodes[place-1]
+	}
+	return nil
+}
 
 // enclosing returns the innermost node of a type that n is within, or nil.
 func enclosing[N syntax.Node](m *module, n syntax.Node) (found N) {

@@ -17,7 +17,7 @@ func signedRemainder(m *module) {
 		}
 		name := m.helper(e, "remainder", fmt.Sprintf("(a: %s, b: %s) -> %s { let d = select(b, %[2]s(1), b == %[2]s(0)); return a - a / d * d; }",
 			typeName(m.typeOf(e.X)), typeName(m.typeOf(e.Y)), typeName(m.typeOf(e))))
-		m.replace(e.OpSpan, ",")
+		m.replace(m.next(span(e.X).End, "%"), ",")
 		m.wrap(e, name+"(", ")")
 	}
 }

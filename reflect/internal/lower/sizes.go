@@ -10,10 +10,10 @@ import (
 // naga would make one with no name, and end the process if a named one came after that.
 func namedLengths(m *module) {
 	for id := range each[*syntax.Ident](m) {
-		if len(id.Template) == 0 || enclosing[*syntax.Func](m, id) != nil {
+		if len(id.Template()) == 0 || enclosing[*syntax.Func](m, id) != nil {
 			continue
 		}
-		length := id.Template[len(id.Template)-1]
+		length := id.Template()[len(id.Template())-1]
 		if _, named := unparen(length).(*syntax.Ident); !named && m.facts(length).Phase == check.OverridePhase {
 			name := m.fresh("length")
 			m.declare(length, "override "+name+" = "+m.text(length)+";")

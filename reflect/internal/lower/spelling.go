@@ -18,7 +18,7 @@ func plainSpelling(m *module) {
 	for _, node := range m.nodes {
 		switch n := node.(type) {
 		case *syntax.Ident:
-			m.plainTemplate(n.Template, n.Span.End)
+			m.plainTemplate(n.Template(), n.Span.End)
 		case *syntax.Unary:
 			if n.Op == syntax.Minus && m.Source[n.Span.Start-1] == '-' {
 				m.prefix(n.Span.Start, " ")

@@ -35,6 +35,7 @@ type arena struct {
 	commentBuffer []Span
 
 	idents     slab.Slab[Ident]
+	templates  slab.Slab[[]Expr]
 	literals   slab.Slab[Literal]
 	parens     slab.Slab[Paren]
 	unaries    slab.Slab[Unary]
@@ -62,7 +63,7 @@ type arena struct {
 
 func (a *arena) reset() {
 	for _, s := range [...]interface{ Reset() }{
-		&a.idents, &a.literals, &a.parens, &a.unaries, &a.binaries, &a.calls, &a.indexes, &a.selectors,
+		&a.idents, &a.templates, &a.literals, &a.parens, &a.unaries, &a.binaries, &a.calls, &a.indexes, &a.selectors,
 		&a.blockNodes, &a.assigns, &a.vars, &a.returns, &a.funcs, &a.structs, &a.fields, &a.attributes,
 		&a.exprLists, &a.stmtLists, &a.declLists, &a.fieldLists, &a.attrLists, &a.nameLists, &a.clauseLists,
 	} {

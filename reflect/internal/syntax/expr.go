@@ -61,7 +61,7 @@ func (p *parser) binary(floor uint8) Expr {
 	for precedence[p.tok.kind] > floor {
 		b, height := p.binaries.New(), p.height
 		b.X = x
-		b.Op, b.OpSpan = p.operator()
+		b.Op = p.operator()
 		b.Y = p.binary(precedence[b.Op])
 		b.Base = p.exprNode(start, max(height, p.height))
 		if precedence[b.Op] < adding && p.checkOperand(b, b.X) {
@@ -73,16 +73,17 @@ func (p *parser) binary(floor uint8) Expr {
 }
 
 // operator consumes an operator. Within an expression, -- is two of them.
-func (p *parser) operator() (Token, Span) {
+func (p *parser) operator() Token {
 	if op := p.tok.kind; op != MinusMinus {
-		return op, p.next()
+		p.next()
+		return op
 	}
 	if after := p.peek(); after == semicolon || after == rParen {
 		p.failExpecting("an operator")
 	}
 	p.tok.kind = Minus
 	p.tok.span.Start++
-	return Minus, Span{Start: p.tok.span.Start - 1, End: p.tok.span.Start}
+	return Minus
 }
 
 func (p *parser) checkOperand(outer *Binary, operand Expr) bool {
@@ -108,7 +109,7 @@ func (p *parser) unary() Expr {
 	switch start := p.tok.span.Start; p.tok.kind {
 	case Minus, MinusMinus, Not, Tilde, Star, And:
 		u := p.unaries.New()
-		u.Op, _ = p.operator()
+		u.Op = p.operator()
 		u.X = p.unary()
 		u.Base = p.exprNode(start, p.height)
 		x = u
@@ -147,7 +148,7 @@ func (p *parser) primary() Expr {
 	case identifier, reserved:
 		id := p.ident("an expression")
 		if p.tok.kind != lParen {
-			if id.Template != nil {
+			if id.Template() != nil {
 				p.afterTemplate = p.pos
 			}
 			return id
@@ -195,7 +196,8 @@ func (p *parser) ident(what string) *Ident {
 	}
 	id.Name, p.height = p.name(what), 0
 	if p.tok.kind == templateStart {
-		id.Template = p.list(p.next(), templateEnd)
+		id.template = p.templates.New()
+		*id.template = p.list(p.next(), templateEnd)
 	}
 	id.Base = p.exprNode(start, p.height)
 	return id

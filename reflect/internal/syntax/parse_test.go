@@ -33,15 +33,15 @@ func shape(f *File, x Expr) string {
 	}
 	switch x := x.(type) {
 	case *Ident:
-		if x.Template != nil {
-			return f.Name(x.Name.Symbol) + "{" + list(x.Template) + "}"
+		if x.Template() != nil {
+			return f.Name(x.Name.Symbol) + "{" + list(x.Template()) + "}"
 		}
 	case *Paren:
 		return shape(f, x.X)
 	case *Unary:
 		return "(" + x.Op.String() + shape(f, x.X) + ")"
 	case *Binary:
-		return fmt.Sprintf("(%s %s %s)", shape(f, x.X), f.Text(x.OpSpan), shape(f, x.Y))
+		return fmt.Sprintf("(%s %s %s)", shape(f, x.X), x.Op, shape(f, x.Y))
 	case *Call:
 		return shape(f, x.Callee) + "(" + list(x.Args) + ")"
 	case *Index:

@@ -204,7 +204,7 @@ func (p *parser) checkTarget(target Expr) {
 	default:
 		if u, ok := x.(*Unary); ok && (u.Op == Star || u.Op == And) {
 			p.checkTarget(u.X)
-		} else if id, ok := x.(*Ident); !ok || id.Template != nil {
+		} else if id, ok := x.(*Ident); !ok || id.Template() != nil {
 			p.errorf(x.Node().Span, "this expression cannot be assigned to")
 		}
 	}

@@ -77,7 +77,7 @@ type (
 	Ident struct {
 		Base
 		Name     Name
-		Template []Expr
+		template *[]Expr // few have one, and most nodes are of this type
 	}
 
 	// A Literal has a value that is in the range of its type, and rounded to it.
@@ -104,9 +104,8 @@ type (
 	// A Binary is X Op Y.
 	Binary struct {
 		Base
-		Op     Token
-		OpSpan Span
-		X, Y   Expr
+		Op   Token
+		X, Y Expr
 	}
 
 	// A Call is Callee(Args).
@@ -129,6 +128,14 @@ type (
 		X    Expr
 	}
 )
+
+// Template returns the template arguments, or nil.
+func (id *Ident) Template() []Expr {
+	if id.template == nil {
+		return nil
+	}
+	return *id.template
+}
 
 func (*Ident) expr()    {}
 func (*Literal) expr()  {}

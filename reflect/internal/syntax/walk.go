@@ -12,7 +12,7 @@ func Walk(n Node, visit func(Node) bool) {
 func Children(n Node, f func(Node)) {
 	switch n := n.(type) {
 	case *Ident:
-		each(f, n.Template...)
+		each(f, n.Template()...)
 	case *Paren:
 		f(n.X)
 	case *Unary:
