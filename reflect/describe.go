@@ -107,11 +107,11 @@ func ioOf(io *check.IO) IO {
 func (d *describer) variable(o *check.Object, decl *syntax.Var) {
 	switch g := &d.globals[o.Index]; {
 	case o.Kind == check.Const:
-		d.Constants = append(d.Constants, &Constant{d.decl(decl, decl.Name), d.typ(o.Type), valueOf(o.Value, o.Type)})
+		d.Constants = append(d.Constants, &Constant{d.decl(decl, decl.Name), d.typ(o.Type), valueOf(*o.Value, o.Type)})
 	case o.Kind == check.Override:
 		g.override = &Override{Decl: d.decl(decl, decl.Name), ID: int(o.ID), Type: d.typ(o.Type), HasDefault: decl.Init != nil}
 		if o.ConstDefault {
-			g.override.Default = new(valueOf(o.Value, o.Type))
+			g.override.Default = new(valueOf(*o.Value, o.Type))
 		}
 		d.Overrides = append(d.Overrides, g.override)
 	case o.Space == types.Immediate:

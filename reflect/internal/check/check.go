@@ -77,7 +77,7 @@ func checkFile(file *syntax.File, evaluated bool) (*Info, diag.List) {
 	memory := arenas.Get().(*arena)
 	c := &memory.checker
 	if evaluated {
-		c.valueIndex, c.values = make([]int32, file.NumExprs), make([]Value, 1)
+		c.values = make([]Value, 1)
 	}
 	c.file, c.arena, c.Exprs = file, memory, memory.exprs.Make(file.NumExprs)
 	c.scope = slices.Grow(c.scope, file.NumSymbols())[:file.NumSymbols()]

@@ -55,7 +55,7 @@ func (c *checker) expr(x *operand, e syntax.Expr) {
 	}
 	x.span, x.id = base.Span, base.ID
 	c.Exprs[base.ID] = x.Expr
-	if c.valueIndex != nil && c.evaluates(x) {
+	if c.values != nil && c.evaluates(x) {
 		*c.valueToSet(base.ID) = Value{Value: x.value, Known: true}
 	}
 }
@@ -84,7 +84,7 @@ func (c *checker) ident(x *operand, id *syntax.Ident) {
 	x.Expr, x.root = Expr{Type: o.Type, Object: o, Phase: o.phase()}, nil
 	switch o.Kind {
 	case Const:
-		x.value = o.Value
+		x.value = *o.Value
 	case Var:
 		x.Space, x.Access, x.root = o.Space, o.Access, o
 	case Let:

@@ -18,20 +18,19 @@ type Info struct {
 	// Needs holds, for each feature, the first place that needs it, or the zero Span.
 	Needs [NumFeatures]syntax.Span
 
-	arena *arena
-	// Few expressions have a Value, so each has only an index, which is 0 for none. These are nil unless the facts come from Evaluated.
-	valueIndex []int32
-	values     []Value
+	arena  *arena
+	values []Value // nil unless the facts come from Evaluated
 }
 
 // Value returns what is known of an expression's value. The facts must come from Evaluated.
-func (info *Info) Value(id int32) Value { return info.values[info.valueIndex[id]] }
+func (info *Info) Value(id int32) Value { return info.values[info.Exprs[id].valueIndex] }
 
 func (info *Info) valueToSet(id int32) *Value {
-	if info.valueIndex[id] == 0 {
-		info.valueIndex[id], info.values = int32(len(info.values)), append(info.values, Value{})
+	e := &info.Exprs[id]
+	if e.valueIndex == 0 {
+		e.valueIndex, info.values = int32(len(info.values)), append(info.values, Value{})
 	}
-	return &info.values[info.valueIndex[id]]
+	return &info.values[e.valueIndex]
 }
 
 // An Expr holds the facts about an expression, before the load rule and automatic conversions apply.
@@ -46,6 +45,8 @@ type Expr struct {
 	Access types.Access
 	Phase  Phase
 	View   View
+
+	valueIndex int32 // in Info.values, or 0: few expressions have a Value
 }
 
 // A Value holds what evaluation and conversion make of an expression.
@@ -133,7 +134,7 @@ type Object struct {
 	// Type is a value's type, a Var's store type, a Func's result or the type that is named.
 	Type *types.Type
 	// Value is that of a Const, or the default of an Override.
-	Value constant.Value
+	Value *constant.Value
 	// Root is the Var or Param that a Let of a pointer, texture or sampler comes from.
 	Root    *Object
 	Builtin *builtin.Func

@@ -51,7 +51,7 @@ func (c *checker) load(x *operand) {
 
 // convert gives x a type of the same shape, and reports whether its value fits.
 func (c *checker) convert(x *operand, to *types.Type) bool {
-	if c.valueIndex != nil && x.Type != to && c.table.Converts(x.Type, to) {
+	if c.values != nil && x.Type != to && c.table.Converts(x.Type, to) {
 		c.valueToSet(x.id).As = to
 	}
 	if x.Type != to && c.evaluates(x) {
