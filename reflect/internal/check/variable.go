@@ -1,7 +1,6 @@
 package check
 
 import (
-	"github.com/wgslgen/wgslgen/reflect/internal/constant"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
@@ -22,6 +21,9 @@ func kindOf(d *syntax.Var) ObjectKind {
 func (c *checker) variable(o *Object, d *syntax.Var) {
 	var init operand
 	at := d.Name.Span
+	if o.Kind == Const || o.Kind == Override {
+		o.Value = c.arena.values.New() // before the initializer, which may name it
+	}
 	switch {
 	case d.Type != nil:
 		o.Type, at = c.typ(d.Type), d.Type.Span
@@ -57,7 +59,7 @@ func (c *checker) constant(o *Object, d *syntax.Var, init *operand) bool {
 	if init.Type == nil || !c.knownBy(init, d.Init, ConstPhase, "the initializer of a `const`") || !c.short(init.Type, init.span) {
 		return false
 	}
-	o.Value = c.kept(init.value)
+	*o.Value = init.value
 	if o.Global != nil {
 		if c.scalars += o.Value.Weight(); c.scalars > maxScalars {
 			c.errorf(d.Name.Span, "the module's constants hold too many numbers: the limit is %d", maxScalars)
@@ -65,12 +67,6 @@ func (c *checker) constant(o *Object, d *syntax.Var, init *operand) bool {
 		}
 	}
 	return true
-}
-
-func (c *checker) kept(v constant.Value) *constant.Value {
-	p := c.arena.values.New()
-	*p = v
-	return p
 }
 
 func (c *checker) override(o *Object, d *syntax.Var, init *operand, at syntax.Span) bool {
@@ -87,7 +83,7 @@ func (c *checker) override(o *Object, d *syntax.Var, init *operand, at syntax.Sp
 		c.ids[o.ID] = o
 	}
 	if init.Type != nil && c.knownBy(init, d.Init, OverridePhase, "the initializer of an override") {
-		o.Value, o.ConstDefault = c.kept(init.value), init.Phase == ConstPhase
+		*o.Value, o.ConstDefault = init.value, init.Phase == ConstPhase
 	}
 	if o.Type != nil && !o.Type.IsScalar() {
 		c.errorf(at, "an override must be a scalar, but this is `%s`", o.Type)

@@ -255,3 +255,24 @@ fn f(/* p1 */ p: u32, /* q1 */ q: u32) {} // f1`
 		}
 	}
 }
+
+// Each round takes over the table of the last, which some outgrow.
+func TestEachSpellingHasOneSymbol(t *testing.T) {
+	for round, count := range []int{10, 3000, 10, 10} {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, "const %s%d = %[1]s%[2]d;\n", strings.Repeat("é", 1+(i+round)%6), i)
+		}
+		file, faults := Parse(diag.NewFile("a.wgsl", text.String()), WGSL)
+		if faults != nil {
+			t.Fatal(faults)
+		}
+		for i, d := range file.Decls {
+			name, use := NameOf(d), d.(*Var).Init.(*Ident).Name
+			if int(name.Symbol) != NumPredeclared()+i || use.Symbol != name.Symbol || file.Name(name.Symbol) != file.Text(name.Span) {
+				t.Fatalf("round %d: %s has the symbols %d and %d", round, file.Text(name.Span), name.Symbol, use.Symbol)
+			}
+		}
+		file.Release()
+	}
+}
