@@ -79,5 +79,5 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 
 // Run runs the passes of a graph that does not use its screen, once. It does not wait for the GPU, as a later
 // read does that. Only targets made with [Keep] outlast it, so leave other results in resources of the device.
-// Any goroutines may call it at once. To run a graph many times, Compile it.
+// Any goroutines may call it at once. From its second call on, it keeps its plan until the graph changes.
 func (g *Graph) Run(ctx context.Context) error { return g.inner().Run(ctx) }

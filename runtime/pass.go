@@ -142,7 +142,7 @@ func (p *Pass) Follow(s *Switch) {
 }
 
 // Rename gives the pass another name in messages, labels and charts.
-func (p *Pass) Rename(name string) { p.inner().Name = name }
+func (p *Pass) Rename(name string) { p.inner().Rename(name) }
 
 // Keep runs the pass even if nothing reads its results.
 func (p *Pass) Keep() { p.changed().Keep = true }

@@ -101,9 +101,7 @@ func AddOrbit(g *gpu.Graph, clock ClockGroup, galaxy GalaxyGroup, work gpu.Work,
 
 // RunOrbit runs the pipeline once. See [gpu.Graph.Run].
 func RunOrbit(ctx context.Context, dev *gpu.Device, clock ClockGroup, galaxy GalaxyGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddOrbit(g, clock, galaxy, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, OrbitDesc, []gpu.Group{clock, galaxy}, nil, work, options...)
 }
 
 // Dispatch runs the shader over some work.

@@ -4,6 +4,7 @@ package impl
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"reflect"
 	"strings"
@@ -19,12 +20,28 @@ import (
 // NewPipeline adds a pipeline to a pass. groups holds its groups by number. One
 // in which no buffer or texture is set must be given a material before each frame's first draw.
 func NewPipeline(pass *gpu.Pass, d *desc.Pipeline, groups []gpu.Group, options ...gpu.Option) *gpu.Pipeline {
+	return (*gpu.Pipeline)(sealed.Of(pass).OrNone().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materialsOf(groups), options))
+}
+
+func materialsOf(groups []gpu.Group) []*record.Material {
 	materials := make([]*record.Material, len(groups))
 	for i, g := range groups {
 		materials[i] = sealed.Of(new(gpu.NewMaterial(g)))
 	}
-	return (*gpu.Pipeline)(sealed.Of(pass).OrNone().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materials, options))
+	return materials
 }
+
+// Run dispatches a compute pipeline once, with its groups by number and its dynamic values in order.
+func Run(ctx context.Context, dev *gpu.Device, d *desc.Pipeline, groups []gpu.Group, values [][]byte, work gpu.Work, options ...gpu.Option) error {
+	inner := sealed.Of(dev)
+	if inner == nil {
+		return dev.Err()
+	}
+	return inner.Dispatch(ctx, d, options, record.Arguments{Groups: materialsOf(groups), Values: values, Work: sealed.Of(&work)})
+}
+
+// Bytes returns the memory of a dynamic value, for Run.
+func Bytes[T any](value *T) []byte { return store.BytesOf(value) }
 
 // BindValue gives a pipeline's nth dynamic binding the value that value points
 // at in each frame, for draws that do not set it.

@@ -83,6 +83,15 @@ func (w *writer) requiredParams(sig *model.Signature) (params []jen.Code, option
 	return params, jen.Index().Add(gpu("Option")).Values(literals...)
 }
 
+// settingRequired is requiredParams with the statement, if it takes one, that puts those options before the caller's.
+func (w *writer) settingRequired(sig *model.Signature) (params, statements []jen.Code) {
+	params, options := w.requiredParams(sig)
+	if len(params) > 0 {
+		statements = append(statements, jen.Id("options").Op("=").Append(options, jen.Id("options").Op("...")))
+	}
+	return params, statements
+}
+
 func (w *writer) constructor(p *model.Pipeline) {
 	function, pass := jen.Func().Id(p.New), jen.Id("pass")
 	switch {
@@ -96,11 +105,7 @@ func (w *writer) constructor(p *model.Pipeline) {
 		pass.Add(gpu("RenderPass")).Types(jen.Id("T"))
 	}
 	groups, list := groupParams(&p.Signature)
-	required, options := w.requiredParams(&p.Signature)
-	var body []jen.Code
-	if len(required) > 0 {
-		body = append(body, jen.Id("options").Op("=").Append(options, jen.Id("options").Op("...")))
-	}
+	required, body := w.settingRequired(&p.Signature)
 	pipeline := impl("NewPipeline").Call(jen.Id("pass").Dot("Pass"), jen.Id(p.DescName), list, jen.Id("options").Op("..."))
 	w.declare(comment("%s adds the pipeline to a pass.", p.New),
 		function.Params(slices.Concat([]jen.Code{pass}, groups, required, []jen.Code{optionsParam()})...).Id(p.Name).
@@ -134,20 +139,23 @@ func (w *writer) add(p *model.Pipeline) {
 		Block(slices.Concat([]jen.Code{jen.Id("pass").Op(":=").Add(pass), construct}, binds, []jen.Code{jen.Return(jen.Id("pass"))})...))
 }
 
-// runAlone writes the function that runs a compute pipeline in a graph of its own.
+// runAlone writes the function that runs a compute pipeline once.
 func (w *writer) runAlone(p *model.Pipeline) {
-	groups, _ := groupParams(&p.Signature)
-	required, _ := w.requiredParams(&p.Signature)
+	groups, list := groupParams(&p.Signature)
+	required, setRequired := w.settingRequired(&p.Signature)
 	params := slices.Concat([]jen.Code{jen.Id("ctx").Qual("context", "Context"), jen.Id("dev").Op("*").Add(gpu("Device"))}, groups, required)
-	arguments := append([]jen.Code{jen.Id("g")}, passedOn(&p.Signature)...)
+	var bytes []jen.Code
 	for _, v := range p.Values {
-		params, arguments = append(params, jen.Id(v.Name).Add(w.typ(v.Type))), append(arguments, jen.Op("&").Id(v.Name))
+		params, bytes = append(params, jen.Id(v.Name).Add(w.typ(v.Type))), append(bytes, impl("Bytes").Call(jen.Op("&").Id(v.Name)))
 	}
+	values := jen.Nil()
+	if bytes != nil {
+		values = jen.Index().Index().Byte().Values(bytes...)
+	}
+	run := impl("Run").Call(jen.Id("ctx"), jen.Id("dev"), jen.Id(p.DescName), list, values, jen.Id("work"), jen.Id("options").Op("..."))
 	w.declare(comment("%s runs the pipeline once. See [gpu.Graph.Run].", p.Run),
-		jen.Func().Id(p.Run).Params(append(params, jen.Id("work").Add(gpu("Work")), optionsParam())...).Error().Block(
-			jen.Id("g").Op(":=").Add(gpu("NewGraph")).Call(jen.Id("dev")),
-			jen.Id(p.Add).Call(append(arguments, jen.Id("work"), jen.Id("options").Op("..."))...).Dot("Keep").Call(),
-			jen.Return(jen.Id("g").Dot("Run").Call(jen.Id("ctx")))))
+		jen.Func().Id(p.Run).Params(append(params, jen.Id("work").Add(gpu("Work")), optionsParam())...).Error().
+			Block(append(setRequired, jen.Return(run))...))
 }
 
 // passedOn returns a signature's groups and required overrides as arguments.

@@ -60,9 +60,7 @@ func AddImprove(g *gpu.Graph, improve ImproveGroup, work gpu.Work, options ...gp
 
 // RunImprove runs the pipeline once. See [gpu.Graph.Run].
 func RunImprove(ctx context.Context, dev *gpu.Device, improve ImproveGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddImprove(g, improve, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, ImproveDesc, []gpu.Group{improve}, nil, work, options...)
 }
 
 // Dispatch runs the shader over some work.
@@ -102,9 +100,7 @@ func AddJudge(g *gpu.Graph, judge JudgeGroup, work gpu.Work, options ...gpu.Opti
 
 // RunJudge runs the pipeline once. See [gpu.Graph.Run].
 func RunJudge(ctx context.Context, dev *gpu.Device, judge JudgeGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddJudge(g, judge, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, JudgeDesc, []gpu.Group{judge}, nil, work, options...)
 }
 
 // Dispatch runs the shader over some work.

@@ -47,9 +47,7 @@ func AddTotal(g *gpu.Graph, values ValuesGroup, work gpu.Work, options ...gpu.Op
 
 // RunTotal runs the pipeline once. See [gpu.Graph.Run].
 func RunTotal(ctx context.Context, dev *gpu.Device, values ValuesGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddTotal(g, values, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, TotalDesc, []gpu.Group{values}, nil, work, options...)
 }
 
 // Dispatch runs the shader over some work.
@@ -89,9 +87,7 @@ func AddAccumulate(g *gpu.Graph, values ValuesGroup, work gpu.Work, options ...g
 
 // RunAccumulate runs the pipeline once. See [gpu.Graph.Run].
 func RunAccumulate(ctx context.Context, dev *gpu.Device, values ValuesGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddAccumulate(g, values, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, AccumulateDesc, []gpu.Group{values}, nil, work, options...)
 }
 
 // Dispatch runs the shader over some work.

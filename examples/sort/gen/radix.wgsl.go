@@ -63,9 +63,7 @@ func AddCount(g *gpu.Graph, keys KeysGroup, shift *uint32, work gpu.Work, option
 
 // RunCount runs the pipeline once. See [gpu.Graph.Run].
 func RunCount(ctx context.Context, dev *gpu.Device, keys KeysGroup, shift uint32, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddCount(g, keys, &shift, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, CountDesc, []gpu.Group{keys}, [][]byte{impl.Bytes(&shift)}, work, options...)
 }
 
 // Dispatch runs the shader over some work.
@@ -108,9 +106,7 @@ func AddScatter(g *gpu.Graph, keys KeysGroup, sorted SortedGroup, shift *uint32,
 
 // RunScatter runs the pipeline once. See [gpu.Graph.Run].
 func RunScatter(ctx context.Context, dev *gpu.Device, keys KeysGroup, sorted SortedGroup, shift uint32, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddScatter(g, keys, sorted, &shift, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, ScatterDesc, []gpu.Group{keys, sorted}, [][]byte{impl.Bytes(&shift)}, work, options...)
 }
 
 // Dispatch runs the shader over some work.

@@ -48,9 +48,7 @@ func AddBlurSky(g *gpu.Graph, cube CubeGroup, roughness *float32, work gpu.Work,
 
 // RunBlurSky runs the pipeline once. See [gpu.Graph.Run].
 func RunBlurSky(ctx context.Context, dev *gpu.Device, cube CubeGroup, roughness float32, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddBlurSky(g, cube, &roughness, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, BlurSkyDesc, []gpu.Group{cube}, [][]byte{impl.Bytes(&roughness)}, work, options...)
 }
 
 // Dispatch runs the shader over some work.

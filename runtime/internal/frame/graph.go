@@ -23,12 +23,14 @@ type Device struct {
 	*record.Device
 	Store  *store.Device
 	Reader *readback.Reader
+
+	kernels kernels
 }
 
 // NewDevice returns a device on which some optimisations are off.
 func NewDevice(d *store.Device, off record.Optimisations) *Device {
 	shared := record.NewDevice(d, off)
-	return &Device{shared, d, readback.NewReader(d, shared.Pipelines)}
+	return &Device{Device: shared, Store: d, Reader: readback.NewReader(d, shared.Pipelines)}
 }
 
 // Graph is a frame's passes, in the order they were added.
@@ -46,6 +48,9 @@ type Graph struct {
 	rendered bool           // size is a real one
 	builds   atomic.Uint64  // counts the times that a section was built
 	resizes  *atomic.Uint64 // see store.Sizing
+
+	ran   atomic.Bool            // Run has been called
+	rerun atomic.Pointer[runner] // for the next Run, unless one has taken it
 
 	questions questions
 	histories *histories // apart from the graph, since what frames hold leads to it
@@ -128,6 +133,7 @@ func (g *Graph) Sized(build func(plan.Size)) {
 		build(g.size)
 		return
 	}
+	g.NoteChange()
 	g.items = append(g.items, item{section: &section{build: build, targets: map[plan.Size][]*store.Object{}}})
 }
 

@@ -19,7 +19,16 @@ type Owner struct {
 	// Build counts the builds of the graph's sections, and is zero between them. Trespass is why the current one fails.
 	Build    uint64
 	Trespass error
-	stray    atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
+	// Changes counts those to its passes, apart from what its sections declare.
+	Changes atomic.Uint64
+	stray   atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
+}
+
+// NoteChange counts a change to the owner, which may be nil.
+func (o *Owner) NoteChange() {
+	if o != nil && o.Build == 0 {
+		o.Changes.Add(1)
+	}
 }
 
 // misplaced reports a call that belongs in the function of one of the owner's
@@ -76,6 +85,7 @@ func NewPass(owner *Owner, name string, kind plan.Kind) *Pass {
 	if owner != nil {
 		p.build = owner.Build
 	}
+	owner.NoteChange()
 	return p
 }
 
@@ -85,7 +95,14 @@ func (p *Pass) Changed() *Pass {
 	if o := p.owner; o != nil && o.Build != 0 && o.Build != p.build {
 		o.Trespass = fmt.Errorf("pass %q: a function given to Sized changes this pass, which it did not add: add the pass inside that function", p.Name)
 	}
+	p.owner.NoteChange()
 	return p
+}
+
+// Rename gives the pass another name.
+func (p *Pass) Rename(name string) {
+	p.Name = name
+	p.owner.NoteChange()
 }
 
 // SetFunction sets the function that draws or dispatches, as a method of some name does.

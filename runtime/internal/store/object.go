@@ -237,7 +237,7 @@ func (o *Object) Contents() (State, Pin, error) {
 	case o.beingWritten() && caller.InPass():
 		return State{}, Pin{}, fmt.Errorf("%q cannot be read in a pass's function once that frame has written it, as no pass runs until the frame is submitted: read it after Render", o.Name)
 	case o.memory == nil && o.Buffer:
-		return State{}, Pin{}, fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered: if no pass reads it, call Keep on the one that writes it", o.Name)
+		return State{}, Pin{}, fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered: if no pass reads it, call Keep on the one that writes it. Run releases scratch arrays, so there use NewArray", o.Name)
 	case o.Life == plan.Screen:
 		return State{}, Pin{}, errors.New("the screen cannot be read: render to an Offscreen, and take its Image")
 	case o.memory == nil && o.Life == plan.Kept:

@@ -43,9 +43,7 @@ func AddCount(g *gpu.Graph, counts CountsGroup, step *uint32, work gpu.Work, opt
 
 // RunCount runs the pipeline once. See [gpu.Graph.Run].
 func RunCount(ctx context.Context, dev *gpu.Device, counts CountsGroup, step uint32, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddCount(g, counts, &step, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, CountDesc, []gpu.Group{counts}, [][]byte{impl.Bytes(&step)}, work, options...)
 }
 
 // Dispatch runs the shader over some work.

@@ -43,9 +43,7 @@ func AddScale(g *gpu.Graph, values ValuesGroup, work gpu.Work, options ...gpu.Op
 
 // RunScale runs the pipeline once. See [gpu.Graph.Run].
 func RunScale(ctx context.Context, dev *gpu.Device, values ValuesGroup, work gpu.Work, options ...gpu.Option) error {
-	g := gpu.NewGraph(dev)
-	AddScale(g, values, work, options...).Keep()
-	return g.Run(ctx)
+	return impl.Run(ctx, dev, ScaleDesc, []gpu.Group{values}, nil, work, options...)
 }
 
 // Dispatch runs the shader over some work.
