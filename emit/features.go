@@ -54,7 +54,7 @@ func loadWith(from *reflect.Loader, path string) (*model.Shader, error) {
 
 // loadShader loads a file, in every combination of the features that it leaves to run time.
 func (l *loader) loadShader(path string) (*model.Shader, error) {
-	if l.choices == nil || reflect.IsTest(path) {
+	if l.choices == nil || l.IsTest(path) {
 		return loadWith(l.Loader, path)
 	}
 	s := &model.Shader{Path: path}

@@ -161,7 +161,7 @@ func (l *loader) load(paths []string) (diag.List, error) {
 		return nil, err
 	}
 	for i, s := range shaders {
-		if s.Module != nil && reflect.IsTest(s.Path) {
+		if s.Module != nil && l.IsTest(s.Path) {
 			l.tests = append(l.tests, &s.Lowered.Module)
 			continue
 		}

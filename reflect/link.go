@@ -41,7 +41,7 @@ func (l *Loader) Files(ending string) ([]string, error) { return l.folder.Files(
 // in an imported declaration is in the error of each shader that uses it:
 // Diagnostics.Sorted drops the repeats.
 func (l *Loader) Load(path string) (*Module, error) {
-	if IsTest(path) {
+	if l.IsTest(path) {
 		return loadTest(l.folder, path)
 	}
 	return loadLinked(l.folder, path, (*Module).addPrints)

@@ -11,10 +11,20 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
-// IsTest reports whether a shader's path is that of a test, such as light_test.wgsl. [Loader.Load] makes each
-// of its test_ functions a compute entry point, and each uniform that it reaches a private variable.
-func IsTest(file string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), "_test")
+// IsTest reports whether a file is a test: its name is like light_test.wgsl, and it has a test_ function or else no entry point.
+// [Loader.Load] makes each such function a compute entry point, and each uniform that it reaches a private variable.
+func (l *Loader) IsTest(file string) bool {
+	if !strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), "_test") {
+		return false
+	}
+	test := true
+	for name, f := range l.folder.Functions(file) {
+		if strings.HasPrefix(name, testPrefix) {
+			return true
+		}
+		test = test && !hasAttr(f, syntax.AttrVertex) && !hasAttr(f, syntax.AttrFragment) && !hasAttr(f, syntax.AttrCompute)
+	}
+	return test
 }
 
 const testPrefix = "test_"
@@ -69,14 +79,14 @@ func (m *Module) finishTest(folder *link.Folder, path string, tree *syntax.File)
 	if faults != nil {
 		return faults
 	}
-	const rename = "if this file is no test, give it a name that does not end in _test"
 	if len(m.EntryPoints) == 0 {
-		faults.Errorf(Location{File: diag.NewFile(m.Name, "")}, "no function's name starts with `%s`", testPrefix).Helpf(rename)
+		faults.Errorf(Location{File: diag.NewFile(m.Name, "")}, "no function's name starts with `%s`", testPrefix).
+			Helpf("if this file is no test, give it a name that does not end in _test")
 	}
 	for i, e := range m.EntryPoints {
 		switch {
 		case !strings.HasPrefix(e.Name, testPrefix):
-			faults.Errorf(e.Pos, "`%s` is an entry point, but its name does not start with `%s`", e.Name, testPrefix).Helpf(rename)
+			faults.Errorf(e.Pos, "`%s` is an entry point, but its name does not start with `%s`", e.Name, testPrefix)
 		case len(e.Bindings) > 0:
 			faults.Errorf(e.Pos, "`%s` uses the binding `%s`, but a test can fill only uniforms", e.Name, e.Bindings[0].Name).
 				Notef(e.Bindings[0].Pos, "declared here").Helpf("test a function that takes the values as parameters")

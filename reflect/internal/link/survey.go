@@ -24,6 +24,17 @@ func (f *Folder) Comments(path, prefix string) (found []diag.Location) {
 	return found
 }
 
+// Functions returns the functions of a file by their names. A file that cannot be parsed has none.
+func (f *Folder) Functions(path string) map[string]*syntax.Func {
+	functions, m := map[string]*syntax.Func{}, f.load(path)
+	for i := 0; m.tree != nil && i < len(m.tree.Decls); i++ {
+		if function, ok := m.tree.Decls[i].(*syntax.Func); ok {
+			functions[m.text(function.Name)] = function
+		}
+	}
+	return functions
+}
+
 // Tested returns those of some features that a condition names, in any file that has been linked so far.
 func (f *Folder) Tested(features []string) []string {
 	var words []string
