@@ -8,6 +8,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/diagnose"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/recipes/gen"
 )
 
@@ -75,6 +76,10 @@ func TestRecipeForDebugging(t *testing.T) {
 	gen.AddSky(g, new(uint32), gpu.NewTarget(g, "unread", gpu.RGBA8Unorm))
 	frame, screen := compile(t, g), gpu.NewOffscreen(dev, 10, 10)
 
+	report, err := diagnose.Frame(ctx, frame, screen)
+	if must(t, err); len(report) != 1 || report[0].Pass != "sky" {
+		t.Errorf("the report is not of the dropped pass alone:\n%v", report)
+	}
 	plan := frame.Describe()
 	picture, err := frame.Capture(ctx, screen, shadowMap)
 	must(t, err)

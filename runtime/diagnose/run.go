@@ -110,7 +110,7 @@ func (e *examiner) memoryOf(use *plan.Use) *store.Memory {
 func (e *examiner) run(s *step, list *driver.List, commands []driver.Command) (passed map[driver.Handle]bool, err error) {
 	if s.Kind == plan.Render || s.Kind == plan.Compute { // the pass comes last, after the writes that its function made
 		begin := len(commands) - 1
-		for commands[begin].Op != driver.BeginRenderPass && commands[begin].Op != driver.BeginComputePass {
+		for !beginsPass(commands[begin]) {
 			begin--
 		}
 		s.described, s.body = list.Passes[commands[begin].Args[0]], commands[begin+1:len(commands)-1]
@@ -119,7 +119,7 @@ func (e *examiner) run(s *step, list *driver.List, commands []driver.Command) (p
 		}
 	}
 	if len(commands) > 0 {
-		err = e.dev.Driver.Submit(&driver.List{Commands: commands, Passes: list.Passes, Copies: list.Copies})
+		err = e.dev.Driver.Submit(partOf(list, commands))
 	}
 	if err != nil || s.Kind != plan.Render {
 		return nil, err
@@ -128,6 +128,21 @@ func (e *examiner) run(s *step, list *driver.List, commands []driver.Command) (p
 		return nil, err
 	}
 	return e.draw(s.described, s.body)
+}
+
+func beginsPass(c driver.Command) bool {
+	return c.Op == driver.BeginRenderPass || c.Op == driver.BeginComputePass
+}
+
+// partOf returns some of a list's commands with only their own passes, as others may lack the screen's view.
+func partOf(list *driver.List, commands []driver.Command) *driver.List {
+	part := &driver.List{Commands: slices.Clone(commands), Copies: list.Copies}
+	for i, c := range commands {
+		if beginsPass(c) {
+			part.Commands[i].Args[0], part.Passes = uint32(len(part.Passes)), append(part.Passes, list.Passes[c.Args[0]])
+		}
+	}
+	return part
 }
 
 // attach gives a render pass the examiner's screen, and has it store what can then be looked at.
