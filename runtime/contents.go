@@ -68,7 +68,8 @@ func instead(t reflect.Type) string {
 func headSize[Head any]() int {
 	type offsetter interface{ TailOffset() int }
 	if _, ok := any((*Head)(nil)).(offsetter); ok {
-		return any(new(Head)).(offsetter).TailOffset()
+		zero, _ := reflect.TypeAssert[offsetter](reflect.Zero(reflect.TypeFor[Head]())) // new(Head) would allocate
+		return zero.TailOffset()
 	}
 	return store.SizeOf[Head]()
 }

@@ -3,11 +3,13 @@ package runtime_test
 import (
 	"image"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 func TestATextureOfTheDeviceStartsWithItsClearValue(t *testing.T) {
@@ -89,6 +91,19 @@ func TestFramesOnTwoSurfacesHaveAHistoryEach(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAnEditReachesThePassesOfEverySurface(t *testing.T) {
+	r := newRig(t)
+	r.g.Sized(func(gpu.Size) { gen.AddFill(r.g, &inkRed, r.g.Screen()) })
+	r.shows("RRRR")
+	must(t, r.try(gpu.NewOffscreen(r.dev, 2, 1)))
+
+	edited := *gen.ScreenModule
+	edited.Source = strings.Replace(edited.Source, "return tone;", "return tone.grba;", 1)
+	must(t, sealed.Of(r.dev).Pipelines.Replace(t.Context(), gen.ScreenModule, &edited))
+	r.screen.Resize(2, 1) // so it takes the pass that was built for the other surface
+	r.shows("GG")
 }
 
 func TestAClosedFrameGivesUpItsHistory(t *testing.T) {

@@ -1,11 +1,13 @@
 package runtime_test
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
@@ -64,6 +66,37 @@ func TestPartsOfAMesh(t *testing.T) {
 			r.drawWhite(mesh)
 			r.shows(want)
 		})
+	}
+}
+
+func TestAMeshKeepsItsLayoutWhenTheCallerChangesThat(t *testing.T) {
+	r := newRig(t)
+	var pairs []gen.Point // each vertex has two positions
+	for i, p := range square(0) {
+		pairs = append(pairs, p, square(2)[i])
+	}
+	buffer := gpu.NewArrayOf(r.dev, pairs)
+	layout := &desc.VertexLayout{Stride: 16, Attributes: []desc.Attribute{{Format: "float32x2"}}}
+	first := gpu.MeshOf(gpu.LayoutStream(buffer, layout))
+	layout.Attributes[0].Offset = 8
+	second := gpu.MeshOf(gpu.LayoutStream(buffer, layout))
+	r.drawWhite(first)
+	r.drawWhite(second)
+	r.shows("W.W.")
+}
+
+func TestErrOfAMeshSeesItsBuffers(t *testing.T) {
+	dev := open(t)
+	array := gpu.NewArrayOf(dev, square(0))
+	small, large, borrowing := gpu.NewMesh(dev, square(0)), gpu.NewMesh(dev, make([]gen.Point, 1<<18)), gpu.MeshOf(gpu.VertexStream(array))
+	must(t, errors.Join(small.Err(), large.Err(), borrowing.Err()))
+	small.Close()
+	large.Close()
+	array.Close()
+	for name, mesh := range map[string]gpu.Mesh{"small": small, "large": large, "borrowing": borrowing} {
+		if err := mesh.Err(); !errors.Is(err, gpu.ErrClosed) {
+			t.Errorf("the %s mesh has the error %v", name, err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"reflect"
 	"runtime"
@@ -186,4 +187,13 @@ func TestZeroValuesDoNotPanic(t *testing.T) {
 			}()
 		}
 	}
+}
+
+func TestANilPointerIsNoPicture(t *testing.T) {
+	r := newRig(t)
+	var none *image.NRGBA // as a failed Image returns
+	wantError(t, gpu.NewTextureFrom(r.dev, "new", gpu.RGBA8Unorm, none).Err(), `"new"`)
+	texture := r.texture("R")
+	texture.WriteImage(none)
+	wantError(t, texture.Err(), "is nil")
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"fmt"
 	"image"
 
 	"github.com/wgslgen/wgslgen/runtime/internal/picture"
@@ -22,7 +23,7 @@ func (t Texture[K, D]) Write(texels []byte) {
 // the colour of what is near it, and mip levels weigh colours by their alpha. See [Premultiplied] and [AlphaAsData].
 func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Image, options ...TextureOption) Texture2D[Float] {
 	var size image.Point
-	if picture != nil {
+	if !isNil(picture) {
 		size = picture.Bounds().Size()
 	}
 	t := NewTexture(dev, name, f, size.X, size.Y, options...)
@@ -40,6 +41,9 @@ func (t Texture[K, D]) WriteImage(picture image.Image) { _ = t.writeImage(pictur
 
 func (t Texture[K, D]) writeImage(from image.Image) error {
 	return t.o.WriteTexture(t.view, func(to store.TextureWriter) error {
+		if isNil(from) {
+			return fmt.Errorf("the picture for %q is nil", t.o.Name)
+		}
 		if err := picture.Write(to, t.view, from); err != nil {
 			return err
 		}

@@ -45,6 +45,28 @@ func TestBusyFrameAllocatesNothing(t *testing.T) {
 	}
 }
 
+// overhang is a head whose array starts inside its padding, as generated code declares one.
+type overhang struct {
+	Count uint64
+	Scale float32
+}
+
+func (overhang) TailOffset() int { return 12 }
+
+func TestSettingAHeadWithATailOffsetAllocatesNothing(t *testing.T) {
+	if testenv.Race() {
+		t.Skip("the race detector makes sync.Pool drop values")
+	}
+	tailed, tail := gpu.NewTailed[overhang, float32](open(t), 2), []float32{1, 2}
+	if allocations := testing.AllocsPerRun(20, func() {
+		tailed.Set(overhang{Count: 2}, tail)
+		tailed.Head().Set(overhang{Scale: 3})
+	}); allocations != 0 {
+		t.Errorf("it made %v allocations", allocations)
+	}
+	must(t, tailed.Err())
+}
+
 type footprint struct{ heap, resident, objects, goroutines int }
 
 func footprintOf(dev *gpu.Device) footprint {

@@ -48,7 +48,7 @@ func (f *Frame) whileRendering(surface driver.Surface, render func(rendering) er
 		return nil
 	}
 	f.turnTo(surface)
-	f.recorder.TakeEdits(f.passes)
+	f.recorder.TakeEdits(f.allPasses)
 	s, err := f.schedule(size)
 	switch {
 	case err != nil:

@@ -46,6 +46,17 @@ func (s *setup) isClosed() bool {
 	return ok && surface.Closed()
 }
 
+// allPasses yields the passes of every setup, since one setup can take over those of another.
+func (f *Frame) allPasses(yield func(*record.Live) bool) {
+	for _, s := range append(slices.Clip(f.parked), f.setup) {
+		for _, p := range s.passes {
+			if !yield(p) {
+				return
+			}
+		}
+	}
+}
+
 // join gives the current setup a place among the graph's histories.
 func (f *Frame) join() {
 	f.member = f.graph.histories.join()

@@ -13,9 +13,6 @@ import (
 
 // Write replaces the first layer of a view's first mip level with a picture of its size.
 func Write(to store.TextureWriter, v plan.View, picture image.Image) error {
-	if picture == nil {
-		return fmt.Errorf("the picture for %q is nil", v.Resource.Name)
-	}
 	if err := plan.CheckRange(v, to.Texture()); err != nil {
 		return err
 	}

@@ -155,7 +155,7 @@ func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, si
 	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
 	case count > 0 && ownCount:
 		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
-	case count > 0 || ownCount || mesh.Data.Err() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
+	case count > 0 || ownCount || mesh.Data.check() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
 		l.draw(mesh, data, count)
 	default:
 		l.showSkipped()

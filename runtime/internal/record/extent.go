@@ -17,7 +17,7 @@ type placedMesh struct {
 
 // place checks a mesh's buffers for the current pass, and notes where they are.
 func (p *placedMesh) place(r *Recorder, m *MeshData) error {
-	if err := m.Err(); err != nil {
+	if err := m.check(); err != nil {
 		return err
 	}
 	*p = placedMesh{vertices: -1, instances: -1}

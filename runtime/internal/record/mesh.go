@@ -179,8 +179,20 @@ func (m *MeshData) Named(name string) *MeshData {
 
 var errNoMesh = errors.New("the mesh, or its buffer of arguments, is not set")
 
-// Err returns why a mesh, which may be nil, cannot be drawn, if so.
+// Err returns why a mesh, which may be nil, cannot be drawn now, if so.
 func (m *MeshData) Err() error {
+	err := m.check()
+	for i := 0; err == nil && i < len(m.streams); i++ {
+		err = m.streams[i].Err()
+	}
+	if err == nil && m.layout.Index != 0 {
+		err = m.indices.Err()
+	}
+	return err
+}
+
+// check is Err without a look at the buffers, which a draw checks as it uses them.
+func (m *MeshData) check() error {
 	switch {
 	case m == nil:
 		return errNoMesh

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"iter"
 	"runtime/debug"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -70,11 +71,12 @@ func NewRecorder(dev *Device, owner *Owner) *Recorder {
 	return &Recorder{usage: usage{Holdings: h, owner: owner}}
 }
 
-// TakeEdits gives passes the pipelines of shaders that have been replaced. Call it with the device pinned, before Record.
-func (r *Recorder) TakeEdits(passes []*Live) {
+// TakeEdits gives passes the pipelines of shaders that have been replaced. It sees each edit once, so
+// give it every pass that has joined the frame. Call it with the device pinned, before Record.
+func (r *Recorder) TakeEdits(passes iter.Seq[*Live]) {
 	for r.edits != r.dev.Pipelines.Edits() {
 		r.edits = r.dev.Pipelines.Edits()
-		for _, p := range passes {
+		for p := range passes {
 			p.replay.step = nil
 			for _, l := range p.pipelines {
 				l.takeEdits()
