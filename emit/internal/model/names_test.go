@@ -125,6 +125,9 @@ func TestNoNameChangesHands(t *testing.T) {
 				}
 				continue
 			}
+			if text := faults.Text(false); strings.Contains(text, "which came from") {
+				t.Fatalf("seed %d: %s alone is said to pass a name on: %s", seed, path, text)
+			}
 			means, home := meanings(t, pkg)
 			for _, name := range slices.Sorted(maps.Keys(meant)) {
 				switch now, ok := means[name]; {

@@ -15,11 +15,12 @@ type Former struct {
 }
 
 // Compare checks settled names against those of the package as it was last generated.
-// It warns of the names that a clash has taken away. Where a directive
+// It warns of the names that a clash has taken away, and of those that one file has dropped and another taken. Where a directive
 // that comes or goes would hand a name to something else, it reports an error.
 func (t *Table) Compare(before map[string]Former) (faults diag.List) {
 	lost := map[*Wish][]*claim{}
 	var order []*Wish
+	var passed []*claim
 	told := map[string]bool{}
 	for _, c := range t.claims {
 		for _, name := range append(c.lost, c.name) {
@@ -34,6 +35,8 @@ func (t *Table) Compare(before map[string]Former) (faults diag.List) {
 					told[name] = true
 					faults.Errorf(c.At, "`%s` was pinned to something else until now, and would pass to this", name).
 						Helpf("check the Go that uses `%s`, then %s", name, c.accepting())
+				} else if !holder.Pinned && !t.isAskedBy(name, home) {
+					told[name], passed = true, append(passed, c)
 				}
 			case !holder.Pinned && (home == c.Home || !t.hasHome(name, home)):
 				if told[name] = true; lost[c.Wish] == nil {
@@ -51,7 +54,30 @@ func (t *Table) Compare(before map[string]Former) (faults diag.List) {
 	for _, w := range order {
 		faults = append(faults, t.lossOf(w, lost[w]))
 	}
-	return faults
+	return append(faults, handovers(passed, before)...)
+}
+
+// isAskedBy reports whether a file has or imports what holds a name. The shared file may have anything.
+func (t *Table) isAskedBy(name, file string) bool {
+	return file == "" || slices.ContainsFunc(t.holders[name], func(c *claim) bool { return c.Home == file || c.File == file || c.Module == file })
+}
+
+// handovers returns a warning for each file that has come by names of another's.
+func handovers(passed []*claim, before map[string]Former) (warnings diag.List) {
+	type handover struct{ from, to string }
+	names := map[handover][]string{}
+	of := func(c *claim) handover { return handover{before[c.name].Home, c.File} }
+	for _, c := range passed {
+		names[of(c)] = append(names[of(c)], "`"+c.name+"`")
+	}
+	for _, c := range passed {
+		if list := names[of(c)]; list != nil {
+			warnings.Errorf(c.At, "this file now gives %s, which came from %s", strings.Join(list, ", "), of(c).from).
+				Helpf("unless you only moved the WGSL, check the Go that uses those names").Severity = diag.Warning
+			delete(names, of(c))
+		}
+	}
+	return warnings
 }
 
 func has(names map[string]Former, name string) bool { _, ok := names[name]; return ok }
