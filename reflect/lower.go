@@ -19,10 +19,20 @@ type Lowered struct {
 	// Interface describes the module as a pipeline binds it. Each immediate is also a dynamic uniform there.
 	Interface *Module
 	renamed   map[string]string
+	arrays    map[string][]desc.WorkgroupArray
 }
 
 // Name returns the name by which a driver knows an entry point or an override.
 func (l *Lowered) Name(d *Decl) string { return cmp.Or(l.renamed[d.LinkedName], d.LinkedName) }
+
+// WorkgroupArrays returns an entry point's [desc.Stage.WorkgroupArrays].
+func (l *Lowered) WorkgroupArrays(e *EntryPoint) []desc.WorkgroupArray {
+	arrays := slices.Clone(l.arrays[l.Name(&e.Decl)])
+	for i := range arrays {
+		arrays[i].At = l.Position(arrays[i].At.Line)
+	}
+	return arrays
+}
 
 // Lower returns the module as drivers get it. The path is that of its file in the shader folder.
 // It fails, with Diagnostics, if the result would pass one of WGSL's limits.
@@ -32,7 +42,7 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 		at := m.file.At(m.file.LineSpan(min(fault.Line, len(m.file.LineStarts()))))
 		return nil, Diagnostics{diag.Errorf(at, "this is valid WGSL, but cannot be rewritten for drivers: %s", fault.Message)}
 	}
-	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native, Forms: result.Forms}, m.withImmediatesBound(result.Immediate), result.Renamed}
+	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native, Forms: result.Forms}, m.withImmediatesBound(result.Immediate), result.Renamed, result.Arrays}
 	for _, run := range m.Lines {
 		l.Lines = append(l.Lines, desc.LineRun{First: run.Line, From: desc.Position{File: run.File, Line: run.FileLine}})
 	}

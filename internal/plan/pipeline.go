@@ -152,7 +152,7 @@ func (s site) checkWorkgroup(p *desc.Pipeline) {
 		invocations *= min(max(side, 1), 1<<20)
 	}
 	s.limit("maxComputeInvocationsPerWorkgroup", invocations, "the number of invocations in a workgroup of %q", p.Name)
-	s.limit("maxComputeWorkgroupStorageSize", p.Compute.WorkgroupBytes, "the workgroup memory of %q", p.Name)
+	s.checkWorkgroupMemory(p)
 }
 
 // checkSlots checks the highest locations of a render pipeline against the device's limits.

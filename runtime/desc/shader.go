@@ -125,6 +125,8 @@ type Stage struct {
 	// Compute stages.
 	Workgroup      [3]WorkgroupSide
 	WorkgroupBytes int // of var<workgroup>, as far as it is known without overrides
+	// WorkgroupArrays lists the rest, but for those whose lengths are more than plain arithmetic.
+	WorkgroupArrays []WorkgroupArray
 
 	// Parts gives its other combinations of features. See [Stage.With].
 	Parts []StagePart
@@ -174,6 +176,21 @@ type Override struct {
 type WorkgroupSide struct {
 	Size     int
 	Override string
+}
+
+// WorkgroupArray is an array in workgroup memory whose length depends on overrides.
+type WorkgroupArray struct {
+	Length Count
+	Stride int
+	At     Position
+}
+
+// Count is arithmetic on whole numbers. It is an operator, "min" or "max" with two Args,
+// or the Key of an override with any default as its one Arg, or else Value.
+type Count struct {
+	Op, Override string
+	Args         []Count
+	Value        int
 }
 
 // Pipeline is a compute stage, or a vertex stage, a fragment stage or both.

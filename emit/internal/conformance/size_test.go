@@ -41,6 +41,30 @@ func TestLengthsThatAreExpressions(t *testing.T) {
 		`+mainHead+`{ a[3] += gain; out[0] = a[3]; out[1] = add(&b) + add(&b); }`, []int32{5, 7})
 }
 
+func TestLengthsThatOverridesSpoil(t *testing.T) {
+	dev := openDevice(t)
+	const source = `@id(3) override n: u32; override side = n + 2; override less = 1u;
+		alias Tile = array<vec4f, max(side * side, 2u) - u32(less)>; var<workgroup> w: Tile;
+		@compute @workgroup_size(1) fn main() { _ = w[0]; }`
+	for _, c := range []struct {
+		given map[string]float64
+		want  string
+	}{
+		{map[string]float64{"n": 2}, ""},
+		{map[string]float64{"n": 1 << 20, "side": 3}, ""},
+		{map[string]float64{"n": 2, "less": 16}, "the length 0:"},
+		{map[string]float64{"n": 2, "less": 17}, "the length -1:"},
+		{map[string]float64{"n": 1<<14 - 2, "less": 0}, "the length 268435456:"}, // whose bytes wrap to 0
+		{map[string]float64{"n": 1<<16 - 2, "less": 0}, "the length 4294967296:"},
+		{map[string]float64{"n": 998}, "is 15999984, over this device's maxComputeWorkgroupStorageSize"},
+	} {
+		_, err := (&dispatch{Source: source, Constants: c.given, Workgroups: [3]int{1, 1, 1}}).run(t.Context(), dev)
+		if (err == nil) != (c.want == "") || err != nil && (!strings.Contains(err.Error(), shaderPath+":2: ") || !strings.Contains(err.Error(), c.want)) {
+			t.Errorf("with %v the error is %v, want %q", c.given, err, c.want)
+		}
+	}
+}
+
 // TestSizesThatWGPUCannotWorkOut requires a refusal with the operation and its line, of just the entry point that has the size.
 func TestSizesThatWGPUCannotWorkOut(t *testing.T) {
 	dev := openDevice(t)

@@ -59,7 +59,7 @@ type scope struct {
 func (s *scope) eval(e *Expr) float64 {
 	switch {
 	case e.Op != "":
-		return apply(e.Op, s.eval(e.Args[0]), s.eval(e.Args[1]), e.Float)
+		return plan.Apply(e.Op, s.eval(e.Args[0]), s.eval(e.Args[1]), e.Float)
 	case e.Of != nil:
 		return measure(e.Measure, e.Of.Texture.SizeOn(s.screen, nil))
 	case e.Measure != "":
@@ -74,32 +74,6 @@ func (s *scope) eval(e *Expr) float64 {
 
 func measure(name string, size plan.Size) float64 {
 	return float64(map[string]int{"Width": size.Width, "Height": size.Height, "Mips": size.Mips()}[name])
-}
-
-// apply computes as Go does, but for whole numbers that overflow, which keep their magnitude.
-func apply(op string, a, b float64, float bool) float64 {
-	switch op {
-	case "+":
-		return a + b
-	case "-":
-		return a - b
-	case "*":
-		return a * b
-	case "%":
-		return math.Mod(a, b)
-	case "<<":
-		return a * math.Exp2(max(b, 0))
-	case ">>":
-		return math.Floor(a / math.Exp2(max(b, 0)))
-	case "min":
-		return min(a, b)
-	case "max":
-		return max(a, b)
-	}
-	if float {
-		return a / b
-	}
-	return math.Trunc(a / b)
 }
 
 // ranges holds the least and the greatest value of each Go type that a number can be for.
@@ -224,7 +198,7 @@ func (r *resolver) binary(at diag.Location, op string, a, b *Expr) *Expr {
 	case divides && !e.Float && !b.Constant():
 		r.faults.Errorf(at, "a whole number can be divided only by a constant").Helpf("use >>, or a number with a decimal point")
 	case a.Constant() && b.Constant():
-		return r.folded(at, &Expr{Number: apply(op, a.Number, b.Number, e.Float), Float: e.Float})
+		return r.folded(at, &Expr{Number: plan.Apply(op, a.Number, b.Number, e.Float), Float: e.Float})
 	default:
 		return e
 	}

@@ -250,6 +250,10 @@ func (x *expander) pipeline(p *Pipeline) plan.Pipeline {
 	for _, o := range p.Overrides {
 		if o.Input != nil {
 			d.State.SetOverride(o.Name, 1) // it suits every type, and a workgroup's size
+			if d.Compute != nil {
+				d.Compute = new(*d.Compute)
+				d.Compute.WorkgroupArrays = nil // no one value suits every length, so these wait for Compile
+			}
 		} else {
 			d.State.SetOverride(o.Name, x.number(o.Number, o.Type.Name))
 		}

@@ -103,14 +103,15 @@ func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[
 // describeStage describes an entry point, but for its groups and its buffers.
 func (b *builder) describeStage(in *reflect.Lowered, e *reflect.EntryPoint, override func(*reflect.Override) desc.Override) *desc.Stage {
 	d := &desc.Stage{
-		Module:         &in.Module,
-		Entry:          in.Name(&e.Decl),
-		At:             b.position(e.Pos),
-		Sampled:        samplings(e),
-		Inputs:         b.varyings(e.Inputs, e.Stage == reflect.Fragment),
-		Outputs:        b.varyings(e.Outputs, e.Stage == reflect.Vertex),
-		Discards:       e.Discards,
-		WorkgroupBytes: e.WorkgroupStorage,
+		Module:          &in.Module,
+		Entry:           in.Name(&e.Decl),
+		At:              b.position(e.Pos),
+		Sampled:         samplings(e),
+		Inputs:          b.varyings(e.Inputs, e.Stage == reflect.Fragment),
+		Outputs:         b.varyings(e.Outputs, e.Stage == reflect.Vertex),
+		Discards:        e.Discards,
+		WorkgroupBytes:  e.WorkgroupStorage,
+		WorkgroupArrays: in.WorkgroupArrays(e),
 	}
 	for _, o := range e.Overrides {
 		d.Overrides = append(d.Overrides, override(o))

@@ -37,6 +37,8 @@ type Result struct {
 	Needs [check.NumFeatures]int
 	// Gaps holds what keeps wgpu-native from making a pipeline of an entry point.
 	Gaps []Gap
+	// Arrays holds, by entry point, the workgroup arrays that overrides size. Each has only its line of Source for a place.
+	Arrays map[string][]desc.WorkgroupArray
 }
 
 // An Error says that a module cannot be lowered, as when the result would pass a limit of WGSL.
@@ -87,7 +89,7 @@ func lower(text string, standard, native []rewrite, dynamic ...string) (*Result,
 			m.Needs[feature] = m.line(at.Start)
 		}
 	}
-	m.Gaps = m.sizeGaps()
+	m.Gaps, m.Arrays = m.sizeGaps(), m.workgroupArrays()
 	return m.Result, nil
 }
 
