@@ -39,7 +39,7 @@ func Graph(dir, file string, width, height int, options Options) (*Chart, error)
 }
 
 // loadFrames reads a folder's frame files, or only one, and adds their pairs to the folder.
-func (l *loader) loadFrames(dir, only string) (files []*frame.File, faults diag.List, err error) {
+func (l *loader) loadFrames(only string) (files []*frame.File, faults diag.List, err error) {
 	var paths []string
 	if IsFrameFile(only) {
 		paths = []string{only}
@@ -51,7 +51,7 @@ func (l *loader) loadFrames(dir, only string) (files []*frame.File, faults diag.
 		return nil, nil, err
 	}
 	for _, path := range paths {
-		file, err := frame.Read(l.files, path, filepath.Join(dir, filepath.FromSlash(path)))
+		file, err := frame.Read(l.files, path, filepath.Join(l.dir, filepath.FromSlash(path)))
 		if list, ok := errors.AsType[diag.List](err); ok {
 			faults = append(faults, list...)
 		} else if err != nil {

@@ -34,14 +34,15 @@ func Load(dir, file string, options Options) (*reflect.Module, error) {
 		return nil, err
 	}
 	defer root.Close()
-	l := &loader{files: root.FS(), dir: dir, folder: newFolder(dir), options: &options}
+	l := newLoader(root, &options)
 	_ = l.findFeatures() // the faults of directives are for Vet
 	return l.Load(file)
 }
 
-func newFolder(dir string) *model.Folder {
-	prefix := strings.TrimSuffix(filepath.Join(dir, "x"), "x")
-	return &model.Folder{Path: func(filename string) string { return filepath.ToSlash(strings.TrimPrefix(filename, prefix)) }}
+func newLoader(root *os.Root, options *Options) *loader {
+	prefix := strings.TrimSuffix(filepath.Join(root.Name(), "x"), "x")
+	folder := &model.Folder{Path: func(filename string) string { return filepath.ToSlash(strings.TrimPrefix(filename, prefix)) }}
+	return &loader{files: &listedFS{FS: root.FS()}, dir: root.Name(), folder: folder, options: options}
 }
 
 // build returns the model of a folder, or of one file and those that its directives name.
@@ -54,20 +55,20 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		return nil, nil, err
 	}
 	defer root.Close()
-	l := &loader{files: &listedFS{FS: root.FS()}, dir: dir, folder: newFolder(dir), options: options}
+	l := newLoader(root, options)
 	l.folder.Types, _ = options.typeMap()
 	misnamed := l.findFeatures()
 	var faults, unfollowed diag.List
 	if only == "" || IsFrameFile(only) {
 		l.links, unfollowed = l.unfollowedLinks()
-		faults, err = l.loadFolder(dir)
+		faults, err = l.loadFolder()
 	} else {
 		faults, err = l.loadFile(only)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	files, unread, err := l.loadFrames(dir, only)
+	files, unread, err := l.loadFrames(only)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -107,16 +108,16 @@ type loader struct {
 	choices  []string        // the features that are chosen at run time
 }
 
-func (l *loader) loadFolder(dir string) (diag.List, error) {
+func (l *loader) loadFolder() (diag.List, error) {
 	paths, err := l.Shaders()
 	if err != nil {
 		return nil, err
 	}
 	if paths = slices.DeleteFunc(paths, l.leavesOut); len(paths) == 0 {
 		if len(l.links) > 0 {
-			return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from, and its symbolic links are not followed", dir)
+			return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from, and its symbolic links are not followed", l.dir)
 		}
-		return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from", dir)
+		return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from", l.dir)
 	}
 	return l.load(paths)
 }

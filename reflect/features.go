@@ -3,7 +3,7 @@ package reflect
 // Directives returns a file's directives of one name. Unlike Load, it needs no feature to have a value.
 func (l *Loader) Directives(path, name string) (directives []*Directive) {
 	for _, at := range l.folder.Comments(path, directivePrefix+name) {
-		if d := newDirective(at.File.Text[at.Start:at.End], at); d.Name == name {
+		if d := newDirective(at.Text(), at); d.Name == name {
 			directives = append(directives, d)
 		}
 	}

@@ -295,8 +295,8 @@ func indexOf(layout *desc.GroupLayout, number int) int {
 	return slices.IndexFunc(layout.Bindings, func(b desc.Binding) bool { return b.Number == number })
 }
 
-// stageLimits maps each type of binding to the limit on it in a stage.
-var stageLimits = map[desc.BindingType]desc.Limit{
+// StageLimits maps each type of binding to the limit on it in a stage.
+var StageLimits = map[desc.BindingType]desc.Limit{
 	desc.Uniform: "maxUniformBuffersPerShaderStage",
 	desc.Storage: "maxStorageBuffersPerShaderStage", desc.ReadOnlyStorage: "maxStorageBuffersPerShaderStage",
 	desc.FilteringSampler: "maxSamplersPerShaderStage", desc.NonFilteringSampler: "maxSamplersPerShaderStage",
@@ -331,7 +331,7 @@ func (s site) checkLayouts(p *desc.Pipeline, idle []desc.Slot) {
 			b := &bindings[i]
 			for stage := desc.Vertex; stage <= desc.Compute; stage <<= 1 {
 				if b.Visibility&stage != 0 {
-					count(b, counter{limit: stageLimits[b.Type], stage: stage}, "such bindings in a stage")
+					count(b, counter{limit: StageLimits[b.Type], stage: stage}, "such bindings in a stage")
 				}
 			}
 			if b.Dynamic {

@@ -101,10 +101,7 @@ func (s *Store) Bytes() int {
 	}
 	info, total := format.Of(s.Format), 0
 	for mip := range s.Mips {
-		size, layers := Size{s.Width, s.Height}.Mip(mip), s.Layers
-		if s.Dimension == desc.D3 {
-			layers = max(1, layers>>mip)
-		}
+		size, layers := Size{s.Width, s.Height}.Mip(mip), LayersAt(s.Texture, mip)
 		columns, rows := info.Blocks(size.Width, size.Height)
 		total += columns * rows * layers * s.Samples * info.Bytes
 	}

@@ -99,7 +99,7 @@ func (s *Sampler) unknown() string {
 			return fmt.Sprintf("the wrap mode %q", w)
 		}
 	}
-	if s.Compare != "" && !slices.Contains(compares, s.Compare) {
+	if s.Compare != "" && !slices.Contains(Compares, s.Compare) {
 		return fmt.Sprintf("the comparison %q", s.Compare)
 	}
 	return ""

@@ -11,20 +11,21 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
+// The values of each enumeration in render state. The first is the one that settle gives.
 var (
-	topologies = []desc.Topology{desc.TriangleList, desc.TriangleStrip, desc.LineList, desc.LineStrip, desc.PointList}
-	culls      = []desc.Cull{desc.CullNone, desc.CullFront, desc.CullBack}
-	windings   = []desc.Winding{desc.CounterClockwise, desc.Clockwise}
+	Topologies = []desc.Topology{desc.TriangleList, desc.TriangleStrip, desc.LineList, desc.LineStrip, desc.PointList}
+	Culls      = []desc.Cull{desc.CullNone, desc.CullFront, desc.CullBack}
+	Windings   = []desc.Winding{desc.CounterClockwise, desc.Clockwise}
 	writes     = []desc.DepthWrite{desc.DepthWriteOn, desc.DepthWriteOff}
-	compares   = []desc.Compare{
+	Compares   = []desc.Compare{
 		desc.Always, desc.Never, desc.Less, desc.Equal, desc.LessEqual, desc.Greater, desc.NotEqual, desc.GreaterEqual,
 	}
-	stencilOps = []desc.StencilOp{
+	StencilOps = []desc.StencilOp{
 		desc.StencilKeep, desc.StencilZero, desc.StencilReplace, desc.StencilInvert,
 		desc.StencilIncrementClamp, desc.StencilDecrementClamp, desc.StencilIncrementWrap, desc.StencilDecrementWrap,
 	}
-	blendOps     = []desc.BlendOp{desc.Add, desc.Subtract, desc.ReverseSubtract, desc.Min, desc.Max}
-	blendFactors = []desc.BlendFactor{
+	BlendOps     = []desc.BlendOp{desc.Add, desc.Subtract, desc.ReverseSubtract, desc.Min, desc.Max}
+	BlendFactors = []desc.BlendFactor{
 		desc.Zero, desc.One, desc.Src, desc.OneMinusSrc, desc.SrcAlpha, desc.OneMinusSrcAlpha, desc.Dst, desc.OneMinusDst,
 		desc.DstAlpha, desc.OneMinusDstAlpha, desc.SrcAlphaSaturated, desc.Constant, desc.OneMinusConstant,
 		desc.Src1, desc.OneMinusSrc1, desc.Src1Alpha, desc.OneMinusSrc1Alpha,
@@ -49,9 +50,9 @@ func Builtin(pipeline desc.Pipeline, target desc.Format) Program {
 // deriveState fills in the defaults of a render pipeline's state, and checks it against the pass's depth target, which may be nil.
 func (s site) deriveState(p *Program, target *Resource) {
 	state := &p.State
-	settle(s, "topology", &state.Topology, topologies)
-	settle(s, "cull mode", &state.Cull, culls)
-	settle(s, "winding", &state.Front, windings)
+	settle(s, "topology", &state.Topology, Topologies)
+	settle(s, "cull mode", &state.Cull, Culls)
+	settle(s, "winding", &state.Front, Windings)
 	if state.DepthClamp {
 		s.need("depth-clip-control", "the depth clamp of %q", p.Name)
 	}
@@ -86,9 +87,9 @@ func (s site) deriveStencil(p *Program, hasStencil bool) {
 	}
 	state.Stencil.Back = cmp.Or(state.Stencil.Back, state.Stencil.Front)
 	for _, face := range []*desc.StencilFace{&state.Stencil.Front, &state.Stencil.Back} {
-		settle(s, "comparison", &face.Test, compares)
+		settle(s, "comparison", &face.Test, Compares)
 		for _, op := range []*desc.StencilOp{&face.Fail, &face.DepthFail, &face.Pass} {
-			settle(s, "stencil operation", op, stencilOps)
+			settle(s, "stencil operation", op, StencilOps)
 		}
 	}
 }
@@ -133,7 +134,7 @@ func (s site) deriveDepth(p *Program) {
 	if state.DepthTest == desc.Equal || p.FullScreen() && !outputsDepth {
 		state.DepthWrite = cmp.Or(state.DepthWrite, desc.DepthWriteOff)
 	}
-	settle(s, "comparison", &state.DepthTest, compares)
+	settle(s, "comparison", &state.DepthTest, Compares)
 	settle(s, "depth write mode", &state.DepthWrite, writes)
 }
 
@@ -155,7 +156,7 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 		s.advise("%s", advice).lacks(feature, "blending into %q, which is %s,", target.Name, target.Format)
 	}
 	for _, term := range []*desc.BlendTerm{&blend.Color, &blend.Alpha} {
-		settle(s, "blend operation", &term.Op, blendOps)
+		settle(s, "blend operation", &term.Op, BlendOps)
 		term.Src = cmp.Or(term.Src, desc.One)
 		if term.Op == desc.Min || term.Op == desc.Max {
 			term.Dst = cmp.Or(term.Dst, desc.One)
@@ -164,7 +165,7 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 			}
 		}
 		for _, factor := range []*desc.BlendFactor{&term.Src, &term.Dst} {
-			settle(s, "blend factor", factor, blendFactors)
+			settle(s, "blend factor", factor, BlendFactors)
 			switch name := string(*factor); {
 			case strings.Contains(name, "src1") && !p.Fragment.DualSource:
 				s.fail("%q blends by %s, which takes an output with @blend_src(1)", p.Name, name)
@@ -179,8 +180,11 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 
 // tests reports whether the depth or the stencil can reject a fragment.
 func (p *Program) tests() bool {
-	state := &p.State
-	return state.DepthTest != desc.Always || state.Stencil.Front.Test != desc.Always || state.Stencil.Back.Test != desc.Always
+	return p.State.DepthTest != desc.Always || p.testsStencil()
+}
+
+func (p *Program) testsStencil() bool {
+	return p.State.Stencil.Front.Test != desc.Always || p.State.Stencil.Back.Test != desc.Always
 }
 
 func (p *Program) writesStencil() bool {
@@ -193,7 +197,7 @@ func (p *Program) writesStencil() bool {
 
 // UsesStencil reports whether a render pipeline tests or writes the stencil.
 func (p *Program) UsesStencil() bool {
-	return p.writesStencil() || p.State.Stencil.Front.Test != desc.Always || p.State.Stencil.Back.Test != desc.Always
+	return p.writesStencil() || p.testsStencil()
 }
 
 // UsesBlendConstant reports whether a pipeline blends by the constant.

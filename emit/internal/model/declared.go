@@ -88,7 +88,7 @@ func (b *builder) parseDeclaration(s *Shader, directive *reflect.Directive, own 
 	ok := true
 	seen := map[string]bool{}
 	for i, at := range fields(directive) {
-		key, value, isSetting := strings.Cut(text(at), "=")
+		key, value, isSetting := strings.Cut(at.Text(), "=")
 		setting := state.Setting{Key: key, Value: strings.Trim(value, `"`), KeyAt: at, ValueAt: at}
 		setting.KeyAt.End, setting.ValueAt.Start = at.Start+int32(len(key)), at.End-int32(len(value))
 		switch {
@@ -155,7 +155,7 @@ func (s *Shader) NamedFiles() []string {
 	var paths []string
 	for _, directive := range s.Module.Directives {
 		for _, at := range fields(directive) {
-			_, value, _ := strings.Cut(text(at), "=")
+			_, value, _ := strings.Cut(at.Text(), "=")
 			if colon := strings.LastIndex(value, ":"); colon >= 0 {
 				paths = append(paths, s.resolve(strings.Trim(value[:colon], `"`))...)
 			}

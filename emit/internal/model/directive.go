@@ -91,7 +91,7 @@ func (b *builder) unknownDirective(d *reflect.Directive) {
 	}
 	slices.Sort(names)
 	at := d.Pos
-	at.Start += int32(strings.Index(text(at), ":") + 1)
+	at.Start += int32(strings.Index(at.Text(), ":") + 1)
 	at.End = min(at.End, at.Start+int32(len(d.Name)))
 	b.faults.Errorf(at, "unknown directive `%s`", d.Name).
 		Helpf("use one of %s", strings.Join(names, ", ")).DidYouMean(suggest.Among(d.Name, names))
@@ -144,12 +144,10 @@ func (b *builder) places(m *reflect.Module) map[*reflect.Directive]place {
 	return places
 }
 
-func text(at reflect.Location) string { return at.File.Text[at.Start:at.End] }
-
 // argumentAt returns where a directive's arguments are, or else where it is.
 func argumentAt(d *reflect.Directive) reflect.Location {
 	at := d.Pos
-	if i := strings.LastIndex(text(at), d.Args); d.Args != "" && i >= 0 {
+	if i := strings.LastIndex(at.Text(), d.Args); d.Args != "" && i >= 0 {
 		at.Span = diag.Span{Start: at.Start + int32(i), End: at.Start + int32(i+len(d.Args))}
 	}
 	return at

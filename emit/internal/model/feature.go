@@ -34,7 +34,7 @@ func (f *Folder) DeclareFeatures(d *reflect.Directive) (faults diag.List) {
 		faults.Errorf(d.Pos, "the directive `features` names no feature").Helpf("write it as in //wgslgen:features skinned normal_map")
 	}
 	for _, at := range fields(d) {
-		name := text(at)
+		name := at.Text()
 		added := &Feature{Symbol{Name: naming.Exported(name) + "Feature", File: f.Path(at.Filename()), at: at}, name}
 		first := slices.IndexFunc(f.Choices, func(other *Feature) bool { return other.WGSL == name })
 		switch {

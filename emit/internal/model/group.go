@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 )
-
-// maxDynamic is the most dynamic bindings that a group can have.
-const maxDynamic = 7
 
 // A groupUser is a pipeline, or a stage that is to be paired from Go.
 type groupUser struct {
@@ -227,21 +226,6 @@ func newGroup(resources []resource, key string) *Group {
 	return g
 }
 
-// stageLimit returns the limit for each stage that a binding counts against.
-func stageLimit(t desc.BindingType) desc.Limit {
-	switch {
-	case t == desc.Uniform:
-		return "maxUniformBuffersPerShaderStage"
-	case t.IsBuffer():
-		return "maxStorageBuffersPerShaderStage"
-	case t.IsSampler():
-		return "maxSamplersPerShaderStage"
-	case t == desc.StorageTexture:
-		return "maxStorageTexturesPerShaderStage"
-	}
-	return "maxSampledTexturesPerShaderStage"
-}
-
 func (u *groupUser) exceedsLimits(groups map[string]*Group) bool {
 	for stage := desc.Vertex; stage <= desc.Compute; stage <<= 1 {
 		counts := map[desc.Limit]int64{}
@@ -250,7 +234,7 @@ func (u *groupUser) exceedsLimits(groups map[string]*Group) bool {
 				continue
 			}
 			for _, entry := range groups[key].Layout.Bindings {
-				if limit := stageLimit(entry.Type); entry.Visibility&stage != 0 {
+				if limit := plan.StageLimits[entry.Type]; entry.Visibility&stage != 0 {
 					if counts[limit]++; counts[limit] > desc.Limits(nil).Get(limit) {
 						return true
 					}
@@ -294,8 +278,8 @@ func (b *builder) addGroup(g *Group) {
 	for i := range g.Bindings {
 		fields[i] = &g.Bindings[i].Symbol
 		if g.Bindings[i].Value != nil {
-			if dynamic++; dynamic == maxDynamic+1 {
-				b.faults.Errorf(fields[i].at, "a group can have at most %d dynamic bindings", maxDynamic).
+			if dynamic++; dynamic == driver.MaxOffsets+1 {
+				b.faults.Errorf(fields[i].at, "a group can have at most %d dynamic bindings", driver.MaxOffsets).
 					Helpf("gather their values in one struct")
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/internal/suggest"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -25,12 +26,6 @@ var Presets = []Preset{
 	{"max", "BlendMax", desc.BlendMax},
 	{"constant", "BlendConstant", desc.BlendConstant},
 	{Name: "none"},
-}
-
-var factors = []desc.BlendFactor{
-	desc.Zero, desc.One, desc.Src, desc.OneMinusSrc, desc.SrcAlpha, desc.OneMinusSrcAlpha,
-	desc.Dst, desc.OneMinusDst, desc.DstAlpha, desc.OneMinusDstAlpha, desc.SrcAlphaSaturated,
-	desc.Constant, desc.OneMinusConstant, desc.Src1, desc.OneMinusSrc1, desc.Src1Alpha, desc.OneMinusSrc1Alpha,
 }
 
 // blend parses a preset, or op(src,dst) with an optional /op(src,dst) for alpha.
@@ -74,9 +69,9 @@ func blendTerm(term *desc.BlendTerm, text string, s Setting) *diag.Diagnostic {
 		name, text string
 		set        setter
 	}{
-		{"operation", op, oneOf(&term.Op, desc.Add, desc.Subtract, desc.ReverseSubtract, desc.Min, desc.Max)},
-		{"factor", src, oneOf(&term.Src, factors...)},
-		{"factor", dst, oneOf(&term.Dst, factors...)},
+		{"operation", op, oneOf(&term.Op, plan.BlendOps)},
+		{"factor", src, oneOf(&term.Src, plan.BlendFactors)},
+		{"factor", dst, oneOf(&term.Dst, plan.BlendFactors)},
 	} {
 		value := strings.TrimSpace(part.text)
 		if fault := part.set(Setting{Value: value}); fault != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/internal/suggest"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -73,23 +74,13 @@ func apply(s *desc.State, setting Setting, outputs []desc.Varying, otherKeys []s
 // A setter parses a value into one part of a state.
 type setter func(Setting) *diag.Diagnostic
 
-var (
-	compares = []desc.Compare{
-		desc.Never, desc.Less, desc.Equal, desc.LessEqual, desc.Greater, desc.NotEqual, desc.GreaterEqual, desc.Always,
-	}
-	stencilOps = []desc.StencilOp{
-		desc.StencilKeep, desc.StencilZero, desc.StencilReplace, desc.StencilInvert,
-		desc.StencilIncrementClamp, desc.StencilDecrementClamp, desc.StencilIncrementWrap, desc.StencilDecrementWrap,
-	}
-)
-
 func fields(s *desc.State) map[string]setter {
 	all := map[string]setter{
-		"topology":           oneOf(&s.Topology, desc.PointList, desc.LineList, desc.LineStrip, desc.TriangleList, desc.TriangleStrip),
-		"cull":               oneOf(&s.Cull, desc.CullNone, desc.CullFront, desc.CullBack),
-		"front":              oneOf(&s.Front, desc.CounterClockwise, desc.Clockwise),
+		"topology":           oneOf(&s.Topology, plan.Topologies),
+		"cull":               oneOf(&s.Cull, plan.Culls),
+		"front":              oneOf(&s.Front, plan.Windings),
 		"alpha-to-coverage":  boolean(&s.AlphaToCoverage, true, false),
-		"depth-test":         oneOf(&s.DepthTest, compares...),
+		"depth-test":         oneOf(&s.DepthTest, plan.Compares),
 		"depth-write":        boolean(&s.DepthWrite, desc.DepthWriteOn, desc.DepthWriteOff),
 		"depth-clamp":        boolean(&s.DepthClamp, true, false),
 		"depth-bias":         integer(&s.DepthBias.Constant),
@@ -99,10 +90,10 @@ func fields(s *desc.State) map[string]setter {
 		"stencil-write-mask": stencilMask(&s.Stencil.NoWrite),
 	}
 	for prefix, face := range map[string]*desc.StencilFace{"stencil-": &s.Stencil.Front, "stencil-back-": &s.Stencil.Back} {
-		all[prefix+"test"] = oneOf(&face.Test, compares...)
-		all[prefix+"fail"] = oneOf(&face.Fail, stencilOps...)
-		all[prefix+"depth-fail"] = oneOf(&face.DepthFail, stencilOps...)
-		all[prefix+"pass"] = oneOf(&face.Pass, stencilOps...)
+		all[prefix+"test"] = oneOf(&face.Test, plan.Compares)
+		all[prefix+"fail"] = oneOf(&face.Fail, plan.StencilOps)
+		all[prefix+"depth-fail"] = oneOf(&face.DepthFail, plan.StencilOps)
+		all[prefix+"pass"] = oneOf(&face.Pass, plan.StencilOps)
 	}
 	return all
 }
@@ -116,7 +107,7 @@ func invalid(s Setting, want string) *diag.Diagnostic {
 }
 
 // Comparisons returns the names of the comparisons.
-func Comparisons() []string { return namesOf(compares) }
+func Comparisons() []string { return namesOf(plan.Compares) }
 
 func namesOf[T ~string](values []T) []string {
 	names := make([]string, len(values))
@@ -126,7 +117,7 @@ func namesOf[T ~string](values []T) []string {
 	return names
 }
 
-func oneOf[T ~string](field *T, values ...T) setter {
+func oneOf[T ~string](field *T, values []T) setter {
 	return func(s Setting) *diag.Diagnostic {
 		if slices.Contains(values, T(s.Value)) {
 			*field = T(s.Value)

@@ -155,16 +155,6 @@ func (c *checker) declaredHere(d *diag.Diagnostic, o *Object) *diag.Diagnostic {
 
 func span(n syntax.Node) syntax.Span { return n.Node().Span }
 
-func unparen(e syntax.Expr) syntax.Expr {
-	for {
-		p, ok := e.(*syntax.Paren)
-		if !ok {
-			return e
-		}
-		e = p.X
-	}
-}
-
 func plural(n int) string {
 	if n == 1 {
 		return ""

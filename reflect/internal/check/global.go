@@ -24,17 +24,15 @@ func (c *checker) globals() {
 		o := &objects[i]
 		switch d := decl.(type) {
 		case *syntax.Var:
-			o.Kind, o.Name = kindOf(d), d.Name
-		case *syntax.Alias:
-			o.Kind, o.Name = TypeName, d.Name
-		case *syntax.Struct:
-			o.Kind, o.Name = TypeName, d.Name
+			o.Kind = kindOf(d)
+		case *syntax.Alias, *syntax.Struct:
+			o.Kind = TypeName
 		case *syntax.Func:
-			o.Kind, o.Name = Func, d.Name
+			o.Kind = Func
 		default:
 			continue
 		}
-		o.Decl, o.Global, o.Index = decl, &globals[i], int32(len(c.Globals))
+		o.Name, o.Decl, o.Global, o.Index = syntax.NameOf(decl), decl, &globals[i], int32(len(c.Globals))
 		c.Globals = append(c.Globals, o)
 		c.declare(o)
 	}

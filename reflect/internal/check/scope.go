@@ -132,7 +132,7 @@ func (c *checker) undeclared(id *syntax.Ident, want *role) {
 
 // resolveExpr is resolve for a template argument, which can be any expression.
 func (c *checker) resolveExpr(e syntax.Expr, want *role) *Object {
-	id, ok := unparen(e).(*syntax.Ident)
+	id, ok := syntax.Unparen(e).(*syntax.Ident)
 	if !ok {
 		c.errorf(span(e), "expected %s", want.name)
 		return nil

@@ -11,7 +11,7 @@ func (c *checker) typ(e syntax.Expr) *types.Type {
 	if o == nil {
 		return nil
 	}
-	return c.typeOf(unparen(e).(*syntax.Ident), o)
+	return c.typeOf(syntax.Unparen(e).(*syntax.Ident), o)
 }
 
 // typeOf returns the type that id denotes, given the object that it resolves to.

@@ -128,7 +128,7 @@ func (m *module) nagaComputes(e *syntax.Binary) bool {
 	case t.Scalar == types.Bool:
 		return t.IsScalar() && (x.Scalar != types.Bool || isLogical(e))
 	case types.Floats.Has(t.Scalar):
-		return e.Op != syntax.Percent && m.facts(e.X).Type.Scalar != types.AbstractInt || t.IsScalar() && e.Op != syntax.Percent
+		return e.Op != syntax.Percent && (t.IsScalar() || m.facts(e.X).Type.Scalar != types.AbstractInt)
 	}
 	a, b, result := m.valueOf(e.X), m.valueOf(e.Y), m.valueOf(e)
 	return !anyLane(t, func(i int) bool { return !isExact(e.Op, a.At(i).Int(), b.At(i).Int(), result.At(i).Int(), t) })

@@ -99,24 +99,9 @@ func (m *module) isLocal(ref syntax.Expr) bool {
 
 // root returns the variable or parameter that a reference or pointer comes from.
 func (m *module) root(e syntax.Expr) *check.Object {
-	for {
-		switch x := e.(type) {
-		case *syntax.Paren:
-			e = x.X
-		case *syntax.Unary:
-			e = x.X
-		case *syntax.Index:
-			e = x.X
-		case *syntax.Selector:
-			e = x.X
-		case *syntax.Call: // a view of a buffer
-			e = x.Args[0]
-		default:
-			o := m.facts(e).Object
-			if o != nil && o.Kind == check.Let {
-				return o.Root
-			}
-			return o
-		}
+	o := m.facts(origin(e)).Object
+	if o != nil && o.Kind == check.Let {
+		return o.Root
 	}
+	return o
 }

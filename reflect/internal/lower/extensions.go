@@ -76,7 +76,7 @@ func (m *module) extensionOf(node syntax.Node) string {
 
 // namesVector reports whether the type within an atomic is a vector.
 func (m *module) namesVector(e syntax.Expr) bool {
-	o := m.facts(unparen(e)).Object
+	o := m.facts(syntax.Unparen(e)).Object
 	return o == nil || o.Type == nil || o.Type.Kind == types.Vector
 }
 

@@ -2,11 +2,9 @@ package lower
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
-	"github.com/wgslgen/wgslgen/reflect/internal/types"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
@@ -31,32 +29,17 @@ func splitGrid(m *module) {
 }
 
 // parametersInGrid returns the statements that hide an entry point's parameters by their values in the whole grid.
-func (m *module) parametersInGrid(f *check.Object, grid string) (lets string) {
+func (m *module) parametersInGrid(f *check.Object, grid string) string {
 	entry := f.Function.Entry
-	values := map[*check.Object][]string{}
-	for _, in := range entry.Inputs {
-		value := m.name(in.Param.Name)
-		if in.Struct != nil {
-			value += "." + in.Struct.Type.Members[in.Member].Name
-		}
+	return m.parameterLets(f, func(in check.Varying) string {
 		switch in.Builtin {
 		case "global_invocation_id":
-			value += fmt.Sprintf(" + %s[0] * vec3(%s, %s, %s)", grid, m.workgroupSide(entry, 0), m.workgroupSide(entry, 1), m.workgroupSide(entry, 2))
+			return fmt.Sprintf("%s + %s[0] * vec3(%s, %s, %s)", m.inputText(in), grid, m.workgroupSide(entry, 0), m.workgroupSide(entry, 1), m.workgroupSide(entry, 2))
 		case "workgroup_id":
-			value += " + " + grid + "[0]"
+			return m.inputText(in) + " + " + grid + "[0]"
 		case "num_workgroups":
-			value = grid + "[1]"
+			return grid + "[1]"
 		}
-		values[in.Param] = append(values[in.Param], value)
-	}
-	for _, p := range f.Function.Params {
-		value := strings.Join(values[p], ", ")
-		if p.Type.Kind == types.Struct {
-			value = p.Type.Name + "(" + value + ")"
-		}
-		if value != m.name(p.Name) {
-			lets += fmt.Sprintf(" let %s = %s;", m.name(p.Name), value)
-		}
-	}
-	return lets
+		return m.inputText(in)
+	})
 }

@@ -3,7 +3,6 @@ package lower
 import (
 	"strconv"
 
-	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
@@ -15,7 +14,7 @@ const nagaGroups = 8
 func farGroups(m *module) {
 	const firstBinding = 1 << 20
 	for _, o := range m.info.Globals {
-		if o.Kind != check.Var || !o.IsResource() || o.Group < nagaGroups {
+		if !o.IsResource() || o.Group < nagaGroups {
 			continue
 		}
 		for _, a := range o.Decl.(*syntax.Var).Attrs {

@@ -16,7 +16,7 @@ func immediateSlot(info *check.Info) desc.Slot {
 	slot := desc.Slot{Group: 3, Binding: 999}
 	taken := map[int]bool{desc.PaddingBinding: true} // the grid's binding is in group 0
 	for _, o := range info.Globals {
-		if o.Kind == check.Var && o.IsResource() && o.Group == int64(slot.Group) {
+		if o.IsResource() && o.Group == int64(slot.Group) {
 			taken[int(o.Binding)] = true
 		}
 	}

@@ -32,10 +32,7 @@ func exactLengths(m *module) {
 		}
 	}
 	for e := range each[*syntax.Index](m) {
-		t := m.facts(e.X).Type
-		if t.Kind == types.Pointer {
-			t = t.Elem
-		}
+		t := m.storeType(e.X)
 		if t.Kind != types.Array || !t.Is(types.RuntimeSized) || t.Elem.Size%4 == 0 || t.Elem.Align%4 == 0 {
 			continue
 		}

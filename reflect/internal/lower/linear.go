@@ -57,22 +57,12 @@ func (m *module) deriveInputs(f *check.Object, derived func(builtin string) bool
 		}
 		return names[builtin]
 	}
-	values := map[*check.Object][]string{}
-	for _, in := range entry.Inputs {
+	lets := m.parameterLets(f, func(in check.Varying) string {
 		if derived(in.Builtin) {
-			values[in.Param] = append(values[in.Param], derive(in.Builtin, input))
-		} else {
-			values[in.Param] = append(values[in.Param], input(in.Builtin, in.Type))
+			return derive(in.Builtin, input)
 		}
-	}
-	var lets string
-	for _, p := range f.Function.Params {
-		value := strings.Join(values[p], ", ")
-		if p.Type.Kind == types.Struct {
-			value = p.Type.Name + "(" + value + ")"
-		}
-		lets += fmt.Sprintf(" let %s = %s;", m.name(p.Name), value)
-	}
+		return input(in.Builtin, in.Type)
+	})
 	m.replace(between(decl.Params[0].Span.Start, m.next(decl.Params[len(decl.Params)-1].Span.End, ")").Start), strings.Join(params, ", "))
 	m.suffix(m.bodyStart(f), lets)
 }

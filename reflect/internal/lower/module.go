@@ -165,23 +165,3 @@ func (m *module) line(offset int32) int {
 func span(n syntax.Node) syntax.Span { return n.Node().Span }
 
 func between(start, end int32) syntax.Span { return syntax.Span{Start: start, End: end} }
-
-func unparen(e syntax.Expr) syntax.Expr {
-	for {
-		p, ok := e.(*syntax.Paren)
-		if !ok {
-			return e
-		}
-		e = p.X
-	}
-}
-
-// entryPoints returns the functions that are entry points.
-func (m *module) entryPoints() []*check.Object {
-	return slices.DeleteFunc(slices.Clone(m.info.Funcs), func(f *check.Object) bool { return f.Function.Entry == nil })
-}
-
-// bodyStart returns the offset just inside a function's body.
-func (m *module) bodyStart(f *check.Object) int32 {
-	return m.next(f.Decl.(*syntax.Func).Body.Span.Start, "{").End
-}

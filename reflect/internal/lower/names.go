@@ -71,19 +71,8 @@ func hiddenInContinuing(loop *syntax.Loop, decls map[syntax.Node]bool) {
 }
 
 func declaredName(n syntax.Node) (syntax.Name, bool) {
-	switch n := n.(type) {
-	case *syntax.Var:
-		return n.Name, true
-	case *syntax.Field:
-		return n.Name, true
-	case *syntax.Func:
-		return n.Name, true
-	case *syntax.Struct:
-		return n.Name, true
-	case *syntax.Alias:
-		return n.Name, true
-	}
-	return syntax.Name{}, false
+	name := syntax.NameOf(n)
+	return name, name.Symbol != 0
 }
 
 func (m *module) isMember(n syntax.Node) bool {

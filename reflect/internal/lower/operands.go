@@ -110,18 +110,15 @@ func lateIndices(m *module) {
 				sources[n] = source
 			}
 		case *syntax.Index:
-			if source := sourceOf(n.Index); source != nil && !m.isInRange(source, m.facts(n.X).Type) {
+			if source := sourceOf(n.Index); source != nil && !m.isInRange(source, m.storeType(n.X)) {
 				m.hide(n.Index)
 			}
 		}
 	}
 }
 
-// isInRange reports whether an index is known to be one of a type, or of what a pointer points to.
+// isInRange reports whether an index is known to be one of a type.
 func (m *module) isInRange(index syntax.Expr, t *types.Type) bool {
-	if t.Kind == types.Pointer {
-		t = t.Elem
-	}
 	i := m.valueOf(index).Int()
 	return m.isKnown(index) && i >= 0 && (t.Len == 0 || i < t.Len)
 }

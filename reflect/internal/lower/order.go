@@ -108,7 +108,7 @@ func (h *hoister) loopCondition(loop syntax.Stmt, cond syntax.Expr) {
 
 // expression hoists the guards out of e. If all of e has become a variable, it returns the name.
 func (h *hoister) expression(e syntax.Expr) string {
-	logical, ok := unparen(e).(*syntax.Binary)
+	logical, ok := syntax.Unparen(e).(*syntax.Binary)
 	if !ok || !isLogical(logical) || h.effectOf(logical.Y)&(writes|calls) == 0 {
 		h.operands(e)
 		return ""

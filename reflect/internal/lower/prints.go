@@ -79,14 +79,7 @@ func (w *printer) identify(f *check.Object) {
 	if f.Function.Entry.Stage == check.Fragment {
 		builtin, paramType, id = "position", "vec4f", "vec3u(vec2u(%s.xy), 0u)"
 	}
-	var value string
-	inputs := f.Function.Entry.Inputs
-	if at := slices.IndexFunc(inputs, func(in check.Varying) bool { return in.Builtin == builtin }); at < 0 {
-		value = w.fresh("where")
-		w.addParam(f, fmt.Sprintf("@builtin(%s) %s: %s", builtin, value, paramType))
-	} else if value = w.name(inputs[at].Param.Name); inputs[at].Struct != nil {
-		value += "." + inputs[at].Struct.Type.Members[inputs[at].Member].Name
-	}
+	value := w.builtinInput(f, builtin, paramType, func() string { return w.fresh("where") })
 	w.suffix(w.bodyStart(f), fmt.Sprintf(" %s = "+id+";", w.id, value))
 }
 

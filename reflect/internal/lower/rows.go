@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/uniformity"
@@ -83,13 +82,6 @@ func (m *module) declareArray(o *check.Object) (member string) {
 	m.replace(span(decl.Template[0]), "storage")
 	m.replace(decl.Type.Span, "array<"+element+">")
 	return member
-}
-
-func (m *module) addParam(f *check.Object, param string) {
-	if len(f.Function.Params) > 0 {
-		param += ", "
-	}
-	m.suffix(m.next(f.Name.Span.End, "(").End, param)
 }
 
 // findRow makes a vertex shader take its row from the instance's index. If the shader
@@ -185,6 +177,5 @@ func (m *module) validWith(lists ...[]desc.Edit) bool {
 	source, _ := plain.Edited(lists...)
 	edited := &module{Result: &Result{Source: source}, lines: m.lines}
 	defer edited.release()
-	isError := func(d *diag.Diagnostic) bool { return d.Severity == diag.Error }
-	return edited.load() == nil && !slices.ContainsFunc(uniformity.Check(edited.file, edited.info), isError)
+	return edited.load() == nil && !uniformity.Check(edited.file, edited.info).HasErrors()
 }

@@ -14,7 +14,7 @@ func namedLengths(m *module) {
 			continue
 		}
 		length := id.Template()[len(id.Template())-1]
-		if _, named := unparen(length).(*syntax.Ident); !named && m.facts(length).Phase == check.OverridePhase {
+		if _, named := syntax.Unparen(length).(*syntax.Ident); !named && m.facts(length).Phase == check.OverridePhase {
 			name := m.fresh("length")
 			m.declare(length, "override "+name+" = "+m.text(length)+";")
 			m.replace(span(length), name)

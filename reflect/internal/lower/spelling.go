@@ -40,7 +40,7 @@ func plainSpelling(m *module) {
 // plainTemplate tidies a template list, whose > is the last one before an offset.
 func (m *module) plainTemplate(list []syntax.Expr, end int32) {
 	for _, e := range list {
-		if inner := unparen(e); inner != e && m.facts(inner).Type == nil {
+		if inner := syntax.Unparen(e); inner != e && m.facts(inner).Type == nil {
 			m.replace(span(e), m.text(inner))
 		}
 	}

@@ -16,7 +16,7 @@ func swizzleAssignments(m *module) {
 		if s.LHS == nil || m.facts(s.LHS).View != check.Swizzle {
 			continue
 		}
-		target := unparen(s.LHS)
+		target := syntax.Unparen(s.LHS)
 		if element, ok := target.(*syntax.Index); ok {
 			vector, lanes := m.swizzled(element.X)
 			numbers := strings.NewReplacer("x", "0, ", "y", "1, ", "z", "2, ", "w", "3, ").Replace(lanes)
@@ -36,7 +36,7 @@ func laneOf(letter rune) int { return strings.IndexRune(laneNames+"rgba", letter
 
 // swizzled returns the vector that some swizzles start from, and the one swizzle that they amount to.
 func (m *module) swizzled(e syntax.Expr) (vector syntax.Expr, lanes string) {
-	selector, ok := unparen(e).(*syntax.Selector)
+	selector, ok := syntax.Unparen(e).(*syntax.Selector)
 	if !ok || m.facts(e).View != check.Swizzle {
 		return e, laneNames
 	}

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
@@ -29,7 +28,8 @@ func zeroWorkgroups(m *module) {
 			calls = append(calls, z.function(o))
 		}
 		if len(calls) > 0 {
-			arguments := fmt.Sprintf("(%s, %s); ", z.invocationIndex(f), m.invocations(f))
+			index := m.builtinInput(f, "local_invocation_index", "u32", func() string { return z.index })
+			arguments := fmt.Sprintf("(%s, %s); ", index, m.invocations(f))
 			m.suffix(m.bodyStart(f), " "+strings.Join(calls, arguments)+arguments+"workgroupBarrier();")
 		}
 	}
@@ -82,25 +82,6 @@ func (z *zeroer) zero(out *strings.Builder, place string, t *types.Type, loops i
 		}
 		out.WriteString(" " + store)
 	}
-}
-
-// invocationIndex returns the expression for an entry point's local_invocation_index, and adds a parameter if it has none.
-func (z *zeroer) invocationIndex(f *check.Object) string {
-	inputs := f.Function.Entry.Inputs
-	at := slices.IndexFunc(inputs, func(v check.Varying) bool { return v.Builtin == "local_invocation_index" })
-	if at < 0 {
-		parameter := "@builtin(local_invocation_index) " + z.index + ": u32"
-		if len(f.Function.Params) > 0 {
-			parameter += ", "
-		}
-		z.suffix(z.next(f.Name.Span.End, "(").End, parameter)
-		return z.index
-	}
-	in := inputs[at]
-	if in.Struct != nil {
-		return z.name(in.Param.Name) + "." + in.Struct.Type.Members[in.Member].Name
-	}
-	return z.name(in.Param.Name)
 }
 
 // invocations returns the expression for the size of an entry point's workgroup.

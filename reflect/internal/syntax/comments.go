@@ -17,13 +17,7 @@ func (f *File) CommentsOf(n Node) (above, trailing []Span) {
 	if len(f.Comments) == 0 {
 		return nil, nil
 	}
-	s, name := n.Node().Span, Name{}
-	switch n := n.(type) {
-	case *Field:
-		name = n.Name
-	case Decl:
-		name = NameOf(n)
-	}
+	s, name := n.Node().Span, NameOf(n)
 	first := f.commentAfter(s.Start)
 	end := first
 	for end < len(f.Comments) && f.Comments[end].Start < name.Span.Start {

@@ -137,6 +137,17 @@ func (id *Ident) Template() []Expr {
 	return *id.template
 }
 
+// Unparen returns an expression without the parentheses around it.
+func Unparen(e Expr) Expr {
+	for {
+		p, ok := e.(*Paren)
+		if !ok {
+			return e
+		}
+		e = p.X
+	}
+}
+
 func (*Ident) expr()    {}
 func (*Literal) expr()  {}
 func (*Paren) expr()    {}
@@ -343,9 +354,11 @@ func (*Struct) decl()      {}
 func (*Func) decl()        {}
 func (*ConstAssert) decl() {}
 
-// NameOf returns the name that d declares. Its Symbol is 0 for a ConstAssert.
-func NameOf(d Decl) Name {
-	switch d := d.(type) {
+// NameOf returns the name that a node declares. Its Symbol is 0 if there is none.
+func NameOf(n Node) Name {
+	switch d := n.(type) {
+	case *Field:
+		return d.Name
 	case *Var:
 		return d.Name
 	case *Alias:
