@@ -77,11 +77,10 @@ func TestAMeshKeepsItsLayoutWhenTheCallerChangesThat(t *testing.T) {
 	}
 	buffer := gpu.NewArrayOf(r.dev, pairs)
 	layout := &desc.VertexLayout{Stride: 16, Attributes: []desc.Attribute{{Format: "float32x2"}}}
-	first := gpu.MeshOf(gpu.LayoutStream(buffer, layout))
+	first := gpu.LayoutStream(buffer, layout)
 	layout.Attributes[0].Offset = 8
-	second := gpu.MeshOf(gpu.LayoutStream(buffer, layout))
-	r.drawWhite(first)
-	r.drawWhite(second)
+	r.drawWhite(gpu.MeshOf(first))
+	r.drawWhite(gpu.MeshOf(gpu.LayoutStream(buffer, layout)))
 	r.shows("W.W.")
 }
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
@@ -196,4 +197,9 @@ func TestANilPointerIsNoPicture(t *testing.T) {
 	texture := r.texture("R")
 	texture.WriteImage(none)
 	wantError(t, texture.Err(), "is nil")
+}
+
+func TestABufferWithNoHandleCannotBeImported(t *testing.T) {
+	imported := gpu.ImportBuffer[uint32](open(t), 0, driver.Buffer{Label: "theirs", Size: 4})
+	wantError(t, imported.Err(), `"theirs"`, "its handle is zero")
 }

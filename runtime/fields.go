@@ -17,7 +17,9 @@ func VertexFields[V Vertex, E any](array Array[E]) Stream {
 
 // InstanceFields is VertexFields with an element for each instance, as in InstanceStream.
 func InstanceFields[V Vertex, E any](array Array[E]) Stream {
-	return VertexFields[V](array).with(func(l *desc.VertexLayout) { l.Instanced = true })
+	s := VertexFields[V](array)
+	s.stream.Layout.Instanced = true
+	return s
 }
 
 // layoutByName returns the layout that finds the attributes of a struct of inputs in the fields of another.

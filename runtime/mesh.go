@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -39,24 +40,25 @@ func VertexStream[V Vertex](vertices Array[V]) Stream {
 
 // InstanceStream supplies an array with an element for each instance, whether or not its input is marked //wgslgen:instance.
 func InstanceStream[V Vertex](instances Array[V]) Stream {
-	return VertexStream(instances).with(func(l *desc.VertexLayout) { l.Instanced = true })
+	s := VertexStream(instances)
+	s.stream.Layout.Instanced = true
+	return s
 }
 
 // ConstantStream supplies one value, for every vertex, at each of its locations that the mesh's other streams lack.
 func ConstantStream[V Vertex](value Buffer[V]) Stream {
 	var v V
-	return LayoutStream(value, v.VertexLayout()).with(func(l *desc.VertexLayout) { l.Instanced, l.Constant = false, true })
-}
-
-// with returns the stream with a changed copy of its layout.
-func (s Stream) with(change func(*desc.VertexLayout)) Stream {
-	s.stream.Layout = new(*s.stream.Layout)
-	change(s.stream.Layout)
+	s := LayoutStream(value, v.VertexLayout())
+	s.stream.Layout.Instanced, s.stream.Layout.Constant = false, true
 	return s
 }
 
-// LayoutStream supplies any buffer as vertices or instances of a given layout.
+// LayoutStream supplies any buffer as vertices or instances of a given layout, which it copies.
 func LayoutStream(buffer AnyBuffer, layout *desc.VertexLayout) Stream {
+	if layout != nil {
+		layout = new(*layout)
+		layout.Attributes = slices.Clone(layout.Attributes)
+	}
 	u := bufferOf(buffer)
 	return Stream{u.dev, record.Stream{Buffer: u.span, Layout: layout}}
 }

@@ -285,10 +285,7 @@ func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) 
 	if err := c.checkStreams(streams); err != nil {
 		return nil, err
 	}
-	l := &MeshLayout{len(c.meshLayouts), slices.Clone(streams), index}
-	for i, s := range streams {
-		l.Streams[i].Attributes = slices.Clone(s.Attributes) // the user may change theirs
-	}
+	l := &MeshLayout{len(c.meshLayouts), streams, index}
 	c.meshLayouts = append(c.meshLayouts, l)
 	for _, p := range c.programs {
 		if p.prepared && p.holders > 0 {

@@ -18,16 +18,16 @@ type Memory struct {
 	Capacity int            // of a buffer
 	Texture  driver.Texture // of a texture
 	Borrowed bool           // other code owns the handle
-	OnlyView bool           // the handle is a view of the texture
 	// Blank says that a texture has not yet had the first clear that its plan asks for.
 	Blank atomic.Bool
 	// UnfinishedBy is that of a scratch array's plan.Store in the latest frame.
 	UnfinishedBy atomic.Pointer[string]
 
-	dev     *Device
-	bytes   int64 // that the pacer counts
-	retired atomic.Bool
-	cleanup runtime.Cleanup // if it goes with an Object
+	dev      *Device
+	onlyView bool  // the handle is a view of the texture
+	bytes    int64 // that the pacer counts
+	retired  atomic.Bool
+	cleanup  runtime.Cleanup // if it goes with an Object
 
 	mu    sync.Mutex
 	views map[viewKey]driver.Handle
@@ -102,7 +102,7 @@ func (m *Memory) PlainView() (driver.Handle, error) {
 }
 
 func (m *Memory) view(r plan.Range, dimension desc.Dimension, aspect driver.Aspect, twin desc.Format) (driver.Handle, error) {
-	if m.OnlyView {
+	if m.onlyView {
 		return m.Handle, nil
 	}
 	m.mu.Lock()

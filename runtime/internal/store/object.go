@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -141,29 +142,30 @@ func (o *Object) describe() (driver.Texture, error) {
 
 // BorrowBuffer is Make with a buffer that other code owns.
 func (o *Object) BorrowBuffer(handle driver.Handle) {
-	if o.Broken == nil {
-		o.start(&Memory{dev: o.Dev, Handle: handle, Capacity: o.ByteLen(), Borrowed: true}, o.Dev.Err())
-	}
+	o.borrow(&Memory{Handle: handle, Capacity: o.ByteLen()}, nil)
 }
 
 // BorrowTexture is Make with a texture, or only a view of one, that other code owns.
 func (o *Object) BorrowTexture(handle driver.Handle, t driver.Texture, onlyView bool) {
-	switch {
-	case o.Broken != nil:
-	case handle == 0:
-		o.Broken = fmt.Errorf("%q cannot be imported: its handle is zero", o.Name)
-	case t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3:
-		o.Broken = fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
-	default:
-		described, err := o.describe()
-		described.Usage = t.Usage
-		o.start(&Memory{dev: o.Dev, Handle: handle, Texture: described, Borrowed: true, OnlyView: onlyView}, errors.Join(err, o.Dev.Err()))
+	described, err := o.describe()
+	if t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3 {
+		err = fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
 	}
+	described.Usage = t.Usage
+	o.borrow(&Memory{Handle: handle, Texture: described, onlyView: onlyView}, err)
+}
+
+func (o *Object) borrow(m *Memory, err error) {
+	if m.Handle == 0 {
+		err = fmt.Errorf("%q cannot be imported: its handle is zero", o.Name)
+	}
+	m.dev, m.Borrowed = o.Dev, true
+	o.start(m, cmp.Or(o.Broken, errors.Join(err, o.Dev.Err())))
 }
 
 func (o *Object) start(m *Memory, err error) {
 	if o.Broken = err; err == nil {
-		o.SetMemory(m, nil)
+		o.replaceMemory(m)
 	}
 }
 
@@ -218,7 +220,7 @@ func (o *Object) Err() error {
 // Close gives up an object of the device. A graph's belong to its frames.
 func (o *Object) Close() {
 	if o != nil && o.Graph == 0 && !o.closed.Swap(true) {
-		o.SetMemory(nil, nil)
+		o.replaceMemory(nil)
 	}
 }
 
@@ -284,13 +286,13 @@ func (o *Object) Memory() (current, spare *Memory) {
 	return o.memory, o.spare
 }
 
-// SetMemory replaces what Memory returns, and retires what the object no longer has.
-func (o *Object) SetMemory(current, spare *Memory) {
+func (o *Object) replaceMemory(m *Memory) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.setMemory(current, spare)
+	o.setMemory(m, nil)
 }
 
+// setMemory replaces what Memory returns, and retires what the object no longer has. It is called with mu held.
 func (o *Object) setMemory(current, spare *Memory) {
 	had := [...]*Memory{o.memory, o.spare}
 	o.memory, o.spare = current, spare
