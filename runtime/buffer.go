@@ -187,7 +187,7 @@ func (t Tailed[Head, E]) Head() Buffer[Head] {
 	return Buffer[Head]{t.part(0, headSize[Head]())}
 }
 
-// Tail returns a view of the array. Its Set changes the length.
+// Tail returns a view of the array, whose Set and Append change its length.
 func (t Tailed[Head, E]) Tail() Array[E] { return Array[E]{t.with(t.span.From(headSize[Head]()))} }
 
 // Set replaces the head and the array, and with that its length. See also [Buffer.Set].

@@ -112,7 +112,7 @@ func (f *Frame) Time(ctx context.Context, surface Surface) ([]Timing, error) {
 	}
 	times := f.TimeLater()
 	defer times.Close()
-	if err := f.inner().MustRender(orNil(surface)); err != nil {
+	if err := f.inner().Watch(orNil(surface), nil); err != nil {
 		return nil, err
 	}
 	return times.Wait(ctx)

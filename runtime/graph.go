@@ -57,12 +57,25 @@ func (g *Graph) SRGB() {
 	}
 }
 
+// HDR is SRGB, except that on a surface that shows colours brighter than white, the screen takes those too:
+// 1 is the white of an ordinary screen. It reports whether the surface does. Call it before Compile.
+func (g *Graph) HDR(surface Surface) bool {
+	graph := g.inner()
+	if s, ok := orNil(surface).(driver.HDRSurface); ok && graph.Dev.Err() == nil && s.HasHDR(graph.Dev.Driver) {
+		graph.Screen.Format = driver.HDRFormat
+		return true
+	}
+	graph.Screen.Format = graph.Dev.Info.ScreenFormat
+	g.SRGB()
+	return false
+}
+
 // Sized adds passes that depend on the screen's size: by their number, an
 // override, or the length of a scratch array. build is called at Compile and
 // again after each resize of the screen or of a target, and what it adds replaces what it added before.
 //
-// Until the graph has been rendered the size is made up, so build's writes to
-// resources that a frame uses are left out. It is called again for the first Render.
+// Until the graph has been rendered the size is made up, so build's writes to resources
+// that a frame uses wait for the first Render, which then calls build again with the real size.
 func (g *Graph) Sized(build func(Size)) {
 	g.inner().Sized(func(size plan.Size) { build(Size(size)) })
 }
@@ -79,5 +92,5 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 
 // Run runs the passes of a graph that does not use its screen, once. It does not wait for the GPU, as a later
 // read does that. Only targets made with [Keep] outlast it, so leave other results in resources of the device.
-// Any goroutines may call it at once. From its second call on, it keeps its plan until the graph changes.
+// Several goroutines may call it at once. From its second call on, it keeps its plan until the graph changes.
 func (g *Graph) Run(ctx context.Context) error { return g.inner().Run(ctx) }

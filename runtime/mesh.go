@@ -128,7 +128,7 @@ func (m Mesh) Range(first, count int) Mesh {
 	return m
 }
 
-// BaseVertex returns a mesh that has indices, with a number added to each.
+// BaseVertex returns the mesh with a number added to each of its indices. It is an error to draw one that has none.
 func (m Mesh) BaseVertex(base int32) Mesh {
 	m.m.BaseVertex = base
 	return m
@@ -162,7 +162,8 @@ type DrawIndexedArgs struct {
 	FirstInstance                  uint32
 }
 
-// Indirect returns the mesh drawn as far as a buffer says. [View] gives such a buffer from any other.
+// Indirect returns the mesh as an indirect draw, whose counts the GPU reads from args. [View] gives such a buffer from any other.
+// The arguments count from the start of the mesh's buffers, and take the place of any Range, BaseVertex or Instanced.
 func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, record.PlainArgs) }
 
 // IndirectIndexed is Indirect for a mesh with indices.
@@ -196,7 +197,7 @@ func (m Mesh) Named(name string) Mesh {
 	return m
 }
 
-// Err returns why the mesh cannot be drawn, if so.
+// Err returns why the mesh cannot be drawn, if so. That includes the errors of its buffers.
 func (m Mesh) Err() error { return m.m.Data.Err() }
 
 // Close releases the buffers of a mesh from NewMesh or NewIndexedMesh. Twice is harmless.

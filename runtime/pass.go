@@ -99,14 +99,14 @@ func AddUpload(g *Graph, name string, to Resource, fill func()) *Pass {
 	return p
 }
 
-// Enable switches the pass on or off, from the next frame on. A pass that
-// reads what only switched-off passes write sees its clear value.
+// Enable switches the pass on or off, from the next frame on. A target that
+// only switched-off passes write holds its clear value.
 func (p *Pass) Enable(on bool) { p.inner().Off.Store(!on) }
 
 // Enabled reports whether the pass is switched on.
 func (p *Pass) Enabled() bool { return !p.inner().Off.Load() }
 
-// PassThrough gives to, which the pass writes, the contents of from while the pass is switched off.
+// PassThrough names a copy that runs while the pass is switched off: to, which the pass writes, then gets the contents of from.
 // Colour textures may differ in size and format: each pixel gets the nearest texel. Others are copied as by [AddCopy].
 func (p *Pass) PassThrough(to, from Resource) { p.inner().PassThrough(bindingOf(to), bindingOf(from)) }
 
@@ -169,8 +169,8 @@ func (p ComputePass) OnDispatch(dispatch func()) { p.inner().SetFunction("OnDisp
 // resolved wherever a later pass, or the screen, takes them as they are.
 func (p RenderPass[T]) Multisample() { p.changed().Multisample = true }
 
-// Encoded has the screen take what the pass writes as sRGB-encoded values, and blend them
-// as they are, though [Graph.SRGB] has other passes write linear ones. It suits an interface over a scene.
+// Encoded says that the pass writes sRGB-encoded values, which the screen stores and blends as they
+// are, while other passes write linear ones after [Graph.SRGB]. It suits an interface over a scene.
 func (p RenderPass[T]) Encoded() { p.changed().Encoded = true }
 
 // Clear clears one of the pass's colour targets, whatever earlier passes wrote to it.

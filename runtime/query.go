@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
-	"github.com/wgslgen/wgslgen/runtime/internal/readback"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
@@ -29,5 +28,3 @@ func (p RenderPass[T]) VisibleLater() Request[[]bool] {
 	}
 	return Request[[]bool]{p.graph.VisibleLater(p.inner())}
 }
-
-func failed[T any](err error) Request[T] { return Request[T]{readback.Started[T](nil, err, nil)} }

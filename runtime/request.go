@@ -22,3 +22,5 @@ func (r Request[T]) Wait(ctx context.Context) (T, error) { return r.r.Wait(ctx) 
 
 // Close gives the request up. One that is simply dropped is freed after the garbage collector finds it.
 func (r Request[T]) Close() { r.r.Close() }
+
+func failed[T any](err error) Request[T] { return Request[T]{readback.Started[T](nil, err, nil)} }

@@ -2,11 +2,65 @@ package runtime
 
 import (
 	"fmt"
+	"image"
+	"reflect"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/picture"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
+
+// Write replaces the view's first mip level with tightly packed texels, row by
+// row and then layer by layer. Inside a frame it is ordered as [Buffer.Set] is.
+func (t Texture[K, D]) Write(texels []byte) {
+	_ = t.o.WriteTexture(t.view, func(to store.TextureWriter) error { return to.Write(t.view, texels) })
+}
+
+// WriteTexels is [Texture.Write] for texels of a type that TexelsLater takes.
+func WriteTexels[E any, K Kind, D Dimension](t Texture[K, D], texels []E) {
+	_ = t.o.WriteTexture(t.view, func(to store.TextureWriter) error {
+		if err := t.o.CheckTexelType(t.view, reflect.TypeFor[E]()); err != nil {
+			return err
+		}
+		return to.Write(t.view, store.SliceBytes(texels))
+	})
+}
+
+// NewTextureFrom makes a texture of a picture, in any uncompressed format. For colours that
+// shaders should get as linear, take RGBA8UnormSRGB. With the option Mips, it fills every level.
+//
+// By default the colours are straight, for [BlendAlpha]. So that edges have no dark fringe, transparent black takes
+// the colour of what is near it, and mip levels weigh colours by their alpha. See [Premultiplied] and [AlphaAsData].
+func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Image, options ...TextureOption) Texture2D[Float] {
+	var size image.Point
+	if !isNil(picture) {
+		size = picture.Bounds().Size()
+	}
+	t := NewTexture(dev, name, f, size.X, size.Y, options...)
+	if err := t.writeImage(picture); err != nil {
+		t.Close()
+		t.o.Broken = err
+	}
+	return t
+}
+
+// WriteImage replaces the view's first layer with a picture of its size, and
+// each further mip level of the view with a smaller copy. A format takes as many channels as it has,
+// red first, but one of a single channel takes the alpha of an [image.Alpha].
+func (t Texture[K, D]) WriteImage(picture image.Image) { _ = t.writeImage(picture) }
+
+func (t Texture[K, D]) writeImage(from image.Image) error {
+	return t.o.WriteTexture(t.view, func(to store.TextureWriter) error {
+		if isNil(from) {
+			return fmt.Errorf("the picture for %q is nil", t.o.Name)
+		}
+		if err := picture.Write(to, t.view, from); err != nil {
+			return err
+		}
+		return t.fillMips(to)
+	})
+}
 
 // NewColorTexture makes a texture of one texel, for a material that lacks a map. Shaders get the values as they are given.
 func NewColorTexture(dev *Device, r, g, b, a float32) Texture2D[Float] {

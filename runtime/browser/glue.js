@@ -15,7 +15,7 @@
     };
     const optional = handle => handle ? object(handle) : undefined;
 
-    // readTables is the counterpart of tables.go.
+    // readTables is the counterpart of tables_js.go.
     function readTables(bytes) {
       const numbers = new Float64Array(bytes.buffer);
       let at = 0;

@@ -87,7 +87,7 @@ type Device interface {
 // Info describes a device.
 type Info struct {
 	Name    string
-	Backend string // such as "vulkan", "metal", "d3d12", "opengl" or "browser"
+	Backend string // such as "vulkan", "metal", "d3d12" or "browser"
 	desc.Capabilities
 	// ScreenFormat is the format in which surfaces are drawn: "bgra8unorm" or "rgba8unorm".
 	ScreenFormat desc.Format

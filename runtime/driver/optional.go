@@ -16,7 +16,7 @@ type Poller interface {
 	PollRead(buffer Handle, into []byte) (done bool, err error)
 }
 
-// PollerOf returns a device's Poller. For a device that is none, the first PollRead waits.
+// PollerOf returns a device's Poller. If the device is not a Poller, the first PollRead waits for the GPU.
 func PollerOf(d Device) Poller {
 	if p, ok := d.(Poller); ok {
 		return p

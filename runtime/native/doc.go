@@ -42,14 +42,14 @@ const (
 // PresentMode says when a window shows a frame.
 type PresentMode string
 
-// The present modes. Where a window lacks one, it takes the one named after it.
+// The present modes.
 const (
 	// Fifo shows every frame, in step with the display. It is the default, and every window has it.
 	Fifo PresentMode = "fifo"
-	// FifoRelaxed is Fifo, but shows a late frame at once, which may tear. Or else Fifo.
+	// FifoRelaxed is Fifo, but shows a late frame at once, which may tear. A window that lacks it uses Fifo.
 	FifoRelaxed PresentMode = "fifo-relaxed"
-	// Mailbox never waits, and the display takes the newest frame, with no tearing. Or else Fifo.
+	// Mailbox never waits, and the display takes the newest frame, with no tearing. A window that lacks it uses Fifo.
 	Mailbox PresentMode = "mailbox"
-	// Immediate never waits, and shows each frame at once, which may tear. Or else Mailbox.
+	// Immediate never waits, and shows each frame at once, which may tear. A window that lacks it uses Mailbox.
 	Immediate PresentMode = "immediate"
 )

@@ -191,8 +191,8 @@ func (f *Frame) waitFor(ctx context.Context, passes []*record.Live, making [][]*
 	var errs []error
 	reported := map[string]bool{}
 	for i, p := range passes {
-		for _, v := range making[i] {
-			err := v.Wait(ctx)
+		for _, build := range making[i] {
+			err := build.Wait(ctx)
 			if ctx.Err() != nil {
 				return errors.Join(ctx.Err(), f.dev.Err())
 			}

@@ -114,3 +114,71 @@ func (g *Graph) VisibleLater(p *record.Pass) *readback.Request[[]bool] {
 	}})
 	return r
 }
+
+// refuseQuestions ends the requests of a frame that is closed.
+func (f *Frame) refuseQuestions() {
+	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == f }) {
+		q.request.Fail(fmt.Errorf("cannot time the frame: %w", store.ErrClosed))
+	}
+}
+
+// takeQuestions returns the questions that a rendering answers, and gives its input the queries for them.
+func (f *Frame) takeQuestions(in *record.Input) (asked []question) {
+	if in.Watcher != nil { // which has queries of its own
+		return nil
+	}
+	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f }) {
+		var err error
+		if q.pass != nil {
+			q.pass, err = q.pass.QueriedAmong(f.passes)
+		}
+		if err == nil {
+			err = f.prepare(q, in)
+		}
+		if err != nil {
+			q.request.Fail(err)
+			continue
+		}
+		asked = append(asked, q)
+	}
+	return asked
+}
+
+// prepare gives a rendering's input the queries that answer a question.
+func (f *Frame) prepare(q question, in *record.Input) (err error) {
+	if q.frame != nil {
+		if f.timestamps.Results == nil {
+			f.timestamps, err = f.dev.NewTimestamps()
+		}
+		if err == nil {
+			in.Timer = &record.Timer{Queries: f.timestamps}
+		}
+		return err
+	}
+	for _, d := range in.Plan.Dropped {
+		if d.Pass < len(f.passes) && f.passes[d.Pass].Declared == q.pass && !f.passes[d.Pass].Off {
+			return fmt.Errorf("pass %q makes no occlusion queries, since it is dropped, as %s: call its Keep before Compile", d.Name, d.Why)
+		}
+	}
+	if f.occlusion.Results == nil {
+		if f.occlusion, err = f.dev.NewOcclusionQueries(); err != nil {
+			return err
+		}
+	}
+	if in.Occlusion == nil {
+		in.Occlusion = &record.Occlusion{Queries: f.occlusion, Asked: map[*record.Pass]bool{}}
+	}
+	in.Occlusion.Asked[q.pass] = true
+	return nil
+}
+
+// answer starts to read the results of a rendering's queries. If that was not submitted, the questions wait for the next.
+func (f *Frame) answer(asked []question, in record.Input, submitted bool) {
+	if !submitted {
+		f.graph.questions.putBack(asked)
+		return
+	}
+	for _, q := range asked {
+		q.start(in, q.pass)
+	}
+}

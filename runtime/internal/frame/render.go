@@ -67,7 +67,7 @@ func (f *Frame) ready() error {
 		return fmt.Errorf("cannot render the frame: %w", store.ErrClosed)
 	}
 	if f.format != f.graph.Screen.Format {
-		return errors.New("SRGB was called after the frame was compiled: compile the graph again")
+		return errors.New("SRGB or HDR was called after the frame was compiled: compile the graph again")
 	}
 	if err := f.dev.Err(); err != nil {
 		return err

@@ -75,7 +75,7 @@ func bleed(picture *image.NRGBA, e *Encoding) *image.NRGBA {
 // around returns the mean colour of the texels next to one, and false if all are transparent.
 // If wrap is set, they include those that a repeating sampler finds past the edges.
 func (e *Encoding) around(texels [][4]uint8, w, h, x, y int, wrap bool) ([4]uint8, bool) {
-	var s sum
+	var r, g, b, weight uint32 // sums of light, weighed by alpha
 	for ny := y - 1; ny <= y+1; ny++ {
 		for nx := x - 1; nx <= x+1; nx++ {
 			var t [4]uint8
@@ -84,13 +84,14 @@ func (e *Encoding) around(texels [][4]uint8, w, h, x, y int, wrap bool) ([4]uint
 			} else if wrap {
 				t = texels[(ny+h)%h*w+(nx+w)%w]
 			}
-			if t[3] != 0 {
-				s.add(e, t, uint32(t[3]))
+			if a := uint32(t[3]); a != 0 {
+				r, g, b, weight = r+a*e.level[t[0]], g+a*e.level[t[1]], b+a*e.level[t[2]], weight+a
 			}
 		}
 	}
-	if s.weight == 0 {
+	if weight == 0 {
 		return [4]uint8{}, false
 	}
-	return s.colour(e), true
+	mean := func(sum uint32) uint8 { return e.byteOf[(sum+weight/2)/weight] }
+	return [4]uint8{mean(r), mean(g), mean(b)}, true
 }

@@ -53,16 +53,3 @@ func EncodingOf(f desc.Format) *Encoding {
 }
 
 func texelsOf(picture *image.NRGBA) [][4]uint8 { return store.ElementsOf[[4]uint8](picture.Pix) }
-
-// sum is a weighted sum of the light of up to 256 texels.
-type sum struct{ r, g, b, weight uint32 }
-
-func (s *sum) add(e *Encoding, t [4]uint8, weight uint32) {
-	*s = sum{s.r + weight*e.level[t[0]], s.g + weight*e.level[t[1]], s.b + weight*e.level[t[2]], s.weight + weight}
-}
-
-// colour returns the mean, with no alpha.
-func (s *sum) colour(e *Encoding) [4]uint8 {
-	half := s.weight / 2
-	return [4]uint8{e.byteOf[(s.r+half)/s.weight], e.byteOf[(s.g+half)/s.weight], e.byteOf[(s.b+half)/s.weight]}
-}

@@ -16,8 +16,8 @@ var builtins = struct {
 	stages  map[[2]string]*desc.Stage
 }{modules: map[string]*desc.Module{}, stages: map[[2]string]*desc.Stage{}}
 
-// BuiltinStage returns an entry point of one of our own shaders.
-func BuiltinStage(entry, source string) *desc.Stage {
+// builtinStage returns an entry point of one of our own shaders.
+func builtinStage(entry, source string) *desc.Stage {
 	builtins.Lock()
 	defer builtins.Unlock()
 	if builtins.modules[source] == nil {
@@ -56,9 +56,9 @@ func withBuiltins(p *plan.Program) []*desc.Stage {
 		if p.Reversed {
 			far = "0.0"
 		}
-		return []*desc.Stage{BuiltinStage("triangle", fmt.Sprintf(triangleSource, location, interpolation, far)), p.Fragment}
+		return []*desc.Stage{builtinStage("triangle", fmt.Sprintf(triangleSource, location, interpolation, far)), p.Fragment}
 	case p.Compute == nil && p.Fragment == nil && len(p.Colors) > 0:
-		return []*desc.Stage{p.Vertex, BuiltinStage("nothing", "@fragment fn nothing() {}")}
+		return []*desc.Stage{p.Vertex, builtinStage("nothing", "@fragment fn nothing() {}")}
 	}
 	return p.Stages()
 }

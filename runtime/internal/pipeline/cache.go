@@ -88,29 +88,12 @@ func keyOf(p *plan.Program, forms desc.Forms, layout driver.Handle) programKey {
 	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, s.Colors, s.Stencil, s.DepthBias, rest}
 }
 
-// Hold returns the program of a description, and starts its pipelines if it is new.
-func (c *Cache) Hold(described *plan.Program) (*Program, []*Build, error) {
-	p, err := c.holdIn(described, 0)
+// Hold returns the program of a description in some forms, with the bindings that those add. It starts no build.
+func (c *Cache) Hold(plain *plan.Program, forms desc.Forms, hidden []Hidden) (*Program, error) {
+	described, err := c.inForms(*plain, forms, hidden)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return p, c.Prepare(p), nil
-}
-
-// Prepare starts the builds of a held program for every mesh layout, so far and to come, and returns those so far.
-func (c *Cache) Prepare(p *Program) []*Build {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, mesh := range c.meshLayouts {
-		c.buildsFor(p, mesh)
-	}
-	if p.prepared = true; p.builds == nil { // a driver's refusal should not wait for the first mesh
-		c.buildsFor(p, naturalLayout(p.Vertex))
-	}
-	return slices.Clip(p.builds)
-}
-
-func (c *Cache) holdIn(described *plan.Program, forms desc.Forms) (*Program, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	layouts, pipelineLayout, err := c.pipelineLayout(described)
@@ -128,6 +111,19 @@ func (c *Cache) holdIn(described *plan.Program, forms desc.Forms) (*Program, err
 	}
 	c.hold(p)
 	return p, nil
+}
+
+// Prepare starts the builds of a held program for every mesh layout, so far and to come, and returns those so far.
+func (c *Cache) Prepare(p *Program) []*Build {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, mesh := range c.meshLayouts {
+		c.buildsFor(p, mesh)
+	}
+	if p.prepared = true; p.builds == nil { // a driver's refusal should not wait for the first mesh
+		c.buildsFor(p, naturalLayout(p.Vertex))
+	}
+	return slices.Clip(p.builds)
 }
 
 // hold keeps a program until Drop. It is called with mu held.
@@ -159,7 +155,7 @@ func (c *Cache) Drop(p *Program) {
 	}
 }
 
-// Handle returns the pipeline of a build that is made. It holds until Edits changes, and for any pin from before that.
+// Handle returns the pipeline of a build that is made. It is valid until Edits changes, and after that for as long as an earlier pin lasts.
 func (c *Cache) Handle(b *Build) driver.Handle {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -273,75 +269,4 @@ func (p *Program) describe(b *Build, stages [2]driver.Stage) *driver.RenderPipel
 		Label: p.Name, Layout: p.layout, Vertex: stages[0], Fragment: stages[1],
 		Buffers: b.buffers, StripIndex: b.strip, Attachments: p.Attachments, State: p.State,
 	}
-}
-
-// MeshLayout returns the one value for a layout. For a new one it starts the builds that draws are likely to need.
-func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) (*MeshLayout, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if at := slices.IndexFunc(c.meshLayouts, func(l *MeshLayout) bool { return l.Index == index && sameLayouts(l.Streams, streams) }); at >= 0 {
-		return c.meshLayouts[at], nil
-	}
-	if err := c.checkStreams(streams); err != nil {
-		return nil, err
-	}
-	l := &MeshLayout{len(c.meshLayouts), streams, index}
-	c.meshLayouts = append(c.meshLayouts, l)
-	for _, p := range c.programs {
-		if p.prepared && p.holders > 0 {
-			c.buildsFor(p, l) // a failure is reported by the draw that needs the build
-		}
-	}
-	return l, nil
-}
-
-func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
-	type supply struct {
-		location int
-		constant bool
-	}
-	seen := map[supply]bool{}
-	for _, s := range streams {
-		if limit := c.dev.Limit("maxVertexBufferArrayStride"); s.Stride < 4 || s.Stride%4 != 0 || s.Stride > limit {
-			return fmt.Errorf("a mesh cannot have a stride of %d bytes: it is a multiple of 4, up to %d", s.Stride, limit)
-		}
-		for _, a := range s.Attributes {
-			if seen[supply{a.Location, s.Constant}] {
-				return fmt.Errorf("two buffers of a mesh supply location %d", a.Location)
-			}
-			seen[supply{a.Location, s.Constant}] = true
-		}
-	}
-	return nil
-}
-
-// FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It starts the build that takes, if that is new.
-func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Build, error) {
-	f, err := feedOf(&p.Pipeline, mesh, withInstances)
-	if err != nil {
-		return f, nil, err
-	}
-	if limit := min(c.dev.Limit("maxVertexBuffers"), MaxSlots); len(f.buffers) > limit {
-		return f, nil, fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return f, c.build(p, f), nil
-}
-
-// Own makes a pipeline, which the device keeps. The source has the vertex stage "triangle", and a fragment stage that reads a texture.
-func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.Binding, target desc.Format) (Own, error) {
-	texture.Type, texture.Visibility = desc.SampledTexture, desc.Fragment
-	described := plan.Builtin(desc.Pipeline{
-		Name: fragment, Vertex: BuiltinStage("triangle", source), Fragment: BuiltinStage(fragment, source),
-		Groups: []*desc.GroupLayout{{Name: fragment, Bindings: []desc.Binding{texture}}},
-	}, target)
-	p, variants, err := c.Hold(&described)
-	if err == nil {
-		err = variants[0].Wait(ctx)
-	}
-	if err != nil {
-		return Own{}, err
-	}
-	return Own{p.Layouts[0].Handle, c.Handle(variants[0])}, nil
 }

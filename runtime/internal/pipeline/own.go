@@ -1,11 +1,35 @@
 package pipeline
 
-import "github.com/wgslgen/wgslgen/runtime/driver"
+import (
+	"context"
+
+	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
 
 // Own is a pipeline with which the runtime draws one texture to another, outside any user's pass.
 type Own struct {
 	Layout driver.Handle // of its one group
 	handle driver.Handle
+}
+
+// Own makes a pipeline, which the device keeps. The source has the vertex stage "triangle", and a fragment stage that reads a texture.
+func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.Binding, target desc.Format) (Own, error) {
+	texture.Type, texture.Visibility = desc.SampledTexture, desc.Fragment
+	described := plan.Builtin(desc.Pipeline{
+		Name: fragment, Vertex: builtinStage("triangle", source), Fragment: builtinStage(fragment, source),
+		Groups: []*desc.GroupLayout{{Name: fragment, Bindings: []desc.Binding{texture}}},
+	}, target)
+	p, err := c.Hold(&described, 0, nil)
+	if err != nil {
+		return Own{}, err
+	}
+	build := c.Prepare(p)[0]
+	if err := build.Wait(ctx); err != nil {
+		return Own{}, err
+	}
+	return Own{p.Layouts[0].Handle, c.Handle(build)}, nil
 }
 
 // Draw adds a render pass that draws three vertices of one instance.

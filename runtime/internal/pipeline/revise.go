@@ -222,7 +222,7 @@ func (c *Cache) try(ctx context.Context, g *plan.Graph) error {
 	var making []*Build
 	for _, programs := range planned.Pipelines {
 		for i := range programs {
-			p, err := c.HoldForms(&programs[i], c.RowForms(&programs[i]), nil)
+			p, err := c.Hold(&programs[i], c.RowForms(&programs[i]), nil)
 			if err != nil {
 				return err
 			}
@@ -230,15 +230,10 @@ func (c *Cache) try(ctx context.Context, g *plan.Graph) error {
 			making = append(making, c.Prepare(p)...)
 		}
 	}
-	for _, v := range making {
-		if failed := v.Wait(ctx); err == nil {
+	for _, build := range making {
+		if failed := build.Wait(ctx); err == nil {
 			err = failed
 		}
 	}
 	return errors.Join(err, ctx.Err())
-}
-
-// losesRows reports whether an edit takes away a form that pipelines may have in their layouts. It is called with mu held.
-func (c *Cache) losesRows(generated, edited *desc.Module) bool {
-	return c.current(generated).Forms.Offered()&^edited.Forms.Offered()&rowForms != 0
 }

@@ -27,7 +27,7 @@ func sameLayouts(a, b []desc.VertexLayout) bool {
 	})
 }
 
-// MaxSlots is above any device's number of groups or of vertex buffers that we use.
+// MaxSlots is the most bind groups, and the most vertex buffers, that the runtime uses on any device.
 const MaxSlots = 16
 
 // Feed says how a mesh layout supplies a vertex stage.
@@ -115,4 +115,58 @@ func naturalLayout(stage *desc.Stage) *MeshLayout {
 		}
 	}
 	return l
+}
+
+// MeshLayout returns the one value for a layout. For a new one it starts the builds that draws are likely to need.
+func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) (*MeshLayout, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at := slices.IndexFunc(c.meshLayouts, func(l *MeshLayout) bool { return l.Index == index && sameLayouts(l.Streams, streams) }); at >= 0 {
+		return c.meshLayouts[at], nil
+	}
+	if err := c.checkStreams(streams); err != nil {
+		return nil, err
+	}
+	l := &MeshLayout{len(c.meshLayouts), streams, index}
+	c.meshLayouts = append(c.meshLayouts, l)
+	for _, p := range c.programs {
+		if p.prepared && p.holders > 0 {
+			c.buildsFor(p, l) // a failure is reported by the draw that needs the build
+		}
+	}
+	return l, nil
+}
+
+func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
+	type supply struct {
+		location int
+		constant bool
+	}
+	seen := map[supply]bool{}
+	for _, s := range streams {
+		if limit := c.dev.Limit("maxVertexBufferArrayStride"); s.Stride < 4 || s.Stride%4 != 0 || s.Stride > limit {
+			return fmt.Errorf("a mesh cannot have a stride of %d bytes: it is a multiple of 4, up to %d", s.Stride, limit)
+		}
+		for _, a := range s.Attributes {
+			if seen[supply{a.Location, s.Constant}] {
+				return fmt.Errorf("two buffers of a mesh supply location %d", a.Location)
+			}
+			seen[supply{a.Location, s.Constant}] = true
+		}
+	}
+	return nil
+}
+
+// FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It starts the build that takes, if that is new.
+func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Build, error) {
+	f, err := feedOf(&p.Pipeline, mesh, withInstances)
+	if err != nil {
+		return f, nil, err
+	}
+	if limit := min(c.dev.Limit("maxVertexBuffers"), MaxSlots); len(f.buffers) > limit {
+		return f, nil, fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return f, c.build(p, f), nil
 }

@@ -218,16 +218,3 @@ func (l *livePipeline) takeOver(from *livePipeline) {
 		}
 	}
 }
-
-// mustSkip reports whether a draw of a mesh layout is to be left out, because its build is not done.
-func (l *livePipeline) mustSkip(mesh *pipeline.MeshLayout, withInstances bool) bool {
-	r := l.rec
-	if at := feedIndex(mesh, withInstances); at < len(l.feeds) && l.feeds[at] != nil || r.fallback() == Wait {
-		return false
-	}
-	if _, build, err := r.dev.Pipelines.FeedFor(l.program, mesh, withInstances); err != nil || build.Done() {
-		return false
-	}
-	r.FellBack.Store(true)
-	return true
-}

@@ -58,7 +58,7 @@ func (p *Pipeline) wake() *livePipeline {
 	}
 	m.wanted = r.renderings
 	if m.making != nil {
-		m = r.standIn(m)
+		m = r.substitute(m)
 	}
 	if m != from {
 		m.takeOver(from)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
-	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/bindgroup"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 	"github.com/wgslgen/wgslgen/runtime/internal/meshpool"
@@ -58,7 +57,7 @@ func NewDevice(d *store.Device, off Optimisations) *Device {
 		halvers: halvers{made: map[halving]pipeline.Own{}},
 		Device:  d, Pipelines: pipeline.NewCache(d, off&Batching == 0), Off: off,
 		groups: bindgroup.NewCache(d), bundles: bundle.NewCache(d), meshes: meshpool.New(d),
-		fixtures:      fixtures{tables: map[string]*store.Memory{}, standIns: map[standIn]*store.Memory{}},
+		fixtures:      fixtures{tables: map[string]*store.Memory{}, placeholders: map[placeholder]*store.Memory{}},
 		uniformLimits: bindingLimits{d.Limit("maxUniformBufferBindingSize"), d.Limit("minUniformBufferOffsetAlignment")},
 		storageLimits: bindingLimits{d.Limit("maxStorageBufferBindingSize"), d.Limit("minStorageBufferOffsetAlignment")},
 		maxWorkgroups: d.Limit("maxComputeWorkgroupsPerDimension"),
@@ -77,22 +76,4 @@ func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) err
 		return fmt.Errorf("%v: the binding %q starts at byte %d of %q, but this device takes a multiple of %d", b.At, b.Name, s.Offset, s.Name, limits.alignment)
 	}
 	return nil
-}
-
-func (d *Device) standInEntry(group int, b *desc.Binding) (driver.GroupEntry, error) {
-	key := standIn{size: bindingSize(b, 0)}
-	if b.Writes() {
-		key.writes, key.slot = true, desc.Slot{Group: group, Binding: b.Number}
-	}
-	f := &d.fixtures
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.standIns[key] == nil {
-		m, err := d.NewBufferMemory("empty array", key.size, driver.BufferStorage)
-		if err != nil {
-			return driver.GroupEntry{}, err
-		}
-		f.standIns[key] = m
-	}
-	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: f.standIns[key].Handle, Size: key.size}, nil
 }

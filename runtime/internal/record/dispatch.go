@@ -20,9 +20,9 @@ type Work struct {
 // WorkKind says what a Work counts.
 type WorkKind uint8
 
-// The kinds of work. The first two have Counts, and the last two are Of a resource.
+// The kinds of work. InWorkgroups and InElements have Counts, and the last two are Of a resource.
 const (
-	NoWork WorkKind = iota
+	noWork WorkKind = iota
 	InWorkgroups
 	InElements
 	OverResource
@@ -80,7 +80,7 @@ func (l dispatcher) dispatch(work *Work) error {
 func (l dispatcher) workgroups(work *Work) (_ grid, _ desc.Forms, err error) {
 	counts := work.Counts
 	switch work.Kind {
-	case NoWork:
+	case noWork:
 		err = errNoWork
 	case OverResource:
 		counts, err = elementsOf(&l.rec.usage, &work.Of)

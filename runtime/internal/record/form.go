@@ -47,7 +47,7 @@ func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Build, error
 	for i, h := range f.hidden {
 		added[i] = h.Hidden
 	}
-	program, err := l.rec.dev.Pipelines.HoldForms(&l.planned, forms|l.rowForms, added)
+	program, err := l.rec.dev.Pipelines.Hold(&l.planned, forms|l.rowForms, added)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -122,33 +122,4 @@ func (l *livePipeline) prepareForms() (making []*pipeline.Build) {
 		making = append(making, l.rec.dev.Pipelines.Prepare(f.program)...)
 	}
 	return making
-}
-
-// paddingBindings returns a table of padding for each group that has storage buffers.
-func (l *livePipeline) paddingBindings() (list []hidden) {
-	for i, group := range l.planned.Groups {
-		table := desc.Binding{Name: "for the exact lengths of its arrays", Number: desc.PaddingBinding, Type: desc.Uniform, MinSize: 4 * desc.PaddingLength}
-		for j := 0; group != nil && j < len(group.Bindings); j++ {
-			if b := &group.Bindings[j]; b.Type.IsBuffer() && b.Type != desc.Uniform {
-				table.Visibility |= b.Visibility
-			}
-		}
-		if table.Visibility != 0 {
-			list = append(list, hidden{pipeline.Hidden{Group: i, Binding: table}, paddingEntry})
-		}
-	}
-	return list
-}
-
-// foreseePadding returns desc.ExactLengths if an array that the pipeline was made with is padded, or is at every other length.
-func (l *livePipeline) foreseePadding() desc.Forms {
-	for _, m := range l.declared.groups {
-		for i := 0; m != nil && i < len(m.bindings); i++ {
-			b, with := &m.layout.Bindings[i], &m.bindings[i]
-			if with.Object != nil && with.Buffer && (with.padding(b, with.Length()) > 0 || with.padding(b, with.Length()+with.Stride) > 0) {
-				return l.offered & desc.ExactLengths
-			}
-		}
-	}
-	return 0
 }

@@ -131,7 +131,7 @@ func (g *liveGroup) bufferEntry(r *Recorder, b *desc.Binding, with *Binding) (dr
 	}
 	size := int(bound.size)
 	if notePadding(r, b, with.padding(b, size)); size == 0 {
-		return r.dev.standInEntry(int(g.command.Slot), b)
+		return r.dev.placeholderEntry(int(g.command.Slot), b)
 	}
 	r.needs.buffer(b, with.Offset, size)
 	entry := driver.GroupEntry{Kind: driver.KindBuffer, Handle: bound.handle, Offset: with.Offset, Size: bindingSize(b, size)}
@@ -154,7 +154,7 @@ func (g *liveGroup) textureEntry(r *Recorder, b *desc.Binding, with *Binding, sa
 	return driver.GroupEntry{Kind: driver.KindView, Handle: handle}, err
 }
 
-// check makes the planner's checks of a binding, unless it or an earlier draw has made them.
+// check makes the planner's checks of a binding, unless the planner or an earlier draw has made them.
 func (g *liveGroup) check(d *Device, b *desc.Binding, with plan.Bound) error {
 	if g.material == g.declared || g.material.suits.Load() == g.layout {
 		return nil

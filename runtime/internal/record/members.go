@@ -111,25 +111,6 @@ func (r *Recorder) add(p *Live, declared *Pipeline, described *plan.Program) (*l
 	return l, builds, nil
 }
 
-// fallback returns that of the current step. A dispatch always waits, since its results may last.
-func (r *Recorder) fallback() Fallback {
-	if r.step.Kind != plan.Render || !r.pass.Custom {
-		return Wait
-	}
-	return Fallback(r.Choice.Load())
-}
-
-// standIn returns the pipeline to draw with in place of one that was started in the background.
-func (r *Recorder) standIn(m *livePipeline) *livePipeline {
-	if !slices.ContainsFunc(m.making, func(b *pipeline.Build) bool { return !b.Done() }) {
-		m.making = nil
-	} else if base := r.pass.members[m.declared.family.base]; r.fallback() == DrawBase && canStandIn(&base.planned, &m.planned) {
-		r.FellBack.Store(true)
-		return base
-	}
-	return m
-}
-
 // Warm checks every variant of a pass that has been named, and starts its pipelines for every mesh layout. Call it between frames.
 func (r *Recorder) Warm(pass *Live, passes []*Live, sized *plan.Plan) (making []*pipeline.Build, _ error) {
 	var errs []error

@@ -166,7 +166,7 @@ func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte
 	return m
 }
 
-// Named gives a mesh, which may be nil, a name. It returns a copy of NoBuffers, which all such meshes share.
+// Named gives a mesh, which may be nil, a name. NoBuffers is shared, so a copy of it gets the name.
 func (m *MeshData) Named(name string) *MeshData {
 	if m == NoBuffers {
 		m = &MeshData{id: store.NewID(), layout: m.layout}

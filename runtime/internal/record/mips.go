@@ -145,19 +145,19 @@ func (d *Device) MakeMips(to store.TextureWriter, v plan.View) error {
 	})
 }
 
-// recordMips records a step that reads a level, and writes each that follows.
-func (r copier) recordMips() error {
-	first := &r.step.Uses[0]
-	m, levels, list := r.Stores[first.Store], first.Range, &r.list
-	levels.Mips = len(r.step.Uses)
-	with, err := r.dev.halver(halving{m.Texture.Format, m.Texture.Dimension, r.Objects[first.Resource].HasStraightAlpha()})
+// mips records a step that reads a level, and writes each that follows.
+func (c copier) mips() error {
+	first := &c.step.Uses[0]
+	m, levels, list := c.Stores[first.Store], first.Range, &c.list
+	levels.Mips = len(c.step.Uses)
+	with, err := c.dev.halver(halving{m.Texture.Format, m.Texture.Dimension, c.Objects[first.Resource].HasStraightAlpha()})
 	if err != nil {
 		return err
 	}
 	before := len(list.Passes)
-	err = mipMaker{r.dev, &r.colors, &r.entries}.draw(list, r.step.Name, with, m, levels)
+	err = mipMaker{c.dev, &c.colors, &c.entries}.draw(list, c.step.Name, with, m, levels)
 	for i := before; i < len(list.Passes); i++ {
-		r.Timer.attach(&list.Passes[i])
+		c.Timer.attach(&list.Passes[i])
 	}
 	return err
 }

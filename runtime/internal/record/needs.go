@@ -87,3 +87,10 @@ func (n *needs) declared(p *Live) {
 		}
 	}
 }
+
+// AddNeeds adds what the frame's passes have taken so far beyond what their plan says. Any goroutine may call it.
+func (r *Recorder) AddNeeds(to *plan.Needs) {
+	r.needs.mu.Lock()
+	defer r.needs.mu.Unlock()
+	to.Add(desc.Capabilities(r.needs.noted))
+}

@@ -9,11 +9,12 @@ import (
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // WebGPU binds whole words, and room for at least one element. So the binding of a
-// short array, or of one of f16, is padded, and an empty array has a stand-in.
+// short array, or of one of f16, is padded, and an empty array is bound as a placeholder.
 // A shader that could tell runs in the form desc.ExactLengths, which is given the padding.
 
 // errPadded says that a group needs the form desc.ExactLengths.
@@ -33,7 +34,7 @@ func (with *Binding) padding(b *desc.Binding, size int) int {
 // room is the size of the buffer that a binding is a part of, and that of its memory.
 type room struct{ size, capacity int }
 
-// useBinding is useBuffer for a binding. An empty one uses no bytes, so it is at odds with no other.
+// useBinding is useBuffer for a binding. An empty one uses no bytes, so it conflicts with no other.
 func (u *usage) useBinding(s store.Span, writes bool) (bufferRange, room, error) {
 	noted, err := u.use(s.Object, writes)
 	if err != nil {
@@ -75,13 +76,13 @@ func notePadding(r *Recorder, b *desc.Binding, elements int) {
 
 // fixtures holds the small buffers that a device makes for padded bindings. They are few, and never change.
 type fixtures struct {
-	mu       sync.Mutex
-	tables   map[string]*store.Memory // by Recorder.padding
-	standIns map[standIn]*store.Memory
+	mu           sync.Mutex
+	tables       map[string]*store.Memory // by Recorder.padding
+	placeholders map[placeholder]*store.Memory
 }
 
-// standIn is what an empty array is bound as. Each binding that can write has its own, as two may not overlap.
-type standIn struct {
+// placeholder is what an empty array is bound as. Each binding that can write has its own, as two may not overlap.
+type placeholder struct {
 	size   int
 	writes bool
 	slot   desc.Slot
@@ -108,4 +109,51 @@ func paddingEntry(r *Recorder, _ *liveGroup) (driver.GroupEntry, error) {
 		f.tables[string(r.padding)] = m
 	}
 	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: m.Handle, Size: m.Capacity}, nil
+}
+
+func (d *Device) placeholderEntry(group int, b *desc.Binding) (driver.GroupEntry, error) {
+	key := placeholder{size: bindingSize(b, 0)}
+	if b.Writes() {
+		key.writes, key.slot = true, desc.Slot{Group: group, Binding: b.Number}
+	}
+	f := &d.fixtures
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.placeholders[key] == nil {
+		m, err := d.NewBufferMemory("empty array", key.size, driver.BufferStorage)
+		if err != nil {
+			return driver.GroupEntry{}, err
+		}
+		f.placeholders[key] = m
+	}
+	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: f.placeholders[key].Handle, Size: key.size}, nil
+}
+
+// paddingBindings returns a table of padding for each group that has storage buffers.
+func (l *livePipeline) paddingBindings() (list []hidden) {
+	for i, group := range l.planned.Groups {
+		table := desc.Binding{Name: "for the exact lengths of its arrays", Number: desc.PaddingBinding, Type: desc.Uniform, MinSize: 4 * desc.PaddingLength}
+		for j := 0; group != nil && j < len(group.Bindings); j++ {
+			if b := &group.Bindings[j]; b.Type.IsBuffer() && b.Type != desc.Uniform {
+				table.Visibility |= b.Visibility
+			}
+		}
+		if table.Visibility != 0 {
+			list = append(list, hidden{pipeline.Hidden{Group: i, Binding: table}, paddingEntry})
+		}
+	}
+	return list
+}
+
+// foreseePadding returns desc.ExactLengths if an array that the pipeline was made with is padded, or is at every other length.
+func (l *livePipeline) foreseePadding() desc.Forms {
+	for _, m := range l.declared.groups {
+		for i := 0; m != nil && i < len(m.bindings); i++ {
+			b, with := &m.layout.Bindings[i], &m.bindings[i]
+			if with.Object != nil && with.Buffer && (with.padding(b, with.Length()) > 0 || with.padding(b, with.Length()+with.Stride) > 0) {
+				return l.offered & desc.ExactLengths
+			}
+		}
+	}
+	return 0
 }

@@ -16,10 +16,10 @@ type Owner struct {
 	ID store.ID
 	// Rendering is set while a frame of the graph is being rendered. Its frames share their passes' functions, so they take turns.
 	Rendering atomic.Bool
-	// Build counts the builds of the graph's sections, and is zero between them. Trespass is why the current one fails.
+	// Build numbers the build of a section that is going on, or is zero. Trespass is set if that build changes a pass outside the section.
 	Build    uint64
 	Trespass error
-	// Changes counts those to its passes, apart from what its sections declare.
+	// Changes counts the changes to its passes, apart from what its sections declare.
 	Changes atomic.Uint64
 	stray   atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
 }
@@ -105,7 +105,7 @@ func (p *Pass) Rename(name string) {
 	p.owner.NoteChange()
 }
 
-// SetFunction sets the function that draws or dispatches, as a method of some name does.
+// SetFunction sets the function that draws or dispatches. method names the public call, for messages.
 func (p *Pass) SetFunction(method string, run func()) {
 	if p.Changed().uncompiled.Swap(run != nil) && run != nil {
 		p.Refuse(fmt.Errorf("%s was called twice, and the first function would never run: call it once, with a function that does both", method))

@@ -155,7 +155,7 @@ func (p *Pipeline) BindWork(work Work) {
 	p.work = &work
 	view := p.pass.Names(work.Of)
 	switch {
-	case work.Kind == NoWork:
+	case work.Kind == noWork:
 		p.pass.Refuse(errNoWork)
 	case work.Kind >= OverResource && view.Resource == nil:
 		p.pass.Refuse(fmt.Errorf("the work of the pipeline %q comes from a resource that is not set", p.desc.Name))

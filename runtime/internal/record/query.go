@@ -116,3 +116,42 @@ func (o *Occlusion) attach(described *driver.Pass, pass *Live) {
 
 // maxQueryIndex bounds the length of an answer.
 const maxQueryIndex = 1<<20 - 1
+
+// resolveQueries ends the list with the results of its queries.
+func (r *Recorder) resolveQueries() {
+	if t := r.Timer; t != nil {
+		t.resolve(&r.list, driver.ResolveTimestamps, 2*len(t.Passes))
+	}
+	if o := r.Occlusion; o != nil {
+		o.resolve(&r.list, driver.ResolveOcclusion, len(o.Run))
+	}
+}
+
+// Query calls draw, within an occlusion query if the pass's have been asked for.
+func (p *Pass) Query(index int, draw func()) {
+	r := p.recording("Query")
+	switch {
+	case r == nil:
+		return
+	case draw == nil:
+		r.fail(errors.New("the query has no function, so it draws nothing"))
+		return
+	case r.querying:
+		r.fail(errors.New("a query cannot be made inside another"))
+	case index < 0 || index > maxQueryIndex:
+		r.fail(fmt.Errorf("a query cannot have the index %d: that is from 0 to %d", index, maxQueryIndex))
+	}
+	r.querying = true
+	defer func() { r.querying = false }()
+	switch o := r.Occlusion; {
+	case o == nil || !o.Asked[p]:
+		draw()
+	case len(o.Run) == driver.MaxQueries:
+		r.fail(fmt.Errorf("a frame can have at most %d occlusion queries", driver.MaxQueries))
+	default:
+		r.betweenRuns(driver.Command{Op: driver.BeginOcclusion, Args: args{uint32(len(o.Run))}})
+		o.Run = append(o.Run, Query{p, index})
+		draw()
+		r.betweenRuns(driver.Command{Op: driver.EndOcclusion})
+	}
+}

@@ -211,7 +211,7 @@ func (r *Recorder) record(step *plan.Step) {
 	case plan.Copy:
 		r.fail(copier{r}.copy(r.pass))
 	case plan.Mips:
-		r.fail(copier{r}.recordMips())
+		r.fail(copier{r}.mips())
 	case plan.Zero:
 		r.fail(copier{r}.zero())
 	default:
@@ -369,21 +369,4 @@ func (r *Recorder) attachmentView(use *plan.Use) (view driver.Handle, slice int,
 	}
 	view, err = m.View(use.Range, desc.D2, driver.AllAspects)
 	return view, slice, err
-}
-
-// resolveQueries ends the list with the results of its queries.
-func (r *Recorder) resolveQueries() {
-	if t := r.Timer; t != nil {
-		t.resolve(&r.list, driver.ResolveTimestamps, 2*len(t.Passes))
-	}
-	if o := r.Occlusion; o != nil {
-		o.resolve(&r.list, driver.ResolveOcclusion, len(o.Run))
-	}
-}
-
-// AddNeeds adds what the frame's passes have taken so far beyond what their plan says. Any goroutine may call it.
-func (r *Recorder) AddNeeds(to *plan.Needs) {
-	r.needs.mu.Lock()
-	defer r.needs.mu.Unlock()
-	to.Add(desc.Capabilities(r.needs.noted))
 }

@@ -28,7 +28,7 @@ type bound struct {
 	indices       bufferRange
 	indexSize     driver.IndexSize
 
-	// The latest command drew the mesh merged, and the pipeline merges can add rows to it.
+	// Unless merges is nil, the latest command is its draw of the mesh merged, and it can add rows to that draw.
 	merges *livePipeline
 	merged Mesh
 }

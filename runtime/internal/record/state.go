@@ -1,7 +1,6 @@
 package record
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -88,33 +87,4 @@ func floatArgs(values ...float32) (a args) {
 		a[i] = math.Float32bits(v)
 	}
 	return a
-}
-
-// Query calls draw, within an occlusion query if the pass's have been asked for.
-func (p *Pass) Query(index int, draw func()) {
-	r := p.recording("Query")
-	switch {
-	case r == nil:
-		return
-	case draw == nil:
-		r.fail(errors.New("the query has no function, so it draws nothing"))
-		return
-	case r.querying:
-		r.fail(errors.New("a query cannot be made inside another"))
-	case index < 0 || index > maxQueryIndex:
-		r.fail(fmt.Errorf("a query cannot have the index %d: that is from 0 to %d", index, maxQueryIndex))
-	}
-	r.querying = true
-	defer func() { r.querying = false }()
-	switch o := r.Occlusion; {
-	case o == nil || !o.Asked[p]:
-		draw()
-	case len(o.Run) == driver.MaxQueries:
-		r.fail(fmt.Errorf("a frame can have at most %d occlusion queries", driver.MaxQueries))
-	default:
-		r.betweenRuns(driver.Command{Op: driver.BeginOcclusion, Args: args{uint32(len(o.Run))}})
-		o.Run = append(o.Run, Query{p, index})
-		draw()
-		r.betweenRuns(driver.Command{Op: driver.EndOcclusion})
-	}
 }

@@ -60,7 +60,7 @@ func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
 }
 
 // useDeclared notes what the step draws to or copies, and the graph's objects that it reads.
-// The device's that its shaders bind are noted at the draw, so that its function can set them first.
+// Objects of the device that its shaders bind are noted only at the draw, so that its function can set them first.
 func (u *usage) useDeclared() error {
 	for i := range u.step.Uses {
 		use := &u.step.Uses[i]

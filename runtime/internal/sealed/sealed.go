@@ -12,7 +12,7 @@ func Open[T any](b Box[T]) T { return b.content }
 
 func (b Box[T]) open() T { return b.content }
 
-// Of is Open for other packages than the public type's. The content of nil is zero.
+// Of returns the content of the box that a public type embeds, or the zero value for a nil pointer. It works from any package.
 func Of[T any, Public interface{ open() T }](public *Public) (content T) {
 	if public != nil {
 		content = (*public).open()

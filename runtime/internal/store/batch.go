@@ -1,6 +1,8 @@
 package store
 
 import (
+	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -91,7 +93,7 @@ func (b *Batch) Use(o *Object, writes bool) (State, error) {
 	return o.state(), nil
 }
 
-// UseAsBefore is Use for an object that can be used and still has a state. It reports whether that is so.
+// UseAsBefore is Use for a replay. It reports whether the object is still usable and in the same state, and only then notes the use.
 func (b *Batch) UseAsBefore(o *Object, writes bool, before State) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -119,7 +121,7 @@ func (b *Batch) Grant(o *Object, m *Memory, part plan.Range) error {
 	return err
 }
 
-// Take returns the writes that have come since its last call, and why one of the frame's failed, if so. It ends a Grant.
+// Take returns the writes that have come since its last call, and the first error of a write in this frame. It ends a Grant.
 func (b *Batch) Take() ([]Write, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -181,4 +183,71 @@ func (w writer) write(write Write) error {
 	write.lasting = w.object.Graph == 0
 	b.writes = append(b.writes, write)
 	return nil
+}
+
+// userFor returns a batch's entry among the object's users. A new one takes the place of one whose frame has ended.
+func (o *Object) userFor(b *Batch) *user {
+	free := len(o.users)
+	for i := range o.users {
+		if u := &o.users[i]; u.batch == b {
+			return u
+		} else if !u.batch.holds(u.usedIn) {
+			free = i
+		}
+	}
+	if free == len(o.users) {
+		o.users = append(o.users, user{})
+	}
+	o.users[free] = user{batch: b}
+	return &o.users[free]
+}
+
+// beingWritten reports whether a frame that is being recorded has written the object.
+func (o *Object) beingWritten() bool {
+	return slices.ContainsFunc(o.users, func(u user) bool { return u.batch.holds(u.wroteIn) })
+}
+
+// startWrite returns a writer, whose done must be called unless there is an error. It is called with o.mu held.
+func (o *Object) startWrite() (writer, error) {
+	if err := o.usable(); err != nil {
+		return writer{}, err
+	}
+	o.written = true
+	for i := range slices.Backward(o.users) {
+		u := &o.users[i]
+		b := u.batch
+		b.mu.Lock()
+		switch {
+		case b.grant.object == o:
+			return writer{o, b.grant.memory, b}, nil
+		case o.Graph != 0 || !b.holds(u.usedIn):
+			b.mu.Unlock()
+		case u.usedIn == b.step:
+			b.mu.Unlock()
+			return writer{}, fmt.Errorf("%q was set after a draw or dispatch of the same pass had used it: set it before them, or if it is a uniform that changes within the pass, mark it //wgslgen:dynamic", o.Name)
+		default:
+			u.wroteIn = b.step
+			return writer{o, o.memory, b}, nil
+		}
+	}
+	if o.Graph != 0 {
+		return writer{}, fmt.Errorf("%q belongs to a graph, so only a pass can write it: see AddUpload", o.Name)
+	}
+	return writer{o, o.memory, nil}, nil
+}
+
+// failUsers fails the frames that are being recorded and have used the object, and reports whether there are any.
+func (o *Object) failUsers(err error) (failed bool) {
+	for _, u := range o.users {
+		b := u.batch
+		b.mu.Lock()
+		if b.holds(u.usedIn) {
+			failed = true
+			if b.err == nil {
+				b.err = err
+			}
+		}
+		b.mu.Unlock()
+	}
+	return failed
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
-	"github.com/wgslgen/wgslgen/runtime/internal/caller"
 )
 
 // Device is a driver's device, with what is alive on it.
@@ -78,14 +77,4 @@ func (d *Device) writeNow(w Write) error {
 		return d.Driver.WriteBuffer(driver.Write{Buffer: w.Copy.To, Offset: w.Copy.ToOffset, Data: w.Data})
 	}
 	return d.Driver.WriteTexture(w.Copy.ToTexture, w.Data, w.Copy.BytesPerRow)
-}
-
-// rehearsal returns the one that this goroutine is in, or nil.
-func (d *Device) rehearsal() *Rehearsal {
-	if d.rehearsals.running.Load() == 0 {
-		return nil
-	}
-	found, _ := d.rehearsals.byGoroutine.Load(caller.Goroutine())
-	r, _ := found.(*Rehearsal)
-	return r
 }

@@ -44,6 +44,55 @@ func (f *filling) mark(r plan.Range) {
 	}
 }
 
+// Fills notes that a frame writes a part of a texture.
+func (o *Object) Fills(r plan.Range) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.filling.mark(r)
+}
+
+// CheckLevels refuses to sample a view of which only some mip levels have been written. It has no zero count.
+func (o *Object) CheckLevels(v plan.View) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, filled := range o.filling.of(v.Range) {
+		if filled != o.filling.all {
+			if err := plan.CheckLevels(v, filled); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ClearUnwritten gives a value to the parts of a texture of the device that nothing
+// has written. Only the first call has an effect. The device must be pinned.
+func (o *Object) ClearUnwritten(value [4]float64) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	m := o.memory
+	if m == nil || o.filling.levels == nil || !m.Blank.Swap(false) || value == [4]float64{} {
+		return nil
+	}
+	var list driver.List
+	for mip := range m.Texture.Mips {
+		for layer := range plan.LayersAt(m.Texture, mip) {
+			part := plan.Range{Mip: mip, Mips: 1, Layer: layer, Layers: 1}
+			if o.filling.of(part)[0]&(1<<mip) != 0 {
+				continue
+			}
+			pass, err := m.clearPass(part, value)
+			if err != nil {
+				return err
+			}
+			begin := driver.Command{Op: driver.BeginRenderPass}
+			begin.Args[0] = uint32(len(list.Passes))
+			list.Commands, list.Passes = append(list.Commands, begin, driver.Command{Op: driver.EndPass}), append(list.Passes, pass)
+		}
+	}
+	return o.Dev.Driver.Submit(&list)
+}
+
 // clearPass returns a pass that clears one layer of one mip level.
 func (m *Memory) clearPass(part plan.Range, value [4]float64) (driver.Pass, error) {
 	view, err := m.View(part, desc.D2, driver.AllAspects)

@@ -68,13 +68,6 @@ func (o *Object) dropParked(all bool) {
 	})
 }
 
-// Held reports whether a frame names the object.
-func (o *Object) Held() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.frames > 0
-}
-
 // CopyIfAlike gives a new texture the contents of another, which may be nil, if that has the same description.
 func (m *Memory) CopyIfAlike(from *Memory) error {
 	if from == nil || from.Texture != m.Texture {

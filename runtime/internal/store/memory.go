@@ -20,7 +20,7 @@ type Memory struct {
 	Borrowed bool           // other code owns the handle
 	// Blank says that a texture has not yet had the first clear that its plan asks for.
 	Blank atomic.Bool
-	// UnfinishedBy is that of a scratch array's plan.Store in the latest frame.
+	// UnfinishedBy names a pass that writes this scratch array but was dropped from the latest frame, if there is one.
 	UnfinishedBy atomic.Pointer[string]
 
 	dev      *Device
@@ -91,7 +91,7 @@ func (d *Device) WithEveryUsage(t driver.Texture) driver.Texture {
 	return t
 }
 
-// View returns a view of a texture, which lives as long as that.
+// View returns a view of a texture, which is released with the texture.
 func (m *Memory) View(r plan.Range, dimension desc.Dimension, aspect driver.Aspect) (driver.Handle, error) {
 	return m.view(r, dimension, aspect, "")
 }

@@ -315,6 +315,13 @@ func (o *Object) Hold() {
 	o.frames++
 }
 
+// Held reports whether a frame names the object.
+func (o *Object) Held() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.frames > 0
+}
+
 // LetGo undoes Hold. The memory of a graph's object goes with its last frame.
 func (o *Object) LetGo() {
 	o.mu.Lock()

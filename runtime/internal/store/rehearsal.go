@@ -9,8 +9,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/caller"
 )
 
-// Rehearsal holds back the writes that a function makes from made-up values to what a frame uses.
-// They are not dropped, since the function may not make them again when it is called with real ones.
+// Rehearsal holds back the writes that a function given to Sized makes, at a made-up size, to objects that a frame uses.
+// They are not dropped, since the function may not make them again when it is called with the real size.
 type Rehearsal struct {
 	writes []postponed
 	sizes  map[*Object]int // that those would give buffers
@@ -110,4 +110,22 @@ func (s Span) rehearsedLength() int {
 		}
 	}
 	return s.Length()
+}
+
+// sparedBy returns the rehearsal that must hold back a write to the object, or nil. It is called with mu held.
+func (o *Object) sparedBy() *Rehearsal {
+	if o.Graph != 0 || o.frames == 0 && len(o.users) == 0 {
+		return nil
+	}
+	return o.Dev.rehearsal()
+}
+
+// rehearsal returns the one that this goroutine is in, or nil.
+func (d *Device) rehearsal() *Rehearsal {
+	if d.rehearsals.running.Load() == 0 {
+		return nil
+	}
+	found, _ := d.rehearsals.byGoroutine.Load(caller.Goroutine())
+	r, _ := found.(*Rehearsal)
+	return r
 }

@@ -44,7 +44,7 @@ func (s Span) Length() int {
 	return s.LengthIn(s.ByteLen())
 }
 
-// LengthIn is Length while the buffer has a size.
+// LengthIn is Length for a buffer of the given size.
 func (s Span) LengthIn(size int) int {
 	if s.Count == ToEnd {
 		return max(0, size-s.Offset)
@@ -52,7 +52,7 @@ func (s Span) LengthIn(size int) int {
 	return s.Count
 }
 
-// Fits returns why the span is not a part of its buffer while that has a size, if so.
+// Fits returns an error unless the span lies within a buffer of the given size.
 func (s Span) Fits(size int) error {
 	if end := s.Offset + max(s.Count, 0); s.Misfit == nil && end > size {
 		return fmt.Errorf("a view of %q ends at byte %d, but the buffer has %d", s.Name, end, size)
@@ -60,7 +60,7 @@ func (s Span) Fits(size int) error {
 	return s.Misfit
 }
 
-// refinable reports whether a span can be made of this one. If not, that has this one's error.
+// refinable reports whether a narrower span can be made. If not, this one stands for it, so that its own error is reported.
 func (s Span) refinable() bool { return s.Misfit == nil && s.usable() == nil }
 
 // Unless returns the span or, if err is set, an empty one that reports it wherever it is used.

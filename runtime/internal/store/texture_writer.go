@@ -3,7 +3,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/format"
@@ -41,7 +40,8 @@ func (o *Object) changeTexture(v plan.View, covers bool, fill func(TextureWriter
 	return nil
 }
 
-// AmendTexture is WriteTexture for what is made of the texture's own contents, and so makes up for no write that failed.
+// AmendTexture is WriteTexture for a write that is made from the texture's own contents, such as its mip levels.
+// It does not clear the error of an earlier write, and does nothing while there is one.
 func (o *Object) AmendTexture(v plan.View, fill func(TextureWriter) error) {
 	if o.Err() == nil {
 		_ = o.changeTexture(v, false, fill)
@@ -69,7 +69,7 @@ func (t TextureWriter) postpone(v plan.View, fill func(TextureWriter) error) {
 // Texture describes the texture that is written.
 func (t TextureWriter) Texture() driver.Texture { return t.w.memory.Texture }
 
-// TakePicture notes that the texture gets a picture, and returns what it makes of that's alpha.
+// TakePicture notes that the texture gets a picture, and returns how it treats a picture's alpha.
 func (t TextureWriter) TakePicture() Alpha {
 	t.w.object.pictured.Store(true)
 	return t.w.object.Alpha
@@ -78,7 +78,7 @@ func (t TextureWriter) TakePicture() Alpha {
 // HasStraightAlpha reports whether a texture holds a picture whose colours are not multiplied by their opacity.
 func (o *Object) HasStraightAlpha() bool { return o.Alpha == StraightAlpha && o.pictured.Load() }
 
-// HasStraightAlpha is that of the texture.
+// HasStraightAlpha is Object.HasStraightAlpha for the texture that is written.
 func (t TextureWriter) HasStraightAlpha() bool { return t.w.object.HasStraightAlpha() }
 
 // claim notes that a part of the texture is written, if it may be.
@@ -189,66 +189,4 @@ func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) er
 	}
 	o.filling.mark(first.Range)
 	return writer.WriteImage(region, image, t.TakePicture() == PremultipliedAlpha)
-}
-
-// CheckTexelType returns why the bytes of a view of a texture are no values of a type, if so.
-// It takes bytes, a channel, or an array or a struct of all the channels.
-func (o *Object) CheckTexelType(v plan.View, t reflect.Type) error {
-	if err := o.usable(); err != nil {
-		return err
-	}
-	channel, channels := channelOf(v)
-	if count := countOf(t, channel); count == 1 || count == channels || t.Kind() == reflect.Uint8 {
-		return nil
-	}
-	return fmt.Errorf("%q is %s, whose texels are not %v: each is stored as %d × %v", o.Name, o.Format, t, channels, channel)
-}
-
-// Fills notes that a frame writes a part of a texture.
-func (o *Object) Fills(r plan.Range) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.filling.mark(r)
-}
-
-// CheckLevels refuses to sample a view of which only some mip levels have been written. It has no zero count.
-func (o *Object) CheckLevels(v plan.View) error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	for _, filled := range o.filling.of(v.Range) {
-		if filled != o.filling.all {
-			if err := plan.CheckLevels(v, filled); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// ClearUnwritten gives a value to the parts of a texture of the device that nothing
-// has written. Only the first call has an effect. The device must be pinned.
-func (o *Object) ClearUnwritten(value [4]float64) error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	m := o.memory
-	if m == nil || o.filling.levels == nil || !m.Blank.Swap(false) || value == [4]float64{} {
-		return nil
-	}
-	var list driver.List
-	for mip := range m.Texture.Mips {
-		for layer := range plan.LayersAt(m.Texture, mip) {
-			part := plan.Range{Mip: mip, Mips: 1, Layer: layer, Layers: 1}
-			if o.filling.of(part)[0]&(1<<mip) != 0 {
-				continue
-			}
-			pass, err := m.clearPass(part, value)
-			if err != nil {
-				return err
-			}
-			begin := driver.Command{Op: driver.BeginRenderPass}
-			begin.Args[0] = uint32(len(list.Passes))
-			list.Commands, list.Passes = append(list.Commands, begin, driver.Command{Op: driver.EndPass}), append(list.Passes, pass)
-		}
-	}
-	return o.Dev.Driver.Submit(&list)
 }

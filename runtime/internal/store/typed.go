@@ -1,12 +1,26 @@
 package store
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
 )
+
+// CheckTexelType returns why the bytes of a view of a texture are no values of a type, if so.
+// It takes bytes, a channel, or an array or a struct of all the channels.
+func (o *Object) CheckTexelType(v plan.View, t reflect.Type) error {
+	if err := o.usable(); err != nil {
+		return err
+	}
+	channel, channels := channelOf(v)
+	if count := countOf(t, channel); count == 1 || count == channels || t.Kind() == reflect.Uint8 {
+		return nil
+	}
+	return fmt.Errorf("%q is %s, whose texels are not %v: each is stored as %d × %v", o.Name, o.Format, t, channels, channel)
+}
 
 // channelOf returns what a view's texels are made of in Go, and how many of those each has.
 func channelOf(v plan.View) (reflect.Kind, int) {

@@ -2,54 +2,12 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 	"image"
+	"reflect"
 
-	"github.com/wgslgen/wgslgen/runtime/internal/picture"
 	"github.com/wgslgen/wgslgen/runtime/internal/readback"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
-
-// Write replaces the view's first mip level with tightly packed texels, row by
-// row and then layer by layer. Inside a frame it is ordered as [Buffer.Set] is.
-func (t Texture[K, D]) Write(texels []byte) {
-	_ = t.o.WriteTexture(t.view, func(to store.TextureWriter) error { return to.Write(t.view, texels) })
-}
-
-// NewTextureFrom makes a texture of a picture, in any uncompressed format. For colours that
-// shaders should get as linear, take RGBA8UnormSRGB. With the option Mips, it fills every level.
-//
-// By default the colours are straight, for [BlendAlpha]. So that edges have no dark fringe, transparent black takes
-// the colour of what is near it, and mip levels weigh colours by their alpha. See [Premultiplied] and [AlphaAsData].
-func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Image, options ...TextureOption) Texture2D[Float] {
-	var size image.Point
-	if !isNil(picture) {
-		size = picture.Bounds().Size()
-	}
-	t := NewTexture(dev, name, f, size.X, size.Y, options...)
-	if err := t.writeImage(picture); err != nil {
-		t.Close()
-		t.o.Broken = err
-	}
-	return t
-}
-
-// WriteImage replaces the view's first layer with a picture of its size, and
-// each further mip level of the view with a smaller copy. A format takes as many channels as it has,
-// red first, but one of a single channel takes the alpha of an [image.Alpha].
-func (t Texture[K, D]) WriteImage(picture image.Image) { _ = t.writeImage(picture) }
-
-func (t Texture[K, D]) writeImage(from image.Image) error {
-	return t.o.WriteTexture(t.view, func(to store.TextureWriter) error {
-		if isNil(from) {
-			return fmt.Errorf("the picture for %q is nil", t.o.Name)
-		}
-		if err := picture.Write(to, t.view, from); err != nil {
-			return err
-		}
-		return t.fillMips(to)
-	})
-}
 
 func (t Texture[K, D]) download(ctx context.Context, form readback.Form) (*readback.Download, error) {
 	if t.o == nil {
@@ -104,4 +62,15 @@ func (t Texture[K, D]) Image(ctx context.Context) (*image.NRGBA, error) {
 		return nil, err
 	}
 	return pending.Picture(ctx)
+}
+
+// TexelsLater asks for the texels that the frames so far leave in a view's first mip level, as they are
+// stored. E is a texel or a channel of the format: uint32 for r32uint, or [4]uint8 or uint8 for
+// rgba8unorm. A target needs the option Keep.
+func TexelsLater[E any, K Kind, D Dimension](t Texture[K, D]) Request[[]E] {
+	if err := t.o.CheckTexelType(t.view, reflect.TypeFor[E]()); err != nil {
+		return failed[[]E](err)
+	}
+	pending, err := t.download(context.Background(), readback.AsStored)
+	return Request[[]E]{readback.Started(pending, err, store.ElementsOf[E])}
 }
