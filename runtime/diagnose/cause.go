@@ -189,7 +189,10 @@ func (e *examiner) blankInput(s *step, p *pipeline, stages desc.Visibility) stri
 	}
 	for _, b := range p.bound {
 		switch {
-		case b.Visibility&stages == 0 || b.Type != desc.Uniform:
+		case b.Visibility&stages == 0:
+		case b.Type == desc.SampledTexture && new(e.look(e.memoryFor(s, &b), b.with.View)).isFlat():
+			return fmt.Sprintf("It reads %q, which is one colour.", b.with.Name)
+		case b.Type != desc.Uniform:
 		case b.value != nil && isZero(b.value), b.value == nil && e.isZero(s, &b):
 			return fmt.Sprintf("It reads the uniform %q, which is all zeros.", b.Name)
 		}
@@ -261,6 +264,9 @@ func (e *examiner) whyFlat(s *step, shown []*pipeline, out output) string {
 	stage, blank := stages[len(stages)-1], e.blankInput(s, p, desc.Fragment|desc.Compute)
 	if out.Role == plan.Storage {
 		return cmp.Or(blank, fmt.Sprintf("%v: the shader stores one value everywhere, or stores nothing.", stage.At))
+	}
+	if stage.At == (desc.Position{}) { // the planner's own
+		return cmp.Or(blank, "It copies a texture that looks the same everywhere.")
 	}
 	const colour = desc.Red | desc.Green | desc.Blue
 	state := p.first().State.Colors[out.Location]

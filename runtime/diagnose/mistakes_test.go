@@ -2,6 +2,7 @@ package diagnose_test
 
 import (
 	"fmt"
+	"image"
 	"regexp"
 	"slices"
 	"testing"
@@ -115,6 +116,15 @@ var mistakes = []mistake{
 		s.source = gpu.NewTexture(s.dev, "photo", gpu.RGBA8Unorm, 32, 32)
 		s.inPass = func() { s.pass.Keep() }
 	}, []string{`flat tonemap: .*nothing has ever written "photo"`}},
+	{"blank picture copied to the screen", func(s *scene) {
+		s.after = func() {
+			blank := gpu.NewTexture(s.dev, "photo", gpu.RGBA8Unorm, 8, 8)
+			blank.WriteImage(image.NewGray(image.Rect(0, 0, 8, 8)))
+			gpu.AddCopy(s.g, "show", s.g.Screen(), blank)
+		}
+		s.direct = true
+		s.inPass = func() { s.pass.Keep() }
+	}, []string{`flat show: .*It reads "photo", which is one colour`}},
 	{"black on black", func(s *scene) { s.model.Color = [4]float32{3: 1} }, []string{`flat scene: .*colour that its target already has`}},
 	{"write mask", func(s *scene) { s.with(gpu.WriteMask(0, desc.Alpha)) }, []string{`flat scene: .*write mask`}},
 	{"blend that multiplies by black", func(s *scene) { s.with(gpu.BlendMultiply) }, []string{`flat scene: .*The blend`}},
