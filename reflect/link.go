@@ -44,7 +44,7 @@ func (l *Loader) Load(path string) (*Module, error) {
 	if l.IsTest(path) {
 		return loadTest(l.folder, path)
 	}
-	return loadLinked(l.folder, path, (*Module).addPrints)
+	return loadLinked(l.folder, path, (*Module).finishShader)
 }
 
 // A finisher adds to a valid module, or returns its faults.

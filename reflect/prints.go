@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect/internal/link"
@@ -16,6 +17,7 @@ import (
 type printing struct {
 	*Module
 	*lower.Prints
+	folder *link.Folder // the edited one
 }
 
 func (d *Directive) isPrint() bool { return d.Name == "print" || d.Name == "assert" }
@@ -57,7 +59,15 @@ func (m *Module) addPrints(folder *link.Folder, path string, tree *syntax.File) 
 			m.Warnings.Warnf(p.Comment, "only a vertex stage reaches this directive, and that cannot print or assert")
 		}
 	}
-	m.printing = &printing{printed, prints}
+	m.printing = &printing{printed, prints, edited}
+	return nil
+}
+
+// finishShader adds the directives of a module that is no test.
+func (m *Module) finishShader(folder *link.Folder, path string, tree *syntax.File) Diagnostics {
+	if faults := m.addPrints(folder, path, tree); faults != nil {
+		return faults
+	}
 	return m.checkPrintedUses()
 }
 
@@ -159,12 +169,8 @@ func (m *Module) checkPrintedUses() (faults Diagnostics) {
 			if slices.Contains(has, use) {
 				continue
 			}
-			at := plain.Pos
-			if i := slices.IndexFunc(m.printing.Prints.Directives, func(p *lower.Print) bool { return strings.Contains(p.Comment.Text(), use.name) }); i >= 0 {
-				at = m.printing.Prints.Directives[i].Comment
-			}
-			fault := faults.Errorf(at, "`%s` uses `%s` only in a directive, so its pipelines do not have that", plain.Name, use.name).
-				Helpf("add `_ = %s;` to the code", use.name)
+			fault := faults.Errorf(m.printing.naming(use.name, plain.Pos), "`%s` uses `%s` only in a directive, so its pipelines do not have that", plain.Name, use.name).
+				Helpf("add `_ = %s%s;` to the code", use.reference, use.name)
 			if use.sampler != "" {
 				fault.Message = "`" + plain.Name + "` samples `" + use.name + "` with `" + use.sampler + "` only in a directive"
 				fault.Help = "sample it in a `let`, and name that here"
@@ -174,13 +180,29 @@ func (m *Module) checkPrintedUses() (faults Diagnostics) {
 	return faults
 }
 
+// naming returns the first directive that has a name as one of its words, or else another place.
+func (p *printing) naming(name string, otherwise Location) Location {
+	separates := func(r rune) bool { return r != '_' && unicode.In(r, unicode.Punct, unicode.Symbol, unicode.White_Space) }
+	for _, d := range p.Prints.Directives {
+		if slices.Contains(strings.FieldsFunc(newDirective(d.Comment.Text(), d.Comment).Args, separates), name) {
+			return d.Comment
+		}
+	}
+	return otherwise
+}
+
 // A use is something that an entry point takes from its pipeline: a declaration, or a texture with a sampler.
-type use struct{ file, name, sampler string }
+type use struct {
+	file, name, sampler string
+	reference           string // "&" for a storage buffer, which often cannot be read as a whole
+}
 
 func usesOf(e *EntryPoint) (uses []use) {
-	add := func(d *Decl, sampler string) { uses = append(uses, use{d.Pos.Filename(), d.Name, sampler}) }
+	add := func(d *Decl, sampler string) { uses = append(uses, use{file: d.Pos.Filename(), name: d.Name, sampler: sampler}) }
 	for _, b := range e.Bindings {
-		add(&b.Decl, "")
+		if add(&b.Decl, ""); b.Space == Storage {
+			uses[len(uses)-1].reference = "&"
+		}
 	}
 	for _, o := range e.Overrides {
 		add(&o.Decl, "")

@@ -11,23 +11,29 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
-// IsTest reports whether a file is a test: its name is like light_test.wgsl, and it has a test_ function or else no entry point.
+// IsTest reports whether a file is a test. Its name is like light_test.wgsl, and it has a test_ function that
+// can run. Or else it asserts and has no entry point, so that a misspelt test is an error.
 // [Loader.Load] makes each such function a compute entry point, and each uniform that it reaches a private variable.
 func (l *Loader) IsTest(file string) bool {
 	if !strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), "_test") {
 		return false
 	}
-	test := true
+	hasEntry := false
 	for name, f := range l.folder.Functions(file) {
-		if strings.HasPrefix(name, testPrefix) {
+		if strings.HasPrefix(name, testPrefix) && canRun(f) {
 			return true
 		}
-		test = test && !hasAttr(f, syntax.AttrVertex) && !hasAttr(f, syntax.AttrFragment) && !hasAttr(f, syntax.AttrCompute)
+		hasEntry = hasEntry || hasAttr(f, syntax.AttrVertex) || hasAttr(f, syntax.AttrFragment) || hasAttr(f, syntax.AttrCompute)
 	}
-	return test
+	return !hasEntry && l.folder.Comments(file, directivePrefix+"assert") != nil
 }
 
 const testPrefix = "test_"
+
+// canRun reports whether a function has the signature of a compute entry point.
+func canRun(f *syntax.Func) bool {
+	return hasAttr(f, syntax.AttrCompute) || f.Result == nil && !slices.ContainsFunc(f.Params, func(p *syntax.Field) bool { return p.Attrs == nil })
+}
 
 func loadTest(folder *link.Folder, path string) (*Module, error) {
 	edited := folder.Edited(func(source *diag.File) []link.Change {
@@ -51,26 +57,44 @@ func testChanges(folder *link.Folder, source *diag.File, isRoot bool) (changes [
 	replace := func(s syntax.Span, text string) {
 		changes = append(changes, link.Change{Span: s, Text: text + strings.Repeat("\n", strings.Count(tree.Text(s), "\n")), From: s})
 	}
-	for _, decl := range tree.Decls {
-		switch d := decl.(type) {
-		case *syntax.Var:
-			if len(d.Template) > 0 && slices.Contains([]string{"uniform", "immediate"}, tree.Text(d.Template[0].Node().Span)) {
-				for _, a := range d.Attrs {
-					replace(a.Span, "")
-				}
-				replace(d.Template[0].Node().Span, "private")
+	makePrivate := func(template []syntax.Expr, attrs []*syntax.Attr) {
+		if len(template) > 0 && slices.Contains([]string{"uniform", "immediate"}, tree.Text(template[0].Node().Span)) {
+			for _, a := range attrs {
+				replace(a.Span, "")
 			}
-		case *syntax.Func:
-			if isRoot && strings.HasPrefix(tree.Text(d.Name.Span), testPrefix) && !hasAttr(d, syntax.AttrCompute) {
-				replace(syntax.Span{Start: d.Span.Start, End: d.Span.Start}, "@compute @workgroup_size(1) ")
-			}
+			replace(template[0].Node().Span, "private")
 		}
+	}
+	for _, decl := range tree.Decls {
+		syntax.Walk(decl, func(n syntax.Node) bool {
+			switch n := n.(type) {
+			case *syntax.Var:
+				makePrivate(n.Template, n.Attrs)
+			case *syntax.Ident:
+				if tree.Text(n.Name.Span) == "ptr" {
+					makePrivate(n.Template(), nil)
+				}
+			case *syntax.Func:
+				if isRoot && strings.HasPrefix(tree.Text(n.Name.Span), testPrefix) && canRun(n) && !hasAttr(n, syntax.AttrCompute) {
+					replace(syntax.Span{Start: n.Span.Start, End: n.Span.Start}, "@compute @workgroup_size(1) ")
+				}
+			}
+			return true
+		})
 	}
 	return changes
 }
 
 func (m *Module) finishTest(folder *link.Folder, path string, tree *syntax.File) Diagnostics {
-	faults := m.addPrints(folder, path, tree)
+	faults := m.addPrints(folder, path, tree) // a test is given nothing, so its directives may use what its code does not
+	for _, decl := range tree.Decls {
+		if f, ok := decl.(*syntax.Func); ok && !canRun(f) {
+			if at := tree.Source.At(f.Name.Span); strings.HasPrefix(at.Text(), testPrefix) && folder.PathOf(at.File) == path {
+				faults.Errorf(at, "`%s` cannot be a test, as it takes or returns a value", at.Text()).
+					Helpf("if tests call it, give it a name that does not start with `%s`", testPrefix)
+			}
+		}
+	}
 	for _, d := range m.Directives {
 		if folder.PathOf(d.Pos.File) == path && !d.isPrint() {
 			faults.Errorf(d.Pos, "a test has no use for the directive `%s`", d.Name).Helpf("use assert or print")
@@ -84,14 +108,14 @@ func (m *Module) finishTest(folder *link.Folder, path string, tree *syntax.File)
 			Helpf("if this file is no test, give it a name that does not end in _test")
 	}
 	for i, e := range m.EntryPoints {
-		switch {
+		switch printed := m.printedEntry(i); {
 		case !strings.HasPrefix(e.Name, testPrefix):
 			faults.Errorf(e.Pos, "`%s` is an entry point, but its name does not start with `%s`", e.Name, testPrefix)
-		case len(e.Bindings) > 0:
-			faults.Errorf(e.Pos, "`%s` uses the binding `%s`, but a test can fill only uniforms", e.Name, e.Bindings[0].Name).
-				Notef(e.Bindings[0].Pos, "declared here").Helpf("test a function that takes the values as parameters")
-		case m.printedEntry(i) == nil:
+		case printed == nil:
 			faults.Errorf(e.Pos, "`%s` asserts nothing", e.Name).Helpf("add a line such as //wgslgen:assert x > 0")
+		case len(printed.Bindings) > 0:
+			faults.Errorf(e.Pos, "`%s` uses the binding `%s`, but a test can fill only uniforms", e.Name, printed.Bindings[0].Name).
+				Notef(m.printing.folder.Unedited(printed.Bindings[0].Pos), "declared here").Helpf("test a function that takes the values as parameters")
 		}
 	}
 	return faults

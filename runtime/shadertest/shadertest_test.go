@@ -15,7 +15,9 @@ import (
 )
 
 const light = `@group(0) @binding(0) var<uniform> range: f32;
-fn fade(d: f32) -> f32 { return 1 - d / range; }
+override full = 1f;
+fn part(d: f32, whole: ptr<uniform, f32>) -> f32 { return d / *whole; }
+fn fade(d: f32) -> f32 { return full - part(d, &range); }
 `
 
 const lightTest = `import super::light::{fade, range};
