@@ -45,13 +45,13 @@ func NewBloomFrame(g *gpu.Graph, in BloomInputs) (*BloomFrame, error) {
 	f.Halve.Rename("halve")
 
 	g.Sized(func(size gpu.Size) {
-		for i := range min(size.Scale(0.5).Mips()-1, 5) {
+		for i := range min(size.Of(f.Glare).Mips()-1, 5) {
 			shrinkPass := AddShrink(g, SourceGroup{Source: f.Glare.Mip(i)}, f.Glare.Mip(i+1))
 			shrinkPass.Rename("shrink " + strconv.Itoa(i))
 			shrinkPass.Follow(&f.Shrink)
 		}
 
-		for i := min(size.Scale(0.5).Mips()-1, 5) - 1; i >= 0; i-- {
+		for i := min(size.Of(f.Glare).Mips()-1, 5) - 1; i >= 0; i-- {
 			growPass := AddGrow(g, SourceGroup{Source: f.Glare.Mip(i + 1)}, f.Glare.Mip(i))
 			growPass.Rename("grow " + strconv.Itoa(i))
 			growPass.Follow(&f.Grow)

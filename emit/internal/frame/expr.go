@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -24,7 +23,7 @@ type Expr struct {
 	Args []*Expr
 	// Variable is set for a parameter or the index of a repeat.
 	Variable *Variable
-	// Measure is "Width", "Height" or "Mips", of the target Of, or else of the screen's size times Number.
+	// Measure is "Width", "Height" or "Mips", of the target Of, or else of the screen.
 	Measure string
 	Of      *View
 	Number  float64
@@ -63,7 +62,7 @@ func (s *scope) eval(e *Expr) float64 {
 	case e.Of != nil:
 		return measure(e.Measure, e.Of.Texture.SizeOn(s.screen, nil))
 	case e.Measure != "":
-		return measure(e.Measure, s.screen.Scale(e.Number))
+		return measure(e.Measure, s.screen)
 	case e.Variable == nil:
 		return e.Number
 	case e.Variable.Default != nil:
@@ -250,11 +249,11 @@ func (r *resolver) measureOf(n *node, target, what *ast.Ident) *Expr {
 	case name == "Mips" && t.Mips != plan.AllMips && t.Life != plan.Screen:
 		return &Expr{Number: float64(max(t.Mips, 1))}
 	}
-	e := &Expr{Measure: name, Number: cmp.Or(t.Scale, 1)}
-	if of.resizable {
-		e = &Expr{Measure: name, Of: &View{Resource: of}}
-	} else if t.Size != (plan.Size{}) {
-		e = &Expr{Number: measure(name, t.Size)}
+	e := &Expr{Measure: name}
+	if t.Size != (plan.Size{}) && !of.resizable {
+		e, of.Pinned = &Expr{Number: measure(name, t.Size)}, true
+	} else if t.Life != plan.Screen {
+		e.Of = &View{Resource: of}
 	}
 	if name == "Mips" && t.Dimension == desc.D3 { // its depth may be its longest side
 		return r.binary(n.at, "max", e, &Expr{Number: measure(name, plan.Size{Width: t.LayersAt(0)})})

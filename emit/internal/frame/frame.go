@@ -68,10 +68,12 @@ type Resource struct {
 	Settings []Setting // of a sampler
 	// Leader is the target whose size it follows, or the buffer whose length.
 	Leader *View
+	// Pinned says that arithmetic took the target's declared size as a constant.
+	Pinned bool
 
 	at        diag.Location
 	filter    plan.Filter
-	resizable bool // its measures are not known ahead
+	resizable bool // Go code may change its declared size
 	used      bool
 	first     string // the pipeline that implied it
 }

@@ -71,7 +71,7 @@ func (r *resolver) target(n *node) {
 		r.refuse(n, "the target has the size of another", "size")
 		t.Like.Resource = &resource.Leader.Texture
 	}
-	resource.resizable = r.boolean(n.get("resizable")) || resource.Leader != nil
+	resource.resizable = r.boolean(n.get("resizable"))
 	if r.boolean(n.get("keep")) || t.Preserve {
 		t.Life = plan.Kept
 	}

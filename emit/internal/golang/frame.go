@@ -166,7 +166,9 @@ func (w *frameWriter) frameConstructor(f *frame.Frame) {
 		switch field := jen.Id("f").Dot(r.Field).Op("="); {
 		case r.Input || r.Kind == frame.Sampler:
 		case r.Kind == frame.Texture:
-			body = append(body, field.Add(w.target(r)))
+			if body = append(body, field.Add(w.target(r))); r.Pinned {
+				body = append(body, impl("PinSize").Call(jen.Id("f").Dot(r.Field)))
+			}
 		case r.Length.Sized():
 			body = append(body, sized(field.Add(w.scratch(r))))
 		default:

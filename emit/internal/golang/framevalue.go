@@ -54,8 +54,6 @@ func (w *frameWriter) expr(e *frame.Expr) *jen.Statement {
 		size := jen.Id("size")
 		if e.Of != nil {
 			size.Dot("Of").Call(w.view(e.Of))
-		} else if e.Number != 1 {
-			size.Dot("Scale").Call(float(e.Number, 64))
 		}
 		if size.Dot(e.Measure); e.Measure == "Mips" {
 			size.Call()

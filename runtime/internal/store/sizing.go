@@ -18,7 +18,11 @@ type Sizing struct {
 	Resizes *atomic.Uint64
 
 	resized atomic.Pointer[plan.Size]
+	pinned  atomic.Bool
 }
+
+// Pin notes that a frame file has taken the target's declared size as a constant.
+func (s *Sizing) Pin() { s.pinned.Store(true) }
 
 // Resize gives a target a size in place of its declared one.
 func (o *Object) Resize(size plan.Size) {
@@ -30,6 +34,9 @@ func (o *Object) Resize(size plan.Size) {
 	switch now := o.resized.Load(); {
 	case o.Resizes == nil:
 		o.fault = fault{err: caller.Blame(fmt.Errorf("%q cannot be resized: only a graph's target can", o.Name)), part: part{count: Invalid}}
+	case o.pinned.Load() && size != o.Resource.Size:
+		const message = "%q cannot be resized, since its frame file uses its size as a constant: give it resizable = true"
+		o.fault = fault{err: caller.Blame(fmt.Errorf(message, o.Name)), part: part{count: Invalid}}
 	case now == nil || *now != size:
 		o.resized.Store(new(size))
 		o.Resizes.Add(1)
