@@ -153,3 +153,29 @@ func TestComputeWritesTheArgumentsOfADraw(t *testing.T) {
 	r.frame = nil
 	r.shows(".WW.")
 }
+
+// The device builds each pipeline for every layout that it has seen, so one that a driver refuses must not get that far.
+func TestABadLayoutFailsOnlyItsOwnMesh(t *testing.T) {
+	r := newRig(t)
+	buffer := gpu.NewArrayOf(r.dev, square(1))
+	meshWith := func(a desc.Attribute) gpu.Mesh {
+		return gpu.MeshOf(gpu.LayoutStream(buffer, &desc.VertexLayout{Stride: 8, Attributes: []desc.Attribute{a}}))
+	}
+	bad := map[string]gpu.Mesh{
+		`"float2" is not a vertex format`: meshWith(desc.Attribute{Format: "float2"}),
+		"bytes 0 to 12":                   meshWith(desc.Attribute{Format: "float32x3"}),
+		"bytes -4 to 0":                   meshWith(desc.Attribute{Format: "float32", Offset: -4}),
+		"a multiple of 4":                 meshWith(desc.Attribute{Format: "float16x2", Offset: 2}),
+	}
+	if r.dev.Info().Quirks.Has(desc.WantsNativeEdits) {
+		bad["wgpu-native lacks"] = meshWith(desc.Attribute{Format: "unorm8x4-bgra"})
+	}
+	for words, mesh := range bad {
+		r.run(words, func(r *rig) {
+			r.drawWhite(mesh)
+			r.failsToRender(r.screen, words)
+		})
+	}
+	r.drawWhite(gpu.MeshOf(gpu.VertexStream(buffer)))
+	r.shows(".W..")
+}

@@ -253,6 +253,21 @@ var VertexNames = strings.Fields(`
 	float16 float16x2 float16x4 float32 float32x2 float32x3 float32x4
 	uint32 uint32x2 uint32x3 uint32x4 sint32 sint32x2 sint32x3 sint32x4 unorm10-10-10-2 unorm8x4-bgra`)
 
+// VertexParts returns a vertex format's class, such as "unorm", and the bits and the count of the numbers
+// that store it. The count is zero if there is no such format.
+func VertexParts(f desc.VertexFormat) (class string, bits, count int) {
+	name := string(f)
+	switch {
+	case !slices.Contains(VertexNames, name):
+		return "", 0, 0
+	case name == "unorm10-10-10-2":
+		return "unorm", 32, 1
+	}
+	digits, count := strings.IndexAny(name, "0123456789"), 1
+	_, _ = fmt.Sscanf(name[digits:], "%dx%d", &bits, &count) // a scalar has no count
+	return name[:digits], bits, count
+}
+
 // VertexSample returns whether a vertex format gives a shader floats, or signed or unsigned integers.
 func VertexSample(f desc.VertexFormat) desc.SampleType {
 	switch {

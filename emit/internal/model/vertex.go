@@ -20,19 +20,9 @@ type vertexFormat struct {
 }
 
 func parseVertexFormat(name string) (vertexFormat, bool) {
-	if !slices.Contains(format.VertexNames, name) {
-		return vertexFormat{}, false
-	}
-	digits := strings.IndexAny(name, "0123456789")
-	f := vertexFormat{name: desc.VertexFormat(name), class: name[:digits], bits: 32, count: 1}
-	if name != "unorm10-10-10-2" {
-		bits, count, vector := strings.Cut(name[digits:], "x")
-		f.bits, _ = strconv.Atoi(bits)
-		if vector {
-			f.count = int(count[0] - '0')
-		}
-	}
-	return f, true
+	f := vertexFormat{name: desc.VertexFormat(name)}
+	f.class, f.bits, f.count = format.VertexParts(f.name)
+	return f, f.count > 0
 }
 
 // texel returns what a shader reads from the format: Float, Sint or Uint.

@@ -177,13 +177,14 @@ func (p *Program) kind() driver.Kind {
 	return driver.KindRenderPipeline
 }
 
-// buildsFor starts the builds that draws of a mesh layout can need. It is called with mu held.
+// buildsFor starts the builds that draws of a mesh layout can need. It is called with mu held. Compile waits for
+// them all, so it leaves out those that the device would refuse because of a user's mesh: only a draw of that fails.
 func (c *Cache) buildsFor(p *Program, mesh *MeshLayout) {
 	for _, withInstances := range [...]bool{false, true} {
 		if withInstances && InstanceLayout(p.Vertex) == nil {
 			break
 		}
-		if f, err := feedOf(&p.Pipeline, mesh, withInstances); err == nil {
+		if f, err := feedOf(&p.Pipeline, mesh, withInstances); err == nil && (mesh.ID == 0 || c.checkFeed(p, f) == nil) {
 			c.build(p, f)
 		}
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 
 // MeshLayout is the layout of a mesh's buffers. A device has one of each.
 type MeshLayout struct {
-	ID      int // from 1; that of a mesh with no buffers is 0
+	ID      int // from 1; it is 0 for NoBuffers and for a naturalLayout
 	Streams []desc.VertexLayout
 	Index   driver.IndexSize
 }
@@ -152,6 +153,37 @@ func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
 				return fmt.Errorf("two buffers of a mesh supply location %d", a.Location)
 			}
 			seen[supply{a.Location, s.Constant}] = true
+			if err := checkAttribute(a, s.Stride); err != nil {
+				return fmt.Errorf("the attribute at location %d of a mesh: %w", a.Location, err)
+			}
+		}
+	}
+	return nil
+}
+
+func checkAttribute(a desc.Attribute, stride int) error {
+	_, bits, count := format.VertexParts(a.Format)
+	switch size := bits / 8 * count; {
+	case size == 0:
+		return fmt.Errorf("%q is not a vertex format", a.Format)
+	case a.Offset < 0 || a.Offset > stride-size:
+		return fmt.Errorf("its %s takes bytes %d to %d, but the stride is %d", a.Format, a.Offset, a.Offset+size, stride)
+	case a.Offset%min(size, 4) != 0:
+		return fmt.Errorf("its %s starts at byte %d, but takes a multiple of %d", a.Format, a.Offset, min(size, 4))
+	}
+	return nil
+}
+
+// checkFeed refuses a feed that is valid WebGPU, but not on this device.
+func (c *Cache) checkFeed(p *Program, f Feed) error {
+	if limit := min(c.dev.Limit("maxVertexBuffers"), MaxSlots); len(f.buffers) > limit {
+		return fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
+	}
+	for _, buffer := range f.buffers {
+		for _, a := range buffer.Attributes {
+			if a.Format == "unorm8x4-bgra" && c.dev.Info.Quirks.Has(desc.WantsNativeEdits) {
+				return fmt.Errorf("the pipeline %q would read location %d of the mesh as %s, which wgpu-native lacks", p.Name, a.Location, a.Format)
+			}
 		}
 	}
 	return nil
@@ -160,11 +192,8 @@ func (c *Cache) checkStreams(streams []desc.VertexLayout) error {
 // FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It starts the build that takes, if that is new.
 func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Build, error) {
 	f, err := feedOf(&p.Pipeline, mesh, withInstances)
-	if err != nil {
+	if err = cmp.Or(err, c.checkFeed(p, f)); err != nil {
 		return f, nil, err
-	}
-	if limit := min(c.dev.Limit("maxVertexBuffers"), MaxSlots); len(f.buffers) > limit {
-		return f, nil, fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
