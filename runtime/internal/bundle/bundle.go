@@ -4,6 +4,7 @@ package bundle
 
 import (
 	"bytes"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -71,9 +72,11 @@ func (c *Cache) dropLocked(b *bundle) {
 
 func (c *Cache) make(described driver.Bundle) *bundle {
 	handle, err := c.dev.Driver.CreateBundle(described)
+	if errors.Is(err, errors.ErrUnsupported) {
+		c.unable.Store(true)
+	}
 	if err != nil {
-		c.unable.Store(true) // plain commands draw the same, and report any real fault
-		return nil
+		return nil // plain commands draw the same, and report any real fault
 	}
 	b := &bundle{handle: handle, names: map[driver.Handle]bool{}}
 	for i := range described.Commands {
@@ -139,7 +142,9 @@ func (r *Runs) Next(commands []driver.Command) (_ driver.Handle, spare []driver.
 	if last.repeats++; last.bundle == nil && last.repeats >= last.patience {
 		described := r.pass
 		described.Commands = commands
-		last.bundle = r.cache.make(described)
+		if last.bundle = r.cache.make(described); last.bundle == nil {
+			last.repeats, last.patience = 0, mostPatience
+		}
 	}
 	if last.bundle == nil {
 		return 0, commands[:0]

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -10,13 +11,19 @@ import (
 // bundler is a device that only keeps bundles.
 type bundler struct {
 	driver.Device
-	made []driver.Bundle
-	live int
+	made    []driver.Bundle
+	live    int
+	refusal error // of each bundle
+	refused int
 }
 
 func (*bundler) Info() driver.Info { return driver.Info{} }
 
 func (b *bundler) CreateBundle(described driver.Bundle) (driver.Handle, error) {
+	if b.refusal != nil {
+		b.refused++
+		return 0, b.refusal
+	}
 	b.made, b.live = append(b.made, described), b.live+1
 	return driver.Handle(len(b.made)), nil
 }
@@ -41,6 +48,27 @@ func TestBundlesFollowWhatIsReadOnly(t *testing.T) {
 		}
 		if handle == 0 || device.live != 1 {
 			t.Fatalf("a pass of %+v has the bundle %d, and %d are alive", pass, handle, device.live)
+		}
+	}
+}
+
+func TestOnlyALackOfBundlesEndsThemForGood(t *testing.T) {
+	for refusal, again := range map[error]bool{errors.New("the run is invalid"): true, errors.ErrUnsupported: false} {
+		device := &bundler{refusal: refusal}
+		runs := NewCache(store.NewDevice(device)).NewRuns()
+		render := func(frames int) (handle driver.Handle) {
+			for range frames {
+				runs.Begin(driver.Bundle{})
+				handle, _ = runs.Next(make([]driver.Command, MinRun))
+				runs.End()
+			}
+			return handle
+		}
+		if render(mostPatience); device.refused != 1 {
+			t.Errorf("%v: the driver was asked %d times", refusal, device.refused)
+		}
+		if device.refusal = nil; (render(mostPatience) != 0) != again {
+			t.Errorf("%v: a later run is a bundle: %t", refusal, !again)
 		}
 	}
 }
