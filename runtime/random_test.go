@@ -10,6 +10,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/diagnose"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
 )
 
@@ -56,6 +57,28 @@ func TestRandomGraphsWithoutOptimisations(t *testing.T) {
 			seed := *firstGraph + uint64(i)*each + n
 			t.Run(fmt.Sprint(off, seed), func(t *testing.T) { runRandomGraph(t, dev, seed, (*simRun).render) })
 		}
+	}
+}
+
+// TestRandomGraphsWithDiagnoses has a diagnosis stand in for some of the frames, which must leave all but the screen the same.
+func TestRandomGraphsWithDiagnoses(t *testing.T) {
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, testDriver)})
+	must(t, err)
+	for seed := *firstGraph; seed < *firstGraph+max(1, *randomGraphs/6); seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			runRandomGraph(t, dev, seed, func(r *simRun) {
+				if r.number%16 != 5 {
+					r.render()
+					return
+				}
+				r.surface.Resize(r.size.X, r.size.Y)
+				r.failing = nil
+				_, err := diagnose.Frame(t.Context(), r.frame, r.surface)
+				must(t, err)
+				r.modelFrame()
+				r.compareResources()
+			})
+		})
 	}
 }
 
@@ -276,13 +299,17 @@ func (r *simRun) modelFrame() {
 }
 
 func (r *simRun) compare() {
-	ctx := r.t.Context()
-	shown, err := r.surface.Image(ctx)
+	shown, err := r.surface.Image(r.t.Context())
 	must(r.t, err)
 	for i := range r.screen.now.texels {
 		r.screen.now.texels[i][3] = 255
 	}
 	r.compareImage(r.screen, shown.Pix)
+	r.compareResources()
+}
+
+func (r *simRun) compareResources() {
+	ctx := r.t.Context()
 	for _, p := range r.colors {
 		if p.life == simDevice || p.life != simTransient && p.named {
 			texels, err := p.color.Read(ctx)

@@ -23,6 +23,20 @@ func whyUncalled(s *step) string {
 	return "The pass's function never called Draw. Is the list that it draws from empty?"
 }
 
+func (e *examiner) whyDropped(d plan.Dropped) string {
+	pass := e.in.Passes[d.Pass]
+	for _, s := range e.steps {
+		for _, use := range s.Uses {
+			isSame := func(v plan.View) bool { return v.Resource == use.Resource && v.Mip == use.Mip && v.Layer == use.Layer }
+			if s.pass != nil && s.Pass > d.Pass && use.Writes && use.Ops.Load != driver.LoadKeep && (slices.ContainsFunc(pass.Colors, isSame) || isSame(pass.Depth)) {
+				return fmt.Sprintf("It is dropped, as the later pass %q clears or covers all of %q before anything reads it. "+
+					"If that one is a background, add it first.", s.Name, use.Resource.Name)
+			}
+		}
+	}
+	return fmt.Sprintf("It is dropped, as %s. Read its results in a later pass, or call its Keep.", d.Why)
+}
+
 // whyIdle says why a pipeline, which is nil if it was not called, did no work.
 func (e *examiner) whyIdle(s *step, p *pipeline) string {
 	if p == nil {
@@ -63,6 +77,8 @@ func (e *examiner) hasWork(c driver.Command) bool {
 const (
 	openGLAdvice  = "WebGPU keeps depths from 0 to 1. A projection for OpenGL, such as mathgl's, gives -1 to 1: convert it."
 	windingAdvice = "Reverse the order of their vertices, or change the front face. A transform that mirrors reverses the winding too."
+	matrixAdvice  = "Check the order in which the matrices are multiplied, and that positions have a w of 1."
+	nearAdvice    = openGLAdvice + " Otherwise, move that plane closer. " + matrixAdvice
 	clampFeature  = "depth-clip-control"
 )
 
@@ -74,12 +90,15 @@ func (e *examiner) whyInvisible(s *step, p *pipeline) string {
 		return e.whyRejected(s, p)
 	case p.some(func(program *plan.Program) bool { return program.State.Cull != desc.CullNone }) && e.passes(s, p, probe{rects: true}):
 		state := p.first().State
-		return fmt.Sprintf("Its triangles are all culled, and show with culling off: it has the cull mode %q and the front face %q. %s",
-			state.Cull, state.Front, windingAdvice)
+		return fmt.Sprintf("Its triangles are all culled, and show with culling off: it has the cull mode %q and the front face %q. %s "+
+			"Or is the camera inside the mesh?", state.Cull, state.Front, windingAdvice)
 	case e.passes(s, p, probe{}):
 		return fmt.Sprintf("Its fragments all lie outside %s, of targets that are %d × %d.", s.rects(p), e.area(s).Width, e.area(s).Height)
 	case clamps && e.passes(s, p, probe{unclipped: true}):
-		return "Its primitives are in view, but all are clipped by the near or the far plane. " + openGLAdvice + " Otherwise, move those planes."
+		if slices.ContainsFunc(e.nearest(s, p, desc.CullNone, true), func(distance float32) bool { return distance < 0.5 }) {
+			return "Its primitives are in view, but the near plane clips them. " + nearAdvice
+		}
+		return "Its primitives are in view, but all lie beyond the far plane. Move that plane out. " + matrixAdvice
 	}
 	if cause := e.whyMisplaced(s, p); cause != "" {
 		return cause
@@ -88,7 +107,7 @@ func (e *examiner) whyInvisible(s *step, p *pipeline) string {
 		return "Some of its vertices are in view, but its primitives cover no pixel. They may be tiny or edge-on, " +
 			"or have a scale of zero, repeated indices or too few vertices."
 	}
-	cause := "Its primitives are all out of view. Check where the camera looks, the order in which the matrices are multiplied, and that positions have a w of 1."
+	cause := "Its primitives are all out of view. Does the camera look at them? " + matrixAdvice
 	if !clamps {
 		cause += " They may also be clipped by the near or the far plane. " + openGLAdvice
 	}
@@ -174,30 +193,29 @@ func (e *examiner) whyMisplaced(s *step, p *pipeline) string {
 	return ""
 }
 
-// blankInput names something that some stages of a pipeline read, and that has no picture or no values.
+// blankInput names a few things that some stages of a pipeline read, and that have no picture or no values. The likeliest come first.
 func (e *examiner) blankInput(s *step, p *pipeline, stages desc.Visibility) string {
+	const most = 3
+	var likely, possible []string
 	for _, b := range p.bound {
 		switch by := e.flat[b.with.View.Resource]; {
 		case b.Visibility&stages == 0 || b.Writes():
 		case b.untouched:
-			return fmt.Sprintf("Its binding %q holds only zeros, since nothing has ever written %q.", b.Name, b.with.Name)
+			likely = append(likely, fmt.Sprintf("Its binding %q holds only zeros, since nothing has ever written %q.", b.Name, b.with.Name))
 		case by != nil && by.pass == nil:
-			return sentences(fmt.Sprintf("It reads %q, which has only its clear value.", b.with.Name), e.whySwitchedOff())
+			likely = append(likely, sentences(fmt.Sprintf("It reads %q, which has only its clear value.", b.with.Name), e.whySwitchedOff()))
 		case by != nil:
-			return fmt.Sprintf("It reads %q, which the pass %q left one colour.", b.with.Name, by.Name)
-		}
-	}
-	for _, b := range p.bound {
-		switch {
-		case b.Visibility&stages == 0:
+			likely = append(likely, fmt.Sprintf("It reads %q, which the pass %q left one colour.", b.with.Name, by.Name))
+		case len(likely)+len(possible) >= most: // the other cases read from the GPU
 		case b.Type == desc.SampledTexture && new(e.look(e.memoryFor(s, &b), b.with.View)).isFlat():
-			return fmt.Sprintf("It reads %q, which is one colour.", b.with.Name)
+			possible = append(possible, fmt.Sprintf("It reads %q, which is one colour.", b.with.Name))
 		case b.Type != desc.Uniform:
 		case b.value != nil && isZero(b.value), b.value == nil && e.isZero(s, &b):
-			return fmt.Sprintf("It reads the uniform %q, which is all zeros.", b.Name)
+			possible = append(possible, fmt.Sprintf("It reads the uniform %q, which is all zeros.", b.Name))
 		}
 	}
-	return ""
+	all := slices.Compact(append(likely, possible...))
+	return sentences(all[:min(len(all), most)]...)
 }
 
 func (e *examiner) isZero(s *step, b *bound) bool {
@@ -226,11 +244,22 @@ func (e *examiner) whyTransparent(s *step, p *pipeline) string {
 	return sentences("It blends by the alpha of its output, which is 0 everywhere.", e.blankInput(s, p, desc.Fragment))
 }
 
+// whyNaNIsLeft says why there is a NaN in what a step has written, which need not be the work of its pipelines.
+func (e *examiner) whyNaNIsLeft(s *step, pipelines ...*pipeline) string {
+	const inherited = "There was NaN before the pass ran, from the program or from an earlier frame. To see where it starts, diagnose the first frame."
+	switch {
+	case s.hadNaN && len(pipelines) == 0:
+		return inherited
+	case s.hadNaN:
+		return inherited + " If it starts here: " + e.whyNaN(s, pipelines...)
+	case len(pipelines) == 0:
+		return "The NaN is in what it copies, uploads or clears to."
+	}
+	return e.whyNaN(s, pipelines...)
+}
+
 // whyNaN names an input of some pipelines that is not finite, or else what makes a NaN.
 func (e *examiner) whyNaN(s *step, pipelines ...*pipeline) string {
-	if pipelines == nil {
-		return "The NaN is in what it copies or uploads."
-	}
 	const arithmetic = "normalize of a zero vector, 0 / 0, pow, sqrt or log of a negative number, acos beyond 1, or an overflow."
 	for _, p := range pipelines {
 		for _, b := range slices.Concat(p.bound, p.streams) {

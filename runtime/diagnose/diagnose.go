@@ -25,9 +25,9 @@ const (
 	Unset     Kind = "unset"     // a shader reads a uniform buffer that nothing has written
 	Idle      Kind = "idle"      // a pass or a pipeline drew or dispatched nothing
 	Invisible Kind = "invisible" // a pipeline drew, but none of its fragments reached the targets
-	Partial   Kind = "partial"   // culling or the near plane takes away the faces that are in front
+	Partial   Kind = "partial"   // the faces that are in front are culled, clipped or drawn over
 	NaN       Kind = "NaN"       // the first pass that wrote a NaN
-	Flat      Kind = "flat"      // the first pass that left its targets one colour
+	Flat      Kind = "flat"      // a pass left its targets one colour, and no earlier finding explains that
 )
 
 // Finding is something suspect in a pass.

@@ -26,6 +26,9 @@ func (e *examiner) examine(s *step, passed map[driver.Handle]bool, later []*step
 	e.findUnset(s)
 	before := len(e.report)
 	shown := e.findIdle(s)
+	if shown != nil { // one idle pipeline among busy ones is common, and explains nothing
+		before = len(e.report)
+	}
 	if s.Kind == plan.Render {
 		shown = slices.DeleteFunc(shown, func(p *pipeline) bool { return e.findInvisible(s, p, passed) })
 		for _, p := range shown {
@@ -43,11 +46,7 @@ func (e *examiner) examine(s *step, passed map[driver.Handle]bool, later []*step
 	if !e.firstNaN {
 		e.firstNaN = e.findNaN(s, shown, outputs)
 	}
-	explained := len(e.report) > before
-	e.findFlat(s, shown, outputs, later, explained)
-	for _, use := range s.Uses {
-		e.suspect[use.Resource] = e.suspect[use.Resource] || use.Writes && explained
-	}
+	e.findFlat(s, shown, outputs, later, len(e.report) > before)
 }
 
 func (e *examiner) findUnset(s *step) {
@@ -75,7 +74,7 @@ func (e *examiner) needlesslyDropped() []plan.Dropped {
 // reportDropped reports the dropped passes that come before one, and returns the rest.
 func (e *examiner) reportDropped(dropped []plan.Dropped, before int) []plan.Dropped {
 	for ; len(dropped) > 0 && dropped[0].Pass < before; dropped = dropped[1:] {
-		e.add(Idle, dropped[0].Name, fmt.Sprintf("It is dropped, as %s. Read its results in a later pass, or call its Keep.", dropped[0].Why), "it does not run")
+		e.add(Idle, dropped[0].Name, e.whyDropped(dropped[0]), "it does not run")
 	}
 	return dropped
 }
@@ -133,9 +132,32 @@ func countsInStencil(p *plan.Program) bool {
 	})
 }
 
+// startsWithNaN reports whether a pass that is about to run finds a NaN in what it writes.
+func (e *examiner) startsWithNaN(s *step) bool {
+	for _, p := range s.pipelines {
+		if e.storedNaN(s, p) != "" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.Uses, func(use plan.Use) bool {
+		keeps := use.Ops.Load == driver.LoadKeep || use.Role == plan.Storage
+		return use.Writes && keeps && use.Resource.Life != plan.Transient && holdsNaN(use.Resource.Format) && e.look(e.memoryOf(&use), use.View).nans > 0
+	})
+}
+
+// storedNaN returns the place of a NaN in the buffers that a pipeline can write, or "".
+func (e *examiner) storedNaN(s *step, p *pipeline) (at string) {
+	for _, b := range p.bound {
+		if at == "" && b.Type == desc.Storage {
+			at = e.find(s, &b, hasNaN)
+		}
+	}
+	return at
+}
+
 // findNaN reports a NaN that a step wrote, and returns whether there is one.
 func (e *examiner) findNaN(s *step, shown []*pipeline, outputs []output) bool {
-	const where = "to %q at %d of %d texels, first at (%d, %d)"
+	const where = "%q at %d of %d texels, first at (%d, %d)"
 	for _, p := range shown { // a target that is not float turns a NaN into 0, so each stage runs again on one that is
 		for _, target := range s.colorTargets() {
 			f := target.Resource.Format
@@ -143,23 +165,18 @@ func (e *examiner) findNaN(s *step, shown []*pipeline, outputs []output) bool {
 				continue
 			}
 			if t := e.shade(s, p, target); t.nans > 0 {
-				e.add(NaN, s.Name, e.whyNaN(s, p), "the pipeline %q wrote NaN "+where, p.name, target.Resource.Name, t.nans, t.count, t.firstNaN.X, t.firstNaN.Y)
+				e.add(NaN, s.Name, e.whyNaN(s, p), "the pipeline %q wrote NaN to "+where, p.name, target.Resource.Name, t.nans, t.count, t.firstNaN.X, t.firstNaN.Y)
 				return true
 			}
 		}
-		for _, b := range p.bound {
-			if b.Type != desc.Storage {
-				continue
-			}
-			if at := e.find(s, &b, hasNaN); at != "" {
-				e.add(NaN, s.Name, e.whyNaN(s, p), "the pipeline %q left NaN in %s", p.name, at)
-				return true
-			}
+		if at := e.storedNaN(s, p); at != "" {
+			e.add(NaN, s.Name, e.whyNaNIsLeft(s, p), "the pipeline %q left NaN in %s", p.name, at)
+			return true
 		}
 	}
 	for _, out := range outputs {
 		if out.nans > 0 {
-			e.add(NaN, s.Name, e.whyNaN(s, shown...), "it wrote NaN "+where, out.Resource.Name, out.nans, out.count, out.firstNaN.X, out.firstNaN.Y)
+			e.add(NaN, s.Name, e.whyNaNIsLeft(s, shown...), "it left NaN in "+where, out.Resource.Name, out.nans, out.count, out.firstNaN.X, out.firstNaN.Y)
 			return true
 		}
 	}
@@ -175,15 +192,20 @@ func (s *step) colorTargets() (targets []*plan.Use) {
 	return targets
 }
 
-// findFlat reports the first step that shades and leaves all of its textures one colour, unless a finding explains that.
+// findFlat reports a step that shades and leaves all of its textures one colour, unless a finding explains that.
+// An earlier finding explains nothing of a step that also reads a picture, so a target that is rightly blank hides no fault.
 func (e *examiner) findFlat(s *step, shown []*pipeline, outputs []output, later []*step, explained bool) {
-	flat := outputs != nil && !slices.ContainsFunc(outputs, func(out output) bool { return !out.isFlat() })
-	if flat && !e.firstFlat && (explained || s.shades(shown) && !s.isBackground(shown, later)) {
-		if e.firstFlat = true; !explained && !e.followsFromFindings(shown) {
-			e.report = append(e.report, flatFinding(s, outputs[0], e.whyFlat(s, shown, outputs[0])))
-		}
+	follows := slices.ContainsFunc(s.Uses, func(use plan.Use) bool { return e.suspect[use.Resource] }) &&
+		!slices.ContainsFunc(s.Uses, func(use plan.Use) bool { return e.pictures[use.Resource] })
+	flat := outputs != nil && !slices.ContainsFunc(outputs, func(out output) bool { return !out.isFlat() || out.isMask(shown) })
+	if flat && !explained && !follows && s.shades(shown) && !s.isBackground(shown, later) {
+		e.report, explained = append(e.report, flatFinding(s, outputs[0], e.whyFlat(s, shown, outputs[0]))), true
+	}
+	for _, use := range s.Uses {
+		e.suspect[use.Resource] = e.suspect[use.Resource] || use.Writes && (explained || follows)
 	}
 	for _, out := range outputs {
+		e.pictures[out.Resource] = !out.isFlat() && out.nans == 0
 		if delete(e.flat, out.Resource); out.isFlat() {
 			e.flat[out.Resource] = s
 		}
@@ -194,6 +216,12 @@ func (e *examiner) findFlat(s *step, shown []*pipeline, outputs []output, later 
 			e.flatScreen = new(flatFinding(s, out, cmp.Or(e.whySwitchedOff(), "Nothing is drawn over its clear value or its background.")))
 		}
 	}
+}
+
+// isMask reports whether a target has its picture in its alpha. That of a mesh may only show where the mesh is.
+func (out output) isMask(shown []*pipeline) bool {
+	return out.low[3] != out.high[3] && out.Resource.Life != plan.Screen &&
+		!slices.ContainsFunc(shown, func(p *pipeline) bool { return p.first().Vertex != nil })
 }
 
 func flatFinding(s *step, out output, cause string) Finding {
@@ -217,12 +245,5 @@ func (s *step) isBackground(shown []*pipeline, later []*step) bool {
 		return slices.ContainsFunc(next.colorTargets(), func(target *plan.Use) bool {
 			return target.Ops.Load == driver.LoadKeep && slices.ContainsFunc(s.Uses, func(use plan.Use) bool { return use.Writes && use.Store == target.Store })
 		})
-	})
-}
-
-// followsFromFindings reports whether some pipelines read what an earlier pass with a finding has written.
-func (e *examiner) followsFromFindings(shown []*pipeline) bool {
-	return slices.ContainsFunc(shown, func(p *pipeline) bool {
-		return slices.ContainsFunc(p.bound, func(b bound) bool { return e.suspect[b.with.View.Resource] })
 	})
 }

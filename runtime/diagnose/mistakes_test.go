@@ -1,8 +1,10 @@
 package diagnose_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
+	"math"
 	"regexp"
 	"slices"
 	"testing"
@@ -53,6 +55,19 @@ func pyramid(s *scene, insideOut bool) gpu.Mesh {
 	return gpu.NewMesh(s.dev, points)
 }
 
+// crossWithNoDepth draws the triangle in several colours, from back to front. Each is turned by an angle, so that they may cross.
+func crossWithNoDepth(s *scene, angles ...float32) {
+	s.depth = gpu.Texture2D[gpu.Depth]{}
+	s.draw = func(solid gen.Solid) {
+		for i, angle := range angles {
+			n := float32(i)
+			solid.Draw(s.mesh, gen.Model{Transform: mgl32.Translate3D(n/9, 0, n/99).Mul4(mgl32.HomogRotate3DY(angle)), Color: [4]float32{1, n, 0, 1}})
+		}
+	}
+}
+
+var nan = float32(math.NaN())
+
 func openGLDepths(s *scene) { s.camera.Projection = mgl32.Ortho(-2, 2, -2, 2, 0.1, 100) }
 
 var mistakes = []mistake{
@@ -64,6 +79,9 @@ var mistakes = []mistake{
 			solid.Draw(s.mesh, s.model)
 		}
 	}, nil},
+	{"none, with a mask in an alpha channel", func(s *scene) {
+		s.before = func() { gen.AddFade(s.g, gpu.NewTarget(s.g, "mask", gpu.RGBA8Unorm, gpu.Keep())) }
+	}, nil},
 	{"forgotten camera", func(s *scene) { s.group.Camera = gpu.NewBuffer[gen.Camera](s.dev) },
 		[]string{`unset scene: solid.wgsl:5: the uniform "camera" was never set`, `invisible scene: .*reads "camera", which was never set`}},
 	{"forgotten view matrix", func(s *scene) { s.camera.View = mgl32.Mat4{} }, []string{`invisible scene: .*the matrix camera.View is all zeros`}},
@@ -71,7 +89,27 @@ var mistakes = []mistake{
 	{"camera that looks straight down", func(s *scene) { s.camera.View = mgl32.LookAt(0, 3, 0, 0, 0, 0, 0, 1, 0) }, []string{`invisible scene: .*camera.View, which is not finite`}},
 	{"camera that looks away", func(s *scene) { s.camera.View = mgl32.Translate3D(0, 0, 3) }, []string{`invisible scene: .*all out of view`}},
 	{"wrong winding", func(s *scene) { s.mesh = gpu.NewMesh(s.dev, triangle(left, top, right)) }, []string{`invisible scene: .*all culled`}},
-	{"OpenGL's depth range", openGLDepths, []string{`invisible scene: .*clipped by the near or the far plane.*OpenGL`}},
+	{"OpenGL's depth range", openGLDepths, []string{`invisible scene: .*near .*plane.*OpenGL`}},
+	{"far plane that is too near", func(s *scene) { s.camera.Projection = toWebGPU.Mul4(mgl32.Perspective(1, 1, 0.1, 2)) }, []string{`invisible scene: .*beyond the far plane`}},
+	{"forgotten depth target", func(s *scene) { crossWithNoDepth(s, 0.5, -0.5) }, []string{`partial scene: .*far faces over near ones.*no depth target`}},
+	{"none, with no depth target and sorted draws", func(s *scene) { crossWithNoDepth(s, 0, 0, 0) }, nil},
+	{"background that is added last", func(s *scene) { s.direct = true; s.after = func() { gen.AddBackdrop(s.g, s.g.Screen()) } },
+		[]string{`idle scene: it does not run.*later pass "backdrop" clears or covers all of "screen"`, `flat backdrop`}},
+	{"exposure of zero after an idle pipeline", func(s *scene) { s.exposure.Set(0); s.inPass = func() { gen.NewBackdrop(s.pass) } },
+		[]string{`idle scene`, `flat tonemap: .*"exposure", which is all zeros`}},
+	{"black on black beside an idle pipeline", func(s *scene) { s.model.Color = [4]float32{3: 1}; s.inPass = func() { gen.NewBackdrop(s.pass) } },
+		[]string{`idle scene`, `flat scene: .*colour that its target already has`}},
+	{"exposure of zero after a target that is rightly blank", func(s *scene) {
+		s.exposure.Set(0)
+		s.before = func() { gen.AddBackdrop(s.g, gpu.NewTarget(s.g, "glow", gpu.RGBA8Unorm, gpu.Keep())) }
+	}, []string{`flat backdrop`, `flat tonemap: .*"exposure", which is all zeros`}},
+	{"NaN that the program uploads", func(s *scene) { s.before = func() { steer(s, gen.Particle{Age: nan, Speed: [2]float32{1, 0}}) } },
+		[]string{`NaN steer: .*particles.Age; There was NaN before the pass ran`}},
+	{"NaN in a target on which nothing shows", func(s *scene) {
+		canvas := gpu.NewTexture(s.dev, "canvas", gpu.R32Float, 32, 32)
+		canvas.Write(bytes.Repeat([]byte{0xff}, 4*32*32))
+		s.hdr, s.source, s.depth, s.camera.View = canvas, canvas, gpu.Texture2D[gpu.Depth]{}, mgl32.Translate3D(0, 0, 3)
+	}, []string{`invisible scene`, `NaN scene: it left NaN in "canvas".*There was NaN before the pass ran`}},
 	{"none, with a closed mesh", func(s *scene) { s.mesh = pyramid(s, false) }, nil},
 	{"wrong winding of a closed mesh", func(s *scene) { s.mesh = pyramid(s, true) }, []string{`partial scene: .*inside out`}},
 	{"OpenGL's depth range for one of two objects", func(s *scene) {
@@ -109,7 +147,7 @@ var mistakes = []mistake{
 	{"NaN in a simulation", func(s *scene) {
 		s.before = func() { steer(s, gen.Particle{ID: 0x7fc00000, Speed: [2]float32{1, 0}}, gen.Particle{}) }
 	},
-		[]string{`NaN steer: .*left NaN in particles\[1\].Speed`}},
+		[]string{`NaN steer: .*left NaN in particles\[1\].Speed; motion.wgsl:\d+: look for`}},
 	{"forgotten exposure", func(s *scene) { s.exposure = gpu.NewBuffer[float32](s.dev) },
 		[]string{`unset tonemap: .*"exposure" was never set`, `flat tonemap: it left "screen" one colour, \(0, 0, 0, 1\).*"exposure"`}},
 	{"texture never uploaded", func(s *scene) {

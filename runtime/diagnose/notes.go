@@ -26,6 +26,7 @@ type step struct {
 	// Once it is run.
 	described driver.Pass
 	body      []driver.Command
+	hadNaN    bool // in what it writes, before it ran
 }
 
 // pipeline is the calls that a pass made on a pipeline and on its variants.

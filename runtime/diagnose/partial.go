@@ -15,8 +15,42 @@ func (e *examiner) findPartial(s *step, p *pipeline) {
 		return program.Vertex != nil && program.State.DepthTest != desc.Always && !program.Reversed && !program.State.DepthClamp
 	})
 	if clipped.builds != nil && e.dev.Info.Has(clampFeature) && isCut(e.nearest(s, clipped, desc.CullNone, true), e.nearest(s, clipped, desc.CullNone, false)) {
-		e.add(Partial, s.Name, openGLAdvice+" Otherwise, move that plane closer.", "the near plane cuts away much of what the pipeline %q has in view", p.name)
+		e.add(Partial, s.Name, nearAdvice, "the near plane cuts away much of what the pipeline %q has in view", p.name)
 	}
+	if s.described.Depth.View == 0 && e.needsDepth(s, p) {
+		e.add(Partial, s.Name, "The pass has no depth target, so each pixel shows what was drawn last. Give its targets a Depth.",
+			"the pipeline %q draws far faces over near ones", p.name)
+	}
+}
+
+// needsDepth reports whether the picture of an opaque pipeline depends on an order that is not sorted by depth, in either direction.
+func (e *examiner) needsDepth(s *step, p *pipeline) bool {
+	targets := s.colorTargets()
+	opaque := p.only(func(program *plan.Program) bool {
+		return program.Vertex != nil && program.State.Colors[targets[0].Location].Blend == desc.Blend{}
+	})
+	if opaque.builds == nil {
+		return false
+	}
+	under := func(test desc.Compare) []float32 { return e.depths(s, opaque, test, opaque.first().State.Cull, false) }
+	last, least, most := under(desc.Always), under(desc.Less), under(desc.Greater)
+	covered, above, below := 0, 0, 0
+	for i := range min(len(last), len(least), len(most)) {
+		if least[i] < 1 {
+			covered++
+		}
+		if last[i] > least[i] {
+			above++
+		}
+		if last[i] < most[i] {
+			below++
+		}
+	}
+	if wrong := min(above, below); wrong < fewestTexels || 10*wrong < covered {
+		return false
+	}
+	shaded := e.shade(s, opaque, targets[0])
+	return shaded.count > 0 && !shaded.isFlat() // a mask of one colour is right in any order
 }
 
 // isInsideOut reports whether back faces are nearer than front faces, at nine in ten of the pixels that have either.

@@ -78,18 +78,30 @@ func (e *examiner) drawDepth(s *step, p *pipeline, how probe, clear float32, cha
 	})
 }
 
-// nearest returns for each pixel how far the nearest of a pipeline's faces is that a cull mode leaves: from 0 to 1, where it has none.
-func (e *examiner) nearest(s *step, p *pipeline, cull desc.Cull, unclipped bool) (distances []float32) {
-	test, far := desc.Less, float32(1)
-	if p.first().Reversed {
-		test, far = desc.Greater, 0
+// depths returns the depth that a pipeline alone leaves at each pixel, under a depth test and a cull mode.
+func (e *examiner) depths(s *step, p *pipeline, test desc.Compare, cull desc.Cull, unclipped bool) (depths []float32) {
+	var empty float32
+	if test != desc.Greater {
+		empty = 1
 	}
-	m, _ := e.drawDepth(s, p, probe{rects: true, unclipped: unclipped}, far, func(state *desc.State) {
+	m, _ := e.drawDepth(s, p, probe{rects: true, unclipped: unclipped}, empty, func(state *desc.State) {
 		state.Cull, state.DepthTest, state.DepthWrite = cull, test, desc.DepthWriteOn
 	})
 	defer m.Retire()
 	for _, texel := range e.floats(m, viewOf(depthTarget)) {
-		distances = append(distances, far*texel[0]+(1-far)*(1-texel[0]))
+		depths = append(depths, texel[0])
+	}
+	return depths
+}
+
+// nearest returns for each pixel how far the nearest of a pipeline's faces is that a cull mode leaves: from 0 to 1, where it has none.
+func (e *examiner) nearest(s *step, p *pipeline, cull desc.Cull, unclipped bool) []float32 {
+	if !p.first().Reversed {
+		return e.depths(s, p, desc.Less, cull, unclipped)
+	}
+	distances := e.depths(s, p, desc.Greater, cull, unclipped)
+	for i, depth := range distances {
+		distances[i] = 1 - depth
 	}
 	return distances
 }

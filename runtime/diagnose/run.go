@@ -28,9 +28,9 @@ type examiner struct {
 
 	unset      map[*store.Object]bool   // the uniform buffers that have been reported
 	flat       map[*plan.Resource]*step // the targets that are one colour now, and the step that left them so
-	suspect    map[*plan.Resource]bool  // what passes with findings have written
-	firstFlat  bool                     // has been seen
-	firstNaN   bool                     // likewise
+	pictures   map[*plan.Resource]bool  // the targets that have several colours now, and no NaN
+	suspect    map[*plan.Resource]bool  // what passes with findings have written, and what was made of that
+	firstNaN   bool                     // has been seen
 	flatScreen *Finding                 // to report if nothing else is
 }
 
@@ -49,7 +49,8 @@ func (e *examiner) Submit(in record.Input, list *driver.List) (err error) {
 	if _, ok := e.dev.Driver.(driver.OcclusionQuerier); !ok {
 		return fmt.Errorf("diagnosing a frame takes occlusion queries, which this driver lacks: %w", errors.ErrUnsupported)
 	}
-	e.in, e.unset, e.flat, e.suspect = in, map[*store.Object]bool{}, map[*plan.Resource]*step{}, map[*plan.Resource]bool{}
+	e.in, e.unset, e.flat = in, map[*store.Object]bool{}, map[*plan.Resource]*step{}
+	e.pictures, e.suspect = map[*plan.Resource]bool{}, map[*plan.Resource]bool{}
 	if e.screen, err = e.newScreen(); err != nil {
 		return err
 	}
@@ -108,21 +109,23 @@ func (e *examiner) memoryOf(use *plan.Use) *store.Memory {
 
 // run submits a step's commands. Of a render pass, it returns the driver's pipelines that some sample may have passed for.
 func (e *examiner) run(s *step, list *driver.List, commands []driver.Command) (passed map[driver.Handle]bool, err error) {
+	var pass []driver.Command
 	if s.Kind == plan.Render || s.Kind == plan.Compute { // the pass comes last, after the writes that its function made
 		begin := len(commands) - 1
 		for !beginsPass(commands[begin]) {
 			begin--
 		}
-		s.described, s.body = list.Passes[commands[begin].Args[0]], commands[begin+1:len(commands)-1]
-		if s.Kind == plan.Render {
-			commands = commands[:begin]
-		}
+		commands, pass = commands[:begin], commands[begin:]
+		s.described, s.body = list.Passes[pass[0].Args[0]], pass[1:len(pass)-1]
 	}
 	if len(commands) > 0 {
 		err = e.dev.Driver.Submit(partOf(list, commands))
 	}
-	if err != nil || s.Kind != plan.Render {
+	if err != nil || pass == nil {
 		return nil, err
+	}
+	if s.hadNaN = !e.firstNaN && e.startsWithNaN(s); s.Kind == plan.Compute {
+		return nil, e.dev.Driver.Submit(partOf(list, pass))
 	}
 	if err := e.attach(s); err != nil {
 		return nil, err
