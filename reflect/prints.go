@@ -182,7 +182,9 @@ func (m *Module) checkPrintedUses() (faults Diagnostics) {
 
 // naming returns the first directive that has a name as one of its words, or else another place.
 func (p *printing) naming(name string, otherwise Location) Location {
-	separates := func(r rune) bool { return r != '_' && unicode.In(r, unicode.Punct, unicode.Symbol, unicode.White_Space) }
+	separates := func(r rune) bool {
+		return r != '_' && unicode.In(r, unicode.Punct, unicode.Symbol, unicode.White_Space)
+	}
 	for _, d := range p.Prints.Directives {
 		if slices.Contains(strings.FieldsFunc(newDirective(d.Comment.Text(), d.Comment).Args, separates), name) {
 			return d.Comment
@@ -198,7 +200,9 @@ type use struct {
 }
 
 func usesOf(e *EntryPoint) (uses []use) {
-	add := func(d *Decl, sampler string) { uses = append(uses, use{file: d.Pos.Filename(), name: d.Name, sampler: sampler}) }
+	add := func(d *Decl, sampler string) {
+		uses = append(uses, use{file: d.Pos.Filename(), name: d.Name, sampler: sampler})
+	}
 	for _, b := range e.Bindings {
 		if add(&b.Decl, ""); b.Space == Storage {
 			uses[len(uses)-1].reference = "&"
