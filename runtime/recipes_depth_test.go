@@ -29,7 +29,7 @@ func shadowedWall(dev *gpu.Device) (*gpu.Graph, gpu.Texture2D[gpu.Depth]) {
 	g, meshes := gpu.NewGraph(dev), []gpu.Mesh{card(dev, 0.25, 0.2), card(dev, 1, 0.8)}
 	sun, eye := [16]float32{0: 0.5, 5: 1, 8: 0.5, 10: 1, 15: 1}, unitMatrix
 
-	views := gen.ViewsGroup{Sun: gpu.NewBufferOf(dev, sun), Eye: gpu.NewBufferOf(dev, eye)}
+	views := gen.ViewsGroup{Sun: gpu.NewBufferOf[[16]float32](dev, sun), Eye: gpu.NewBufferOf[[16]float32](dev, eye)}
 	shadowMap := gpu.NewTarget(g, "shadow map", gpu.Depth32Float, gpu.Fixed(1024, 1024))
 	depth := gpu.NewTarget(g, "depth", gpu.Depth24Plus)
 
