@@ -11,6 +11,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/debug"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/prints/gen"
 )
 
@@ -21,8 +22,10 @@ type session struct {
 	out strings.Builder
 }
 
-func start(t *testing.T, off ...gpu.Optimisation) *session {
-	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, testDriver)}, off...)
+func start(t *testing.T, off ...gpu.Optimisation) *session { return startOn(t, testDriver, off...) }
+
+func startOn(t *testing.T, from driver.Driver, off ...gpu.Optimisation) *session {
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, from)}, off...)
 	s := &session{T: t, dev: dev}
 	s.must(err)
 	t.Cleanup(func() { dev.Close() })
@@ -189,6 +192,19 @@ func TestDrawsPrintTheirOwnValuesAndTheSamePicture(t *testing.T) {
 			s.printed()
 		})
 	}
+}
+
+func TestBatchingLeavesRoomForPrints(t *testing.T) {
+	portable := testDriver
+	portable.Portable = true
+	s := startOn(t, portable)
+	s.on(debug.Options{})
+	g, one := gpu.NewGraph(s.dev), gpu.NewBufferOf[float32](s.dev, 1)
+	pass := gpu.NewPass(g, "crowded", gen.ColorTargets{Color: g.Screen()})
+	crowded := gen.NewCrowded(pass, gen.TermsGroup{A: one, B: one, C: one, D: one, E: one, F: one, G: one})
+	pass.OnDraw(func() { crowded.Draw(gpu.Vertices(1), 2) })
+	s.must(s.compile(g).Render(gpu.NewOffscreen(s.dev, 1, 1)))
+	s.printed(`crowded.wgsl:22: pass "crowded", pixel (0, 0): sum = 14`)
 }
 
 func TestAReplayedPassIsSwitchedInEachCombinationOfFeatures(t *testing.T) {

@@ -39,10 +39,15 @@ func (c *Cache) Offered(p *Program) (forms desc.Forms) {
 func (c *Cache) Printing(p *Program) *desc.Module {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s := cmp.Or(p.Compute, p.Fragment); s != nil && slices.Contains(c.current(s.Module).Prints.Entries, s.Entry) {
+	if s := cmp.Or(p.Compute, p.Fragment); s != nil && c.prints(s) {
 		return c.current(s.Module)
 	}
 	return nil
+}
+
+// prints reports whether a stage reaches a print or assert directive. It is called with mu held.
+func (c *Cache) prints(s *desc.Stage) bool {
+	return slices.Contains(c.current(s.Module).Prints.Entries, s.Entry)
 }
 
 // Hidden is a binding that a form adds to a group. Its Name says what it is for, as in "for prints".

@@ -67,10 +67,14 @@ func (c *Cache) hasRoomForRows(p *plan.Program, forms desc.Forms, columns int) b
 	for _, out := range p.Vertex.Outputs {
 		components += out.Components
 	}
+	inFragment := countBuffers(&batched, desc.Fragment, false)
+	if p.Fragment != nil && c.prints(p.Fragment) { // which can be switched on at any time
+		inFragment++
+	}
 	_, countsComponents := c.dev.Info.Limits["maxInterStageShaderComponents"]
 	return columns <= c.dev.Limit("maxDynamicStorageBuffersPerPipelineLayout") &&
 		countBuffers(&batched, desc.Vertex, false) <= limit("maxStorageBuffersInVertexStage", "maxStorageBuffersPerShaderStage") &&
-		countBuffers(&batched, desc.Fragment, false) <= limit("maxStorageBuffersInFragmentStage", "maxStorageBuffersPerShaderStage") &&
+		inFragment <= limit("maxStorageBuffersInFragmentStage", "maxStorageBuffersPerShaderStage") &&
 		(forms == desc.Rows || len(p.Vertex.Outputs)+builtinVaryings < c.dev.Limit("maxInterStageShaderVariables") &&
 			(!countsComponents || components <= c.dev.Limit("maxInterStageShaderComponents")))
 }
