@@ -8,7 +8,7 @@ type Kind interface {
 	sample() desc.SampleType
 }
 
-// The kinds of texture.
+// These are the sample types that a [Texture] or a [Format] can have. See [Kind].
 type (
 	Float struct{}
 	Sint  struct{}

@@ -11,8 +11,9 @@ import (
 
 // Pipeline is a pipeline in a pass. [Pair] returns one, and generated code wraps
 // one in a type whose methods take the shader's own types. Use it only in the function of its pass.
-type Pipeline record.Pipeline // not a box: each draw makes several calls, and these must cost nothing to pass on
+type Pipeline record.Pipeline
 
+// inner is a conversion, with no sealed box, because each draw makes several calls and these must cost nothing.
 func (p *Pipeline) inner() *record.Pipeline { return (*record.Pipeline)(p) }
 
 // VertexStage is a vertex entry point with its groups, by number.

@@ -15,10 +15,10 @@ func (u untyped) download() (*readback.Download, error) {
 	return u.dev.Reader.Span(u.span)
 }
 
-// Read waits for the frames so far and returns the buffer's value.
+// Read waits for the submitted work and returns the buffer's value.
 func (b Buffer[T]) Read(ctx context.Context) (T, error) { return b.ReadLater().Wait(ctx) }
 
-// ReadLater asks for the value that the frames so far leave in the buffer.
+// ReadLater asks for the buffer's value after the submitted work, and does not wait.
 func (b Buffer[T]) ReadLater() Request[T] {
 	pending, err := b.download()
 	return Request[T]{readback.Started(pending, err, func(data []byte) (value T) {
@@ -27,7 +27,7 @@ func (b Buffer[T]) ReadLater() Request[T] {
 	})}
 }
 
-// Read waits for the frames so far and returns the array's elements.
+// Read waits for the submitted work and returns the array's elements.
 func (a Array[E]) Read(ctx context.Context) ([]E, error) { return a.ReadLater(nil).Wait(ctx) }
 
 // ReadInto is Read into a slice that has the array's length. The elements go straight there, with no other copy.
@@ -39,7 +39,7 @@ func (a Array[E]) ReadInto(ctx context.Context, into []E) error {
 	return err
 }
 
-// ReadLater asks for the elements that the frames so far leave in the array. Unless into is nil, it
+// ReadLater asks for the array's elements after the submitted work, and does not wait. Unless into is nil, it
 // must have the array's length, and is the answer. Only the Poll or Wait that returns it changes it.
 func (a Array[E]) ReadLater(into []E) Request[[]E] {
 	pending, err := a.download()

@@ -16,7 +16,7 @@ func (t Texture[K, D]) download(ctx context.Context, form readback.Form) (*readb
 	return t.dev.Reader.View(ctx, t.o, t.view, form)
 }
 
-// Read waits for the frames so far and returns the texels of the view's first
+// Read waits for the submitted work and returns the texels of the view's first
 // mip level, packed as Write takes them. A target needs the option Keep.
 func (t Texture[K, D]) Read(ctx context.Context) ([]byte, error) {
 	pending, err := t.download(ctx, readback.AsStored)
@@ -40,7 +40,7 @@ func (p Pixels) At(x, y int) [4]float32 {
 	return p.Values[y*p.Width+x]
 }
 
-// Pixels waits for the frames so far and returns the view's first layer of its
+// Pixels waits for the submitted work and returns the view's first layer of its
 // first mip level, in any format. A target needs the option Keep.
 func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) { return t.pixels(ctx).Wait(ctx) }
 
@@ -64,7 +64,7 @@ func (t Texture[K, D]) Image(ctx context.Context) (*image.NRGBA, error) {
 	return pending.Picture(ctx)
 }
 
-// TexelsLater asks for the texels that the frames so far leave in a view's first mip level, as they are
+// TexelsLater asks for the texels of a view's first mip level after the submitted work, as they are
 // stored. E is a texel or a channel of the format: uint32 for r32uint, or [4]uint8 or uint8 for
 // rgba8unorm. A target needs the option Keep.
 func TexelsLater[E any, K Kind, D Dimension](t Texture[K, D]) Request[[]E] {

@@ -21,8 +21,9 @@ type Texture[K Kind, D Dimension] struct {
 	view plan.View
 }
 
-// The textures, named as in WGSL. Texture's own methods must not mention these:
-// Go 1.26's compiler deadlocks on importing such a method.
+// Texture's own methods must not mention the aliases below: Go 1.26's compiler deadlocks on importing such a method.
+
+// These are the types of [Texture] for each view dimension, named as in WGSL.
 type (
 	Texture1D[K Kind]           = Texture[K, Dim1D]
 	Texture2D[K Kind]           = Texture[K, Dim2D]
@@ -43,7 +44,7 @@ type Shape interface {
 	Dim1D | Dim2D | Dim2DArray | DimCube | DimCubeArray | Dim3D
 }
 
-// The dimensions.
+// These are the view dimensions that a [Texture] can have.
 type (
 	Dim1D           struct{}
 	Dim2D           struct{}
