@@ -223,6 +223,8 @@ func (t *Table) contest(waiting []*claim) {
 			continue
 		case !held[0].Pinned:
 			contested[name], losers = true, t.holders[name]
+		case name == c.first && c.Longer != "" && c.Longer == held[0].Longer:
+			c.advance() // past the longer name, which would suit the pinned one as well
 		}
 		for _, loser := range losers {
 			loser.advance()
