@@ -115,5 +115,5 @@ func CheckInputs[T any](inputs T) error {
 
 // PinSize makes it an error to resize a target whose declared size a frame file has used as a constant.
 func PinSize(target gpu.Resource) {
-	sealed.Of(new(gpu.Over(target))).Of.Object.Pin() // a Work is the one public value that holds any resource
+	sealed.Of(new(gpu.Over(target))).Of.Pin() // a Work is the one public value that holds any resource
 }

@@ -34,7 +34,7 @@ func (o *Object) Resize(size plan.Size) {
 	switch now := o.resized.Load(); {
 	case o.Resizes == nil:
 		o.fault = fault{err: caller.Blame(fmt.Errorf("%q cannot be resized: only a graph's target can", o.Name)), part: part{count: Invalid}}
-	case o.pinned.Load() && size != o.Resource.Size:
+	case o.pinned.Load() && size != o.Size:
 		const message = "%q cannot be resized, since its frame file uses its size as a constant: give it resizable = true"
 		o.fault = fault{err: caller.Blame(fmt.Errorf(message, o.Name)), part: part{count: Invalid}}
 	case now == nil || *now != size:
