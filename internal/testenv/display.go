@@ -65,10 +65,12 @@ func OnDisplay(t *testing.T) *Display {
 		runtime.LockOSThread()
 		return d
 	}
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	child := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), NewDisplay(t).Environment()...)
 	if output, err := child.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
+	} else if strings.Contains(string(output), "--- SKIP: "+t.Name()+" ") {
+		t.Skipf("%s", output)
 	}
 	return nil
 }
