@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -79,6 +80,23 @@ func TestStencilInEveryFormat(t *testing.T) {
 			r.equal("its first pixel", r.pixels(gpu.StencilOf(stencil))[0], rgba{8, 0, 0, 1})
 		})
 	}
+}
+
+func TestStencilUploadsThatCouldStrayAreRefused(t *testing.T) {
+	r := rigOn(t, quirky{testenv.Device(t, testDriver), desc.StencilUploadsStray})
+	r.needs("depth32float-stencil8")
+	values := []byte{1, 2, 3, 4}
+	stencil := gpu.StencilOf(gpu.NewTexture(r.dev, "mask", gpu.Depth32FloatStencil8, 4, 1))
+	gpu.AddCopy(r.g, "fill", stencil, gpu.NewArrayOf(r.dev, []uint32{1}))
+	r.refused(`"mask"`, "use depth24plus-stencil8")
+	stencil.Write(values)
+	wantError(r, stencil.Err(), `"mask"`, "use depth24plus-stencil8")
+
+	stencil = gpu.StencilOf(gpu.NewTexture(r.dev, "mask", gpu.Depth24PlusStencil8, 4, 1))
+	stencil.Write(values)
+	got, err := stencil.Read(r.Context())
+	must(r, err)
+	r.equal("the stencil of the other format", got, values)
 }
 
 func TestStencilFacesAndMasks(t *testing.T) {

@@ -71,7 +71,19 @@ func (ps *pass) checkTexels(a *access) {
 		s.fail("%q is %s, whose depth WebGPU cannot copy to a buffer: use depth32float-stencil8", r.Name, r.Format)
 	case !copiable:
 		s.fail("%q is %s, whose depth WebGPU cannot copy to a buffer: use depth32float", r.Name, r.Format)
+	case a.writes && s.Device != nil:
+		if err := CheckUpload(r, s.Device.Quirks); err != nil {
+			s.fail("%v", err)
+		}
 	}
+}
+
+// CheckUpload returns why a device cannot put bytes in a texture, although WebGPU allows that.
+func CheckUpload(r *Resource, quirks desc.Quirks) error {
+	if r.Format == "depth32float-stencil8" && quirks.Has(desc.StencilUploadsStray) {
+		return fmt.Errorf("%q is %s, whose stencil this GPU's driver can upload to the wrong place: use depth24plus-stencil8, or draw the stencil", r.Name, r.Format)
+	}
+	return nil
 }
 
 // checkAlike checks a copy between two textures.

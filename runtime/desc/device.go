@@ -36,6 +36,8 @@ const (
 	StencilReadsWrong
 	// WantsNativeEdits says that shaders go to wgpu-native, and so need the edits in Module.Native.
 	WantsNativeEdits
+	// StencilUploadsStray says that bytes which are written or copied to the stencil of a depth32float-stencil8 texture can miss it.
+	StencilUploadsStray
 )
 
 // Has reports whether the set holds a quirk.

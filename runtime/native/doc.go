@@ -26,6 +26,8 @@ type GPU struct {
 	Driver  string // the version of the system's driver, in its own words
 	Backend string // "vulkan", "metal" or "d3d12"
 	Kind    Kind
+
+	vendor uint32 // its PCI ID
 }
 
 // Kind is the kind of a GPU.

@@ -80,6 +80,8 @@ func (d *Device) describe(gpu GPU) {
 	}
 }
 
+const nvidia = 0x10de
+
 func (g GPU) quirks() desc.Quirks {
 	quirks := desc.ReadStorageIsExclusive // gfx-rs/wgpu#8490
 	quirks |= desc.WantsNativeEdits
@@ -88,6 +90,9 @@ func (g GPU) quirks() desc.Quirks {
 	}
 	if g.Backend == "d3d12" {
 		quirks |= desc.StencilReadsWrong // it arrives in green: gfx-rs/wgpu#6620
+	}
+	if g.Backend == "vulkan" && g.vendor == nvidia {
+		quirks |= desc.StencilUploadsStray // seen with driver 580, after uploads to other textures
 	}
 	return quirks
 }

@@ -49,6 +49,9 @@ func testNewTextures(r *Rig) {
 			continue
 		}
 		for way, fill := range ways {
+			if way != "draw" && shape.format == "depth32float-stencil8" && r.Device.Info().Quirks.Has(desc.StencilUploadsStray) {
+				continue
+			}
 			for _, part := range [][2]int{{0, 0}, {0, 2}, {1, 1}} {
 				r.sub(string(shape.format)+"/"+string(shape.dimension)+"/"+way, func(r *Rig) {
 					r.sub("spoil", func(r *Rig) { r.specimen(shape).spoil() })

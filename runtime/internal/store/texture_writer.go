@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -100,7 +101,7 @@ func (t TextureWriter) Write(v plan.View, data []byte) error {
 	}
 	o, m := t.w.object, t.w.memory
 	region, err := m.CopyRegion(v, true)
-	if err != nil {
+	if err = cmp.Or(err, plan.CheckUpload(v.Resource, o.Dev.Info.Quirks)); err != nil {
 		return err
 	}
 	row, rows := m.Rows(region)
