@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/format"
+	"github.com/wgslgen/wgslgen/internal/sentinel"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -102,6 +103,8 @@ func (s site) checkOverrides(p *desc.Pipeline) bool {
 				s.near(o.At).fail("the override %q has no default: give it a value", o.Name)
 			} else if ok && !holds(o.Scalar, value) {
 				s.near(o.At).fail("the override %q is %s, which cannot hold %v", o.Name, o.Scalar, value)
+			} else if ok && sentinel.Hides(stage.Module.Source, value) {
+				s.near(o.At).fail("the override %q cannot be %.10g, which the lowered shader takes for no value: give it another", o.Name, value)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/sentinel"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
@@ -11,8 +12,8 @@ import (
 // unset holds the defaults by which an override is seen to have been given no value.
 // A bool is declared as an i32, and an f16 as an f32, so that they have a value to spare.
 var unset = map[types.Kind]struct{ typ, value string }{
-	types.Bool: {"i32", "-1985229329i"}, types.I32: {"i32", "-1985229329i"}, types.U32: {"u32", "4275878551u"},
-	types.F16: {"f32", "-1.6180339e+37f"}, types.F32: {"f32", "-1.6180339e+37f"},
+	types.Bool: {"i32", sentinel.I32}, types.I32: {"i32", sentinel.I32}, types.U32: {"u32", sentinel.U32},
+	types.F16: {"f32", sentinel.F32}, types.F32: {"f32", sentinel.F32},
 }
 
 // lateInitializers moves the initializers of overrides and private variables into functions,
