@@ -36,7 +36,11 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 		defer bundle.release.Call(e.pass)
 		e.translate(b.Commands)
 		c.err = e.run()
-		return build(c, driver.KindBundle, wgpu.C.RenderBundleEncoderFinish, e.pass, &wgpu.RenderBundleDescriptor{Label: wgpu.View(b.Label)})
+		h, err := build(c, driver.KindBundle, wgpu.C.RenderBundleEncoderFinish, e.pass, &wgpu.RenderBundleDescriptor{Label: wgpu.View(b.Label)})
+		if err == nil {
+			d.objects[h].offsets = e.offsets
+		}
+		return h, err
 	})
 }
 

@@ -24,6 +24,7 @@ type Device struct {
 	instance, adapter, device, queue wgpu.Object
 	info                             driver.Info
 	faults                           faults
+	mapsOffsets                      bool // see mostOffsets
 
 	// mu is held for every call into the library but the slow ones: compiling,
 	// and waiting for the GPU. Close waits for those through slow.

@@ -23,6 +23,7 @@ type encoder struct {
 	scope    *scope
 	label    string // of the open pass
 	querying bool   // an occlusion query has begun
+	offsets  int    // groups that were set with dynamic offsets
 
 	// What the batch's calls make, and later ones use.
 	commandEncoder, pass, commandBuffer wgpu.Object
@@ -109,7 +110,7 @@ var (
 
 // start begins the translation of a list, and run ends it.
 func (e *encoder) start(list *driver.List, in *scope) {
-	e.list, e.scope, e.err, e.querying = list, in, nil, false
+	e.list, e.scope, e.err, e.querying, e.offsets = list, in, nil, false, 0
 	e.passes.used, e.copies.used, e.colors.used = 0, 0, 0
 }
 
@@ -177,6 +178,7 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		if c.Count > driver.MaxOffsets {
 			e.failf("a group has %d dynamic offsets, above %d", c.Count, driver.MaxOffsets)
 		}
+		e.countOffsets(min(int(c.Count), 1))
 	case driver.SetVertexBuffer:
 		a0, a1, a2, a3 = uintptr(c.Slot), e.boundBuffer(c), arg(0), arg(1)
 	case driver.SetIndexBuffer:
@@ -192,7 +194,9 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 	case driver.DispatchIndirect:
 		a0, a1 = e.object(driver.KindBuffer, c.Handle), arg(0)
 	case driver.ExecuteBundle:
-		e.object(driver.KindBundle, c.Handle)
+		if e.object(driver.KindBundle, c.Handle); e.err == nil {
+			e.countOffsets(e.device.objects[c.Handle].offsets)
+		}
 		a0, a1 = 1, address(&c.Handle)
 	case driver.SetBlendConstant:
 		color := e.colors.next(&e.batch)

@@ -65,3 +65,14 @@ func (g GPU) lavapipeRelease() (major, minor int) {
 	}
 	return major, minor
 }
+
+// mostOffsets is how many groups a frame may set with dynamic offsets on a lavapipe after 22.3. That
+// maps memory for each until the frame ends, and crashes at Linux's default limit of 65,530 mappings.
+const mostOffsets = 50_000
+
+func (e *encoder) countOffsets(groups int) {
+	if e.offsets += groups; e.offsets > mostOffsets && e.device.mapsOffsets {
+		e.failf("the frame has more than %d draws or dispatches with dynamic offsets, which would crash lavapipe: "+
+			"spread them over several frames, or give them instance data", mostOffsets)
+	}
+}

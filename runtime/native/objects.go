@@ -17,6 +17,7 @@ type object struct {
 	kind     driver.Kind
 	pins     int  // slow calls that are using it
 	released bool // while it was pinned
+	offsets  int  // of a bundle: the groups that it sets with dynamic offsets
 }
 
 var kindNames = map[driver.Kind]string{

@@ -81,3 +81,32 @@ func TestGreyStaysGrey(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyDynamicOffsetsForLavapipe(t *testing.T) {
+	d := open(t)
+	r := dt.NewRig(t, d)
+	layout := r.Keep(driver.KindGroupLayout)(d.CreateGroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{
+		{Type: desc.Uniform, Visibility: desc.Fragment, Dynamic: true, MinSize: 4},
+	}}))
+	group := r.Keep(driver.KindGroup)(d.CreateGroup(driver.Group{Layout: layout, Entries: []driver.GroupEntry{
+		{Kind: driver.KindBuffer, Handle: r.Buffer(driver.BufferUniform, make([]byte, 1024)), Size: 4},
+	}}))
+	p, target := r.Columns(), r.Target("rgba8unorm")
+	p.Layout = r.Keep(driver.KindPipelineLayout)(d.CreatePipelineLayout("", []driver.Handle{layout}))
+	p.Vertex.Shader = r.Shader(`@group(0) @binding(0) var<uniform> green: f32;
+		@vertex fn columns(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1); }
+		@fragment fn paint() -> @location(0) vec4f { return vec4f(1, green, 0, 1); }`)
+	p.Fragment.Shader = p.Vertex.Shader
+	half := []driver.Command{r.Use(p)}
+	for i := range uint32(mostOffsets / 2) {
+		half = append(half, driver.Command{Op: driver.SetGroup, Handle: group, Count: 1, Args: [driver.MaxOffsets]uint32{256 + i%2*256}}, dt.Do(driver.Draw, 0, 3, 1))
+	}
+	bundle := dt.Do(driver.ExecuteBundle, r.Keep(driver.KindBundle)(d.CreateBundle(driver.Bundle{Attachments: p.Attachments, Commands: half})))
+	for range 2 {
+		r.Render(dt.Cleared(target), append(half, bundle)...)
+	}
+	if err := d.Submit(dt.RenderList(dt.Cleared(target), append(half, bundle, bundle)...)); d.mapsOffsets != (err != nil) {
+		t.Errorf("on %s the error is %v", d.Info().Name, err)
+	}
+	r.WantPicture(target, "RRRR RRRR RRRR RRRR")
+}

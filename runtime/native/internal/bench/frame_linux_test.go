@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,6 +66,9 @@ func BenchmarkFrame(b *testing.B) {
 			b.Run(described.name+"/"+w.name, func(b *testing.B) {
 				s := described.populate(cmp.Or(described.count, draws))
 				measured, beside := w.make(b, s), baseline.make(b, s)
+				if s.count > draws && strings.HasPrefix(beside.device.Info().Name, "llvmpipe") {
+					b.Skip("so many dynamic offsets in the baseline would crash lavapipe")
+				}
 				var cost, baselineCost time.Duration
 				turn := func() {
 					s.advance()
