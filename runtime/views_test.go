@@ -212,6 +212,28 @@ func TestAHistoryGoesOnToNewSurfaces(t *testing.T) {
 	r.near(r.reds(tally), 0, 21)
 }
 
+func TestAnEvictedSurfaceSaysThatItsHistoryIsLost(t *testing.T) {
+	for _, feedsBack := range []bool{true, false} {
+		r := newRig(t)
+		if feedsBack {
+			r.counter()
+		} else {
+			gen.AddFill(r.g, &inkRed, r.g.Screen())
+		}
+		frame := compile(t, r.g)
+		var surfaces [17]*gpu.Offscreen
+		for i := range surfaces {
+			surfaces[i] = gpu.NewOffscreen(r.dev, 4, 1)
+			must(t, frame.Render(surfaces[i]))
+		}
+		must(t, frame.Render(surfaces[1]))
+		if feedsBack {
+			wantError(t, frame.Render(surfaces[0]), "16 other surfaces", "compile a frame for each")
+		}
+		must(t, frame.Render(surfaces[0]))
+	}
+}
+
 func TestAMultisampledPassAndADepthPassThrough(t *testing.T) {
 	r := newRig(t)
 	first, second := r.depth(), r.depth(gpu.Keep())

@@ -29,8 +29,9 @@ type Frame struct {
 	*holdings
 	cleanup runtime.Cleanup
 
-	setup          // for the latest surface
-	parked []setup // for the others, the latest last
+	setup              // for the latest surface
+	parked  []setup    // for the others, the latest last
+	evicted surfaceSet // those that lost contents for want of room among the parked
 
 	line store.ID // see historyOn
 

@@ -47,7 +47,9 @@ func (f *Frame) whileRendering(surface driver.Surface, render func(rendering) er
 	case size.Width == 0 || size.Height == 0:
 		return nil
 	}
-	f.turnTo(surface)
+	if err := f.turnTo(surface); err != nil {
+		return err
+	}
 	f.recorder.TakeEdits(f.allPasses)
 	s, err := f.schedule(size)
 	switch {

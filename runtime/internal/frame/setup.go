@@ -1,7 +1,10 @@
 package frame
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
+	"weak"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -62,9 +65,13 @@ func (f *Frame) join() {
 }
 
 // turnTo makes the setup for a surface the current one. A new surface takes over that of a closed one, or else a copy of the latest.
-func (f *Frame) turnTo(surface driver.Surface) {
+func (f *Frame) turnTo(surface driver.Surface) error {
 	if surface == nil {
-		return
+		return nil
+	}
+	if f.evicted.take(surface) {
+		return fmt.Errorf("the frame has rendered to %d other surfaces since this one, and so has lost this one's persistent "+
+			"and previous-frame targets: compile a frame for each surface, or render again to start them anew", maxSurfaces)
 	}
 	if f.history != nil && f.surface != nil && !sameSurface(f.surface, surface) {
 		f.parked = append(f.parked, f.setup)
@@ -81,10 +88,42 @@ func (f *Frame) turnTo(surface driver.Surface) {
 	f.surface = surface
 	for at := len(f.parked) - 1; at >= 0; at-- {
 		if s := f.parked[at]; s.isClosed() || len(f.parked)-at >= maxSurfaces {
+			if !s.isClosed() && s.feedsBack() {
+				f.evicted.add(s.surface)
+			}
 			f.parked = slices.Delete(f.parked, at, at+1)
 			f.forget(s)
 		}
 	}
+	return nil
+}
+
+// feedsBack reports whether a rendering of the setup starts from what the one before left in its targets.
+func (s *setup) feedsBack() bool {
+	return len(s.schedules) > 0 && slices.ContainsFunc(s.schedules[0].plan.Stores, func(kept plan.Store) bool {
+		return kept.History || kept.Resource != nil && kept.Resource.Life == plan.Kept && kept.Resource.Preserve
+	})
+}
+
+// surfaceSet holds surfaces without keeping them from the garbage collector.
+type surfaceSet []weak.Pointer[byte]
+
+func addressOf(surface driver.Surface) *byte {
+	if v := reflect.ValueOf(surface); v.Kind() == reflect.Pointer {
+		return (*byte)(v.UnsafePointer())
+	}
+	return nil
+}
+
+func (s *surfaceSet) add(surface driver.Surface) {
+	*s = slices.DeleteFunc(append(*s, weak.Make(addressOf(surface))), func(p weak.Pointer[byte]) bool { return p.Value() == nil })
+}
+
+// take removes a surface, and reports whether it was there.
+func (s *surfaceSet) take(surface driver.Surface) bool {
+	before, address := len(*s), addressOf(surface)
+	*s = slices.DeleteFunc(*s, func(p weak.Pointer[byte]) bool { return address != nil && p.Value() == address })
+	return len(*s) < before
 }
 
 // unpark replaces the current setup with a parked one or, if at is negative, with a copy of it.
