@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"testing"
 	"time"
 
@@ -99,7 +100,11 @@ func TestLongRunStaysFlat(t *testing.T) {
 		if done == 2*lap {
 			first = now
 		}
-		grew := now.resident > first.resident+16<<20 && !testenv.Race()
+		slack := 16 << 20
+		if strings.HasPrefix(dev.Info().Name, "llvmpipe") { // it grows by about 90 MB, and then levels off
+			slack += min(8<<10*done, 96<<20)
+		}
+		grew := now.resident > first.resident+slack && !testenv.Race()
 		if grew || now.heap > first.heap+128<<10 || now.objects > first.objects+lingering || now.goroutines > first.goroutines+2 {
 			t.Fatalf("the footprint grew from %+v to %+v", first, now)
 		}

@@ -3,12 +3,8 @@ package browser
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
-	"syscall/js"
 	"testing"
-	"time"
 
-	"github.com/wgslgen/wgslgen/internal/browsertest"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
@@ -32,11 +28,10 @@ type scene struct {
 	target, view, uniforms, group, pipeline driver.Handle
 	data                                    []byte
 	list                                    driver.List
-	staged                                  js.Value
 }
 
 func newScene(t testing.TB, draws int) *scene {
-	s := &scene{Device: open(t), draws: draws, data: make([]byte, draws*stride), staged: jsUint8Array.New(draws * stride)}
+	s := &scene{Device: open(t), draws: draws, data: make([]byte, draws*stride)}
 	s.target = must(s.CreateTexture(driver.Texture{
 		Format: "rgba8unorm", Width: side, Height: side, Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,
 	}))
@@ -73,49 +68,7 @@ func (s *scene) renderAsList() {
 	check(s.Submit(&s.list))
 }
 
-// renderAsCalls makes a syscall/js call per command, with the given way to bind a draw's uniforms.
-func (s *scene) renderAsCalls(bind func(pass, group js.Value, offset int)) {
-	s.frame++
-	queue, group, encoder := s.raw.Get("queue"), s.Object(s.group), s.raw.Call("createCommandEncoder")
-	pass := encoder.Call("beginRenderPass", dict{"colorAttachments": []any{
-		dict{"view": s.Object(s.view), "loadOp": "clear", "storeOp": "store", "clearValue": []any{0, 0, 0, 1}},
-	}})
-	pass.Call("setPipeline", s.Object(s.pipeline))
-	for i := range s.draws {
-		bind(pass, group, s.next(i))
-		pass.Call("draw", 3, 1, 0, 0)
-	}
-	pass.Call("end")
-	js.CopyBytesToJS(s.staged, s.data)
-	queue.Call("writeBuffer", s.Object(s.uniforms), 0, s.staged)
-	queue.Call("submit", []any{encoder.Call("finish")})
-}
-
-// ways returns the ways to render the scene, by name.
-func (s *scene) ways() []way {
-	offsets := js.Global().Get("Uint32Array").New(s.draws)
-	for i := range s.draws {
-		offsets.SetIndex(i, i*stride)
-	}
-	return []way{
-		{"list", s.renderAsList},
-		// An array of offsets per call, as bindings of WebGPU make it.
-		{"calls", func() {
-			s.renderAsCalls(func(pass, group js.Value, offset int) { pass.Call("setBindGroup", 0, group, []any{offset}) })
-		}},
-		// The least that a call per command can cost: the offsets lie ready in JavaScript.
-		{"tuned", func() {
-			s.renderAsCalls(func(pass, group js.Value, offset int) { pass.Call("setBindGroup", 0, group, offsets, offset/stride, 1) })
-		}},
-	}
-}
-
-type way struct {
-	name   string
-	render func()
-}
-
-func (s *scene) checkPixels(t testing.TB, name string) {
+func (s *scene) checkPixels(t testing.TB) {
 	got, want := make([]byte, side*side*4), bytes.Repeat([]byte{0, 0, 0, 255}, side*side)
 	for pixel := range s.draws {
 		binary.LittleEndian.PutUint32(want[pixel*4:], s.colorOf(pixel))
@@ -128,16 +81,14 @@ func (s *scene) checkPixels(t testing.TB, name string) {
 		}},
 	}))
 	if check(s.ReadBuffer(t.Context(), buffer, got)); !bytes.Equal(got, want) {
-		t.Errorf("%s: wrong pixels", name)
+		t.Error("wrong pixels")
 	}
 }
 
-func TestEachWayDrawsTheScene(t *testing.T) {
+func TestAListDrawsTheScene(t *testing.T) {
 	s := newScene(t, 300)
-	for _, way := range s.ways() {
-		way.render()
-		s.checkPixels(t, way.name)
-	}
+	s.renderAsList()
+	s.checkPixels(t)
 }
 
 func TestSubmitDoesNotAllocate(t *testing.T) {
@@ -160,32 +111,5 @@ func TestSubmitWaitsForAGPUThatIsBehind(t *testing.T) {
 	}
 	if !first.Get("done").Bool() {
 		t.Error("work piles up")
-	}
-}
-
-// BenchmarkDraws reports the median CPU time of the page's thread for 10,000
-// changing draws, less that of reading the clock. The ways take turns.
-func BenchmarkDraws(b *testing.B) {
-	s := newScene(b, 10_000)
-	times := map[string][]time.Duration{}
-	measure := func(w way) {
-		start := browsertest.ThreadTime(b)
-		w.render()
-		times[w.name] = append(times[w.name], browsertest.ThreadTime(b)-start)
-	}
-	ways := s.ways()
-	for b.Loop() {
-		measure(way{"clock", func() {}})
-		for _, way := range ways {
-			measure(way)
-			s.checkPixels(b, way.name)
-		}
-	}
-	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[b.N/2].Seconds() * 1000 }
-	cost := func(name string) float64 { return median(name) - median("clock") }
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(cost("list"), "list-ms")
-	for _, way := range ways[1:] {
-		b.ReportMetric(cost(way.name)/cost("list"), way.name+"/list")
 	}
 }
