@@ -117,6 +117,31 @@ func TestARemovedPassIsInNoLaterFrame(t *testing.T) {
 	r.failsToRender(r.screen, `"right" cannot be removed`)
 }
 
+func TestAKeptTargetOutlastsItsPasses(t *testing.T) {
+	r := newRig(t)
+	baked := r.target("baked", gpu.Persistent())
+	bake := r.paint("bake", baked, band(0, 2, inkRed, 0))
+	r.paint("other", r.g.Screen(), band(0, 4, inkBlue, 0))
+	recompile := func() {
+		old := r.frame
+		r.frame = compile(t, r.g)
+		old.Close()
+	}
+	r.shows("BBBB")
+	bake.Remove()
+	recompile()
+	r.shows("BBBB")
+	r.near(r.reds(baked), 0, 1, 1, 0, 0)
+	show := gpu.AddCopy(r.g, "show", r.g.Screen(), baked)
+	recompile()
+	r.shows("RR..")
+	show.Remove()
+	recompile()
+	r.frame.Close()
+	_, err := baked.Read(r.Context())
+	wantError(t, err, "frames are closed")
+}
+
 func TestConstantsSupplyWhatAMeshLacks(t *testing.T) {
 	r := newRig(t)
 	dye := gpu.NewBufferOf(r.dev, gen.Dye{Color: [4]uint8{51, 102, 153, 255}})

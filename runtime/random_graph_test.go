@@ -13,6 +13,7 @@ import (
 
 // sim is a random graph, declared once for the device and once for the model.
 type sim struct {
+	sources []*simPart // of the pass that is being added
 	*rand.Rand
 	dev    *gpu.Device
 	graph  *gpu.Graph
@@ -42,7 +43,7 @@ type simPass struct {
 	standIn func()
 	fails   bool // it can spoil a frame
 
-	targets []*simPart
+	targets, sources []*simPart
 	// smooth says that it is multisampled, and builds that it then draws over what its target holds.
 	smooth, builds bool
 }
@@ -205,7 +206,7 @@ func (s *sim) source(target *simPart) simRead {
 		return simRead{simPart: target}
 	}
 	p := simPick(s, simWhere(s.colors, func(p *simPart) bool { return p.readable() || p.life == simHistory }))
-	p.named = true
+	p.named, s.sources = true, append(s.sources, p)
 	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2))}
 }
 
@@ -238,7 +239,7 @@ func (s *sim) state() simState {
 func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 	p.about = fmt.Sprintf("%d: %s %v", len(s.passes), about, targets)
 	p.Rename(p.about)
-	p.targets = targets
+	p.targets, p.sources, s.sources = targets, s.sources, nil
 	for _, t := range targets {
 		t.named, t.hasWriter = true, true
 	}

@@ -217,6 +217,9 @@ func (r *simRun) removePass() {
 	if len(p.targets) != 1 || p.smooth || !slices.ContainsFunc(all[:at], func(earlier *simPass) bool { return slices.Contains(earlier.targets, p.targets[0]) }) {
 		return
 	}
+	if slices.ContainsFunc(p.sources, func(s *simPart) bool { return s.life != simDevice && !s.hasWriter }) {
+		return // a target that no pass names follows neither resizes nor surfaces, as the model's do
+	}
 	p.Remove()
 	r.passes = slices.Delete(slices.Clone(all), at, at+1)
 	r.compile()

@@ -78,7 +78,7 @@ type section struct {
 
 // NewGraph returns an empty graph.
 func NewGraph(dev *Device) *Graph {
-	g := &Graph{Dev: dev, size: plan.Nominal, running: make(chan struct{}, 1), building: make(chan struct{}, 1), histories: &histories{}, resizes: new(atomic.Uint64)}
+	g := &Graph{Dev: dev, size: plan.Nominal, running: make(chan struct{}, 1), building: make(chan struct{}, 1), histories: newHistories(), resizes: new(atomic.Uint64)}
 	g.ID = store.NewID()
 	g.Screen = store.Declare(dev.Store, g.ID, plan.Resource{Name: "screen", Life: plan.Screen, Format: dev.Info.ScreenFormat, Dimension: desc.D2})
 	return g
@@ -103,6 +103,7 @@ func (g *Graph) RemovePass(p *record.Pass) {
 		g.open.passes = slices.DeleteFunc(g.open.passes, func(other *record.Pass) bool { return other == p })
 	default:
 		g.items = slices.DeleteFunc(g.items, func(i item) bool { return i.pass == p })
+		g.histories.spare(p.Objects)
 	}
 }
 

@@ -2,10 +2,13 @@ package frame
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"sync"
+	"weak"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
@@ -16,6 +19,23 @@ type histories struct {
 	mu      sync.Mutex
 	all     []*history // the latest to have been rendered is last
 	waiting int        // frames that are open and have not been rendered
+	// spared holds the kept targets of removed passes, which no frame may name now, until the last frame is closed.
+	spared map[weak.Pointer[store.Object]]bool
+}
+
+func newHistories() *histories { return &histories{spared: map[weak.Pointer[store.Object]]bool{}} }
+
+// spare has those of some objects that outlast a frame keep their contents while any frame is open.
+func (hs *histories) spare(objects []*store.Object) {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	maps.DeleteFunc(hs.spared, func(o weak.Pointer[store.Object], _ bool) bool { return o.Value() == nil })
+	for _, o := range objects {
+		if o.Life == plan.Kept && !hs.spared[weak.Make(o)] {
+			hs.spared[weak.Make(o)] = true
+			o.Hold()
+		}
+	}
 }
 
 type history struct {
@@ -95,6 +115,14 @@ func (m *member) leave(forget bool) {
 		m.history.line = 0
 	}
 	hs.prune()
+	if hs.waiting == 0 && !slices.ContainsFunc(hs.all, func(h *history) bool { return h.frames > 0 }) {
+		for spared := range hs.spared {
+			if o := spared.Value(); o != nil {
+				o.LetGo()
+			}
+		}
+		clear(hs.spared)
+	}
 }
 
 // prune ends the histories that no open frame has or could take. A lone one stays: the targets
