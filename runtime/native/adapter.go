@@ -57,7 +57,7 @@ func describeGPU(adapter wgpu.Object) GPU {
 	info := new(wgpu.AdapterInfo)
 	wgpu.C.AdapterGetInfo.Call(adapter, uintptr(unsafe.Pointer(info)))
 	defer wgpu.FreeAdapterInfo(*info)
-	gpu := GPU{Name: info.Device.String(), Driver: info.Description.String(), Backend: wgpu.BackendType.Spelling(info.BackendType), Kind: Unknown, vendor: info.VendorID}
+	gpu := GPU{Name: info.Device.String(), Driver: info.Description.String(), Backend: wgpu.BackendType.Spelling(info.BackendType), Kind: Unknown, Vendor: info.VendorID}
 	switch info.AdapterType {
 	case wgpu.AdapterTypeDiscreteGPU:
 		gpu.Kind = Discrete

@@ -100,7 +100,7 @@ func TestQuirks(t *testing.T) {
 	for gpu, want := range map[GPU]desc.Quirks{
 		oldLavapipe: desc.IndirectIgnoresIndexOffset, {Name: "llvmpipe"}: desc.IndirectIgnoresIndexOffset, newLavapipe: 0,
 		{Name: "AMD Radeon", Driver: "Mesa 22.3.6"}: 0, {Backend: "d3d12"}: desc.StencilReadsWrong,
-		{Backend: "vulkan", vendor: nvidia}: desc.StencilUploadsStray,
+		{Backend: "vulkan", Vendor: nvidia}: desc.StencilUploadsStray,
 	} {
 		if got := gpu.quirks() &^ (desc.ReadStorageIsExclusive | desc.WantsNativeEdits); got != want {
 			t.Errorf("%v has the quirks %b, want %b", gpu, got, want)

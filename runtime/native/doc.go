@@ -26,8 +26,7 @@ type GPU struct {
 	Driver  string // the version of the system's driver, in its own words
 	Backend string // "vulkan", "metal" or "d3d12"
 	Kind    Kind
-
-	vendor uint32 // its PCI ID
+	Vendor  uint32 // its maker's PCI ID, where the back end tells it
 }
 
 // Kind is the kind of a GPU.

@@ -93,7 +93,7 @@ func (g GPU) quirks() desc.Quirks {
 	if g.Backend == "d3d12" {
 		quirks |= desc.StencilReadsWrong // it arrives in green: gfx-rs/wgpu#6620
 	}
-	if g.Backend == "vulkan" && g.vendor == nvidia {
+	if g.Backend == "vulkan" && g.Vendor == nvidia {
 		quirks |= desc.StencilUploadsStray // seen with driver 580, after uploads to other textures
 	}
 	return quirks
