@@ -24,7 +24,7 @@ type Device struct {
 	instance, adapter, device, queue wgpu.Object
 	info                             driver.Info
 	faults                           faults
-	mapsOffsets                      bool // see mostOffsets
+	mapsGroups                       bool // see mostMappings
 
 	// mu is held for every call into the library but the slow ones: compiling,
 	// and waiting for the GPU. Close waits for those through slow.
@@ -33,6 +33,7 @@ type Device struct {
 	closing  sync.Once
 	closed   bool
 	objects  map[driver.Handle]*object
+	mappings int // of all the objects
 	recent   recentHandles
 	reads    map[driver.Handle]*read
 	surfaces map[*Surface]bool

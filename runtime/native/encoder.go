@@ -20,10 +20,11 @@ type encoder struct {
 	list *driver.List
 	data []byte
 
-	scope    *scope
-	label    string // of the open pass
-	querying bool   // an occlusion query has begun
-	offsets  int    // groups that were set with dynamic offsets
+	scope       *scope
+	label       string // of the open pass
+	querying    bool   // an occlusion query has begun
+	offsets     int    // groups that were set with dynamic offsets
+	offsetSlots uint32 // a bit for each slot whose latest group had some
 
 	// What the batch's calls make, and later ones use.
 	commandEncoder, pass, commandBuffer wgpu.Object
@@ -110,7 +111,7 @@ var (
 
 // start begins the translation of a list, and run ends it.
 func (e *encoder) start(list *driver.List, in *scope) {
-	e.list, e.scope, e.err, e.querying, e.offsets = list, in, nil, false, 0
+	e.list, e.scope, e.err, e.querying, e.offsets, e.offsetSlots = list, in, nil, false, 0, 0
 	e.passes.used, e.copies.used, e.colors.used = 0, 0, 0
 }
 
@@ -178,7 +179,7 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		if c.Count > driver.MaxOffsets {
 			e.failf("a group has %d dynamic offsets, above %d", c.Count, driver.MaxOffsets)
 		}
-		e.countOffsets(min(int(c.Count), 1))
+		e.countGroup(c)
 	case driver.SetVertexBuffer:
 		a0, a1, a2, a3 = uintptr(c.Slot), e.boundBuffer(c), arg(0), arg(1)
 	case driver.SetIndexBuffer:
@@ -192,6 +193,7 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		}
 		e.querying = !e.querying
 	case driver.DispatchIndirect:
+		e.countIndirectDispatch()
 		a0, a1 = e.object(driver.KindBuffer, c.Handle), arg(0)
 	case driver.ExecuteBundle:
 		if e.object(driver.KindBundle, c.Handle); e.err == nil {

@@ -4,6 +4,7 @@ package native
 
 import (
 	"fmt"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
@@ -66,13 +68,49 @@ func (g GPU) lavapipeRelease() (major, minor int) {
 	return major, minor
 }
 
-// mostOffsets is how many groups a frame may set with dynamic offsets on a lavapipe after 22.3. That
-// maps memory for each until the frame ends, and crashes at Linux's default limit of 65,530 mappings.
-const mostOffsets = 50_000
+// mostMappings is how many memory mappings a device may take on a lavapipe after 22.3, which crashes at Linux's
+// default limit of 65,530. Each bind group has one, and another each time that a frame sets it with dynamic offsets.
+const mostMappings = 60_000
 
-func (e *encoder) countOffsets(groups int) {
-	if e.offsets += groups; e.offsets > mostOffsets && e.device.mapsOffsets {
-		e.failf("the frame has more than %d draws or dispatches with dynamic offsets, which would crash lavapipe: "+
-			"spread them over several frames, or give them instance data", mostOffsets)
+// needMappings checks that the device has room for more mappings.
+func (c *checker) needMappings(more int, advice string) {
+	if d := c.device; d.mapsGroups && d.mappings+more > mostMappings {
+		c.failf("lavapipe would crash with more than %d memory mappings, of which buffers and bind groups have %d: %s", mostMappings, d.mappings, advice)
 	}
 }
+
+// createMapped is create for an object that has some mappings until it is released.
+func (d *Device) createMapped(kind driver.Kind, label string, mappings int, run func(*checker) (driver.Handle, error)) (driver.Handle, error) {
+	return d.create(kind, label, func(c *checker) (driver.Handle, error) {
+		c.needMappings(mappings, "close the buffers that are not needed, or join small ones into arrays")
+		h, err := run(c)
+		if err == nil {
+			d.objects[h].mappings, d.mappings = mappings, d.mappings+mappings
+		}
+		return h, err
+	})
+}
+
+// mappingsOf counts the bind groups with which the library checks a buffer's indirect arguments.
+func mappingsOf(b driver.Buffer) int {
+	if b.Usage&driver.BufferIndirect == 0 {
+		return 0
+	}
+	return 2
+}
+
+func (e *encoder) countOffsets(groups int) {
+	e.offsets += groups
+	e.needMappings(e.offsets, "spread the frame's indirect dispatches, and its draws and dispatches with dynamic offsets, over several frames")
+}
+
+func (e *encoder) countGroup(c *driver.Command) {
+	slot := uint32(1) << c.Slot
+	if e.offsetSlots &^= slot; c.Count > 0 {
+		e.offsetSlots |= slot
+		e.countOffsets(1)
+	}
+}
+
+// countIndirectDispatch counts the group with which the library checks the arguments, and those that it then sets again.
+func (e *encoder) countIndirectDispatch() { e.countOffsets(1 + bits.OnesCount32(e.offsetSlots)) }

@@ -18,6 +18,7 @@ type object struct {
 	pins     int  // slow calls that are using it
 	released bool // while it was pinned
 	offsets  int  // of a bundle: the groups that it sets with dynamic offsets
+	mappings int  // see mostMappings
 }
 
 var kindNames = map[driver.Kind]string{
@@ -86,6 +87,7 @@ func (d *Device) release(h driver.Handle) {
 	d.endRead(h)
 	if o.pins == 0 {
 		delete(d.objects, h)
+		d.mappings -= o.mappings
 		releasers[o.kind].Call(uintptr(h))
 	}
 }

@@ -71,7 +71,7 @@ func (d *Device) describe(gpu GPU) {
 	limits := new(wgpu.Limits)
 	wgpu.C.DeviceGetLimits.Call(d.device, uintptr(unsafe.Pointer(limits)))
 	major, _ := gpu.lavapipeRelease()
-	d.mapsOffsets = major > 22
+	d.mapsGroups = major > 22
 	d.info = driver.Info{
 		Name: gpu.Name, Backend: gpu.Backend,
 		Capabilities:    desc.Capabilities{Features: append(d.info.Features, languageFeatures...), Limits: limitsOf(limits), Quirks: gpu.quirks()},

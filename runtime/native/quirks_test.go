@@ -5,6 +5,7 @@ package native
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
@@ -98,15 +99,60 @@ func TestTooManyDynamicOffsetsForLavapipe(t *testing.T) {
 		@fragment fn paint() -> @location(0) vec4f { return vec4f(1, green, 0, 1); }`)
 	p.Fragment.Shader = p.Vertex.Shader
 	half := []driver.Command{r.Use(p)}
-	for i := range uint32(mostOffsets / 2) {
+	for i := range uint32(mostMappings * 2 / 5) {
 		half = append(half, driver.Command{Op: driver.SetGroup, Handle: group, Count: 1, Args: [driver.MaxOffsets]uint32{256 + i%2*256}}, dt.Do(driver.Draw, 0, 3, 1))
 	}
 	bundle := dt.Do(driver.ExecuteBundle, r.Keep(driver.KindBundle)(d.CreateBundle(driver.Bundle{Attachments: p.Attachments, Commands: half})))
 	for range 2 {
 		r.Render(dt.Cleared(target), append(half, bundle)...)
 	}
-	if err := d.Submit(dt.RenderList(dt.Cleared(target), append(half, bundle, bundle)...)); d.mapsOffsets != (err != nil) {
+	if err := d.Submit(dt.RenderList(dt.Cleared(target), append(half, bundle, bundle)...)); d.mapsGroups != (err != nil) {
 		t.Errorf("on %s the error is %v", d.Info().Name, err)
 	}
 	r.WantPicture(target, "RRRR RRRR RRRR RRRR")
+}
+
+func TestTooManyBuffersAndGroupsForLavapipe(t *testing.T) {
+	d := open(t)
+	if !d.mapsGroups {
+		t.Skip("this GPU has no such limit")
+	}
+	r := dt.NewRig(t, d)
+	layout := r.Keep(driver.KindGroupLayout)(d.CreateGroupLayout(&desc.GroupLayout{Bindings: []desc.Binding{{Type: desc.Uniform, Visibility: desc.Fragment}}}))
+	group := driver.Group{Layout: layout, Entries: []driver.GroupEntry{{Kind: driver.KindBuffer, Handle: r.Buffer(driver.BufferUniform, make([]byte, 4)), Size: 4}}}
+	for kind, create := range map[driver.Kind]func() (driver.Handle, error){
+		driver.KindBuffer: func() (driver.Handle, error) {
+			return d.CreateBuffer(driver.Buffer{Size: 16, Usage: driver.BufferIndirect})
+		},
+		driver.KindGroup: func() (driver.Handle, error) { return d.CreateGroup(group) },
+	} {
+		var made []driver.Handle
+		h, err := create()
+		for ; err == nil && len(made) < 70_000; h, err = create() {
+			made = append(made, h)
+		}
+		if len(made) < 29_000 || !strings.Contains(fmt.Sprint(err), "lavapipe would crash") {
+			t.Errorf("after %d of the kind %s the error is %v", len(made), kindNames[kind], err)
+		}
+		for _, h := range made {
+			d.Release(kind, h)
+		}
+	}
+}
+
+func TestTooManyIndirectDispatchesForLavapipe(t *testing.T) {
+	d := open(t)
+	if !d.mapsGroups {
+		t.Skip("this GPU has no such limit")
+	}
+	r := dt.NewRig(t, d)
+	pipeline := r.Keep(driver.KindComputePipeline)(d.CreateComputePipeline(t.Context(), &driver.ComputePipeline{
+		Layout: r.Layout(), Compute: driver.Stage{Shader: r.Shader(`@compute @workgroup_size(1) fn main() {}`), Entry: "main"},
+	}))
+	dispatch := dt.Do(driver.DispatchIndirect, r.Buffer(driver.BufferIndirect, make([]byte, 12)))
+	commands := slices.Concat([]driver.Command{{Op: driver.BeginComputePass}, dt.Do(driver.SetPipeline, pipeline)},
+		slices.Repeat([]driver.Command{dispatch}, 70_000), []driver.Command{{Op: driver.EndPass}})
+	if err := d.Submit(&driver.List{Passes: []driver.Pass{{}}, Commands: commands}); !strings.Contains(fmt.Sprint(err), "indirect dispatches") {
+		t.Errorf("the error is %v", err)
+	}
 }

@@ -13,7 +13,7 @@ import (
 
 // CreateBuffer makes a buffer of zeros.
 func (d *Device) CreateBuffer(b driver.Buffer) (driver.Handle, error) {
-	return d.create(driver.KindBuffer, b.Label, func(c *checker) (driver.Handle, error) { return c.buffer(b) })
+	return d.createMapped(driver.KindBuffer, b.Label, mappingsOf(b), func(c *checker) (driver.Handle, error) { return c.buffer(b) })
 }
 
 func (c *checker) buffer(b driver.Buffer) (driver.Handle, error) {
@@ -170,7 +170,7 @@ func (d *Device) CreatePipelineLayout(label string, groups []driver.Handle) (dri
 
 // CreateGroup makes a bind group.
 func (d *Device) CreateGroup(g driver.Group) (driver.Handle, error) {
-	return d.create(driver.KindGroup, g.Label, func(c *checker) (driver.Handle, error) {
+	return d.createMapped(driver.KindGroup, g.Label, 1, func(c *checker) (driver.Handle, error) {
 		descriptor := wgpu.BindGroupDescriptor{Label: wgpu.View(g.Label), Layout: c.object(driver.KindGroupLayout, g.Layout)}
 		descriptor.EntryCount, descriptor.Entries = array(g.Entries, c.groupEntry)
 		return build(c, driver.KindGroup, wgpu.C.DeviceCreateBindGroup, d.device, &descriptor)
