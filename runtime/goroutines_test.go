@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
@@ -122,4 +123,38 @@ func TestDroppedFrameIsReleasedThoughItsFunctionReachesIt(t *testing.T) {
 		drop()
 	}
 	collectUntil(t, dev, one)
+}
+
+func TestClosingOneImportOfAHandleSparesAFrameWithAnother(t *testing.T) {
+	dev := open(t)
+	described := driver.Buffer{Label: "foreign", Size: 8, Usage: driver.BufferStorage | driver.BufferCopySrc}
+	handle, err := dev.Driver().CreateBuffer(described)
+	must(t, err)
+	defer dev.Driver().Release(driver.KindBuffer, handle)
+	counting := func(then func(imported gpu.Array[uint32])) (*gpu.Frame, gpu.Array[uint32]) {
+		g, imported := gpu.NewGraph(dev), gpu.ImportBuffer[uint32](dev, handle, described)
+		pass := gpu.NewComputePass(g, "count")
+		count := gen.NewCount(pass, gen.CountsGroup{Counts: imported})
+		pass.OnDispatch(func() {
+			count.Dispatch(gpu.Over(imported))
+			then(imported)
+		})
+		return compile(t, g), imported
+	}
+	recorded, firstEnded, result := make(chan struct{}), make(chan struct{}), make(chan error)
+	second, counts := counting(func(gpu.Array[uint32]) {
+		close(recorded)
+		<-firstEnded
+	})
+	first, _ := counting(func(imported gpu.Array[uint32]) {
+		imported.Close()
+		go func() { result <- second.Render(nil) }()
+		<-recorded
+	})
+	err = first.Render(nil)
+	close(firstEnded)
+	must(t, errors.Join(err, <-result))
+	if got, err := counts.Read(t.Context()); err != nil || !slices.Equal(got, []uint32{2, 2}) {
+		t.Errorf("the buffer holds %v, %v", got, err)
+	}
 }

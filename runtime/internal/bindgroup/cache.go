@@ -90,8 +90,8 @@ func (c *Cache) remove(g *group) {
 	}
 }
 
-// dropBinding releases the groups that bind what is being released, and which therefore no list names.
-func (c *Cache) dropBinding(handle driver.Handle) {
+// dropBinding removes the groups that bind what is being released.
+func (c *Cache) dropBinding(handle driver.Handle) (release func()) {
 	var dropped []*group
 	c.mu.Lock()
 	for g := range c.binders[handle] {
@@ -99,7 +99,10 @@ func (c *Cache) dropBinding(handle driver.Handle) {
 		dropped = append(dropped, g)
 	}
 	c.mu.Unlock()
-	c.release(dropped)
+	if dropped == nil {
+		return nil
+	}
+	return func() { c.release(dropped) }
 }
 
 func (c *Cache) release(groups []*group) {

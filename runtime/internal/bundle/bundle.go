@@ -45,29 +45,41 @@ func NewCache(dev *store.Device) *Cache {
 	return c
 }
 
-func (c *Cache) dropNaming(handle driver.Handle) {
+// dropNaming removes the bundles that name what is being released.
+func (c *Cache) dropNaming(handle driver.Handle) (release func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	var dropped []*bundle
 	for b := range c.bundles {
-		if b.names[handle] {
-			c.dropLocked(b)
+		if b.names[handle] && c.remove(b) {
+			dropped = append(dropped, b)
+		}
+	}
+	if dropped == nil {
+		return nil
+	}
+	return func() {
+		for _, b := range dropped {
+			c.dev.Driver.Release(driver.KindBundle, b.handle)
 		}
 	}
 }
 
 func (c *Cache) drop(b *bundle) {
-	if b != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.dropLocked(b)
+	if b == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.remove(b) {
+		c.dev.Driver.Release(driver.KindBundle, b.handle)
 	}
 }
 
-func (c *Cache) dropLocked(b *bundle) {
-	if !b.dropped.Swap(true) {
-		delete(c.bundles, b)
-		c.dev.Driver.Release(driver.KindBundle, b.handle)
-	}
+// remove makes a bundle unreachable, and reports whether it was not already. It is called with mu held.
+func (c *Cache) remove(b *bundle) bool {
+	delete(c.bundles, b)
+	return !b.dropped.Swap(true)
 }
 
 func (c *Cache) make(described driver.Bundle) *bundle {

@@ -18,7 +18,7 @@ type lifetimes struct {
 	epoch     uint64   // counts the calls of Retire
 	pins      []uint64 // the epoch of each, ascending
 	retired   []retirement
-	listeners []func(driver.Handle)
+	listeners []func(driver.Handle) (release func())
 }
 
 type retirement struct {
@@ -78,18 +78,28 @@ func WhenDropped[T any](d *Device, owner *T, release func()) runtime.Cleanup {
 	return runtime.AddCleanup(owner, d.Retire, release)
 }
 
-// OnRelease adds a function that drops what was made of a handle, just before that is released. Call it before the device is used.
-func (d *Device) OnRelease(listener func(driver.Handle)) { d.listeners = append(d.listeners, listener) }
+// OnRelease adds a function that makes unreachable what was made of a handle, and returns
+// how to release that, or nil if there is nothing. Call it before the device is used.
+func (d *Device) OnRelease(listener func(driver.Handle) (release func())) {
+	d.listeners = append(d.listeners, listener)
+}
 
 // Release frees a retired object, after all that was made of it.
 func (d *Device) Release(kind driver.Kind, handle driver.Handle) {
-	d.announce(handle)
+	for _, listener := range d.listeners {
+		if release := listener(handle); release != nil {
+			release()
+		}
+	}
 	d.Driver.Release(kind, handle)
 }
 
-func (d *Device) announce(handle driver.Handle) {
+// giveBack retires what was made of a borrowed handle. A frame may be using that through another import of the handle.
+func (d *Device) giveBack(handle driver.Handle) {
 	for _, listener := range d.listeners {
-		listener(handle)
+		if release := listener(handle); release != nil {
+			d.Retire(release)
+		}
 	}
 }
 

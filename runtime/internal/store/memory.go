@@ -149,7 +149,7 @@ func (m *Memory) release() {
 	}
 	switch {
 	case m.Borrowed:
-		d.announce(m.Handle)
+		d.giveBack(m.Handle)
 	case m.Capacity > 0:
 		d.Release(driver.KindBuffer, m.Handle)
 	default:
