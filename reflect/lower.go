@@ -48,8 +48,8 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 	}
 	l.mapAppended(result.Appended)
 	for feature, line := range result.Needs {
-		if names := check.Features[feature]; line != 0 {
-			l.Needs = append(l.Needs, desc.Need{Feature: desc.Feature(cmp.Or(names.Device, names.Extension)), At: l.Position(line)})
+		if line != 0 {
+			l.Needs = append(l.Needs, desc.Need{Feature: featureName(feature), At: l.Position(line)})
 		}
 	}
 	for _, gap := range result.Gaps {
@@ -59,6 +59,12 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 		return nil, err
 	}
 	return l, nil
+}
+
+// featureName returns the name by which a device offers one of check.Features.
+func featureName(feature int) desc.Feature {
+	names := check.Features[feature]
+	return desc.Feature(cmp.Or(names.Device, names.Extension))
 }
 
 // dynamicNames returns the linked names of the variables that get a value for each draw.

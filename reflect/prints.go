@@ -246,6 +246,12 @@ func (m *Module) lowerPrints(l *Lowered) error {
 		}
 	}
 	l.Prints = desc.Printing{Entries: entries, Source: lower.Difference(l.Source, result.Source), Native: result.Native, Forms: result.Forms}
+	for feature, line := range result.Needs {
+		name := featureName(feature)
+		if line != 0 && !slices.ContainsFunc(l.Needs, func(n desc.Need) bool { return n.Feature == name }) {
+			l.Prints.Needs = append(l.Prints.Needs, name)
+		}
+	}
 	for _, p := range m.printing.Prints.Directives {
 		l.Prints.Directives = append(l.Prints.Directives, p.Print)
 	}

@@ -241,3 +241,15 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		t.Error("a nil device is taken")
 	}
 }
+
+func TestAFeatureThatOnlyADirectiveNeeds(t *testing.T) {
+	portable := testDriver
+	portable.Portable = true
+	s := startOn(t, portable)
+	s.must(gen.RunHalves(t.Context(), s.dev, gpu.Workgroups(1)))
+	s.on(debug.Options{})
+	err := gen.RunHalves(t.Context(), s.dev, gpu.Workgroups(1))
+	if want := `halves.wgsl: the shader's print and assert directives need the feature "shader-f16"`; !strings.Contains(fmt.Sprint(err), want) {
+		t.Errorf("the error is %v, want %s", err, want)
+	}
+}

@@ -5,6 +5,8 @@ type Printing struct {
 	// Entries names the compute and fragment entry points that reach a directive.
 	Entries    []string
 	Directives []Print
+	// Needs lists the features that only the directives take.
+	Needs []Feature
 	// Source holds the edits to the module's Source. Native and Forms refer to the result.
 	Source []Edit
 	Native []Edit

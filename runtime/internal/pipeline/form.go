@@ -127,13 +127,19 @@ func (c *Cache) shader(generated *desc.Module, forms desc.Forms) *future {
 func (c *Cache) startShader(m *desc.Module, forms desc.Forms) *future {
 	shader := new(future)
 	c.start(shader, nil, func() (driver.Handle, error) {
+		printing := m.Offered(forms)&desc.Prints != 0
+		for _, feature := range m.Prints.Needs {
+			if printing && !c.dev.Info.Offers(feature) {
+				return 0, fmt.Errorf("%s: the shader's print and assert directives need the feature %q, which this device lacks", m.Path, feature)
+			}
+		}
 		source, err := m.SourceFor(&c.dev.Info.Capabilities, forms)
 		if err != nil {
 			return 0, err
 		}
 		handle, err := c.dev.Driver.CreateShader(c.dev.Alive, m.Path, source)
 		if refusal, ok := errors.AsType[*driver.ShaderError](err); ok {
-			if m.Offered(forms)&desc.Prints != 0 { // that form has lines of its own
+			if printing { // that form has lines of its own
 				return 0, fmt.Errorf("%s: the driver refused the shader's print and assert directives: %s", m.Path, refusal.Message)
 			}
 			return 0, fmt.Errorf("%v: the driver refused the shader: %s", m.Position(refusal.Line), refusal.Message)
