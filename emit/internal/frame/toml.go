@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -103,7 +104,11 @@ func (f *File) syntaxFault(err error) *diag.Diagnostic {
 		}
 		offset = min(offset+column-1, len(f.source.Text))
 	}
-	return diag.Errorf(f.span(offset, offset), "%s", strings.TrimPrefix(err.Error(), "toml: "))
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	if r, size := utf8.DecodeRuneInString(f.source.Text[offset:]); size > 1 { // the decoder names only its first byte
+		message = strings.Replace(message, fmt.Sprintf("%#U", f.source.Text[offset]), fmt.Sprintf("%#U", r), 1)
+	}
+	return diag.Errorf(f.span(offset, offset), "%s", message)
 }
 
 type treeBuilder struct {
