@@ -228,7 +228,7 @@ func TestAnEvictedSurfaceSaysThatItsHistoryIsLost(t *testing.T) {
 		}
 		must(t, frame.Render(surfaces[1]))
 		if feedsBack {
-			wantError(t, frame.Render(surfaces[0]), "16 other surfaces", "compile a frame for each")
+			wantError(t, frame.Render(surfaces[0]), "16 other surfaces", "compile a frame for each", "a copy of the latest")
 		}
 		must(t, frame.Render(surfaces[0]))
 	}

@@ -71,7 +71,7 @@ func (f *Frame) turnTo(surface driver.Surface) error {
 	}
 	if f.evicted.take(surface) {
 		return fmt.Errorf("the frame has rendered to %d other surfaces since this one, and so has lost this one's persistent "+
-			"and previous-frame targets: compile a frame for each surface, or render again to start them anew", maxSurfaces)
+			"and previous-frame targets: compile a frame for each surface, or render again to start from a copy of the latest surface's", maxSurfaces)
 	}
 	if f.history != nil && f.surface != nil && !sameSurface(f.surface, surface) {
 		f.parked = append(f.parked, f.setup)
