@@ -206,7 +206,7 @@ func (s *sim) source(target *simPart) simRead {
 		return simRead{simPart: target}
 	}
 	p := simPick(s, simWhere(s.colors, func(p *simPart) bool { return p.readable() || p.life == simHistory }))
-	p.named, s.sources = true, append(s.sources, p)
+	s.sources = append(s.sources, p)
 	return simRead{p, p.life == simHistory && (!p.hasWriter || s.oneIn(2))}
 }
 
@@ -240,6 +240,9 @@ func (s *sim) add(p *simPass, about string, targets ...*simPart) {
 	p.about = fmt.Sprintf("%d: %s %v", len(s.passes), about, targets)
 	p.Rename(p.about)
 	p.targets, p.sources, s.sources = targets, s.sources, nil
+	for _, from := range p.sources {
+		from.named = true
+	}
 	for _, t := range targets {
 		t.named, t.hasWriter = true, true
 	}
@@ -365,6 +368,7 @@ func (s *sim) addEffect() {
 	from := s.source(nil)
 	to := s.target(func(p *simPart) bool { return p != from.simPart && p.size == from.size })
 	if to == nil {
+		s.sources = nil
 		return
 	}
 	s.mergeInto(to, s.inputs(to), s.state())
