@@ -254,6 +254,7 @@ func (s *sim) addPass() {
 		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
 		s.addSmooth, s.addSmooth, s.addCopy, s.addRectCopy, s.addEffect, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
 	})()
+	s.sources = nil // of a pass that found no target
 }
 
 // addLookBack shows the previous frame of a kept target, which may have had no history so far.
@@ -368,7 +369,6 @@ func (s *sim) addEffect() {
 	from := s.source(nil)
 	to := s.target(func(p *simPart) bool { return p != from.simPart && p.size == from.size })
 	if to == nil {
-		s.sources = nil
 		return
 	}
 	s.mergeInto(to, s.inputs(to), s.state())
