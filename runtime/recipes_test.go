@@ -46,7 +46,7 @@ func TestRecipeForPicking(t *testing.T) {
 		}
 	}
 	must(t, afterRender(true, 8, 0))
-	wantError(t, afterRender(true, -1, 0), "ids")
+	wantError(t, afterRender(true, -1, 0), "ids", "does not fit")
 }
 
 func TestRecipeForBakingOnce(t *testing.T) {

@@ -101,7 +101,7 @@ func TestLongRunStaysFlat(t *testing.T) {
 			first = now
 		}
 		slack := 16 << 20
-		if strings.HasPrefix(dev.Info().Name, "llvmpipe") { // it grows by about 90 MB, and then levels off
+		if strings.HasPrefix(dev.Info().Name, "llvmpipe") && done >= 40*lap { // over a long run it grows by about 90 MB, and then levels off
 			slack += min(8<<10*done, 96<<20)
 		}
 		grew := now.resident > first.resident+slack && !testenv.Race()
