@@ -117,7 +117,7 @@ func checkPlace(tree *syntax.File, comment syntax.Span, d *Directive) Diagnostic
 				return false
 			}
 			if f, ok := n.(*syntax.Func); ok {
-				inVertex = hasAttr(f, syntax.AttrVertex)
+				inVertex = syntax.HasAttr(f.Attrs, syntax.AttrVertex)
 			}
 			if around == nil || n.Node().Span.Start >= around.Node().Span.Start { // a loop's body holds its other parts
 				around = n
@@ -140,10 +140,6 @@ func checkPlace(tree *syntax.File, comment syntax.Span, d *Directive) Diagnostic
 		}
 	}
 	return nil
-}
-
-func hasAttr(f *syntax.Func, kind syntax.AttrKind) bool {
-	return slices.ContainsFunc(f.Attrs, func(a *syntax.Attr) bool { return a.Kind == kind })
 }
 
 // printedEntry returns an entry point as it is with the directives, or nil if it runs none.

@@ -23,7 +23,7 @@ func (l *Loader) IsTest(file string) bool {
 		if strings.HasPrefix(name, testPrefix) && canRun(f) {
 			return true
 		}
-		hasEntry = hasEntry || hasAttr(f, syntax.AttrVertex) || hasAttr(f, syntax.AttrFragment) || hasAttr(f, syntax.AttrCompute)
+		hasEntry = hasEntry || syntax.HasAttr(f.Attrs, syntax.AttrVertex) || syntax.HasAttr(f.Attrs, syntax.AttrFragment) || syntax.HasAttr(f.Attrs, syntax.AttrCompute)
 	}
 	return !hasEntry && l.folder.Comments(file, directivePrefix+"assert") != nil
 }
@@ -32,7 +32,7 @@ const testPrefix = "test_"
 
 // canRun reports whether a function has the signature of a compute entry point.
 func canRun(f *syntax.Func) bool {
-	return hasAttr(f, syntax.AttrCompute) || f.Result == nil && !slices.ContainsFunc(f.Params, func(p *syntax.Field) bool { return p.Attrs == nil })
+	return syntax.HasAttr(f.Attrs, syntax.AttrCompute) || f.Result == nil && !slices.ContainsFunc(f.Params, func(p *syntax.Field) bool { return p.Attrs == nil })
 }
 
 func loadTest(folder *link.Folder, path string) (*Module, error) {
@@ -75,7 +75,7 @@ func testChanges(folder *link.Folder, source *diag.File, isRoot bool) (changes [
 					makePrivate(n.Template(), nil)
 				}
 			case *syntax.Func:
-				if isRoot && strings.HasPrefix(tree.Text(n.Name.Span), testPrefix) && canRun(n) && !hasAttr(n, syntax.AttrCompute) {
+				if isRoot && strings.HasPrefix(tree.Text(n.Name.Span), testPrefix) && canRun(n) && !syntax.HasAttr(n.Attrs, syntax.AttrCompute) {
 					replace(syntax.Span{Start: n.Span.Start, End: n.Span.Start}, "@compute @workgroup_size(1) ")
 				}
 			}

@@ -180,10 +180,11 @@ func (s site) checkBlend(p *Program, out desc.Varying, target *Resource) {
 
 // tests reports whether the depth or the stencil can reject a fragment.
 func (p *Program) tests() bool {
-	return p.State.DepthTest != desc.Always || p.testsStencil()
+	return p.State.DepthTest != desc.Always || p.TestsStencil()
 }
 
-func (p *Program) testsStencil() bool {
+// TestsStencil reports whether the stencil can reject a fragment.
+func (p *Program) TestsStencil() bool {
 	return p.State.Stencil.Front.Test != desc.Always || p.State.Stencil.Back.Test != desc.Always
 }
 
@@ -197,7 +198,7 @@ func (p *Program) writesStencil() bool {
 
 // UsesStencil reports whether a render pipeline tests or writes the stencil.
 func (p *Program) UsesStencil() bool {
-	return p.writesStencil() || p.testsStencil()
+	return p.writesStencil() || p.TestsStencil()
 }
 
 // UsesBlendConstant reports whether a pipeline blends by the constant.

@@ -137,7 +137,7 @@ func (s *step) rects(p *pipeline) string {
 // whyRejected says which test stops fragments that are rasterised.
 func (e *examiner) whyRejected(s *step, p *pipeline) string {
 	state, fragment := p.first().State, p.first().Fragment
-	testsStencil := state.Stencil.Front.Test != desc.Always || state.Stencil.Back.Test != desc.Always
+	testsStencil := p.first().TestsStencil()
 	stencil := fmt.Sprintf("They all fail the stencil test %q. Check the value of SetStencilReference, and that an earlier draw writes the stencil.", state.Stencil.Front.Test)
 	depth := fmt.Sprintf("They all fail the depth test %q: they are hidden by what was drawn before, or by the depth that the target is cleared to. "+
 		"Does a background write depth?", state.DepthTest)
@@ -285,10 +285,8 @@ func (e *examiner) whyNaN(s *step, pipelines ...*pipeline) string {
 	return sentences(fmt.Sprintf("%v: look for %s", stages[len(stages)-1].At, arithmetic), e.blankInput(s, pipelines[0], desc.Fragment|desc.Compute))
 }
 
-// whyFlat says why a step's pipelines, whose fragments pass, leave a target one colour.
-func (e *examiner) whyFlat(s *step, shown []*pipeline, out output) string {
-	at := slices.IndexFunc(shown, func(p *pipeline) bool { return p.first().Fragment != nil || s.Kind == plan.Compute })
-	p := shown[at]
+// whyFlat says why a step's pipeline, whose fragments pass, leaves a target one colour.
+func (e *examiner) whyFlat(s *step, p *pipeline, out output) string {
 	stages := p.first().Stages()
 	stage, blank := stages[len(stages)-1], e.blankInput(s, p, desc.Fragment|desc.Compute)
 	if out.Role == plan.Storage {
@@ -321,13 +319,18 @@ func (e *examiner) whyFlat(s *step, shown []*pipeline, out output) string {
 	return cmp.Or(blank, fmt.Sprintf("%v: the shader outputs that colour for every pixel. Check its texture coordinates, and that no one primitive covers the view.", stage.At))
 }
 
-func (e *examiner) whySwitchedOff() string {
-	var names []string
+// switchedOff names the passes that the program has switched off.
+func (e *examiner) switchedOff() (names []string) {
 	for _, p := range e.in.Passes {
 		if p.Off && !p.StandsIn {
 			names = append(names, p.Name)
 		}
 	}
+	return names
+}
+
+func (e *examiner) whySwitchedOff() string {
+	names := e.switchedOff()
 	if names == nil {
 		return ""
 	}

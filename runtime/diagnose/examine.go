@@ -63,7 +63,7 @@ func (e *examiner) findUnset(s *step) {
 
 // needlesslyDropped returns the passes that do not run, unless some pass is switched off, which may be why.
 func (e *examiner) needlesslyDropped() []plan.Dropped {
-	if slices.ContainsFunc(e.in.Passes, func(p *record.Live) bool { return p.Off && !p.StandsIn }) {
+	if e.switchedOff() != nil {
 		return nil
 	}
 	dropped := slices.DeleteFunc(slices.Clone(e.in.Plan.Dropped), func(d plan.Dropped) bool { return e.in.Passes[d.Pass].StandsIn })
@@ -198,8 +198,8 @@ func (e *examiner) findFlat(s *step, shown []*pipeline, outputs []output, later 
 	follows := slices.ContainsFunc(s.Uses, func(use plan.Use) bool { return e.suspect[use.Resource] }) &&
 		!slices.ContainsFunc(s.Uses, func(use plan.Use) bool { return e.pictures[use.Resource] })
 	flat := outputs != nil && !slices.ContainsFunc(outputs, func(out output) bool { return !out.isFlat() || out.isMask(shown) })
-	if flat && !explained && !follows && s.shades(shown) && !s.isBackground(shown, later) {
-		e.report, explained = append(e.report, flatFinding(s, outputs[0], e.whyFlat(s, shown, outputs[0]))), true
+	if at := slices.IndexFunc(shown, s.shades); flat && !explained && !follows && at >= 0 && !s.isBackground(shown, later) {
+		e.report, explained = append(e.report, flatFinding(s, outputs[0], e.whyFlat(s, shown[at], outputs[0]))), true
 	}
 	for _, use := range s.Uses {
 		e.suspect[use.Resource] = e.suspect[use.Resource] || use.Writes && (explained || follows)
@@ -229,10 +229,8 @@ func flatFinding(s *step, out output, cause string) Finding {
 	return Finding{Flat, s.Name, fmt.Sprintf("it left %q one colour, %s", out.Resource.Name, out.colour(channels)), cause}
 }
 
-// shades reports whether a step is meant to make a picture, and not only depth or stencil.
-func (s *step) shades(shown []*pipeline) bool {
-	return slices.ContainsFunc(shown, func(p *pipeline) bool { return p.first().Fragment != nil || s.Kind == plan.Compute })
-}
+// shades reports whether one of a step's pipelines is meant to make a picture, and not only depth or stencil.
+func (s *step) shades(p *pipeline) bool { return p.first().Fragment != nil || s.Kind == plan.Compute }
 
 // isBackground reports whether a step only fills its targets, for a later one to draw over.
 func (s *step) isBackground(shown []*pipeline, later []*step) bool {

@@ -32,9 +32,5 @@ func run(t *testing.T, dev *gpu.Device, stage *desc.Stage) error {
 	if err := debug.On(dev, debug.Options{Output: t.Output()}); err != nil {
 		return err
 	}
-	g := gpu.NewGraph(dev)
-	pass := gpu.NewComputePass(g, stage.Entry)
-	pass.Keep()
-	impl.BindWork(impl.NewPipeline(pass.Pass, &desc.Pipeline{Name: stage.Entry, Compute: stage}, nil), gpu.Workgroups(1))
-	return g.Run(t.Context())
+	return impl.Run(t.Context(), dev, &desc.Pipeline{Name: stage.Entry, Compute: stage}, nil, nil, gpu.Workgroups(1))
 }

@@ -2,15 +2,10 @@ package lower
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
-
-func hasAttr(attrs []*syntax.Attr, kind syntax.AttrKind) bool {
-	return slices.ContainsFunc(attrs, func(a *syntax.Attr) bool { return a.Kind == kind })
-}
 
 // defaultSampling gives each @interpolate its sampling, since naga compares that between stages as it is written.
 func defaultSampling(m *module) {
@@ -35,7 +30,7 @@ func innerAlignment(m *module) {
 			continue
 		}
 		for i, member := range o.Type.Members {
-			if field := decl.Members[i]; member.Align != plain.of(member.Type) && !hasAttr(field.Attrs, syntax.AttrAlign) {
+			if field := decl.Members[i]; member.Align != plain.of(member.Type) && !syntax.HasAttr(field.Attrs, syntax.AttrAlign) {
 				m.prefix(field.Name.Span.Start, fmt.Sprintf("@align(%d) ", member.Align))
 			}
 		}

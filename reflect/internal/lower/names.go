@@ -86,7 +86,7 @@ func (m *module) isInterface(n syntax.Node) bool {
 	case *syntax.Var:
 		return n.Keyword == syntax.KwOverride || len(n.Attrs) > 0
 	case *syntax.Func:
-		return hasAttr(n.Attrs, syntax.AttrCompute) || hasAttr(n.Attrs, syntax.AttrVertex) || hasAttr(n.Attrs, syntax.AttrFragment)
+		return syntax.HasAttr(n.Attrs, syntax.AttrCompute) || syntax.HasAttr(n.Attrs, syntax.AttrVertex) || syntax.HasAttr(n.Attrs, syntax.AttrFragment)
 	}
 	return false
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/suggest"
 )
@@ -33,6 +34,11 @@ var attrForms = [NumAttrKinds]struct {
 
 // String returns the name of the attribute, without its @.
 func (k AttrKind) String() string { return attrForms[k].name }
+
+// HasAttr reports whether some attributes include one of a kind.
+func HasAttr(attrs []*Attr, kind AttrKind) bool {
+	return slices.ContainsFunc(attrs, func(a *Attr) bool { return a.Kind == kind })
+}
 
 // attrKinds gives the attribute that each of the first symbols names, or NumAttrKinds.
 var attrKinds = func() (kinds []AttrKind) {
