@@ -165,6 +165,7 @@ func (l *linker) settleNames() map[diag.Location]*item {
 		}
 		for _, u := range it.uses {
 			switch name := it.module.text(u.name); {
+			case u.isBrace:
 			case u.target == nil:
 				taken[name] = true
 				if other := written[name]; other != nil && int(u.name.Symbol) >= syntax.NumPredeclared() {

@@ -8,12 +8,13 @@ type use struct {
 	name      syntax.Name
 	qualified bool
 	target    *item // nil for a predeclared or unknown name
+	isBrace   bool  // of a block that has no scope: it mentions nothing, and is left out
 }
 
 // resolve finds what the item mentions, and returns it.
 func (it *item) resolve() *item {
 	it.resolveOnce.Do(func() {
-		r := resolver{item: it, own: syntax.NameOf(it.decl), hidden: map[syntax.Symbol]int{}}
+		r := resolver{item: it, own: syntax.NameOf(it.decl), hidden: map[syntax.Symbol]int{}, open: it.openBlocks()}
 		r.visit(it.decl)
 		r.passOwnName()
 		it.checkAlias()
@@ -27,6 +28,7 @@ type resolver struct {
 	own    syntax.Name // until it has its place among the uses
 	scope  []syntax.Symbol
 	hidden map[syntax.Symbol]int
+	open   map[*syntax.Block]bool // whose declarations outlast them
 }
 
 func (r *resolver) visit(n syntax.Node) {
@@ -43,6 +45,11 @@ func (r *resolver) visit(n syntax.Node) {
 	case *syntax.Func:
 		r.function(n)
 		return
+	case *syntax.Block:
+		if r.open[n] {
+			r.openBlock(n)
+			return
+		}
 	case *syntax.Loop:
 		r.loop(n)
 		r.leave(outer)
@@ -62,6 +69,14 @@ func (r *resolver) function(f *syntax.Func) {
 		}
 		r.visit(child)
 	})
+}
+
+// openBlock visits a block as part of the one around it.
+func (r *resolver) openBlock(b *syntax.Block) {
+	r.passOwnName()
+	r.item.uses = append(r.item.uses, use{span: r.item.module.wesl.Blocks[b], isBrace: true})
+	syntax.Children(b, r.visit)
+	r.item.uses = append(r.item.uses, use{span: syntax.Span{Start: b.Span.End - 1, End: b.Span.End}, isBrace: true})
 }
 
 // loop keeps the scope of each part open for those that follow.

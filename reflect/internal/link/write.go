@@ -113,7 +113,10 @@ func (w *writer) copy(m *module, s syntax.Span, uses []use) {
 	for {
 		switch {
 		case len(uses) > 0 && (len(cuts) == 0 || uses[0].span.Start < cuts[0].Start):
-			if u := uses[0]; u.target != nil && w.names[u.target] != m.tree.Text(u.span) {
+			if u := uses[0]; u.isBrace {
+				upTo(u.span.Start)
+				s.Start = u.span.End
+			} else if u.target != nil && w.names[u.target] != m.tree.Text(u.span) {
 				upTo(u.span.Start)
 				w.put(w.names[u.target], w.origin(m, u))
 				s.Start = u.span.End

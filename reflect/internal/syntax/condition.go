@@ -67,6 +67,41 @@ func (p *parser) finishExtended(l *lead) {
 	p.cutLine(s.Start)
 }
 
+// declarationBlock parses declarations in braces, which only put them all under one condition.
+func (p *parser) declarationBlock(l *lead) {
+	p.refuseAttrs(l.attrs, "a block of declarations")
+	open := p.next()
+	if p.declBlocks > MaxBlockDepth {
+		p.errorf(open, "blocks are nested past the limit of %d", MaxBlockDepth)
+		p.skipTo(len(p.tokens) - 1)
+		panic(toModule)
+	}
+	p.cutPrefix(open.Start)
+	p.declBlocks++
+	var siblings chain
+	for reached := amongDecls; p.tok.kind != rBrace && p.tok.kind != eof; {
+		p.global(&siblings, &reached)
+	}
+	p.declBlocks--
+	if p.tok.kind == eof && len(p.errors) > 0 {
+		panic(toModule) // the brace may have been skipped
+	}
+	closing := p.tok.span
+	p.closing(open, rBrace)
+	p.cutLine(closing.Start)
+	p.keep(l)
+}
+
+// blockStatement parses a block that stands alone. The linker decides whether one under a condition has a scope.
+func (p *parser) blockStatement(l *lead) *Block {
+	open := p.tok.span
+	b := p.block(l.start, l.attrs, &blockState{})
+	if l.conditional && len(l.attrs) == 0 {
+		p.tree.WESL.Blocks[b] = open
+	}
+	return b
+}
+
 // condition parses the rest of an @if, @elif or @else.
 func (p *parser) condition(start int32, name Name, l *lead) {
 	head := Span{Start: start, End: p.last}

@@ -22,7 +22,7 @@ func (p *parser) module() {
 
 // global parses an import, a directive or a declaration.
 func (p *parser) global(siblings *chain, reached *section) {
-	defer p.recoverDeclaration(p.pos)
+	defer p.recoverDeclaration(p.pos, p.depths)
 	if p.accept(semicolon) {
 		*reached = amongDecls
 		return
@@ -44,9 +44,12 @@ func (p *parser) global(siblings *chain, reached *section) {
 		if d := p.directive(l.start); p.keep(&l) && d != nil {
 			p.tree.Directives = append(p.tree.Directives, d)
 		}
+	case kind == lBrace && l.conditional && visibility == InPackage:
+		*reached = amongDecls
+		p.declarationBlock(&l)
 	default:
 		*reached = amongDecls
-		if d := p.declaration(&l); p.keep(&l) {
+		if d := p.declaration(&l); p.keep(&l) && p.excluded == 0 {
 			p.declLists.add(d)
 			p.setVisibility(d, visibility)
 		}

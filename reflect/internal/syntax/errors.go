@@ -184,7 +184,7 @@ func (p *parser) recoverStatement(first int, before depths) {
 
 // recoverDeclaration is recoverStatement for module scope. It skips to what
 // looks like the start of a declaration.
-func (p *parser) recoverDeclaration(first int) {
+func (p *parser) recoverDeclaration(first int, before depths) {
 	failure := recover()
 	if failure == nil {
 		return
@@ -192,11 +192,12 @@ func (p *parser) recoverDeclaration(first int) {
 	if _, ok := failure.(bailout); !ok {
 		panic(failure)
 	}
-	p.depths = depths{}
+	p.depths = before
 	i, braces, parens := first, 0, 0
 	for ; p.tokens[i].kind != eof; i++ {
 		kind := p.tokens[i].kind
-		if i >= p.pos && i > first && !p.full() && p.startsDeclaration(i, braces, parens) {
+		endsBlock := kind == rBrace && braces == 0 && p.declBlocks > 0
+		if i >= p.pos && i > first && !p.full() && (endsBlock || p.startsDeclaration(i, braces, parens)) {
 			break
 		}
 		switch kind {

@@ -46,6 +46,7 @@ type parser struct {
 // depths says how far in the parser is.
 type depths struct {
 	blocks, exprs int
+	declBlocks    int // blocks of declarations, under a condition
 	excluded      int // nodes that a condition leaves out
 }
 

@@ -98,7 +98,7 @@ func (p *parser) loopEnding(l *lead, state *blockState) {
 func (p *parser) statement(l *lead) Stmt {
 	switch p.tok.kind {
 	case lBrace:
-		return p.block(l.start, l.attrs, &blockState{})
+		return p.blockStatement(l)
 	case KwIf:
 		return p.ifStatement(l)
 	case KwSwitch:

@@ -8,6 +8,7 @@ type Extensions struct {
 	Imports    []*Import
 	Qualifiers map[*Ident][]Name // the a and b of a::b::name
 	Visibility map[Decl]Visibility
+	Blocks     map[*Block]Span // those under a condition, with the opening brace of each
 
 	// Cuts is the text that WGSL must not see, in order: imports, conditions,
 	// what they exclude, and the like. Qualifiers are not among them.
@@ -67,7 +68,7 @@ func (p *parser) extensions(s Span) *Extensions {
 			p.errorf(s, "`%s` is WESL, not WGSL", Clip(p.source(s))).
 				Helpf("WebGPU takes only WGSL: load the file from its folder, which links it")
 		}
-		p.tree.WESL = &Extensions{Qualifiers: map[*Ident][]Name{}, Visibility: map[Decl]Visibility{}}
+		p.tree.WESL = &Extensions{Qualifiers: map[*Ident][]Name{}, Visibility: map[Decl]Visibility{}, Blocks: map[*Block]Span{}}
 	}
 	return p.tree.WESL
 }
