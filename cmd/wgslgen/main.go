@@ -26,6 +26,7 @@ Usage:
   wgslgen reflect [flags] FILE    describe a shader as JSON
   wgslgen lower [flags] FILE      print the WGSL that the native driver gets
   wgslgen graph [flags] FILE      show the plan of a frame file
+  wgslgen fmt [flags] [PATH...]   format shaders, or standard input
 
 Flags for generating:
   -o DIR          the package's folder (default: gen, beside the shader folder)
@@ -44,6 +45,11 @@ Flags for vet, reflect, lower and graph:
   -json           vet only: print the diagnostics as JSON
   -size WxH       graph only: the screen's size (default: 1920x1080)
   -svg            graph only: print a chart as SVG, in place of text
+
+Flags for fmt:
+  -l              list the files that are not formatted
+  -w              write the result to each file, in place of printing it
+  -d              print a diff, and exit 1 if there is one
 
 Flags for all:
   -feature NAME[=false]   give a name in WESL's @if its value
@@ -66,7 +72,7 @@ var errReported = errors.New("faults were reported")
 // errVersion ends a command that is asked for the version, as flag.ErrHelp does for the usage.
 var errVersion = errors.New("the version was asked for")
 
-var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "lower": lower, "graph": graph}
+var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "lower": lower, "graph": graph, "fmt": formatShaders}
 
 func main() {
 	command, args := generate, os.Args[1:]
