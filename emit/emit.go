@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/emit/internal/output"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect"
 )
 
@@ -29,13 +31,20 @@ type Options struct {
 	// as "vec3f=example.com/maths.Vector", or the import path of a package with
 	// the types Vec2, Vec3, Vec4 and Mat4. A later one wins.
 	Types []string
-	// Features gives the names in WESL's @if their values.
+	// Features gives the names in WESL's @if their values. The name "*" stands for all that have no other.
+	// This and the next two win over the project's wesl.toml.
 	Features map[string]bool
+	// Constants gives the names after constants:: their values, which are WGSL expressions.
+	Constants map[string]string
+	// WholeGroups makes each @group of a file one type, as if a directive declared it.
+	WholeGroups bool
 	// Exclude lists the files and folders to generate nothing from, as patterns
 	// of [path.Match]. One with no slash matches a name at any depth.
 	Exclude []string
 	// SkipInvalid leaves out the files that are not valid WGSL, with a warning.
 	SkipInvalid bool
+
+	overlay func(dir string, files fs.FS) fs.FS // see project.Flags
 }
 
 // Validate reports options that make no sense.
@@ -43,6 +52,11 @@ func (o *Options) Validate() error {
 	_, err := o.typeMap()
 	if o.Package != "" && !naming.IsPackage(o.Package) {
 		err = errors.Join(err, fmt.Errorf("`%s` cannot be the name of a Go package", o.Package))
+	}
+	for name := range o.Constants {
+		if !project.IsName(name) {
+			err = errors.Join(err, fmt.Errorf("`%s` cannot be the name of a constant", name))
+		}
 	}
 	for _, pattern := range o.Exclude {
 		if _, bad := matches(pattern, ""); bad != nil {
@@ -74,6 +88,7 @@ var ErrInvalidFiles = errors.New("some files are not valid WGSL on their own")
 
 // Generate returns the package for the shaders in a folder and below it. If they have
 // faults, the error wraps one [reflect.Diagnostics] with all of them and the warnings.
+// It follows the folder's wesl.toml, and the folder of that file stands for its shader folder.
 //
 // The files depend only on the shaders and the options. The package that is in Out already is read
 // to warn of each name that it would lose to a clash, and to refuse to give one a new meaning.
@@ -82,7 +97,7 @@ func Generate(dir string, options Options) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	pkg := &Package{Dir: cmp.Or(options.Out, filepath.Join(dir, "..", "gen")), Files: map[string][]byte{}, Warnings: warnings}
+	pkg := &Package{Dir: cmp.Or(options.Out, filepath.Join(m.dir, "..", "gen")), Files: map[string][]byte{}, Warnings: warnings}
 	folder, err := filepath.Abs(pkg.Dir)
 	if err != nil {
 		return nil, err

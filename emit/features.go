@@ -9,14 +9,15 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/choice"
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // findFeatures gives every feature its value, and makes the loader. One that a
-// directive leaves to run time is off there, unless the options say otherwise.
+// directive leaves to run time is off there, unless the project says otherwise.
 func (l *loader) findFeatures() (faults diag.List) {
-	survey := reflect.NewLoader(l.files, l.dir, nil)
+	survey := reflect.LoaderOf(l.project)
 	paths, _ := survey.Shaders() // loading reports it
 	l.features = map[string]bool{}
 	directives := make([][]*reflect.Directive, len(paths))
@@ -28,14 +29,14 @@ func (l *loader) findFeatures() (faults diag.List) {
 		faults = append(faults, l.folder.DeclareFeatures(d)...)
 	}
 	for _, f := range l.folder.Choices {
-		l.features[f.WGSL], l.choices = false, append(l.choices, f.WGSL)
+		l.features[f.WGSL], l.choices = l.project.Features[f.WGSL], append(l.choices, f.WGSL)
 	}
 	slices.Sort(l.choices)
 	maps.Copy(l.features, l.options.Features)
 	for _, name := range slices.Sorted(maps.Keys(l.features)) {
 		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: l.features[name]})
 	}
-	l.Loader = reflect.NewLoader(l.files, l.dir, l.features)
+	l.Loader = reflect.LoaderOf(l.project.With(project.Values{Features: l.features}))
 	return faults
 }
 
@@ -67,7 +68,7 @@ func (l *loader) loadShader(path string) (*model.Shader, error) {
 		if _, done := loaded[fmt.Sprint(values)]; done {
 			continue
 		}
-		loader := reflect.NewLoader(l.files, l.dir, values)
+		loader := reflect.LoaderOf(l.project.With(project.Values{Features: values}))
 		one, err := loadWith(loader, path)
 		if faults, ok := errors.AsType[diag.List](err); ok && next > 0 {
 			return s, model.InCombination(faults, s.Choices, values)

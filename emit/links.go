@@ -17,13 +17,13 @@ func (l *loader) unfollowedLinks() (links map[string]bool, warnings diag.List) {
 		if err != nil || file == "." {
 			return nil
 		}
-		if strings.HasPrefix(entry.Name(), ".") || l.options.excludes(file) {
+		if strings.HasPrefix(entry.Name(), ".") || l.options.excludes(file) || entry.IsDir() && l.project.Skips(file) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
 			return nil
 		}
-		if entry.Type()&fs.ModeSymlink != 0 {
+		if entry.Type()&fs.ModeSymlink != 0 && l.project.Includes(file) {
 			shown := filepath.Join(l.dir, filepath.FromSlash(file))
 			if why := l.whyUnfollowed(file, shown); why != "" {
 				links[file] = true

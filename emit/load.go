@@ -4,15 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/emit/internal/frame"
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -29,20 +28,39 @@ func Vet(dir, file string, options Options) (reflect.Diagnostics, error) {
 
 // Load returns one shader of a folder, given its path within that. Its features have the values that generating starts from.
 func Load(dir, file string, options Options) (*reflect.Module, error) {
-	root, err := os.OpenRoot(dir)
+	l, file, err := openLoader(dir, file, &options)
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
-	l := newLoader(root, &options)
+	defer l.project.Close()
+	if err := l.project.Faults.Err(); err != nil {
+		return nil, err
+	}
 	_ = l.findFeatures() // the faults of directives are for Vet
 	return l.Load(file)
 }
 
-func newLoader(root *os.Root, options *Options) *loader {
-	prefix := strings.TrimSuffix(filepath.Join(root.Name(), "x"), "x")
-	folder := &model.Folder{Path: func(filename string) string { return filepath.ToSlash(strings.TrimPrefix(filename, prefix)) }}
-	return &loader{files: &listedFS{FS: root.FS()}, dir: root.Name(), folder: folder, options: options}
+// openLoader opens the project of a folder, or of a file within it, and returns the file's path in that project.
+func openLoader(dir, file string, options *Options) (l *loader, _ string, err error) {
+	var p *project.Project
+	if file == "" {
+		p, err = project.Open(dir, options.flags())
+	} else {
+		p, file, err = project.OpenFile(dir, file, options.flags())
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: &model.Folder{Path: p.Path}, options: options}, file, nil
+}
+
+func (o *Options) flags() project.Flags {
+	return project.Flags{Features: o.Features, Constants: o.Constants, WholeGroups: o.WholeGroups, Overlay: func(dir string, files fs.FS) fs.FS {
+		if o.overlay != nil {
+			files = o.overlay(dir, files)
+		}
+		return &listedFS{FS: files}
+	}}
 }
 
 // build returns the model of a folder, or of one file and those that its directives name.
@@ -50,12 +68,14 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	if err := options.Validate(); err != nil {
 		return nil, nil, err
 	}
-	root, err := os.OpenRoot(dir)
+	l, only, err := openLoader(dir, only, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer root.Close()
-	l := newLoader(root, options)
+	defer l.project.Close()
+	if err := l.project.Faults.Err(); err != nil { // shaders would only repeat them
+		return nil, nil, err
+	}
 	l.folder.Types, _ = options.typeMap()
 	misnamed := l.findFeatures()
 	var faults, unfollowed diag.List
@@ -74,12 +94,12 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	}
 	l.loadLenders()
 	pkg, more := model.Build(l.folder)
-	result := &built{Package: pkg, tests: l.tests}
+	result := &built{Package: pkg, tests: l.tests, dir: l.project.Asked()}
 	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
 	}
-	faults = slices.Concat(faults, misnamed, unread, unfollowed)
+	faults = reflect.OncePerFeature(slices.Concat(faults, misnamed, unread, unfollowed, l.project.Faults))
 	if err = faults.Err(); only == "" && l.valid > 0 && l.valid < len(l.folder.Shaders) {
 		err = errors.Join(err, ErrInvalidFiles)
 	}
@@ -91,11 +111,13 @@ type built struct {
 	*model.Package
 	frames []*frame.Frame
 	tests  []*desc.Module
+	dir    string // the shader folder
 }
 
 // A loader adds shaders to a folder.
 type loader struct {
 	*reflect.Loader
+	project *project.Project
 	files   fs.FS
 	dir     string
 	links   map[string]bool // those that are not followed
@@ -104,7 +126,7 @@ type loader struct {
 	tests   []*desc.Module // which are not among the folder's shaders
 	valid   int            // how many of the folder's shaders are
 
-	features map[string]bool // the value of each, which for one of choices is its default
+	features map[string]bool // those that generated code records: the options', and the default of each of choices
 	choices  []string        // the features that are chosen at run time
 }
 

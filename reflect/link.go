@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect/internal/link"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
@@ -22,8 +23,25 @@ type Loader struct{ folder *link.Folder }
 //
 // To keep symbolic links from leading out of the folder, pass the FS of an [os.Root].
 func NewLoader(fsys fs.FS, dir string, features map[string]bool) *Loader {
-	return &Loader{link.NewFolder(fsys, dir, features)}
+	return LoaderOf(project.Of(fsys, dir, features))
 }
+
+// A Project is a shader folder with the packages, features and constants of its wesl.toml. Close it after use.
+type Project = project.Project
+
+// OpenProject returns the project of a shader folder, which need have no wesl.toml.
+// The features and the constants win over those of that file.
+func OpenProject(dir string, features map[string]bool, constants map[string]string) (*Project, error) {
+	p, err := project.Open(dir, project.Flags{Features: features, Constants: constants})
+	if err == nil && p.Faults.HasErrors() {
+		p.Close()
+		return nil, p.Faults.Err()
+	}
+	return p, err
+}
+
+// LoaderOf returns a loader for a project. The files of a package named noise have paths such as @noise/perlin.wesl.
+func LoaderOf(p *Project) *Loader { return &Loader{link.NewFolder(p)} }
 
 // Shaders returns the paths of the .wgsl and .wesl files in the folder and below
 // it, sorted. It passes over names that start with a dot.

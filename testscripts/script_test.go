@@ -44,7 +44,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOPROXY", "off")
 			return testenv.UserModule(env.WorkDir)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "await": await},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "await": await, "windows": windows},
 	})
 }
 
@@ -68,4 +68,10 @@ func await(ts *testscript.TestScript, negated bool, args []string) {
 		}
 	}
 	ts.Fatalf("gave up waiting")
+}
+
+// windows FILE saves a file again with a byte-order mark and CRLF.
+func windows(ts *testscript.TestScript, _ bool, args []string) {
+	text := "\ufeff" + strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
 }

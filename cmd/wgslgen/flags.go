@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wgslgen/wgslgen/emit"
+	"github.com/wgslgen/wgslgen/internal/project"
 )
 
 // flags holds a command's flags, which the constant usage describes.
@@ -31,6 +32,18 @@ func newFlags() *flags {
 		}
 		if name == "" || err != nil {
 			return errors.New("want NAME, NAME=true or NAME=false")
+		}
+		return nil
+	})
+	f.BoolFunc("other-features", "", func(value string) (err error) {
+		f.options.Features[project.OtherFeatures], err = strconv.ParseBool(value)
+		return err
+	})
+	f.options.Constants = map[string]string{}
+	f.Func("constant", "", func(setting string) error {
+		name, value, given := strings.Cut(setting, "=")
+		if f.options.Constants[name] = value; !given {
+			return errors.New("want NAME=VALUE")
 		}
 		return nil
 	})

@@ -53,9 +53,11 @@ Flags for fmt:
 
 Flags for all:
   -feature NAME[=false]   give a name in WESL's @if its value
+  -other-features=false   make every feature that has no value false
+  -constant NAME=VALUE    give constants::NAME its value, such as 16u
   -help, -version
 
--type, -exclude and -feature can be repeated.
+-type, -exclude, -feature and -constant can be repeated. Flags win over wesl.toml.
 Exit status: 0 on success, 1 for faults in the input, 2 for a wrong call.
 `
 

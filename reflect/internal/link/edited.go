@@ -1,7 +1,6 @@
 package link
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
@@ -17,19 +16,16 @@ type Change struct {
 
 // Edited returns the folder with the changes that a function lists, in order, for each file.
 func (f *Folder) Edited(changes func(*diag.File) []Change) *Folder {
-	return &Folder{fsys: f.fsys, dir: f.dir, mode: f.mode, base: f, changes: changes}
+	return &Folder{project: f.project, fsys: f.fsys, base: f, changes: changes}
 }
 
 // Parse parses a text as the folder's files are.
 func (f *Folder) Parse(source *diag.File) (*syntax.File, diag.List) {
-	return syntax.Parse(source, f.mode)
+	return syntax.Parse(source, f.valuesIn(f.project.PackageOf(f.PathOf(source))).mode)
 }
 
 // PathOf returns the path of one of the folder's files.
-func (f *Folder) PathOf(source *diag.File) string {
-	path, _ := filepath.Rel(f.dir, source.Name) // its name was joined from the two
-	return filepath.ToSlash(path)
-}
+func (f *Folder) PathOf(source *diag.File) string { return f.project.Path(source.Name) }
 
 func (f *Folder) editedFile(path string) *file {
 	original := f.base.file(path)

@@ -4,21 +4,22 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
 // Explain adds to the messages of later stages what only the linker knows.
 func (s *Shader) Explain(diagnostics diag.List) {
+	f := s.root.folder
 	for _, d := range diagnostics {
 		it := s.unimported[d.At]
 		if it == nil && strings.HasPrefix(d.Message, "cannot find ") && d.At.File == s.root.tree.Source {
-			it = s.root.folder.library(path.Dir(s.root.path))[s.root.tree.Text(d.At.Span)]
+			it = f.library(path.Dir(s.root.path))[s.root.tree.Text(d.At.Span)]
 		}
 		if it != nil && it.module != s.root {
-			d.Help, d.Fix = "add `import "+it.importPath()+";`", ""
+			d.Help, d.Fix = "add `import "+it.importPath(f.project.PackageOf(f.PathOf(d.At.File)))+";`", ""
 		}
 	}
 }
@@ -53,9 +54,6 @@ func (m *module) isLibrary() bool {
 		_, isFunc := it.decl.(*syntax.Func)
 		return isFunc && facesHost(it.decl)
 	}
-	isOdd := func(segment string) bool {
-		return segment == "" || unicode.IsDigit(rune(segment[0])) ||
-			strings.ContainsFunc(segment, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit) })
-	}
+	isOdd := func(segment string) bool { return !project.IsName(segment) }
 	return !slices.ContainsFunc(m.items, isEntryPoint) && !slices.ContainsFunc(m.segments(), isOdd)
 }

@@ -10,9 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,24 +18,26 @@ import (
 	"weak"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
 // The extensions of shader files, in the order an import tries them.
 var extensions = []string{".wesl", ".wgsl"}
 
-// A Folder is one WESL package. It reads each file once, and is safe for concurrent use.
+// A Folder is a project's shader folder, with its packages. It reads each file once, and is safe for concurrent use.
 // It keeps a file's tree only while a shader needs it, as trees are many times the size of their text.
 type Folder struct {
-	fsys fs.FS
-	dir  string
-	mode syntax.Mode
+	project *project.Project
+	fsys    fs.FS
 
+	values    memo[*values] // by the prefix of a package
 	files     memo[*file]
 	recent    atomic.Pointer[[]*module] // what the last shader imported, as the next is likely to
 	nearest   memo[string]              // the suggestion for a name in a file
 	listings  memo[map[string]string]
 	libraries memo[map[string]*item]
+	constants memo[*module] // by where each was given
 
 	// Of an edited folder.
 	base    *Folder
@@ -45,16 +45,14 @@ type Folder struct {
 	joined  sync.Map // by each source, the same with where its parts are from
 }
 
-// NewFolder returns the folder at the root of fsys, which messages call dir.
-func NewFolder(fsys fs.FS, dir string, features map[string]bool) *Folder {
-	return &Folder{fsys: fsys, dir: dir, mode: syntax.WESL(maps.Clone(features))}
-}
+// NewFolder returns the folder of a project.
+func NewFolder(p *project.Project) *Folder { return &Folder{project: p, fsys: p.FS()} }
 
 // Shaders returns the paths of the shader files, as Files does.
 func (f *Folder) Shaders() ([]string, error) { return f.Files(extensions...) }
 
 // Files returns the paths of the files with some endings, in letters of either case, sorted. It passes
-// over files and folders whose names start with a dot.
+// over files and folders whose names start with a dot, and those that the project leaves out.
 func (f *Folder) Files(endings ...string) ([]string, error) {
 	var paths []string
 	err := fs.WalkDir(f.fsys, ".", func(file string, entry fs.DirEntry, err error) error {
@@ -65,7 +63,11 @@ func (f *Folder) Files(endings ...string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToLower(file), end) }):
+		case entry.IsDir():
+			if f.project.Skips(file) {
+				return fs.SkipDir
+			}
+		case slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToLower(file), end) }) && f.project.Includes(file):
 			paths = append(paths, file)
 		}
 		return nil
@@ -75,7 +77,7 @@ func (f *Folder) Files(endings ...string) ([]string, error) {
 }
 
 // shown returns the name that a file has in messages.
-func (f *Folder) shown(file string) string { return filepath.Join(f.dir, filepath.FromSlash(file)) }
+func (f *Folder) shown(file string) string { return f.project.Filename(file) }
 
 // fileError makes an error name a file as messages do.
 func (f *Folder) fileError(file string, err error) error {
@@ -144,8 +146,8 @@ func (f *Folder) load(path string) *module {
 }
 
 func (f *Folder) parse(path string, source *diag.File) *module {
-	m := &module{folder: f, path: path}
-	m.tree, m.syntaxErrors = syntax.Parse(source, f.mode)
+	m := &module{folder: f, path: path, pkg: f.project.PackageOf(path)}
+	m.tree, m.syntaxErrors = syntax.Parse(source, f.valuesIn(m.pkg).mode)
 	return m
 }
 

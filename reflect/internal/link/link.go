@@ -39,7 +39,7 @@ func (f *Folder) LinkRepaired(file string) (*Shader, *syntax.Repair, error) {
 	if broken.syntaxErrors == nil {
 		return nil, nil, nil
 	}
-	repair := syntax.Repaired(broken.syntaxErrors[0].At.File, f.mode)
+	repair := syntax.Repaired(broken.syntaxErrors[0].At.File, f.valuesIn(broken.pkg).mode)
 	if repair == nil {
 		return nil, nil, nil
 	}
@@ -59,10 +59,15 @@ func (f *Folder) link(root *module) (*Shader, error) {
 		return nil, root.syntaxErrors.Err()
 	case root.tree.WESL == nil:
 		return &Shader{Tree: root.tree, root: root}, nil
+	case root.tree.WESL.Unset != nil:
+		return nil, root.allUnset().Err()
 	}
 	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]diag.Location{}}
 	l.gather()
 	f.recent.Store(new(slices.Clone(l.modules[1:])))
+	if slices.ContainsFunc(l.faults, isUnset) {
+		l.faults = append(l.faults, root.allUnset()...)
+	}
 	if err := l.faults.Err(); err != nil {
 		return nil, err
 	}
@@ -147,7 +152,7 @@ func (l *linker) checkOverride(it *item, usedAt diag.Location) {
 	if isOverride(it.decl) && it.decl.(*syntax.Var).Init == nil {
 		l.faults.Errorf(usedAt, "the override `%s` has no default, and %s does not expose it", it.name, l.root.path).
 			Notef(it.at(), "declared here").
-			Helpf("give it a default, or declare it `public` and add `public import %s;` to %s", it.importPath(), l.root.path)
+			Helpf("give it a default, or declare it `public` and add `public import %s;` to %s", it.importPath(l.root.pkg), l.root.path)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
@@ -24,7 +25,7 @@ func folder(texts files, features map[string]bool) *Folder {
 	for name, text := range texts {
 		fsys[path.Clean(name)] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return NewFolder(fsys, "", features)
+	return NewFolder(project.Of(fsys, "", features))
 }
 
 func mustLink(t *testing.T, texts files) *Shader {
@@ -238,7 +239,7 @@ func TestShaders(t *testing.T) {
 	if want := []string{"a.wgsl", "a/ü x.wesl", "b.wgsl"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
-	if _, err := NewFolder(fstest.MapFS{}, "shaders", nil).Link("no.wgsl"); !errors.Is(err, fs.ErrNotExist) ||
+	if _, err := NewFolder(project.Of(fstest.MapFS{}, "shaders", nil)).Link("no.wgsl"); !errors.Is(err, fs.ErrNotExist) ||
 		!strings.Contains(err.Error(), filepath.Join("shaders", "no.wgsl")) {
 		t.Errorf("got %v", err)
 	}
@@ -262,7 +263,7 @@ func TestSymlinkStaysInFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	if _, err := NewFolder(root.FS(), "", nil).Link("main.wesl"); err == nil || !strings.Contains(err.Error(), "main.wesl:1:20: read lib.wgsl: path escapes") {
+	if _, err := NewFolder(project.Of(root.FS(), "", nil)).Link("main.wesl"); err == nil || !strings.Contains(err.Error(), "main.wesl:1:20: read lib.wgsl: path escapes") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -3,9 +3,7 @@ package link
 import (
 	"iter"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/suggest"
@@ -19,10 +17,7 @@ const maxHops = 64
 // bare name that the module does not have, and after adding to faults.
 func (m *module) lookup(id *syntax.Ident, faults *diag.List) *item {
 	if qualifier := m.wesl.Qualifiers[id]; qualifier != nil {
-		if imp := m.imported[m.text(qualifier[0])]; imp != nil {
-			qualifier = slices.Concat(imp.Path, qualifier[1:])
-		}
-		return m.follow(append(slices.Clip(qualifier), id.Name), 0, faults)
+		return m.follow(append(m.expand(qualifier), id.Name), 0, faults)
 	}
 	name := m.text(id.Name)
 	if it := m.declared[name]; it != nil {
@@ -40,9 +35,17 @@ func (m *module) lookup(id *syntax.Ident, faults *diag.List) *item {
 		for _, it := range candidates {
 			d.Notef(it.at(), "one is declared here")
 		}
-		d.Helpf("choose one, as in `import %s;`", candidates[0].importPath())
+		d.Helpf("choose one, as in `import %s;`", candidates[0].importPath(m.pkg))
 	}
 	return candidates[0]
+}
+
+// expand returns a qualifier with the path of the import that it starts with, if it does.
+func (m *module) expand(qualifier []syntax.Name) []syntax.Name {
+	if imp := m.imported[m.text(qualifier[0])]; imp != nil {
+		qualifier = slices.Concat(imp.Path, qualifier[1:])
+	}
+	return slices.Clip(qualifier)
 }
 
 // follow finds the declaration at a path that is written in m.
@@ -50,8 +53,13 @@ func (m *module) follow(written []syntax.Name, hops int, faults *diag.List) *ite
 	last := written[len(written)-1]
 	name, at := m.text(last), m.at(last.Span)
 	if len(written) == 1 {
-		m.unknownPackage(last, faults)
+		if m.packageNamed(last, faults) != nil {
+			faults.Errorf(at, "`%s` is a package, not a declaration", name).Helpf("write `%s::name` or `%[1]s::file::name`", name)
+		}
 		return nil
+	}
+	if len(written) == 2 && m.text(written[0]) == constantsPackage {
+		return m.constantNamed(last, faults)
 	}
 	target := m.moduleAt(written[:len(written)-1], faults)
 	if target == nil {
@@ -60,6 +68,8 @@ func (m *module) follow(written []syntax.Name, hops int, faults *diag.List) *ite
 	if it := target.declared[name]; it != nil {
 		if it.visibility == syntax.Private && target != m {
 			faults.Errorf(at, "`%s` is private to %s", name, target.path).Notef(it.at(), "declared here")
+		} else if !it.visibleFrom(m) {
+			faults.Errorf(at, "`%s` is not public, so only its own package can import it", name).Notef(it.at(), "declared here")
 		}
 		return it
 	}
@@ -89,83 +99,11 @@ func (m *module) suggest(name, within string, n int, names iter.Seq[string]) str
 // reexport finds the declaration of a public import.
 func (m *module) reexport(imp *syntax.Import, hops int, faults *diag.List) *item {
 	it := m.follow(imp.Path, hops, faults)
-	if it != nil && it.visibility != syntax.Public {
+	if it != nil && it.visibility != syntax.Public && it.module.pkg == m.pkg { // another package has let it out already
 		faults.Errorf(m.at(imp.Path[len(imp.Path)-1].Span), "a `public import` needs `%s` to be public", it.name).
 			Notef(it.at(), "put `public` before the keyword of this declaration")
 	}
 	return it
-}
-
-// moduleAt finds the module at a path that is written in m.
-func (m *module) moduleAt(written []syntax.Name, faults *diag.List) *module {
-	var segments []string
-	switch first := written[0]; first.Symbol {
-	case syntax.SymPackage:
-	case syntax.SymSuper:
-		segments = m.segments()
-	default:
-		m.unknownPackage(first, faults)
-		return nil
-	}
-	for _, name := range written {
-		switch {
-		case name.Symbol == syntax.SymPackage:
-		case name.Symbol != syntax.SymSuper:
-			segments = append(segments, m.text(name))
-		case len(segments) == 0:
-			faults.Errorf(m.at(name.Span), "this `super` leads out of the shader folder").
-				Helpf("imports stay within %s; the first `super` is the folder that holds this file", m.folder.shown("."))
-			return nil
-		default:
-			segments = segments[:len(segments)-1]
-		}
-	}
-	return m.open(segments, m.at(written[len(written)-1].Span), faults)
-}
-
-func (m *module) unknownPackage(name syntax.Name, faults *diag.List) {
-	word := m.text(name)
-	faults.Errorf(m.at(name.Span), "unknown package `%s`", word).
-		Helpf("a path starts at `package` or `super`, as in `package::%s`; there are no outside packages", word)
-}
-
-// open returns the module at a path below the package, which is named at a place.
-func (m *module) open(segments []string, at diag.Location, faults *diag.List) *module {
-	f := m.folder
-	if len(segments) == 0 {
-		segments = []string{"package"}
-	}
-	dir, stem := ".", segments[len(segments)-1]
-	for _, name := range segments[:len(segments)-1] {
-		if f.listing(dir)[name] == "" {
-			faults.Errorf(at, "there is no folder %s", f.shown(path.Join(dir, name)))
-			return nil
-		}
-		dir = path.Join(dir, name)
-	}
-	kind := slices.IndexFunc(extensions, func(ext string) bool { return f.listing(dir)[stem+ext] != "" })
-	if kind < 0 {
-		stems := func(yield func(string) bool) {
-			for name := range f.listing(dir) {
-				if !yield(strings.TrimSuffix(name, path.Ext(name))) {
-					return
-				}
-			}
-		}
-		faults.Errorf(at, "there is no file %s.wesl or .wgsl", f.shown(path.Join(dir, stem))).
-			Helpf("a path ends in a file and a declaration in it, as in `package::file::name`").
-			DidYouMean(m.suggest(stem, dir+"/", len(f.listing(dir)), stems))
-		return nil
-	}
-	switch found := f.load(path.Join(dir, f.listing(dir)[stem+extensions[kind]])); {
-	case found.unreadable != nil:
-		faults.Errorf(at, "%v", found.unreadable)
-	case found.tree == nil:
-		*faults = append(*faults, found.syntaxErrors[0]) // the rest show when it is loaded itself
-	default:
-		return found.index()
-	}
-	return nil
 }
 
 // expandWildcards returns the declarations that wildcard imports give each name.
@@ -188,7 +126,7 @@ func (m *module) expandWildcards() map[string][]*item {
 
 func (m *module) takeAll(target *module) {
 	for name, it := range target.declared {
-		if it.visibility != syntax.Private {
+		if it.visibleFrom(m) {
 			m.take(name, it)
 		}
 	}

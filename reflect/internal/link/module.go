@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
@@ -15,6 +16,8 @@ import (
 type module struct {
 	folder       *Folder
 	path         string
+	pkg          *project.Package
+	constant     *project.Constant // the one that it declares, if it is no file
 	unreadable   error
 	syntaxErrors diag.List
 	tree         *syntax.File // nil if there is either of those
@@ -26,6 +29,7 @@ type module struct {
 	declared  map[string]*item
 	imported  map[string]*syntax.Import
 	conflicts diag.List
+	hasPublic bool
 
 	wildcardOnce   sync.Once
 	wildcards      map[string][]*item
@@ -51,16 +55,35 @@ func (it *item) at() diag.Location               { return it.module.at(syntax.Na
 
 // segments returns the module's path below the package.
 func (m *module) segments() []string {
-	stem := strings.TrimSuffix(m.path, path.Ext(m.path))
+	stem := strings.TrimSuffix(strings.TrimPrefix(m.path, m.pkg.Prefix+"/"), path.Ext(m.path))
 	if stem == "package" {
 		return nil
 	}
 	return strings.Split(stem, "/")
 }
 
-// importPath returns the path by which any file can refer to the item.
-func (it *item) importPath() string {
-	return strings.Join(slices.Concat([]string{"package"}, it.module.segments(), []string{it.name}), "::")
+// importPath returns the path by which any file of a package can refer to the item.
+func (it *item) importPath(from *project.Package) string {
+	m := it.module
+	if m.constant != nil {
+		return constantsPackage + "::" + it.name
+	}
+	start := "package"
+	for _, name := range m.pkg.Names {
+		if d := from.Dependencies[name]; m.pkg != from && (start == "package" || d != nil && d.Package == m.pkg) {
+			start = name
+		}
+	}
+	return strings.Join(slices.Concat([]string{start}, m.segments(), []string{it.name}), "::")
+}
+
+// visibleFrom reports whether a module may refer to the item. The specification lets only what is
+// public leave its package, but most libraries mark nothing so. A file that does is held to it.
+func (it *item) visibleFrom(m *module) bool {
+	if it.visibility == syntax.Private {
+		return it.module == m
+	}
+	return it.visibility == syntax.Public || it.module.pkg == m.pkg || !it.module.hasPublic
 }
 
 // index lists the names that the module declares and imports, and returns m.
@@ -84,7 +107,7 @@ func (m *module) index() *module {
 }
 
 func (m *module) declare(it *item) {
-	m.items = append(m.items, it)
+	m.items, m.hasPublic = append(m.items, it), m.hasPublic || it.visibility == syntax.Public
 	switch first := m.declared[it.name]; {
 	case it.name == "":
 		m.asserts = append(m.asserts, it)

@@ -58,6 +58,10 @@ func (w *writer) hoistExtensions(modules []*module) {
 // declaration writes an item of another file, with its comments.
 func (w *writer) declaration(it *item) {
 	m, own := it.module, it.decl.Node().Span
+	if m.constant != nil {
+		w.constant(it)
+		return
+	}
 	whole := own
 	above, trailing := m.tree.CommentsOf(it.decl)
 	if len(above) > 0 {
@@ -73,6 +77,16 @@ func (w *writer) declaration(it *item) {
 	}
 	w.copy(m, syntax.Span{Start: own.Start, End: whole.End}, it.uses)
 	w.insert("\n", m, whole.End)
+}
+
+// constant declares one of constants::, with its name and its value from where they were given.
+func (w *writer) constant(it *item) {
+	c := it.module.constant
+	w.put("\nconst ", c.NameAt)
+	w.put(w.names[it], c.NameAt)
+	w.put(" = ", c.ValueAt)
+	w.put(c.Value, c.ValueAt)
+	w.put(";\n", c.ValueAt)
 }
 
 // inheritFilters puts the diagnostic directives of a function's file on it.
@@ -176,7 +190,9 @@ type LineRun struct {
 func (l *linker) lineRuns(linked *diag.File) []LineRun {
 	paths := map[*diag.File]string{}
 	for _, m := range l.modules {
-		paths[m.tree.Source] = m.path
+		if paths[m.tree.Source] = m.path; m.constant != nil {
+			paths[m.constant.NameAt.File] = m.folder.PathOf(m.constant.NameAt.File)
+		}
 	}
 	runs := []LineRun{{1, l.root.path, 1}}
 	for i, start := range linked.LineStarts() {

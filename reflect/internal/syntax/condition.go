@@ -1,11 +1,8 @@
 package syntax
 
 import (
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/wgslgen/wgslgen/internal/suggest"
 )
 
 var symIf, symElif, symElse = Predeclare("if"), Predeclare("elif"), Predeclare("else")
@@ -28,6 +25,7 @@ type lead struct {
 	before, after chain
 	conditional   bool
 	excluded      bool
+	doubtful      bool // kept only for want of a feature's value
 	mayShadow     bool
 }
 
@@ -106,7 +104,7 @@ func (p *parser) blockStatement(l *lead) *Block {
 func (p *parser) condition(start int32, name Name, l *lead) {
 	head := Span{Start: start, End: p.last}
 	p.extensions(head)
-	holds := true
+	holds := yes
 	if name.Symbol != symElse {
 		open := p.expect(lParen, "and a condition")
 		holds = p.holds(p.expr())
@@ -126,34 +124,52 @@ func (p *parser) condition(start int32, name Name, l *lead) {
 	case l.before == noChain:
 		p.errorf(head, "`%s` must follow something that has `@if` or `@elif`", p.source(head))
 	}
-	l.conditional, l.excluded = true, !holds || l.before == taken
+	l.conditional, l.excluded = true, holds == no || l.before == taken
+	l.doubtful = holds == perhaps
 	if l.excluded {
 		p.excluded++
 	}
 	if name.Symbol != symElse {
-		if l.after = l.before; holds {
+		if l.after = l.before; holds == yes {
 			l.after = taken
 		}
 	}
 }
 
+// A truth is the value of a condition, which a feature with no value may leave open.
+type truth uint8
+
+const (
+	no truth = iota
+	perhaps
+	yes
+)
+
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
 // holds evaluates a condition.
-func (p *parser) holds(condition Expr) bool {
+func (p *parser) holds(condition Expr) truth {
 	switch x := condition.(type) {
 	case *Paren:
 		return p.holds(x.X)
 	case *Literal:
 		if x.Kind == Bool {
-			return x.Int != 0
+			return truthOf(x.Int != 0)
 		}
 	case *Unary:
 		if x.Op == Not {
-			return !p.holds(x.X)
+			return yes - p.holds(x.X)
 		}
 	case *Binary:
-		if x.Op == AndAnd || x.Op == OrOr {
-			left, right := p.holds(x.X), p.holds(x.Y)
-			return left && right || x.Op == OrOr && (left || right)
+		if x.Op == AndAnd {
+			return min(p.holds(x.X), p.holds(x.Y))
+		} else if x.Op == OrOr {
+			return max(p.holds(x.X), p.holds(x.Y))
 		}
 	case *Ident:
 		if x.Span == x.Name.Span {
@@ -161,16 +177,17 @@ func (p *parser) holds(condition Expr) bool {
 		}
 	}
 	p.errorf(condition.Node().Span, "a condition is made of features, `true`, `false`, `!`, `&&`, `||` and parentheses")
-	return true
+	return yes
 }
 
-func (p *parser) feature(name Name) bool {
-	feature := p.source(name.Span)
-	on, known := p.mode.features[feature]
-	if !known && p.mode.wesl && p.excluded == 0 && p.once(name.Symbol) {
-		p.errorf(name.Span, "the feature `%s` has no value", feature).
-			Helpf("set it to true or false when generating").
-			DidYouMean(suggest.Closest(feature, maps.Keys(p.mode.features)))
+func (p *parser) feature(name Name) truth {
+	if on, known := p.mode.features[p.source(name.Span)]; known {
+		return truthOf(on)
+	} else if p.mode.others != nil {
+		return truthOf(*p.mode.others)
 	}
-	return on || !known
+	if p.excluded == 0 && p.mode.wesl && p.once(name.Symbol) {
+		p.tree.WESL.Unset = append(p.tree.WESL.Unset, name)
+	}
+	return perhaps
 }

@@ -18,14 +18,21 @@ const (
 type Mode struct {
 	wesl     bool
 	features map[string]bool
+	others   *bool // the value of a feature that is not among those
 }
 
 // WGSL is the language as WebGPU takes it.
 var WGSL Mode
 
 // WESL is WGSL with imports and conditions. What the conditions exclude, given
-// the features, is left out of the tree.
-func WESL(features map[string]bool) Mode { return Mode{true, features} }
+// the features, is left out of the tree. What a feature with no value could keep is kept.
+func WESL(features map[string]bool) Mode { return Mode{wesl: true, features: features} }
+
+// Otherwise returns the mode with one value for all the features that have none.
+func (m Mode) Otherwise(on bool) Mode {
+	m.others = &on
+	return m
+}
 
 type parser struct {
 	scanner

@@ -91,7 +91,7 @@ func (p *parser) loopEnding(l *lead, state *blockState) {
 		p.semicolon("`break if`")
 	}
 	p.keep(l)
-	state.ended = state.ended || loop == state.loop
+	state.ended = state.ended || loop == state.loop && !l.doubtful
 }
 
 // statement returns nil for an empty statement.

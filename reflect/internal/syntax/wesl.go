@@ -9,6 +9,7 @@ type Extensions struct {
 	Qualifiers map[*Ident][]Name // the a and b of a::b::name
 	Visibility map[Decl]Visibility
 	Blocks     map[*Block]Span // those under a condition, with the opening brace of each
+	Unset      []Name          // the first mention of each feature that has no value
 
 	// Cuts is the text that WGSL must not see, in order: imports, conditions,
 	// what they exclude, and the like. Qualifiers are not among them.
