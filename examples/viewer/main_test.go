@@ -354,6 +354,29 @@ func TestVariants(t *testing.T) {
 	}
 }
 
+// A skinned square shows its front whichever joint moves it, though the skin's other joint has the other hand.
+func TestSkinWithAMirroredJoint(t *testing.T) {
+	model := &gltf.Model{}
+	red := gltf.Material{BaseColor: mgl32.Vec4{0.5, 0, 0, 1}, Unlit: true}
+	skin := &gltf.Skin{InverseBind: []mgl32.Mat4{mgl32.Ident4(), mgl32.Ident4()}}
+	for joint, side := range []float32{-1, 1} {
+		node := addNode(model, "joint", nil, mgl32.Vec3{side / 2, 0, 0})
+		node.Rest.Scale = mgl32.Vec3{side, 1, 1}
+		part := gltf.Part{Primitive: pane(0.8), Node: node, Skin: skin}
+		part.Material = &red
+		part.Vertices.Joints, part.Vertices.Weights = slices.Repeat([][4]uint16{{uint16(joint)}}, 4), slices.Repeat([]mgl32.Vec4{{1}}, 4)
+		skin.Joints, model.Parts = append(skin.Joints, node), append(model.Parts, part)
+	}
+	s := newSession(t, model)
+	s.camera.around, s.camera.above = 0, 0
+	picture := s.shot(t, "", 0, 1)
+	for _, x := range []int{width/2 - height/6, width/2 + height/6} {
+		if got, want := at(picture, image.Pt(x, height/2)), display(red.BaseColor.Vec3()); gap(got, want) > 4 {
+			t.Errorf("at x = %d: got %v, want %.0f", x, got, want)
+		}
+	}
+}
+
 func TestInBrowser(t *testing.T) { browsertest.Run(t) }
 
 func must(t testing.TB, err error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -32,8 +33,15 @@ type part struct {
 	instance gen.Instance
 	options  gpu.Option // what it asks of each pipeline that draws it
 	winding  gpu.Option // which changes if an animation mirrors it
+	shares   []share    // of the joints that move it
 	centre   mgl32.Vec3 // of its vertices
 	distance float32    // from the eye
+}
+
+// share is how much of a part one joint of its skin moves.
+type share struct {
+	joint  uint16
+	weight float32
 }
 
 var topologies = [...]desc.Topology{1: gpu.PointList, 2: gpu.LineList, 3: gpu.TriangleList}
@@ -45,13 +53,17 @@ func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 		w.skins, w.posed = append(w.skins, skin), append(w.posed, make([]gen.Joint, len(skin.Joints))...)
 		return uint32(len(w.posed) - len(skin.Joints))
 	})
+	sharesOf := once(shares)
 	for i, from := range model.Parts {
 		m, v := from.Material, from.Vertices
 		rigid := &gltf.Skin{Joints: []*gltf.Node{from.Node}, InverseBind: []mgl32.Mat4{mgl32.Ident4()}}
 		p := &part{
 			mesh: meshOf(from.Primitive), material: materialOf(m), centre: v.Low.Add(v.High).Mul(0.5),
 			instance: gen.Instance{Joint: firstJoint(cmp.Or(from.Skin, rigid)), ID: uint32(i + 1)},
-			options:  options(from),
+			options:  options(from), shares: []share{{weight: 1}},
+		}
+		if from.Skin != nil {
+			p.shares = sharesOf(from.Primitive)
 		}
 		if w.parts = append(w.parts, p); m.Alpha == gltf.Blend {
 			w.transparent = append(w.transparent, p)
@@ -62,6 +74,20 @@ func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 	w.joints.Joints = gpu.NewArrayOf(dev, w.posed)
 	w.play(0)
 	return w
+}
+
+// shares returns the joints that move the vertices that a primitive draws. Their weights sum to 1.
+func shares(p *gltf.Primitive) (all []share) {
+	weights := map[uint16]float64{}
+	for _, index := range p.Indices {
+		for i, joint := range p.Vertices.Joints[index] {
+			weights[joint] += float64(p.Vertices.Weights[index][i])
+		}
+	}
+	for _, joint := range slices.Sorted(maps.Keys(weights)) {
+		all = append(all, share{joint, float32(weights[joint] / float64(len(p.Indices)))})
+	}
+	return all
 }
 
 // options returns the variant that suits a part, in any pass.
@@ -103,12 +129,24 @@ func (w *world) pose(seconds float32, eye mgl32.Vec3) {
 	}
 	w.joints.Joints.Set(w.posed)
 	for _, p := range w.parts {
-		placement := mgl32.Mat4(w.posed[p.instance.Joint].Now)
-		p.winding = gpu.CounterClockwise
-		if placement.Mat3().Det() < 0 {
-			p.winding = gpu.Clockwise
-		}
-		p.distance = mgl32.TransformCoordinate(p.centre, placement).Sub(eye).Len()
+		p.follow(w.posed[p.instance.Joint:], eye)
 	}
 	slices.SortStableFunc(w.transparent, func(a, b *part) int { return cmp.Compare(b.distance, a.distance) })
+}
+
+// follow finds a part's distance and winding, given its joints. A draw has one winding, so it takes that of most of the part.
+func (p *part) follow(joints []gen.Joint, eye mgl32.Vec3) {
+	var centre mgl32.Vec3
+	var mirrored float32
+	for _, s := range p.shares {
+		placement := mgl32.Mat4(joints[s.joint].Now)
+		centre = centre.Add(mgl32.TransformCoordinate(p.centre, placement).Mul(s.weight))
+		if placement.Mat3().Det() < 0 {
+			mirrored += s.weight
+		}
+	}
+	p.winding, p.distance = gpu.CounterClockwise, centre.Sub(eye).Len()
+	if mirrored > 0.5 {
+		p.winding = gpu.Clockwise
+	}
 }

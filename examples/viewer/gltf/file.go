@@ -8,8 +8,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"math"
 	"net/url"
 	"path"
+	"strconv"
 	"strings"
 )
 
@@ -31,6 +33,7 @@ func (l *loader) parse(text []byte) {
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	line := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+	text = plainIntegers(text)
 	err := json.Unmarshal(text, &l.document)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		l.fail("line %d: not a .glb, nor JSON in UTF-8: %w", line(syntax.Offset), err)
@@ -44,6 +47,28 @@ func (l *loader) parse(text []byte) {
 	}
 	l.check(err)
 	l.require(cmp.Or(l.Asset.MinVersion, "2.0") == "2.0", "asset.minVersion is %q, and only 2.0 is supported", l.Asset.MinVersion)
+}
+
+// plainIntegers respells numbers such as 3.0 and 1e2, which glTF allows for an integer and encoding/json does not.
+// It keeps the lines, and leaves any syntax error for Unmarshal to report.
+func plainIntegers(text []byte) (plain []byte) {
+	tokens, copied := json.NewDecoder(bytes.NewReader(text)), 0
+	tokens.UseNumber()
+	for {
+		token, err := tokens.Token()
+		if err != nil {
+			return append(plain, text[copied:]...)
+		}
+		number, _ := token.(json.Number)
+		if !strings.ContainsAny(number.String(), ".eE") {
+			continue
+		}
+		if x, err := number.Float64(); err == nil && x == math.Trunc(x) && math.Abs(x) < 1<<53 {
+			end := int(tokens.InputOffset())
+			plain = append(plain, text[copied:end-len(number)]...)
+			plain, copied = strconv.AppendInt(plain, int64(x), 10), end
+		}
+	}
 }
 
 // unpack keeps a .glb's buffer and returns its JSON.

@@ -192,12 +192,26 @@ func TestInterpolation(t *testing.T) {
 	}
 }
 
+func TestIntegersInAnySpelling(t *testing.T) {
+	for _, suffix := range []string{".0", "e0", ".00E+0"} {
+		respelt := regexp.MustCompile(`([\[ ]\d+)([,\]}])`).ReplaceAllString(sample, "${1}"+suffix+"${2}")
+		equal(t, suffix, mustLoad(t, respelt).Parts[0].Primitive, mustLoad(t, sample).Parts[0].Primitive)
+	}
+	equal(t, "a name", mustLoad(t, sample, "正方形", "3.0").Parts[0].Node.Name, "3.0")
+}
+
+func TestUnlitDoesNotGlow(t *testing.T) {
+	model := mustLoad(t, sample, `"KHR_materials_emissive_strength"`, `"KHR_materials_unlit": {}, "KHR_materials_emissive_strength"`)
+	equal(t, "its emission", model.Parts[0].Material.Emissive, mgl32.Vec3{})
+}
+
 func TestErrorsNameThePlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{`"asset"`, `"extensionsRequired": ["KHR_draco_mesh_compression"], "asset"`, `m.gltf: it requires the extension "KHR_draco_mesh_compression"`},
 		{`"2.0"`, `"1.0"`, `asset.version is "1.0"`},
 		{`"scenes": [`, `"scenes": [,`, `line 3: not a .glb, nor JSON`},
 		{`"mode": 6`, `"mode": "fan"`, `line 11: Meshes.Primitives.Mode cannot be this string`},
+		{`"mode": 6`, `"mode": 6.5`, `line 11: Meshes.Primitives.Mode cannot be this number 6.5`},
 		{`"mode": 6`, `"mode": 7`, `nodes[0]: meshes[0]: primitives[0]: mode cannot be 7`},
 		{`"nodes": [2]`, `"nodes": [-1]`, `scenes[0]: there is no nodes[-1]: the list has 4`},
 		{`"nodes": [2]`, `"nodes": []`, `nothing to draw`},

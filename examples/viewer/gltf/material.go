@@ -18,7 +18,7 @@ func (l *loader) material(index int) *Material {
 	m := enterItem(l, "materials", l.Materials, index)
 	defer l.leave()
 	pbr := m.PBRMetallicRoughness
-	return &Material{
+	material := &Material{
 		BaseColor:         mgl32.Vec4(l.numbers("baseColorFactor", pbr.BaseColorFactor, 1, 1, 1, 1)),
 		Emissive:          mgl32.Vec3(l.numbers("emissiveFactor", m.EmissiveFactor, 0, 0, 0)).Mul(valueOr(m.Extensions.Emissive.EmissiveStrength, 1)),
 		Metallic:          valueOr(pbr.MetallicFactor, 1),
@@ -36,6 +36,10 @@ func (l *loader) material(index int) *Material {
 		OcclusionMap:         l.readMap("occlusionTexture", m.OcclusionTexture),
 		EmissiveMap:          l.readMap("emissiveTexture", m.EmissiveTexture),
 	}
+	if material.Unlit { // its emission is for viewers that lack the extension
+		material.Emissive = mgl32.Vec3{}
+	}
+	return material
 }
 
 func (l *loader) readMap(field string, from mapJSON) (m Map) {
