@@ -11,11 +11,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -76,7 +78,7 @@ func readOwn(path string, entry fs.DirEntry) ([]byte, error) {
 	if !entry.Type().IsRegular() {
 		return nil, nil
 	}
-	content, err := os.ReadFile(path)
+	content, err := robustio.ReadFile(path)
 	if content = bytes.TrimPrefix(content, []byte("\ufeff")); bytes.IndexByte(content, '\r') >= 0 {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	}
@@ -114,7 +116,7 @@ func apply(dir string, changes []Change) error {
 	temps := map[string]string{}
 	defer func() {
 		for _, temp := range temps {
-			_ = os.Remove(temp) // the error that led here matters more
+			_ = os.Remove(temp) // most are gone, and any other error matters more
 		}
 	}()
 	for _, c := range changes {
@@ -126,18 +128,37 @@ func apply(dir string, changes []Change) error {
 		}
 	}
 	for _, c := range changes {
-		var err error
-		if c.New == nil {
-			err = remove(c.Path)
-		} else {
-			err = os.Rename(temps[c.Path], c.Path)
-		}
-		if err != nil {
+		if err := c.make(temps[c.Path]); err != nil {
 			return err
 		}
-		delete(temps, c.Path)
 	}
 	return removeLeftovers(dir)
+}
+
+// make removes the file, or puts temp in its place.
+func (c Change) make(temp string) error {
+	var err error
+	content := c.New
+	if content == nil {
+		content, err = remains(), remove(c.Path)
+	} else {
+		err = robustio.Rename(temp, c.Path)
+	}
+	// Windows neither replaces nor removes a file while a program has it open, but it lets the file be written.
+	if err != nil && runtime.GOOS == "windows" && c.Old != nil && overwrite(c.Path, content) == nil {
+		return nil
+	}
+	return err
+}
+
+// overwrite writes a file in place. It never empties it, so that even an interrupted write leaves the header, and the next run mends the rest.
+func overwrite(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
 }
 
 // remove removes a file, unless another run has just done so.
