@@ -1,5 +1,5 @@
 // Package browsertest runs a package's tests under GOOS=js, in headless
-// Chromium with WebGPU. One test does it for the whole package:
+// Chromium with WebGPU, or in the Firefox that $WGSLGEN_FIREFOX names. One test does it for the whole package:
 //
 //	func TestInBrowser(t *testing.T) { browsertest.Run(t) }
 //

@@ -30,9 +30,12 @@ var page = template.Must(template.New("").Parse(pageSource))
 // exitMark starts the console message that carries the exit status.
 const exitMark = "browsertest: exit status "
 
-// Exec runs a GOOS=js program in a new Chromium, and copies the console to out.
+// Exec runs a GOOS=js program in a new browser, and copies the console to out.
 // args starts with the program's path. It fails unless the program exits with 0.
 func Exec(ctx context.Context, args []string, out io.Writer) error {
+	if firefox() != "" {
+		return execInFirefox(ctx, args, out)
+	}
 	path, err := find()
 	if err != nil {
 		return err
@@ -43,10 +46,11 @@ func Exec(ctx context.Context, args []string, out io.Writer) error {
 }
 
 func execIn(tab context.Context, args []string, out io.Writer) error {
-	server, err := serve(args)
+	mux, err := site(args, false)
 	if err != nil {
 		return err
 	}
+	server := httptest.NewServer(mux)
 	defer server.Close()
 	if err := chromedp.Do(tab,
 		chromedp.ExposeFunc("browsertestScreenshot", screenshot),
@@ -67,25 +71,32 @@ func execIn(tab context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	for message, err := range console {
-		status, exited := strings.CutPrefix(message.Text, exitMark)
 		switch {
 		case err != nil:
 			return errors.Join(err, context.Cause(tab))
 		case message.IsException():
 			return fmt.Errorf("the page failed: %s", message.Text)
-		case !exited:
-			fmt.Fprintln(out, message.Text)
-		case status == "0":
-			return nil
-		default:
-			return errors.New("exit status " + status)
+		}
+		if exited, err := relay(message.Text, out); exited {
+			return err
 		}
 	}
 	return errors.Join(errors.New("the page closed before the program ended"), context.Cause(tab))
 }
 
-// serve serves, on loopback, a page that runs the program.
-func serve(args []string) (*httptest.Server, error) {
+// relay copies a line of the console to out, unless it tells of the program's exit.
+func relay(line string, out io.Writer) (exited bool, err error) {
+	status, exited := strings.CutPrefix(line, exitMark)
+	if !exited {
+		fmt.Fprintln(out, line)
+	} else if status != "0" {
+		err = errors.New("exit status " + status)
+	}
+	return exited, err
+}
+
+// site returns the handler of a page that runs the program.
+func site(args []string, inFirefox bool) (*http.ServeMux, error) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return nil, fmt.Errorf("go env GOROOT: %w", err)
@@ -101,9 +112,9 @@ func serve(args []string) (*httptest.Server, error) {
 		mux.HandleFunc(name, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, path) })
 	}
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_ = page.Execute(w, map[string]any{"args": args, "env": map[string]string{"CI": os.Getenv("CI")}, "exitMark": exitMark})
+		_ = page.Execute(w, map[string]any{"args": args, "env": map[string]string{"CI": os.Getenv("CI")}, "exitMark": exitMark, "firefox": inFirefox})
 	})
-	return httptest.NewServer(mux), nil
+	return mux, nil
 }
 
 // screenshot returns the viewport as a PNG, and keeps it in $WGSLGEN_SCREENSHOTS if that is set.

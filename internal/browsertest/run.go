@@ -11,13 +11,17 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/wgslgen/wgslgen/internal/testenv"
 )
 
 // Run builds the tests of the package under test for GOOS=js, and runs them in
-// Chromium. flags are for that test binary, such as "-test.run=Canvas".
+// the browser. flags are for that test binary, such as "-test.run=Canvas".
 func Run(t *testing.T, flags ...string) {
 	t.Helper()
-	tab := Tab(t)
+	if _, err := find(); err != nil && firefox() == "" {
+		testenv.Missing(t, "a browser", err)
+	}
 	binary := filepath.Join(t.TempDir(), "test.wasm")
 	goForJS(t, "test", "-c", "-vet=off", "-ldflags=-s", "-o", binary, ".")
 	dependOnSources(t)
@@ -27,8 +31,8 @@ func Run(t *testing.T, flags ...string) {
 		args = append(args, fmt.Sprint("-test.timeout=", time.Until(deadline)*9/10))
 	}
 	var out bytes.Buffer
-	err := execIn(tab, append(args, flags...), &out)
-	t.Logf("in Chromium:\n%s", &out)
+	err := Exec(t.Context(), append(args, flags...), &out)
+	t.Logf("in the browser:\n%s", &out)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
 //go:build !js
 
-// Wasmexec runs a GOOS=js program in headless Chromium, for go test -exec and go run -exec.
+// Wasmexec runs a GOOS=js program in a headless browser, for go test -exec and go run -exec.
 package main
 
 import (
