@@ -1,0 +1,37 @@
+#!/bin/sh
+# Runs go test for Windows under Wine, with the arguments given. It keeps Wine's files in .tools/wine.
+set -eu
+cd "$(dirname "$0")/.."
+
+home=$PWD/.tools/wine
+goroot=$home/$(go env GOVERSION)
+export WINEPREFIX="$home/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8
+
+# Go's runtime needs ProcessPrng, which Wine 8 has only under an older name.
+random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+if [ ! -e "$random" ]; then
+	mkdir -p "$home"
+	wineboot --init
+	printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$home/random.def"
+	[ -e "$random" ] || x86_64-w64-mingw32-ld --shared --entry 0 -o "$random" "$home/random.def"
+fi
+
+export GOOS=windows GOARCH=amd64 CGO_ENABLED=0
+
+# The tests compile what they generate, so Windows needs a Go of its own.
+if [ ! -e "$goroot/bin/go.exe" ]; then
+	mkdir -p "$goroot/pkg/tool/windows_amd64" "$goroot/bin"
+	for part in VERSION go.env lib src pkg/include; do
+		cp -RL --no-preserve=mode "$(go env GOROOT)/$part" "$(dirname "$goroot/$part")"
+	done
+	go build -o "$goroot/pkg/tool/windows_amd64" cmd/asm cmd/compile cmd/link cmd/vet
+	go build -o "$goroot/bin" cmd/gofmt cmd/go
+fi
+
+# Wine 8 also lacks the call with which os.RemoveAll deletes, so the tests take Go's way for older systems.
+delete=$(go env GOROOT)/src/internal/syscall/windows/at_windows.go
+sed 's/^var TestDeleteatFallback bool/& = true/' "$delete" >"$home/delete.go"
+printf '{"Replace": {"%s": "%s"}}' "$delete" "$home/delete.go" >"$home/overlay.json"
+
+go mod download
+go test -overlay "$home/overlay.json" -exec "env WINEPATH='Z:$goroot/bin' GOROOT='Z:$goroot' GOMODCACHE='Z:$(go env GOMODCACHE)' GOCACHE='Z:$home/cache' GOPATH= GOPROXY=off CI= wine" "$@"
