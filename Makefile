@@ -3,7 +3,7 @@ TARGETS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 BENCH    ?= .
 
 # ./... leaves out runtime/cogent, which is a module of its own.
-.PHONY: demo setup test web bench lint
+.PHONY: demo setup test web bench lint extension elsewhere firefox wine
 
 # Renders each example to out/<name>.png. It opens no window, so it needs no C compiler.
 demo: export CGO_ENABLED = 0
@@ -25,6 +25,28 @@ test:
 	go test ./...
 	CGO_ENABLED=0 go test ./runtime/native/...
 	go test -race -skip InBrowser ./runtime/...
+
+# Tests the extension for VS Code, and packages it as editors/vscode/wgslgen.vsix.
+extension:
+	@scripts/setup.sh node
+	cd editors/vscode && npm ci --no-audit --no-fund && npm test && npm run package
+
+# The platforms that can run on Linux, but that CI leaves out.
+elsewhere: firefox wine
+
+# Runs the browser tests in Firefox, on the lavapipe of `make setup` if there is one.
+firefox: export WGSLGEN_FIREFOX ?= firefox-esr
+firefox:
+	@scripts/setup.sh gpu firefox
+	for driver in "$${XDG_CACHE_HOME:-$$HOME/.cache}"/wgslgen/lavapipe-*/share/vulkan/icd.d/*.json; do \
+		[ ! -e "$$driver" ] || export VK_DRIVER_FILES="$$driver"; \
+	done; \
+	go test -p 1 -run InBrowser ./...
+
+# Runs the generator's tests for Windows, under Wine.
+wine:
+	@scripts/setup.sh wine
+	scripts/wine.sh -p 1 -timeout 30m ./reflect/... ./emit ./emit/internal/model ./emit/internal/naming ./emit/internal/output ./internal/... ./testscripts
 
 # Serves the examples to a browser, on loopback.
 web:

@@ -3,6 +3,8 @@
 #   gpu    wgpu-native with its headers, and on Linux a Vulkan driver
 #   tests  a C compiler, Chromium, Xvfb, Vulkan's validation layer, and what GLFW builds with
 #   lint   golangci-lint, into .tools, and what GLFW builds with
+#   node   Node.js and npm, for the extension for VS Code
+#   firefox, wine   those, from Debian
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -162,7 +164,10 @@ for part; do
 	gpu) wgpu_native; vulkan ;;
 	tests) glfw; test_tools ;;
 	lint) glfw; linter ;;
-	*) fail "$part is not gpu, tests or lint" ;;
+	node) have npm || packages="$packages nodejs npm" ;;
+	firefox) have "${WGSLGEN_FIREFOX:-firefox-esr}" || debian firefox-esr ;;
+	wine) debian wine wine64 binutils-mingw-w64-x86-64 ;;
+	*) fail "$part is not a part that this script knows" ;;
 	esac
 done
 install_packages

@@ -34,4 +34,5 @@ sed 's/^var TestDeleteatFallback bool/& = true/' "$delete" >"$home/delete.go"
 printf '{"Replace": {"%s": "%s"}}' "$delete" "$home/delete.go" >"$home/overlay.json"
 
 go mod download
-go test -overlay "$home/overlay.json" -exec "env WINEPATH='Z:$goroot/bin' GOROOT='Z:$goroot' GOMODCACHE='Z:$(go env GOMODCACHE)' GOCACHE='Z:$home/cache' GOPATH= GOPROXY=off CI= wine" "$@"
+settings="'WINEPATH=Z:$goroot/bin' 'GOROOT=Z:$goroot' 'GOMODCACHE=Z:$(go env GOMODCACHE)' 'GOCACHE=Z:$home/cache'"
+go test -overlay "$home/overlay.json" -exec "env -u GOPATH -u CI GOPROXY=off $settings wine" "$@"
