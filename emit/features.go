@@ -22,22 +22,34 @@ func (l *loader) findFeatures() (faults diag.List) {
 	l.features = map[string]bool{}
 	directives := make([][]*reflect.Directive, len(paths))
 	_ = eachFile(l.files, paths, func(i int) error { // it cannot fail
-		directives[i] = survey.Directives(paths[i], "features")
+		directives[i] = survey.Directives(paths[i], "features", "pipeline")
 		return nil
 	})
-	for _, d := range slices.Concat(directives...) {
-		faults = append(faults, l.folder.DeclareFeatures(d)...)
+	l.pipelines = map[string][]*reflect.Directive{}
+	for i, file := range paths {
+		for _, d := range directives[i] {
+			if d.Name == "pipeline" {
+				l.pipelines[file] = append(l.pipelines[file], d)
+			} else {
+				faults = append(faults, l.folder.DeclareFeatures(d)...)
+			}
+		}
 	}
 	for _, f := range l.folder.Choices {
 		l.features[f.WGSL], l.choices = l.project.Features[f.WGSL], append(l.choices, f.WGSL)
 	}
 	slices.Sort(l.choices)
 	maps.Copy(l.features, l.options.Features)
+	l.useFeatures()
+	return faults
+}
+
+// useFeatures makes the loader for the features' values, and records those for generated code.
+func (l *loader) useFeatures() {
 	for _, name := range slices.Sorted(maps.Keys(l.features)) {
 		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: l.features[name]})
 	}
 	l.Loader = reflect.LoaderOf(l.project.With(project.Values{Features: l.features}))
-	return faults
 }
 
 // loadWith loads a file in one combination of features. After an error, the shader has no module.
@@ -55,7 +67,7 @@ func loadWith(from *reflect.Loader, path string) (*model.Shader, error) {
 
 // loadShader loads a file, in every combination of the features that it leaves to run time.
 func (l *loader) loadShader(path string) (*model.Shader, error) {
-	if l.choices == nil || l.IsTest(path) {
+	if len(l.choices) == 0 || l.IsTest(path) {
 		return loadWith(l.Loader, path)
 	}
 	s := &model.Shader{Path: path}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -51,7 +52,8 @@ func openLoader(dir, file string, options *Options) (l *loader, _ string, err er
 	if err != nil {
 		return nil, "", err
 	}
-	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: &model.Folder{Path: p.Path}, options: options}, file, nil
+	folder := &model.Folder{Path: p.Path, WholeGroups: func(file string) bool { return p.PackageOf(file).WholeGroups }}
+	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: folder, options: options, faults: map[string]diag.List{}}, file, nil
 }
 
 func (o *Options) flags() project.Flags {
@@ -78,12 +80,12 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	}
 	l.folder.Types, _ = options.typeMap()
 	misnamed := l.findFeatures()
-	var faults, unfollowed diag.List
+	var unfollowed diag.List
 	if only == "" || IsFrameFile(only) {
 		l.links, unfollowed = l.unfollowedLinks()
-		faults, err = l.loadFolder()
+		err = l.loadFolder()
 	} else {
-		faults, err = l.loadFile(only)
+		err = l.loadFile(only)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -92,15 +94,20 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 	if err != nil {
 		return nil, nil, err
 	}
+	faults, err := l.loadSpecializations(only)
+	if err = errors.Join(err, l.loadGuests()); err != nil {
+		return nil, nil, err
+	}
 	l.loadLenders()
 	pkg, more := model.Build(l.folder)
+	faults = append(faults, l.shaderFaults()...)
 	result := &built{Package: pkg, tests: l.tests, dir: l.project.Asked()}
 	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
 	}
 	faults = reflect.OncePerFeature(slices.Concat(faults, misnamed, unread, unfollowed, l.project.Faults))
-	if err = faults.Err(); only == "" && l.valid > 0 && l.valid < len(l.folder.Shaders) {
+	if err = faults.Err(); only == "" && l.someAreValid() {
 		err = errors.Join(err, ErrInvalidFiles)
 	}
 	return result, faults.Sorted(), err
@@ -124,48 +131,69 @@ type loader struct {
 	folder  *model.Folder
 	options *Options
 	tests   []*desc.Module // which are not among the folder's shaders
-	valid   int            // how many of the folder's shaders are
+
+	faults    map[string]diag.List            // of each file that has been loaded
+	pipelines map[string][]*reflect.Directive // the pipeline directives of each file, whatever its conditions
 
 	features map[string]bool // those that generated code records: the options', and the default of each of choices
 	choices  []string        // the features that are chosen at run time
 }
 
-func (l *loader) loadFolder() (diag.List, error) {
+func (l *loader) loadFolder() error {
 	paths, err := l.Shaders()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if paths = slices.DeleteFunc(paths, l.leavesOut); len(paths) == 0 {
+	if paths = slices.DeleteFunc(paths, l.leavesOut); len(paths)+len(l.project.Pipelines) == 0 {
 		if len(l.links) > 0 {
-			return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from, and its symbolic links are not followed", l.dir)
+			return fmt.Errorf("%s has no .wgsl or .wesl files to generate from, and its symbolic links are not followed", l.dir)
 		}
-		return nil, fmt.Errorf("%s has no .wgsl or .wesl files to generate from", l.dir)
+		return fmt.Errorf("%s has no .wgsl or .wesl files to generate from", l.dir)
 	}
 	return l.load(paths)
 }
 
 // loadFile loads one file, and those that its directives name.
-func (l *loader) loadFile(file string) (diag.List, error) {
-	faults, err := l.load([]string{file})
-	if err != nil || len(l.folder.Shaders) == 0 || l.folder.Shaders[0].Module == nil {
-		return faults, err
+func (l *loader) loadFile(file string) error {
+	if err := l.load([]string{file}); err != nil {
+		return err
 	}
-	named := l.folder.Shaders[0].NamedFiles()
+	named := l.folder.NamedFiles()
 	if len(named) == 0 {
-		return faults, nil
+		return nil
 	}
 	paths, err := l.Shaders()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	more, err := l.load(slices.DeleteFunc(paths, func(p string) bool { return p == file || !slices.Contains(named, p) }))
+	err = l.load(slices.DeleteFunc(paths, func(p string) bool { return p == file || !slices.Contains(named, p) }))
 	for _, s := range l.folder.Shaders[1:] {
 		s.Guest = true
 	}
-	return append(faults, more...), err
+	return err
 }
 
-func (l *loader) load(paths []string) (diag.List, error) {
+// shaderFaults returns the faults and warnings of the files that have been loaded, and that nothing has replaced.
+func (l *loader) shaderFaults() (all diag.List) {
+	for _, file := range slices.Sorted(maps.Keys(l.faults)) {
+		if !l.folder.Replaced[file] {
+			all = append(all, l.faults[file]...)
+		}
+	}
+	return all
+}
+
+// someAreValid reports whether some of the folder's shaders are valid, and others are not.
+func (l *loader) someAreValid() bool {
+	valid, invalid := false, false
+	for _, s := range l.folder.Shaders {
+		fails := l.faults[s.Path].HasErrors() && !l.folder.Replaced[s.Path]
+		valid, invalid = valid || !fails, invalid || fails
+	}
+	return valid && invalid
+}
+
+func (l *loader) load(paths []string) error {
 	shaders := make([]*model.Shader, len(paths))
 	faults := make([]diag.List, len(paths))
 	err := eachFile(l.files, paths, func(i int) error {
@@ -181,23 +209,21 @@ func (l *loader) load(paths []string) (diag.List, error) {
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, s := range shaders {
+		l.faults[s.Path] = faults[i]
 		if s.Module != nil && l.IsTest(s.Path) {
 			l.tests = append(l.tests, &s.Lowered.Module)
 			continue
 		}
-		if s.Module != nil {
-			l.valid++
-		}
 		if s.Module == nil && l.options.SkipInvalid {
-			faults[i] = skipped(s.Path, faults[i])
+			l.faults[s.Path] = skipped(s.Path, faults[i])
 		} else {
 			l.folder.Shaders = append(l.folder.Shaders, s)
 		}
 	}
-	return slices.Concat(faults...), nil
+	return nil
 }
 
 // skipped turns a file's first error into a warning that it is left out.

@@ -1,11 +1,15 @@
 package reflect
 
-import "github.com/wgslgen/wgslgen/reflect/internal/link"
+import (
+	"slices"
 
-// Directives returns a file's directives of one name. Unlike Load, it needs no feature to have a value.
-func (l *Loader) Directives(path, name string) (directives []*Directive) {
-	for _, at := range l.folder.Comments(path, directivePrefix+name) {
-		if d := newDirective(at.Text(), at); d.Name == name {
+	"github.com/wgslgen/wgslgen/reflect/internal/link"
+)
+
+// Directives returns a file's directives of some names. Unlike Load, it needs no feature to have a value.
+func (l *Loader) Directives(path string, names ...string) (directives []*Directive) {
+	for _, at := range l.folder.Comments(path, directivePrefix) {
+		if d := newDirective(at.Text(), at); slices.Contains(names, d.Name) {
 			directives = append(directives, d)
 		}
 	}

@@ -39,6 +39,7 @@ func newFlags() *flags {
 		f.options.Features[project.OtherFeatures], err = strconv.ParseBool(value)
 		return err
 	})
+	f.BoolVar(&f.options.WholeGroups, "whole-groups", false, "")
 	f.options.Constants = map[string]string{}
 	f.Func("constant", "", func(setting string) error {
 		name, value, given := strings.Cut(setting, "=")

@@ -55,6 +55,7 @@ Flags for all:
   -feature NAME[=false]   give a name in WESL's @if its value
   -other-features=false   make every feature that has no value false
   -constant NAME=VALUE    give constants::NAME its value, such as 16u
+  -whole-groups           make each @group of a file one type
   -help, -version
 
 -type, -exclude, -feature and -constant can be repeated. Flags win over wesl.toml.

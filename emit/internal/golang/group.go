@@ -2,6 +2,7 @@ package golang
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -19,9 +20,21 @@ func (w *writer) resourceFields(bindings []model.Binding, receiver string) (fiel
 
 func resources() *jen.Statement { return jen.Index().Add(gpu("Resource")) }
 
+// takenBy returns the end of a sentence that links to what takes a group.
+func takenBy(names []string) string {
+	switch last := len(names) - 1; last {
+	case -1:
+		return " that no pipeline takes"
+	case 0:
+		return " for [" + names[0] + "]"
+	default:
+		return " for [" + strings.Join(names[:last], "], [") + "] and [" + names[last] + "]"
+	}
+}
+
 func (w *writer) group(g *model.Group) {
 	if fields, selectors := w.resourceFields(g.Fields(), "g"); len(fields) > 0 {
-		w.declare(comment("%s is a bind group.", g.Name), jen.Type().Id(g.Name).Struct(fields...))
+		w.declare(comment("%s is a bind group%s.", g.Name, takenBy(g.Takers())), jen.Type().Id(g.Name).Struct(fields...))
 		w.alias(jen.Type, g.Name)
 		w.declare(comment("Bindings implements [gpu.Group]."),
 			jen.Func().Params(jen.Id("g").Id(g.Name)).Id("Bindings").Params().

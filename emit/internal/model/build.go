@@ -1,22 +1,34 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
-// A Folder is a folder of shaders.
-type Folder struct {
+// A Linking is some shaders that are linked with the same values.
+type Linking struct {
 	// Shaders is sorted by path.
 	Shaders []*Shader
 	// Lenders are the other files that Shaders import bindings from. Only the groups that they declare are generated.
 	Lenders []*Shader
-	// Path returns the path in the folder of a file that a Location names.
-	Path func(filename string) string
 	// Features is the desc.Module.Features of every module.
 	Features []desc.Switch
+}
+
+// A Folder is a folder of shaders.
+type Folder struct {
+	Linking
+	Specializations []*Specialization
+	// Replaced is set by Build. It has the files that it has left out of Shaders, as only specializations use them.
+	Replaced map[string]bool
+	// Path returns the path in the folder of a file that a Location names.
+	Path func(filename string) string
+	// WholeGroups, if it is not nil, reports whether each @group of a file counts as declared.
+	WholeGroups func(file string) bool
 	// Choices lists those that are chosen at run time.
 	Choices []*Feature
 	// Types maps WGSL types to the user's own.
@@ -35,8 +47,9 @@ type Shader struct {
 	// Choices names the features that it tests and that are chosen at run time. See Combine.
 	Choices []string
 
-	combinations []Combination // by their number; nil with no Choices
-	usual        int           // the number of the default one
+	only         *Specialization // that it is linked for, if any
+	combinations []Combination   // by their number; nil with no Choices
+	usual        int             // the number of the default one
 
 	stages     []*Stage
 	stageNamed map[string]*Stage
@@ -68,8 +81,14 @@ type builder struct {
 	declaredWith   map[bindingID]*declaredGroup
 	users          []*groupUser
 
-	current *Shader // the one that a step is at
-	byPath  map[string]*Shader
+	// What specializations have made of the folder's files.
+	taken  map[entryID]bool // the entry points that they have; true if one's home is that file
+	failed map[string]bool
+
+	all     []*Shader          // with the lenders, of every linking
+	linking *Linking           // the one that is being added
+	byPath  map[string]*Shader // its shaders
+	current *Shader            // the one that a step is at
 	values  valueHasher
 }
 
@@ -88,33 +107,45 @@ func Build(folder *Folder) (*Package, diag.List) {
 		sameConstant: map[string]*Constant{},
 		sameTargets:  map[string]*Targets{},
 		declaredWith: map[bindingID]*declaredGroup{},
-		byPath:       map[string]*Shader{},
+		taken:        map[entryID]bool{},
+		failed:       map[string]bool{},
 		values:       valueHasher{},
 	}
-	for _, s := range folder.Shaders {
-		if b.byPath[s.Path] = s; s.Lowered != nil {
-			s.Module = s.Lowered.Interface
-		}
+	folder.Replaced = map[string]bool{}
+	for _, s := range folder.Specializations {
+		b.addSpecialization(s)
 	}
-	for _, b.current = range folder.Lenders {
-		if b.uniteCombinations(b.current); b.current.Module != nil {
-			b.declareGroups(b.current)
-		}
-	}
-	// Each step needs the one before it to have seen every file.
-	for _, step := range []func(*Shader){b.uniteCombinations, b.checkSize, b.checkDirectives, b.addData, b.declareGroups, b.addStages, b.addPipelines} {
-		for _, b.current = range folder.Shaders {
-			if b.current.Module != nil {
-				step(b.current)
-			}
-		}
-	}
+	b.dropReplaced()
+	b.addLinking(&folder.Linking)
 	b.joinNamesakes()
 	b.addPairs()
 	b.addGroups()
 	b.addFeatures()
 	b.askForNames()
 	return b.pkg, append(b.faults, b.pkg.SettleNames()...)
+}
+
+// addLinking adds all that some shaders declare, and their pipelines.
+func (b *builder) addLinking(l *Linking) {
+	b.linking, b.byPath, b.all = l, map[string]*Shader{}, slices.Concat(b.all, l.Shaders, l.Lenders)
+	for _, s := range l.Shaders {
+		if b.byPath[s.Path] = s; s.Lowered != nil {
+			s.Module = s.Lowered.Interface
+		}
+	}
+	for _, b.current = range l.Lenders {
+		if b.uniteCombinations(b.current); b.current.Module != nil {
+			b.declareGroups(b.current)
+		}
+	}
+	// Each step needs the one before it to have seen every file.
+	for _, step := range []func(*Shader){b.uniteCombinations, b.checkSize, b.checkDirectives, b.addData, b.declareGroups, b.addStages, b.addPipelines} {
+		for _, b.current = range l.Shaders {
+			if b.current.Module != nil {
+				step(b.current)
+			}
+		}
+	}
 }
 
 // position returns a location as generated code gives it.

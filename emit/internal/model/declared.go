@@ -30,26 +30,17 @@ var stageKeys = []string{string(reflect.Vertex), string(reflect.Fragment), strin
 // declaredPipelines returns the pipelines of a shader's directives. The
 // inferred ones supply the stages that a directive leaves out.
 func (b *builder) declaredPipelines(s *Shader, inferred []*Pipeline) []*Pipeline {
-	above := map[*reflect.Directive]*Stage{}
-	for _, stage := range s.stages {
-		for _, d := range stage.entry.Directives {
-			above[d] = stage
-		}
-	}
-	inferredWith := map[*Stage][]*Pipeline{nil: inferred}
-	for _, p := range inferred {
-		for _, stage := range p.Stages() {
-			inferredWith[stage] = append(inferredWith[stage], p)
-		}
-	}
+	below, inferredWith := stagesBelow(s), byStage(inferred)
 	var pipelines []*Pipeline
 	byName := map[string]*Pipeline{}
 	for _, directive := range s.Module.Directives {
-		if directive.Name != "pipeline" || b.Path(directive.Pos.Filename()) != s.Path {
+		if !b.declaresPlainly(s, directive) {
 			continue
 		}
-		d, ok := b.parseDeclaration(s, directive, above[directive])
-		if !ok || !b.complete(d, inferredWith) || !b.checkStages(d) {
+		name, settings, faults := parseSettings(directive)
+		b.faults = append(b.faults, faults...)
+		d, ok := b.declaration(s, directive.Pos, name, settings, below[directive])
+		if faults != nil || !ok || !b.complete(d, inferredWith) || !b.checkStages(d) {
 			continue
 		}
 		p := b.declare(s, d)
@@ -61,6 +52,33 @@ func (b *builder) declaredPipelines(s *Shader, inferred []*Pipeline) []*Pipeline
 		pipelines, byName[p.Name] = append(pipelines, p), p
 	}
 	return pipelines
+}
+
+// declaresPlainly reports whether a directive is a shader's own, and declares a pipeline that is no specialization.
+func (f *Folder) declaresPlainly(s *Shader, d *reflect.Directive) bool {
+	return d.Name == "pipeline" && f.Path(d.Pos.Filename()) == s.Path && !isSpecialized(d)
+}
+
+// stagesBelow returns the entry point that each directive stands above, if it does.
+func stagesBelow(s *Shader) map[*reflect.Directive]*Stage {
+	below := map[*reflect.Directive]*Stage{}
+	for _, stage := range s.stages {
+		for _, d := range stage.entry.Directives {
+			below[d] = stage
+		}
+	}
+	return below
+}
+
+// byStage returns the pipelines that have each stage, and under nil all of them.
+func byStage(pipelines []*Pipeline) map[*Stage][]*Pipeline {
+	with := map[*Stage][]*Pipeline{nil: pipelines}
+	for _, p := range pipelines {
+		for _, stage := range p.Stages() {
+			with[stage] = append(with[stage], p)
+		}
+	}
+	return with
 }
 
 func (b *builder) declare(s *Shader, d *declaration) *Pipeline {
@@ -82,10 +100,8 @@ func (b *builder) declare(s *Shader, d *declaration) *Pipeline {
 	return p
 }
 
-// parseDeclaration reads a directive, which is above the entry point own unless that is nil.
-func (b *builder) parseDeclaration(s *Shader, directive *reflect.Directive, own *Stage) (*declaration, bool) {
-	d := &declaration{at: directive.Pos, stages: map[reflect.Stage]*Stage{}}
-	ok := true
+// parseSettings reads the name of a pipeline directive, which may be empty, and its keys and values.
+func parseSettings(directive *reflect.Directive) (name string, settings []state.Setting, faults diag.List) {
 	seen := map[string]bool{}
 	for i, at := range fields(directive) {
 		key, value, isSetting := strings.Cut(at.Text(), "=")
@@ -93,23 +109,32 @@ func (b *builder) parseDeclaration(s *Shader, directive *reflect.Directive, own 
 		setting.KeyAt.End, setting.ValueAt.Start = at.Start+int32(len(key)), at.End-int32(len(value))
 		switch {
 		case !isSetting && i == 0 && isLabel(key):
-			d.name = key
-			continue
+			name = key
 		case !isSetting:
-			b.faults.Errorf(at, "expected key=value, found `%s`", key)
-			ok = false
+			faults.Errorf(at, "expected key=value, found `%s`", key)
 		case seen[key]:
-			b.faults.Errorf(setting.KeyAt, "`%s` is given twice", key)
-		case slices.Contains(stageKeys, key):
-			stage, found := b.findStage(s, setting)
-			d.stages[reflect.Stage(key)], ok = stage, ok && found
+			faults.Errorf(setting.KeyAt, "`%s` is given twice", key)
 		default:
+			settings, seen[key] = append(settings, setting), true
+		}
+	}
+	return name, settings, faults
+}
+
+// declaration finds the stages of some settings, which stand above the entry point own unless that is nil.
+func (b *builder) declaration(s *Shader, at reflect.Location, name string, settings []state.Setting, own *Stage) (*declaration, bool) {
+	d, ok := &declaration{at: at, name: name, stages: map[reflect.Stage]*Stage{}}, true
+	for _, setting := range settings {
+		if slices.Contains(stageKeys, setting.Key) {
+			stage, found := b.findStage(s, setting)
+			d.stages[reflect.Stage(setting.Key)], ok = stage, ok && found
+		} else {
 			d.state = append(d.state, setting)
 		}
-		seen[key] = true
 	}
 	// A directive that names all its stages may stand anywhere, so above any entry point too.
-	if own != nil && !seen[string(own.Kind)] && !seen[string(reflect.Compute)] && (own.Kind != reflect.Compute || len(d.stages) == 0) {
+	names := func(kind reflect.Stage) bool { _, given := d.stages[kind]; return given }
+	if own != nil && !names(own.Kind) && !names(reflect.Compute) && (own.Kind != reflect.Compute || len(d.stages) == 0) {
 		d.stages[own.Kind] = own
 	}
 	return d, ok
@@ -145,23 +170,33 @@ func fields(d *reflect.Directive) []reflect.Location {
 	return list
 }
 
-// resolve returns the paths that a file's name can mean in a shader's directive, the better first.
-func (s *Shader) resolve(file string) []string {
-	return []string{path.Join(path.Dir(s.Path), file), path.Clean(file)}
+// resolve returns the paths that a file's name can mean in another file, the better first.
+func resolve(from, file string) []string {
+	return []string{path.Join(path.Dir(from), file), path.Clean(file)}
 }
 
-// NamedFiles returns the paths of the files that a shader's directives may take stages from.
-func (s *Shader) NamedFiles() []string {
-	var paths []string
-	for _, directive := range s.Module.Directives {
-		for _, at := range fields(directive) {
-			_, value, _ := strings.Cut(at.Text(), "=")
-			if colon := strings.LastIndex(value, ":"); colon >= 0 {
-				paths = append(paths, s.resolve(strings.Trim(value[:colon], `"`))...)
+// NamedFiles returns the paths, sorted, of the files that the shaders' plain directives and the pairs may take stages from.
+func (f *Folder) NamedFiles() (paths []string) {
+	add := func(from string, settings []state.Setting) {
+		for _, setting := range settings {
+			if colon := strings.LastIndex(setting.Value, ":"); colon >= 0 {
+				paths = append(paths, resolve(from, setting.Value[:colon])...)
 			}
 		}
 	}
-	return paths
+	for _, s := range f.Shaders {
+		for i := 0; s.Module != nil && i < len(s.Module.Directives); i++ {
+			if d := s.Module.Directives[i]; f.declaresPlainly(s, d) {
+				_, settings, _ := parseSettings(d)
+				add(s.Path, settings)
+			}
+		}
+	}
+	for _, pair := range f.Pairs {
+		add(pair.File, pair.Stages)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // findStage resolves "entry", "file:entry" or "none", for which it returns nil.
@@ -169,7 +204,7 @@ func (b *builder) findStage(from *Shader, setting state.Setting) (*Stage, bool) 
 	shader, name := from, setting.Value
 	if colon := strings.LastIndex(name, ":"); colon >= 0 {
 		file := name[:colon]
-		paths := from.resolve(file)
+		paths := resolve(from.Path, file)
 		if shader, name = cmp.Or(b.byPath[paths[0]], b.byPath[paths[1]]), name[colon+1:]; shader == nil {
 			fault := b.faults.Errorf(setting.ValueAt, "the shader folder has no file `%s`", file)
 			if near := b.suggest(file, maps.Keys(b.byPath)); near != "" {
@@ -208,7 +243,7 @@ func (b *builder) suggest(name string, known iter.Seq[string]) string {
 }
 
 // complete adds the stages that a declaration leaves to inference. It is given
-// the inferred pipelines that have each stage, and under nil all of them.
+// the inferred pipelines by their stages.
 func (b *builder) complete(d *declaration, inferredWith map[*Stage][]*Pipeline) bool {
 	vertex, hasVertex := d.stages[reflect.Vertex]
 	fragment, hasFragment := d.stages[reflect.Fragment]

@@ -3,28 +3,36 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
-// A declaredGroup is the bindings that a //wgslgen:group directive makes one type of.
+// A declaredGroup is the bindings that a //wgslgen:group directive, or the setting whole-groups, makes one type of.
 type declaredGroup struct {
-	name, file string
-	at         reflect.Location
-	resources  []resource // in order of binding
-	key        string     // the same for those that are one group
-	group      *Group
+	name      string
+	in        nameScope
+	implied   bool     // by whole-groups
+	names     []string // those that an implied one may have
+	at        reflect.Location
+	resources []resource // in order of binding
+	key       string     // the same for those that are one group
+	group     *Group
 }
 
 // A bindingID is the same for a variable in each module that imports it.
 type bindingID struct {
 	file  string
 	start int32
+	only  *Specialization
 }
 
-func idOf(v *reflect.Binding) bindingID { return bindingID{v.Pos.Filename(), v.Pos.Start} }
+func idOf(v *reflect.Binding, only *Specialization) bindingID {
+	return bindingID{v.Pos.Filename(), v.Pos.Start, only}
+}
 
 // declareGroups finds the groups that a shader's own file declares. A group has the file's
 // bindings of its number. Where entry points put different variables in the same slots, a
@@ -46,7 +54,7 @@ func (b *builder) declareGroups(s *Shader) {
 		if d := find(&v.Decl, "group"); d != nil && isExported(d.Args) {
 			key := groupName{v.Group, strings.TrimSuffix(d.Args, "Group") + "Group"}
 			if named[key] == nil {
-				named[key] = &declaredGroup{name: key.name, file: s.Path, at: d.Pos}
+				named[key] = &declaredGroup{name: key.name, in: s.scope(), at: d.Pos}
 				b.declaredGroups = append(b.declaredGroups, named[key])
 			}
 			started[v], current[v.Group] = named[key], cmp.Or(current[v.Group], named[key])
@@ -54,6 +62,10 @@ func (b *builder) declareGroups(s *Shader) {
 		}
 	}
 	for _, v := range own {
+		if current[v.Group] == nil && b.WholeGroups != nil && b.WholeGroups(s.Path) {
+			current[v.Group] = &declaredGroup{in: s.scope(), implied: true, at: v.Pos}
+			b.declaredGroups = append(b.declaredGroups, current[v.Group])
+		}
 		current[v.Group] = cmp.Or(started[v], current[v.Group])
 		d := current[v.Group]
 		if d == nil || holders[slotIn{d, v.Binding}] != nil && holders[slotIn{d, v.Binding}] != v {
@@ -62,21 +74,38 @@ func (b *builder) declareGroups(s *Shader) {
 		if b.resources[v] == nil {
 			b.resources[v] = b.newResource(v)
 		}
-		holders[slotIn{d, v.Binding}], b.declaredWith[idOf(v)] = v, d
+		holders[slotIn{d, v.Binding}], b.declaredWith[idOf(v, s.only)] = v, d
 		d.resources = append(d.resources, *b.resources[v])
 	}
 	for _, d := range b.declaredGroups[first:] {
 		slices.SortFunc(d.resources, func(a, b resource) int { return a.entry.Number - b.entry.Number })
+		if d.implied {
+			d.names = d.impliedNames(len(current) == 1)
+			if d.name = d.names[0]; s.isHome() && len(d.names) > 2 { // in place of the file's, which would clash
+				d.names[0] = d.in.within + "Group"
+			}
+		}
 		d.key = d.name + "\n" + groupKey(d.resources, false)
 	}
 }
 
+// impliedNames returns what a group with no directive may be called, the better first. It is named after its file,
+// if it is the only group there and has several bindings, or after its first binding, or after its number.
+func (d *declaredGroup) impliedNames(alone bool) []string {
+	first := d.resources[0]
+	names := []string{first.Name + "Group", "Group" + strconv.Itoa(first.wgsl.Group)}
+	if alone && len(d.resources) > 1 {
+		return append([]string{naming.Exported(naming.Stem(d.in.file)) + "Group"}, names...)
+	}
+	return names
+}
+
 // widen returns a whole declared group in place of the bindings that a user wants of it, with
 // the group's key. It returns nil if they are in none, or if some are and others do not fit it.
-func (b *builder) widen(wants []resource) ([]resource, string) {
+func (b *builder) widen(wants []resource, only *Specialization) ([]resource, string) {
 	var d *declaredGroup
 	for _, r := range wants {
-		d = cmp.Or(d, b.declaredWith[idOf(r.wgsl)])
+		d = cmp.Or(d, b.declaredWith[idOf(r.wgsl, only)])
 	}
 	if d == nil {
 		return nil, ""

@@ -105,7 +105,7 @@ func (s *Shader) number(values map[string]bool) (on int) {
 // that has choices those of its default combination, with the parts that give the others.
 func (b *builder) addFeatures() {
 	b.pkg.Features = b.Choices
-	for _, s := range b.Shaders {
+	for _, s := range b.all {
 		if s.combinations == nil || len(s.stages) == 0 {
 			continue
 		}
@@ -152,7 +152,7 @@ func (b *builder) stageIn(c Combination, stage *Stage) *desc.Stage {
 func (b *builder) checkFits(p *Pipeline) {
 	var features []string
 	for _, s := range p.Stages() {
-		features = append(features, b.byPath[s.File].Choices...)
+		features = append(features, s.shader.Choices...)
 	}
 	features = slices.Compact(slices.Sorted(slices.Values(features)))
 	for on := 0; len(features) > 0 && on < 1<<len(features); on++ {

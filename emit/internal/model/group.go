@@ -29,11 +29,11 @@ func (u *groupUser) signature() *Signature {
 	return &u.stage.Signature
 }
 
-func (u *groupUser) symbol() *Symbol {
+func (u *groupUser) scope() nameScope {
 	if u.pipeline != nil {
-		return &u.pipeline.Symbol
+		return u.pipeline.scope()
 	}
-	return &u.stage.Symbol
+	return u.stage.shader.scope()
 }
 
 func (u *groupUser) stages() []*Stage {
@@ -147,7 +147,7 @@ func (b *builder) addGroups() {
 	for _, u := range users {
 		u.keys, u.declared = make([]string, len(u.wants)), make([]bool, len(u.wants))
 		for i := range u.wants {
-			if whole, key := b.widen(u.wants[i]); whole != nil {
+			if whole, key := b.widen(u.wants[i], u.stages()[0].shader.only); whole != nil {
 				u.wants[i], u.keys[i], u.declared[i] = whole, key, true
 			}
 		}
@@ -169,7 +169,7 @@ func (b *builder) addGroups() {
 			d.group.declared = true
 			b.addGroup(d.group)
 		}
-		d.group.merge(Symbol{File: d.file})
+		d.group.merge(Symbol{File: d.in.file})
 	}
 	for _, u := range users {
 		b.giveGroups(u, unions)
@@ -215,6 +215,23 @@ func unite(users []*groupUser) map[string]*Group {
 		}
 	}
 	return groups
+}
+
+// Takers returns the names of the pipelines that take the group. If there is none, it returns those of the stages' functions.
+func (g *Group) Takers() []string {
+	var pipelines, stages []string
+	for _, u := range g.users {
+		if u.pipeline != nil {
+			pipelines = append(pipelines, u.pipeline.Name)
+		} else if u.stage.Name != "" {
+			stages = append(stages, u.stage.Name)
+		}
+	}
+	if pipelines == nil {
+		pipelines = stages
+	}
+	slices.Sort(pipelines)
+	return pipelines
 }
 
 func newGroup(resources []resource, key string) *Group {

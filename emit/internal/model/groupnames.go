@@ -14,14 +14,41 @@ type groupUse struct {
 	*Group
 	users []*groupUser // pipelines first
 	stem  string
+	peers map[string]*Pipeline // the pipelines of its file, by their stems
+}
+
+// misleads reports whether a name is that of one of some pipelines, which does not take the group.
+func (g *Group) misleads(name string, peers map[string]*Pipeline) bool {
+	p := peers[strings.TrimSuffix(name, "Group")]
+	return p != nil && !slices.Contains(p.groups, g)
+}
+
+// honest returns those of some stems that name the group after no pipeline that does not take it, as a binding's or a file's name could.
+func (use *groupUse) honest(stems []string) []string {
+	byFile := naming.Qualified(use.stems()[0], use.first().File)[1]
+	return slices.DeleteFunc(stems, func(stem string) bool {
+		return use.misleads(stem, use.peers) ||
+			stem == byFile && stem != use.stems()[0] && use.misleads(naming.Exported(naming.Stem(use.first().File)), use.peers)
+	})
 }
 
 // wantGroups asks for the name of each declared group, and for a name in each file that uses another.
 func (b *builder) wantGroups() {
-	for _, d := range b.declaredGroups {
-		b.wantGroup(d.group, naming.Wish{Stem: d.name, Module: d.file, File: d.file, At: d.at, Pinned: true})
+	peers := map[nameScope]map[string]*Pipeline{}
+	for _, p := range b.pkg.Pipelines {
+		if peers[p.scope()] == nil {
+			peers[p.scope()] = map[string]*Pipeline{}
+		}
+		peers[p.scope()][p.stem] = p
 	}
-	byFile, uses := map[string][]*groupUse{}, map[*Group]map[string]*groupUse{}
+	for _, d := range b.declaredGroups {
+		name := d.name
+		if d.implied {
+			name = d.names[slices.IndexFunc(d.names, func(name string) bool { return name == d.names[len(d.names)-1] || !d.group.misleads(name, peers[d.in]) })]
+		}
+		b.wantGroup(d.group, naming.Wish{Stem: name, Module: d.in.file, Within: d.in.within, File: d.in.file, At: d.at, Pinned: !d.implied && d.in.within == ""})
+	}
+	byFile, uses := map[nameScope][]*groupUse{}, map[*Group]map[nameScope]*groupUse{}
 	paired := map[*Stage]bool{} // by a pipeline of its own file
 	for _, u := range b.users {
 		for _, s := range u.stages() {
@@ -32,11 +59,11 @@ func (b *builder) wantGroups() {
 				continue
 			}
 			if uses[g] == nil {
-				uses[g], g.stems = map[string]*groupUse{}, map[string]string{}
+				uses[g], g.stems = map[nameScope]*groupUse{}, map[nameScope]string{}
 			}
-			file := u.symbol().File
+			file := u.scope()
 			if uses[g][file] == nil {
-				uses[g][file] = &groupUse{Group: g}
+				uses[g][file] = &groupUse{Group: g, peers: peers[file]}
 				byFile[file] = append(byFile[file], uses[g][file])
 			}
 			uses[g][file].users = append(uses[g][file].users, u)
@@ -46,7 +73,7 @@ func (b *builder) wantGroups() {
 		b.wantShared(g, uses[g])
 	}
 	var all []*groupUse
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+	for _, file := range slices.SortedFunc(maps.Keys(byFile), compareScopes) {
 		chooseStems(byFile[file], paired)
 		all = append(all, byFile[file]...)
 	}
@@ -69,14 +96,15 @@ func (b *builder) wantGroup(g *Group, w naming.Wish) string {
 }
 
 // wantShared names a group after its first binding too, if pipelines of several files have it.
-func (b *builder) wantShared(g *Group, uses map[string]*groupUse) {
-	files := 0
+func (b *builder) wantShared(g *Group, uses map[nameScope]*groupUse) {
+	files, misleads := 0, false
 	for _, use := range uses {
 		if use.users[0].pipeline != nil {
 			files++
 		}
+		misleads = misleads || len(g.Fields()) > 0 && g.misleads(g.Fields()[0].Name, use.peers)
 	}
-	if files > 1 && len(g.Fields()) > 1 {
+	if files > 1 && len(g.Fields()) > 1 && !misleads {
 		stem := g.Fields()[0].Name + "Group"
 		g.sharedStem = b.wantGroup(g, naming.Wish{Stem: stem, Module: g.key, At: g.at, Spare: true})
 	}
@@ -93,7 +121,7 @@ func chooseStems(uses []*groupUse, paired map[*Stage]bool) {
 		} else if paired[first.stage] { // a part of a pipeline's group leaves the plain names to whole ones
 			stems = stems[2:]
 		}
-		ranks[rank] = append(ranks[rank], naming.Request{Names: stems, Users: len(use.users), Result: &use.stem})
+		ranks[rank] = append(ranks[rank], naming.Request{Names: use.honest(stems), Users: len(use.users), Result: &use.stem})
 	}
 	scope := naming.NewScope()
 	for _, requests := range ranks {
@@ -102,12 +130,12 @@ func chooseStems(uses []*groupUse, paired map[*Stage]bool) {
 }
 
 func (b *builder) wantUse(use *groupUse) {
-	file := use.users[0].symbol().File
+	in := use.users[0].scope()
 	others := func() []string {
 		stems := use.stems()
-		return slices.Concat(stems[slices.Index(stems, use.stem)+1:], naming.Qualified(stems[2], file))
+		return use.honest(slices.Concat(stems[slices.Index(stems, use.stem)+1:], naming.Qualified(stems[2], in.file)))
 	}
-	use.Group.stems[file] = b.wantGroup(use.Group, naming.Wish{Stem: use.stem, Module: file, File: file, At: use.first().wgsl.Pos, Others: others})
+	use.Group.stems[in] = b.wantGroup(use.Group, naming.Wish{Stem: use.stem, Module: in.file, Within: in.within, File: in.file, At: use.first().wgsl.Pos, Others: others})
 }
 
 // first returns the group's first binding as the file has it.

@@ -102,7 +102,7 @@ type Group struct {
 	key      string // all that makes it this group
 	declared bool   // by a directive
 	// The name that each file asks for, and the one that they ask for together.
-	stems      map[string]string
+	stems      map[nameScope]string
 	sharedStem string
 }
 
@@ -142,6 +142,8 @@ type Targets struct {
 type Module struct {
 	Symbol
 	Desc *desc.Module
+
+	shader *Shader
 }
 
 // A Stage is an entry point. Name is that of the function that binds its groups.
@@ -159,6 +161,7 @@ type Stage struct {
 	// Unpaired says why no pipeline was inferred for a fragment stage.
 	Unpaired string
 
+	shader    *Shader
 	entry     *reflect.EntryPoint
 	purpose   string // what pipelines are named after
 	overrides []*Override

@@ -53,37 +53,53 @@ func (s *Symbol) Home() string {
 	return s.File
 }
 
+// A nameScope is a file, as it is linked for the folder or for one specialization.
+type nameScope struct{ file, within string }
+
+func (s *Shader) scope() nameScope { return nameScope{s.Path, s.only.stem()} }
+
+func compareScopes(a, b nameScope) int {
+	return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.within, b.within))
+}
+
+// A scopedName is a name that a module has.
+type scopedName struct {
+	nameScope
+	name string
+}
+
 // wish returns the wish of a declaration in a module, for something that has become the symbol merged.
-func (s *Symbol) wish(module, kind string, merged *Symbol) naming.Wish {
+// A directive cannot fix a name in a specialization, since each may have another thing under it.
+func (s *Symbol) wish(module nameScope, kind string, merged *Symbol) naming.Wish {
 	return naming.Wish{
-		Stem: s.Name, Module: module, File: s.File, Kind: kind, At: s.at,
-		Home: merged.Home(), Pin: "//wgslgen:name " + s.Name, Pinned: s.pinned,
+		Stem: s.Name, Module: module.file, Within: module.within, File: s.File, Kind: kind, At: s.at,
+		Home: merged.Home(), Pin: "//wgslgen:name " + s.Name, Pinned: s.pinned && module.within == "",
 	}
 }
 
 // askForNames enters all that needs a name in the package's table. In each module, what the
 // author named comes before what is named after it, so that generated code changes no WGSL name.
 func (b *builder) askForNames() {
-	written := map[[2]string]bool{} // the names of structs and constants, by module
-	for _, s := range slices.Concat(b.Shaders, b.Lenders) {
+	written := map[scopedName]bool{} // the names of structs and constants, by module
+	for _, s := range b.all {
 		for _, m := range inOrder(s.structs) {
 			if m.of.WGSL != "" {
-				written[[2]string{s.Path, b.wantStruct(m.wish(s.Path, "struct", &m.of.Symbol), m.of)}] = true
+				written[scopedName{s.scope(), b.wantStruct(m.wish(s.scope(), "struct", &m.of.Symbol), m.of)}] = true
 			}
 		}
 		for _, m := range inOrder(s.constants) {
-			written[[2]string{s.Path, b.pkg.Names.Want(m.wish(s.Path, "constant", &m.of.Symbol), naming.Form{Into: &m.of.Name})}] = true
+			written[scopedName{s.scope(), b.pkg.Names.Want(m.wish(s.scope(), "constant", &m.of.Symbol), naming.Form{Into: &m.of.Name})}] = true
 		}
 	}
 	b.wantPipelines(written)
 	b.wantStages()
-	for _, s := range b.Shaders {
+	for _, s := range b.all {
 		b.wantGathered(s, written)
 	}
 	b.wantGroups()
-	for _, s := range b.Shaders {
+	for _, s := range b.all {
 		for _, m := range inOrder(s.targets) {
-			t, w := m.of, m.wish(s.Path, "targets", &m.of.Symbol)
+			t, w := m.of, m.wish(s.scope(), "targets", &m.of.Symbol)
 			w.Stem = strings.TrimSuffix(w.Stem, "Targets")
 			b.pkg.Names.Want(w, naming.Form{Into: &t.Name, Suffix: "Targets"},
 				naming.Form{Into: &t.Constraint, Prefix: "Has", Longer: "Targets"},
@@ -97,7 +113,7 @@ func (b *builder) askForNames() {
 		b.wantAfterFile(&f.Symbol, f.at)
 	}
 	for _, m := range b.pkg.Modules {
-		b.wantAfterFile(&m.Symbol, b.byPath[m.File].stages[0].at)
+		b.wantAfterFile(&m.Symbol, m.shader.stages[0].at)
 	}
 }
 
@@ -109,45 +125,45 @@ func (b *builder) wantStruct(w naming.Wish, s *Struct) string {
 }
 
 func (b *builder) wantAfterFile(s *Symbol, at reflect.Location) {
-	w := s.wish(s.File, "file", s)
+	w := s.wish(nameScope{file: s.File}, "file", s)
 	w.At, w.Pin = at, ""
 	b.pkg.Names.Want(w, naming.Form{Into: &s.Name})
 }
 
 // wantGathered names the structs of a module's loose vertex inputs after each stage that
 // has them. One that stages of different names share is also called Vertex or Instance.
-func (b *builder) wantGathered(s *Shader, written map[[2]string]bool) {
+func (b *builder) wantGathered(s *Shader, written map[scopedName]bool) {
 	firstName := map[*Struct]string{}
 	for _, m := range s.structs {
 		if m.of.WGSL != "" {
 			continue
 		}
-		w, role := m.wish(s.Path, "inputs", &m.of.Symbol), "Vertex"
+		w, role := m.wish(s.scope(), "inputs", &m.of.Symbol), "Vertex"
 		if m.of.Vertex.Instanced {
 			role = "Instance"
 		}
 		w.Pin = ""
 		b.wantStruct(w, m.of)
-		if firstName[m.of] = cmp.Or(firstName[m.of], m.Name); firstName[m.of] != m.Name && !written[[2]string{s.Path, role}] {
+		if firstName[m.of] = cmp.Or(firstName[m.of], m.Name); firstName[m.of] != m.Name && !written[scopedName{s.scope(), role}] {
 			w.Stem, w.Spare = role, true
 			b.wantStruct(w, m.of)
 		}
 	}
 }
 
-func (b *builder) wantPipelines(written map[[2]string]bool) {
+func (b *builder) wantPipelines(written map[scopedName]bool) {
 	b.tellKindsApart()
 	for _, kind := range []string{"declared", "drawing", "depth-only"} {
 		for _, p := range b.pkg.Pipelines {
 			if p.kind() != kind {
 				continue
 			}
-			w := p.wish(p.File, kind, &p.Symbol)
+			w := p.wish(nameScope{file: p.File}, kind, &p.Symbol)
 			if w.Others = p.otherStems; p.declared || p.otherStems != nil {
 				w.Pin = ""
 			}
 			own := naming.Form{Into: &p.Name, Longer: "Pipeline"}
-			if written[[2]string{p.File, p.Name}] {
+			if written[scopedName{p.scope(), p.Name}] {
 				own = naming.Form{Into: &p.Name, Suffix: "Pipeline"}
 			}
 			forms := []naming.Form{{Into: &p.New, Prefix: "New"}, own, {Into: &p.DescName, Suffix: "Desc"}}
@@ -164,6 +180,8 @@ func (b *builder) wantPipelines(written map[[2]string]bool) {
 		}
 	}
 }
+
+func (p *Pipeline) scope() nameScope { return nameScope{p.File, p.last().shader.only.stem()} }
 
 func (p *Pipeline) kind() string {
 	switch {
@@ -197,8 +215,8 @@ func (b *builder) tellKindsApart() {
 
 func (b *builder) wantStages() {
 	for _, s := range b.pkg.Stages {
-		w := s.wish(s.File, "stage", &s.Symbol)
-		w.Stem, w.Pinned = naming.Exported(s.purpose)+naming.Exported(string(s.Kind)), s.isNamed()
+		w := s.wish(s.shader.scope(), "stage", &s.Symbol)
+		w.Stem, w.Pinned = naming.Exported(s.purpose)+naming.Exported(string(s.Kind)), s.isNamed() && s.shader.only == nil
 		w.Pin = "//wgslgen:name " + naming.Exported(s.purpose)
 		forms := []naming.Form{{Into: &s.DescName, Suffix: "Desc"}}
 		if s.Name = ""; s.Kind != reflect.Compute {

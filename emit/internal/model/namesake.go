@@ -16,6 +16,9 @@ import (
 // vertex.wgsl and fragment.wgsl is named after the folder.
 func (b *builder) joinNamesakes() {
 	paired := map[*Stage]bool{}
+	for _, s := range b.pkg.Stages {
+		paired[s] = b.taken[entryID{s.File, s.Entry}]
+	}
 	for _, p := range b.pkg.Pipelines {
 		for _, s := range p.Stages() {
 			paired[s] = paired[s] || p.declared || len(p.Stages()) > 1
@@ -23,8 +26,9 @@ func (b *builder) joinNamesakes() {
 	}
 	namesakes := map[namesake][]*Stage{}
 	for _, s := range b.pkg.Stages {
-		key := namesakeOf(s, s.Kind)
-		namesakes[key] = append(namesakes[key], s)
+		if key := namesakeOf(s, s.Kind); s.shader.only == nil {
+			namesakes[key] = append(namesakes[key], s)
+		}
 	}
 	var pipelines []*Pipeline
 	joined := map[*Stage]bool{}

@@ -25,7 +25,7 @@ func (b *builder) addPipelines(s *Shader) {
 			taken[stage], stage.Unpaired = true, ""
 		}
 	}
-	inferred = slices.DeleteFunc(inferred, func(p *Pipeline) bool { return taken[p.last()] })
+	inferred = slices.DeleteFunc(inferred, func(p *Pipeline) bool { return taken[p.last()] || b.taken[entryID{s.Path, p.last().Entry}] })
 	for _, p := range slices.Concat(declared, inferred) {
 		if slices.ContainsFunc(p.Stages(), func(stage *Stage) bool { return b.overflows(s, p.at, itemsOf(stage.entry)) }) {
 			return

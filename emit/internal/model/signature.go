@@ -16,9 +16,9 @@ func (sig *Signature) sign(names *naming.Table, stages []*Stage, p *Pipeline) {
 	local := func(name, suffix string) string {
 		return scope.Claim(naming.Local(name), naming.Local(name+suffix))
 	}
-	file := stages[0].File
+	in := stages[0].shader.scope()
 	if p != nil {
-		file = p.File
+		in = p.scope()
 	}
 	sig.Groups, sig.Required, sig.Values = nil, nil, nil
 	for number, g := range sig.groups {
@@ -27,10 +27,10 @@ func (sig *Signature) sign(names *naming.Table, stages []*Stage, p *Pipeline) {
 		}
 		param := GroupParam{Number: number, Group: g, Type: g.Name}
 		if !g.declared {
-			param.Type = names.Given(&g.Name, g.stems[file], file)
+			param.Type = names.Given(&g.Name, g.stems[in], in.file, in.within)
 		}
 		param.Name = local(strings.TrimSuffix(param.Type, "Group"), "Group")
-		for _, name := range slices.Compact([]string{param.Type, names.Given(&g.Name, g.sharedStem, "")}) {
+		for _, name := range slices.Compact([]string{param.Type, names.Given(&g.Name, g.sharedStem, "", "")}) {
 			if name != "" {
 				param.Setters = append(param.Setters, methods.Claim("Set"+name))
 			}

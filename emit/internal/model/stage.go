@@ -25,13 +25,17 @@ func (b *builder) addStages(s *Shader) {
 	}
 	b.pkg.Stages = append(b.pkg.Stages, s.stages...)
 	if len(s.stages) > 0 {
-		s.Lowered.Features = b.Features
-		b.pkg.Modules = append(b.pkg.Modules, &Module{Symbol: fileSymbol(s, "Module"), Desc: &s.Lowered.Module})
+		s.Lowered.Features = b.linking.Features
+		b.pkg.Modules = append(b.pkg.Modules, &Module{Symbol: fileSymbol(s, "Module"), Desc: &s.Lowered.Module, shader: s})
 	}
 }
 
 func fileSymbol(s *Shader, suffix string) Symbol {
-	return Symbol{Name: naming.Exported(naming.Stem(s.Path)) + suffix, File: s.Path}
+	name := naming.Exported(naming.Stem(s.Path))
+	if s.isHome() {
+		name = ""
+	}
+	return Symbol{Name: s.only.stem() + name + suffix, File: s.Path}
 }
 
 func (b *builder) addOverrides(s *Shader) map[*reflect.Override]*Override {
@@ -82,7 +86,7 @@ func (b *builder) canRun(e *reflect.EntryPoint) bool {
 }
 
 func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[*reflect.Override]*Override) *Stage {
-	s := &Stage{Symbol: b.symbol(&e.Decl, naming.Exported), Entry: e.Name, Kind: e.Stage, entry: e, purpose: naming.Purpose(e.Name, shader.Path)}
+	s := &Stage{Symbol: b.symbol(&e.Decl, naming.Exported), Entry: e.Name, Kind: e.Stage, shader: shader, entry: e, purpose: naming.Purpose(e.Name, shader.Path)}
 	if s.File = shader.Path; s.pinned {
 		s.purpose, s.pinned = s.Name, false // stages may share a purpose
 	}

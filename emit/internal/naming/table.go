@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 )
@@ -29,6 +30,8 @@ type Wish struct {
 	// Within a module, what a file declares of one Kind is told apart by numbers, and different kinds by the next of their stems.
 	Module, File, Kind string
 	At                 diag.Location
+	// Within names the pipeline that the module is linked for, if it is for only one. It goes before the stem after a clash.
+	Within string
 	// Home is the file whose Go holds the thing, and empty for the shared one.
 	Home string
 	// Others returns the stems to try next. By default they are those of Qualified.
@@ -61,11 +64,11 @@ type claim struct {
 }
 
 type claimKey struct {
-	into       *string
-	name, file string
+	into               *string
+	name, file, within string
 }
 
-type localName struct{ module, file, name string }
+type localName struct{ module, file, within, name string }
 
 type localHolder struct {
 	into *string
@@ -84,10 +87,10 @@ func (t *Table) Want(w Wish, forms ...Form) string {
 	w.Stem = t.localStem(&w, forms[0])
 	for _, f := range forms {
 		name := f.of(t.localStem(&w, f))
-		if key := (localName{w.Module, w.File, name}); t.local[key] == nil {
+		if key := (localName{w.Module, w.File, w.Within, name}); t.local[key] == nil {
 			t.local[key] = &localHolder{f.Into, w.Kind, 2}
 		}
-		if key := (claimKey{f.Into, name, w.File}); t.seen[key] == nil || w.Pinned && !t.seen[key].Pinned {
+		if key := (claimKey{f.Into, name, w.File, w.Within}); t.seen[key] == nil || w.Pinned && !t.seen[key].Pinned {
 			t.seen[key] = &claim{Wish: &w, Form: f, first: name}
 			t.claims = append(t.claims, t.seen[key])
 		}
@@ -97,7 +100,7 @@ func (t *Table) Want(w Wish, forms ...Form) string {
 
 func (t *Table) localStem(w *Wish, f Form) string {
 	rival := func(stem string) *localHolder {
-		if h := t.local[localName{w.Module, w.File, f.of(stem)}]; h != nil && h.into != f.Into {
+		if h := t.local[localName{w.Module, w.File, w.Within, f.of(stem)}]; h != nil && h.into != f.Into {
 			return h
 		}
 		return nil
@@ -131,8 +134,11 @@ func (w *Wish) others() []string {
 			stems = append(stems, "Main"+stems[1])
 		}
 	}
+	if w.Within != "" {
+		stems = []string{w.Within + strings.TrimPrefix(w.Stem, w.Within), w.Within + Exported(Stem(w.File)) + w.Stem}
+	}
 	hash := fnv.New32a()
-	fmt.Fprintln(hash, w.Module, w.File, w.Kind)
+	fmt.Fprintln(hash, w.Module+w.Within, w.File, w.Kind)
 	var others []string
 	for _, stem := range append(stems, fmt.Sprintf("%sX%08X", w.Stem, hash.Sum32())) {
 		if stem != w.Stem && !slices.Contains(others, stem) {
@@ -234,8 +240,8 @@ func (t *Table) contest(waiting []*claim) {
 }
 
 // Given returns what became of a name that a file asked for: the name itself, another, or none.
-func (t *Table) Given(into *string, name, file string) string {
-	if c := t.seen[claimKey{into, name, file}]; c != nil {
+func (t *Table) Given(into *string, name, file, within string) string {
+	if c := t.seen[claimKey{into, name, file, within}]; c != nil {
 		return c.name
 	}
 	return ""

@@ -70,9 +70,10 @@ func TestLinkedText(t *testing.T) {
 		"elif": {
 			"@if(off) const a = 1; @elif(on && !off) const a = 2; @elif(on) const a = 3; @else const a = 4;", "",
 			"const a = 2;"},
-		"words stay apart":       {"@compute@if(on)fn f() {}", "", "@compute fn f() {}"},
-		"a clause of a for":      {"fn f() { for (@if(off) var i = 0; ; @if(on) f()) {} }", "", "fn f() { for (; ; f()) {} }"},
-		"excluded code is inert": {"@if(off) fn f() { @if(unset) nowhere::g(); }", "", ""},
+		"words stay apart":               {"@compute@if(on)fn f() {}", "", "@compute fn f() {}"},
+		"a clause of a for":              {"fn f() { for (@if(off) var i = 0; ; @if(on) f()) {} }", "", "fn f() { for (; ; f()) {} }"},
+		"naga's numbers can be excluded": {"@if(off) const a = 1lu; @else const a = 1u;", "", "const a = 1u;"},
+		"excluded code is inert":         {"@if(off) fn f() { @if(unset) nowhere::g(); }", "", ""},
 		"comments go with their declaration": {
 			"import package::lib::S; // why\n// of a\n@if(off) const a = 1; // also of a\n// of b\n@if(on)\nconst b = S();",
 			"// of the file\n\n// of S\nstruct S { x: u32 } // also of S\n// of T\nstruct T { x: u32 }",

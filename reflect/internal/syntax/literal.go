@@ -71,6 +71,7 @@ func (p *parser) number(lit *Literal) {
 		p.float(lit, F32, n, text[:len(text)-1])
 	case n.suffix == "h" && (!n.hex || n.exponent != ""):
 		p.float(lit, F16, n, text[:len(text)-1])
+	case p.excluded > 0 && (n.suffix == "li" || n.suffix == "lu" || n.suffix == "lf"): // naga's 64-bit types, which a condition keeps from others
 	default:
 		p.errorf(lit.Span, "this number cannot end in `%s`", Clip(n.suffix)).
 			Helpf("an integer may end in `i` or `u`, and a float in `f` or `h` (if it is hexadecimal, after an exponent)")

@@ -1,0 +1,282 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/wgslgen/wgslgen/emit/internal/naming"
+	"github.com/wgslgen/wgslgen/emit/internal/state"
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/project"
+	"github.com/wgslgen/wgslgen/internal/tomltree"
+	"github.com/wgslgen/wgslgen/reflect"
+)
+
+// A Specialization is a pipeline with features or constants of its own, or one from the project file.
+// Its files are linked again for it alone, so it has its own Go types wherever those differ.
+type Specialization struct {
+	Values project.Values
+	// Linking has the files that Files returns, as they are with those values.
+	Linking
+
+	name     string
+	at       reflect.Location
+	file     string // the one with its directive; empty for the project file
+	settings []state.Setting
+}
+
+// The keys by which a pipeline directive fixes values. The first two are followed by a name.
+const (
+	featureKey       = "feature."
+	constantKey      = "constant."
+	otherFeaturesKey = "other-features"
+)
+
+func fixesValue(key string) bool {
+	return strings.HasPrefix(key, featureKey) || strings.HasPrefix(key, constantKey) || key == otherFeaturesKey
+}
+
+// isSpecialized reports whether a pipeline directive fixes a feature or a constant.
+func isSpecialized(d *reflect.Directive) bool {
+	return slices.ContainsFunc(fields(d), func(at reflect.Location) bool {
+		key, _, isSetting := strings.Cut(at.Text(), "=")
+		return isSetting && fixesValue(key)
+	})
+}
+
+// Specialize returns what a pipeline directive of a file declares, or nil if it fixes no value or has faults.
+func Specialize(file string, d *reflect.Directive) (*Specialization, diag.List) {
+	if !isSpecialized(d) {
+		return nil, nil
+	}
+	name, settings, faults := parseSettings(d)
+	s := &Specialization{Values: project.Values{Features: map[string]bool{}, Constants: map[string]project.Constant{}}, name: name, at: d.Pos, file: file}
+	if name == "" {
+		faults.Errorf(d.Pos, "a pipeline with features or constants of its own needs a name").Helpf("put one before the first key")
+	}
+	for _, setting := range settings {
+		if !fixesValue(setting.Key) {
+			s.settings = append(s.settings, setting)
+		} else if fault := s.fix(setting); fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return s, nil
+}
+
+func (s *Specialization) fix(setting state.Setting) *diag.Diagnostic {
+	kind, name, named := strings.Cut(setting.Key, ".")
+	nameAt := setting.KeyAt
+	nameAt.Start = nameAt.End - int32(len(name))
+	switch {
+	case named && !project.IsName(name):
+		return diag.Errorf(setting.KeyAt, "`%s` cannot be the name of a %s", name, kind)
+	case strings.HasPrefix(setting.Key, constantKey):
+		s.Values.Constants[name] = project.Constant{Name: name, Value: setting.Value, NameAt: nameAt, ValueAt: setting.ValueAt}
+	case setting.Value != "true" && setting.Value != "false":
+		return diag.Errorf(setting.ValueAt, "`%s` takes true or false", setting.Key)
+	case named:
+		s.Values.Features[name] = setting.Value == "true"
+	default:
+		s.Values.Features[project.OtherFeatures] = setting.Value == "true"
+	}
+	return nil
+}
+
+// SpecializeListed returns what a pipeline of the project file declares, or nil if it has faults.
+func SpecializeListed(p *project.Pipeline) (*Specialization, diag.List) {
+	s := &Specialization{Values: p.Values, name: p.Name, at: p.At}
+	var faults diag.List
+	var add func(key string, n *tomltree.Node)
+	add = func(key string, n *tomltree.Node) {
+		switch {
+		case n.Kind == unstable.Table: // as blend.glow is
+			for _, entry := range n.Items {
+				add(key+"."+entry.Key, entry)
+			}
+		case slices.Contains(stageKeys, key) && !strings.Contains(n.Text, ":") && n.Text != "none":
+			faults.Errorf(n.At, "`%s` takes a file and an entry point, as in `mesh.wgsl:main`", key)
+		default:
+			s.settings = append(s.settings, state.Setting{Key: key, Value: n.Text, KeyAt: n.KeyAt, ValueAt: n.At})
+		}
+	}
+	for _, n := range p.Settings {
+		add(n.Key, n)
+	}
+	if p.Name == "" || !isLabel(p.Name) {
+		faults.Errorf(p.At, "`%s` cannot be the name of a pipeline", p.Name)
+	} else if faults == nil && len(s.Files()) == 0 {
+		faults.Errorf(p.At, "the pipeline has no stage").Helpf(`name one with the key vertex, fragment or compute, as in compute = "sum.wgsl:main"`)
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	return s, nil
+}
+
+// A NamedFile is a file that a pipeline takes a stage from.
+type NamedFile struct {
+	Paths []string // those that its name can mean, the better first
+	At    reflect.Location
+}
+
+// Files returns the files that the pipeline needs. The first is its home: that of its directive, or else of its last stage.
+func (s *Specialization) Files() (files []NamedFile) {
+	if s.file != "" {
+		files = append(files, NamedFile{[]string{s.file}, s.at})
+	}
+	for _, key := range slices.Backward(stageKeys) {
+		for _, setting := range s.settings {
+			if colon := strings.LastIndex(setting.Value, ":"); setting.Key == key && colon >= 0 {
+				files = append(files, NamedFile{resolve(s.file, setting.Value[:colon]), setting.ValueAt})
+			}
+		}
+	}
+	return files
+}
+
+// Explain adds, to each fault of the pipeline's files, that it is this pipeline's values that they have.
+func (s *Specialization) Explain(faults diag.List) diag.List {
+	for i, fault := range faults {
+		if fault.Severity == diag.Error {
+			faults[i] = new(*fault)
+			faults[i].Notes = append(slices.Clip(fault.Notes), diag.Note{At: s.at, Message: "with the values of the pipeline `" + s.name + "`"})
+		}
+	}
+	return faults
+}
+
+// stem returns what goes before the names that only this pipeline has. The receiver may be nil.
+func (s *Specialization) stem() string {
+	if s == nil {
+		return ""
+	}
+	return naming.Exported(s.name)
+}
+
+// isHome reports whether a shader is the home of a specialization, as that links it.
+func (s *Shader) isHome() bool { return s.only != nil && s == s.only.Shaders[0] }
+
+// directive returns the pipeline's own among its home's directives, or nil if a condition leaves that out.
+func (s *Specialization) directive() *reflect.Directive {
+	for _, d := range s.Shaders[0].Module.Directives {
+		if d.Pos.Start == s.at.Start && d.Pos.Filename() == s.at.Filename() {
+			return d
+		}
+	}
+	return nil
+}
+
+// An entryID is the same for an entry point however its file is linked.
+type entryID struct{ file, name string }
+
+// addSpecialization adds a pipeline, and of its files' stages only those that it has.
+func (b *builder) addSpecialization(s *Specialization) {
+	home := s.Shaders[0]
+	for _, shader := range slices.Concat(s.Shaders, s.Lenders) {
+		shader.only, shader.Guest = s, true
+	}
+	if home.Module != nil && s.file != "" && s.directive() == nil {
+		return
+	}
+	stages, modules := len(b.pkg.Stages), len(b.pkg.Modules)
+	b.addLinking(&s.Linking)
+	var p *Pipeline
+	if !slices.ContainsFunc(s.Shaders, func(shader *Shader) bool { return shader.Module == nil }) {
+		p = b.specializedPipeline(s)
+	}
+	if p == nil {
+		b.pkg.Stages, b.pkg.Modules = b.pkg.Stages[:stages], b.pkg.Modules[:modules]
+		for _, shader := range s.Shaders {
+			shader.stages, b.failed[shader.Path] = nil, true
+		}
+		return
+	}
+	b.pkg.Pipelines, b.pkg.Stages = append(b.pkg.Pipelines, p), append(b.pkg.Stages[:stages], p.Stages()...)
+	for _, stage := range p.Stages() {
+		stage.purpose, stage.Unpaired = s.name, ""
+		b.taken[entryID{stage.File, stage.Entry}] = b.taken[entryID{stage.File, stage.Entry}] || stage.shader == home
+	}
+	for _, shader := range s.Shaders {
+		shader.stages = slices.DeleteFunc(shader.stages, func(stage *Stage) bool { return !slices.Contains(p.Stages(), stage) })
+	}
+	b.pkg.Modules = slices.DeleteFunc(b.pkg.Modules, func(m *Module) bool { return len(m.shader.stages) == 0 })
+}
+
+func (b *builder) specializedPipeline(s *Specialization) *Pipeline {
+	home, from := s.Shaders[0], &Shader{}
+	var above *Stage
+	if s.file != "" {
+		from, above = home, stagesBelow(home)[s.directive()]
+	}
+	d, ok := b.declaration(from, s.at, s.name, s.settings, above)
+	if !ok || !b.complete(d, byStage(b.infer(home))) || !b.checkStages(d) {
+		return nil
+	}
+	return b.declare(home, d)
+}
+
+// dropReplaced leaves out each file whose every entry point is in a specialization, unless something else needs it.
+// Such a file need not be valid, or even have values for its features, outside those pipelines.
+func (b *builder) dropReplaced() {
+	needed, lends, linked := map[string]bool{}, map[string]bool{}, map[string][]*Shader{}
+	for _, s := range b.Specializations {
+		for _, shader := range s.Shaders {
+			linked[shader.Path] = append(linked[shader.Path], shader)
+		}
+	}
+	if len(linked) == 0 {
+		return
+	}
+	for _, file := range b.NamedFiles() {
+		needed[file] = true
+	}
+	own := map[string]*Shader{}
+	for _, s := range b.Shaders {
+		if own[s.Path] = s; s.Module != nil {
+			for _, v := range s.Module.Bindings {
+				lends[b.Path(v.Pos.Filename())] = lends[b.Path(v.Pos.Filename())] || b.Path(v.Pos.Filename()) != s.Path
+			}
+		}
+	}
+	for file, shaders := range linked {
+		b.Replaced[file] = !needed[file] && b.replaces(shaders, own[file])
+	}
+	for _, s := range b.Shaders {
+		if b.Replaced[s.Path] && lends[s.Path] && s.Module != nil {
+			b.Lenders = append(b.Lenders, s)
+		}
+	}
+	b.Shaders = slices.DeleteFunc(b.Shaders, func(s *Shader) bool { return b.Replaced[s.Path] })
+}
+
+// replaces reports whether the linkings of a file for specializations leave nothing to its own, which may be nil.
+func (b *builder) replaces(linked []*Shader, own *Shader) bool {
+	file, isValid := linked[0].Path, own != nil && own.Module != nil
+	if isValid {
+		linked = []*Shader{own}
+	} else if b.failed[file] { // its own faults would only add to those
+		return true
+	}
+	entries := 0
+	for _, s := range linked {
+		if s.Module == nil {
+			continue
+		}
+		for _, e := range s.Module.EntryPoints {
+			inHome, used := b.taken[entryID{file, e.Name}]
+			if entries++; !used || isValid && !inHome {
+				return false
+			}
+		}
+		if slices.ContainsFunc(s.Module.Directives, func(d *reflect.Directive) bool { return b.declaresPlainly(s, d) }) {
+			return false
+		}
+	}
+	return entries > 0
+}
