@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// ImageGroup is a bind group.
+// ImageGroup is a bind group for [Blur].
 type ImageGroup struct {
 	Image  gpu.Texture2D[gpu.Float]
 	Linear gpu.Sampler

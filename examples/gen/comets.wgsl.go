@@ -11,7 +11,7 @@ import (
 
 const CometCount = 7
 
-// BeforeGroup is a bind group.
+// BeforeGroup is a bind group for [Comets].
 type BeforeGroup struct {
 	// The picture of the last frame.
 	Before gpu.Texture2D[gpu.Float]

@@ -24,7 +24,8 @@ type Camera struct {
 	Aspect float32
 }
 
-// CameraGroup is a bind group.
+// CameraGroup is a bind group for [DepthOnly], [Lamplit], [Lighting], [Marked], [Neon], [Outline]
+// and [Solid].
 type CameraGroup struct {
 	Camera gpu.Buffer[Camera]
 }

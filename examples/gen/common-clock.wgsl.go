@@ -23,7 +23,7 @@ type Clock struct {
 	Aspect float32
 }
 
-// ClockGroup is a bind group.
+// ClockGroup is a bind group for [Blur], [Cards], [Comets], [Dots], [Orbit] and [Spokes].
 type ClockGroup struct {
 	Clock gpu.Buffer[Clock]
 }

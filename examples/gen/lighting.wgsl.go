@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// LightingGroup is a bind group.
+// LightingGroup is a bind group for [Lighting].
 type LightingGroup struct {
 	Albedo gpu.TextureMultisampled[gpu.Float]
 	Normal gpu.TextureMultisampled[gpu.Float]

@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// LightsGroup is a bind group.
+// LightsGroup is a bind group for [Neon].
 type LightsGroup struct {
 	Lights gpu.Array[Light]
 }

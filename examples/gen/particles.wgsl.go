@@ -46,7 +46,7 @@ type Sprite struct {
 // VertexLayout implements [gpu.Vertex].
 func (Sprite) VertexLayout() *desc.VertexLayout { return SpriteLayout }
 
-// GalaxyGroup is a bind group.
+// GalaxyGroup is a bind group for [Orbit].
 type GalaxyGroup struct {
 	Camera  gpu.Buffer[Camera]
 	Stars   gpu.Array[Star]

@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// DevelopGroup is a bind group.
+// DevelopGroup is a bind group for [Develop].
 type DevelopGroup struct {
 	Source gpu.Texture2D[gpu.Float]
 	Linear gpu.Sampler

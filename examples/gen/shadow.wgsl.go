@@ -20,7 +20,7 @@ type Cameras struct {
 	Sun Camera
 }
 
-// ShadowGroup is a bind group.
+// ShadowGroup is a bind group for [Receiver].
 type ShadowGroup struct {
 	ShadowMap gpu.Texture2D[gpu.Depth]
 	Nearer    gpu.ComparisonSampler
@@ -31,7 +31,7 @@ func (g ShadowGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ShadowGroupLayout, []gpu.Resource{g.ShadowMap, g.Nearer}
 }
 
-// CamerasGroup is a bind group.
+// CamerasGroup is a bind group for [Caster] and [Receiver].
 type CamerasGroup struct {
 	Cameras gpu.Buffer[Cameras]
 }

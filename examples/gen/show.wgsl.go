@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// PictureGroup is a bind group.
+// PictureGroup is a bind group for [Show].
 type PictureGroup struct {
 	Picture gpu.Texture2D[gpu.Float]
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// HDRGroup is a bind group.
+// HDRGroup is a bind group for [Tonemap].
 type HDRGroup struct {
 	HDR gpu.Texture2D[gpu.Float]
 }

@@ -11,7 +11,7 @@ import (
 // If this line does not compile, the runtime is newer than this code: run go generate.
 const _ = desc.GeneratedCodeV2ElseRunGoGenerate
 
-// SourceGroup is a bind group.
+// SourceGroup is a bind group for [BlurAcross], [BlurDown], [Grow], [Shrink] and [Threshold].
 type SourceGroup struct {
 	Source gpu.Texture2D[gpu.Float]
 	Linear gpu.Sampler

@@ -40,7 +40,7 @@ func (b *builder) declaredPipelines(s *Shader, inferred []*Pipeline) []*Pipeline
 		name, settings, faults := parseSettings(directive)
 		b.faults = append(b.faults, faults...)
 		d, ok := b.declaration(s, directive.Pos, name, settings, below[directive])
-		if faults != nil || !ok || !b.complete(d, inferredWith) || !b.checkStages(d) {
+		if !ok || !b.complete(d, inferredWith) || !b.checkStages(d) {
 			continue
 		}
 		p := b.declare(s, d)

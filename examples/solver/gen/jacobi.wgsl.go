@@ -13,7 +13,7 @@ import (
 
 const Spread float32 = 4
 
-// ImproveGroup is a bind group.
+// ImproveGroup is a bind group for [Improve].
 type ImproveGroup struct {
 	Before gpu.Array[float32]
 	Guess  gpu.Array[float32]
@@ -25,7 +25,7 @@ func (g ImproveGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ImproveGroupLayout, []gpu.Resource{g.Before, g.Guess, g.Better}
 }
 
-// JudgeGroup is a bind group.
+// JudgeGroup is a bind group for [Judge].
 type JudgeGroup struct {
 	Before gpu.Array[float32]
 	Guess  gpu.Array[float32]

@@ -13,7 +13,7 @@ import (
 
 const ValuesInRun = 64
 
-// ValuesGroup is a bind group.
+// ValuesGroup is a bind group for [Accumulate] and [Total].
 type ValuesGroup struct {
 	Values gpu.Array[uint32]
 	// An element for each run.

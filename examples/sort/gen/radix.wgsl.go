@@ -17,7 +17,7 @@ const Digits = 16
 
 const KeysInBlock = 64
 
-// KeysGroup is a bind group.
+// KeysGroup is a bind group for [Count] and [Scatter].
 type KeysGroup struct {
 	Keys gpu.Array[uint32]
 	// For each digit, an element for each block.
@@ -29,7 +29,7 @@ func (g KeysGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return KeysGroupLayout, []gpu.Resource{g.Keys, g.Places}
 }
 
-// SortedGroup is a bind group.
+// SortedGroup is a bind group for [Scatter].
 type SortedGroup struct {
 	Sorted gpu.Array[uint32]
 }

@@ -13,7 +13,7 @@ import (
 
 const Rays = 128
 
-// CubeGroup is a bind group.
+// CubeGroup is a bind group for [BlurSky].
 type CubeGroup struct {
 	Faces gpu.Texture2DArray[gpu.Float]
 }

@@ -12,7 +12,7 @@ import (
 // Colours up to this bright are shown as they are.
 const Knee = 0.7
 
-// ToneMapGroup is a bind group.
+// ToneMapGroup is a bind group for [ToneMap].
 type ToneMapGroup struct {
 	Image  gpu.Texture2D[gpu.Float]
 	Glare  gpu.Texture2D[gpu.Float]

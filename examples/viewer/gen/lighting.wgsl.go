@@ -28,7 +28,7 @@ type Spot struct {
 	Roughness float32
 }
 
-// LightingGroup is a bind group.
+// LightingGroup is a bind group for [PBR].
 type LightingGroup struct {
 	ShadowMaps gpu.Texture2DArray[gpu.Depth]
 	Nearer     gpu.ComparisonSampler

@@ -60,7 +60,7 @@ func (o MaterialOverrides) Apply(s *desc.State) {
 	impl.OverrideIfSet(s, "unlit", o.Unlit)
 }
 
-// MaterialGroup is a bind group.
+// MaterialGroup is a bind group for [Caster], [PBR] and [Prepass].
 type MaterialGroup struct {
 	Factors                  gpu.Buffer[Factors]
 	BaseColorMap             gpu.Texture2D[gpu.Float]

@@ -59,7 +59,7 @@ func (o MeshOverrides) Apply(s *desc.State) {
 	impl.OverrideIfSet(s, "skinned", o.Skinned)
 }
 
-// JointsGroup is a bind group.
+// JointsGroup is a bind group for [Caster], [PBR] and [Prepass].
 type JointsGroup struct {
 	Joints gpu.Array[Joint]
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// HighlightGroup is a bind group.
+// HighlightGroup is a bind group for [Highlight].
 type HighlightGroup struct {
 	// The part that each pixel shows.
 	IDMap gpu.Texture2D[gpu.Uint]

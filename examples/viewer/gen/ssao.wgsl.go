@@ -11,7 +11,7 @@ import (
 
 const Probes = 10
 
-// SSAOGroup is a bind group.
+// SSAOGroup is a bind group for [Denoise] and [SSAO].
 type SSAOGroup struct {
 	Depth  gpu.Texture2D[gpu.Depth]
 	Normal gpu.Texture2D[gpu.Float]

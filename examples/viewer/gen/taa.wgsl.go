@@ -11,7 +11,7 @@ import (
 
 const MostFrames = 8.0
 
-// TAAGroup is a bind group.
+// TAAGroup is a bind group for [TAA].
 type TAAGroup struct {
 	Current gpu.Texture2D[gpu.Float]
 	// Its alpha counts the frames in it.

@@ -24,7 +24,7 @@ type Glyph struct {
 // VertexLayout implements [gpu.Vertex].
 func (Glyph) VertexLayout() *desc.VertexLayout { return GlyphLayout }
 
-// FontGroup is a bind group.
+// FontGroup is a bind group for [Text].
 type FontGroup struct {
 	// The glyphs of a font, each under the last.
 	Font gpu.Texture2D[gpu.Float]

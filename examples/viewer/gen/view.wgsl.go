@@ -31,7 +31,7 @@ type View struct {
 	_              [4]byte
 }
 
-// ViewGroup is a bind group.
+// ViewGroup is a bind group for [Caster], [PBR], [Prepass], [SSAO] and [Sky].
 type ViewGroup struct {
 	View gpu.Buffer[View]
 }

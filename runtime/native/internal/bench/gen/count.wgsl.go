@@ -11,7 +11,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// CountsGroup is a bind group.
+// CountsGroup is a bind group for [Count].
 type CountsGroup struct {
 	Counts gpu.Array[uint32]
 }

@@ -41,7 +41,7 @@ type Point struct {
 // VertexLayout implements [gpu.Vertex].
 func (Point) VertexLayout() *desc.VertexLayout { return PointLayout }
 
-// LitGroup is a bind group.
+// LitGroup is a bind group for [Lit].
 type LitGroup struct {
 	Lamps        gpu.Buffer[[8]Lamp]
 	Grain        gpu.Texture2D[gpu.Float]

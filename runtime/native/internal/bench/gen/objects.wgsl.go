@@ -58,7 +58,7 @@ type Instance struct {
 // VertexLayout implements [gpu.Vertex].
 func (Instance) VertexLayout() *desc.VertexLayout { return InstanceLayout }
 
-// CameraGroup is a bind group.
+// CameraGroup is a bind group for [Caster], [Crowd], [Object], [Skinned] and [Sprite].
 type CameraGroup struct {
 	Camera gpu.Buffer[Camera]
 }
@@ -68,7 +68,7 @@ func (g CameraGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return CameraGroupLayout, []gpu.Resource{g.Camera}
 }
 
-// MaterialGroup is a bind group.
+// MaterialGroup is a bind group for [Crowd], [Object], [Skinned] and [Sprite].
 type MaterialGroup struct {
 	Material gpu.Buffer[Material]
 }

@@ -19,7 +19,7 @@ func (o PostOverrides) Apply(s *desc.State) {
 	impl.OverrideIfSet(s, "seed", o.Seed)
 }
 
-// ShiftGroup is a bind group.
+// ShiftGroup is a bind group for [Start].
 type ShiftGroup struct {
 	Shift gpu.Buffer[[4]float32]
 }
@@ -29,7 +29,7 @@ func (g ShiftGroup) Bindings() (*desc.GroupLayout, []gpu.Resource) {
 	return ShiftGroupLayout, []gpu.Resource{g.Shift}
 }
 
-// StirGroup is a bind group.
+// StirGroup is a bind group for [Stir].
 type StirGroup struct {
 	Source gpu.Texture2D[gpu.Float]
 	Shift  gpu.Buffer[[4]float32]

@@ -11,7 +11,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// ValuesGroup is a bind group.
+// ValuesGroup is a bind group for [Scale].
 type ValuesGroup struct {
 	Values gpu.Array[float32]
 }
