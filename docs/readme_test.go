@@ -10,6 +10,8 @@ import (
 
 func TestReadmeQuotesTheExample(t *testing.T) { checkQuotes(t, "../README.md", "examples/", 2) }
 
+func TestReadmeQuotesTheStarter(t *testing.T) { checkQuotes(t, "../README.md", "internal/starter/", 3) }
+
 func TestMaterialsQuoteTheRecipe(t *testing.T) { checkQuotes(t, "materials.md", "../runtime/", 3) }
 
 // checkQuotes checks that each block of a page that follows a link to a file in some folder holds lines of that file, in order.

@@ -2,44 +2,31 @@ package docs
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-	"testing"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
+	"github.com/wgslgen/wgslgen/internal/wgpulib"
 )
 
-// TestShipping ships the README's program, and runs it where `make setup` has installed no library.
-func TestShipping(t *testing.T) {
-	if os.Getenv("WGPU_NATIVE_PATH") != "" {
-		t.Skip("the recipe copies the library from where `make setup` puts it")
-	}
-	r := readmeProgram(t)
-	r.commands = strings.Replace(r.commands, "go run .\n", "", 1)
-	r.mustRun()
-	for _, b := range readBlocks(t, "recipes.md") {
-		if b.language == "sh" {
-			testenv.Run(t, r.dir, []string{"GOPROXY=off", "GOWORK=off"}, "sh", "-ec", b.text)
-		}
-	}
+// checkShipping follows the manual's recipe, and runs what it makes.
+func checkShipping(n *newcomer) {
+	recipes := commandsUnder(n.T, "install.md", "Shipping a program", 1)
+	n.shell(n.project, recipes[0])
+	n.runElsewhere(filepath.Join(n.project, "dist"))
+}
 
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		t.Fatal(err)
+// runElsewhere runs the program in a folder for a user who has no Go and an empty cache, and checks its picture. It returns that cache.
+func (n *newcomer) runElsewhere(dir string) string {
+	cache := n.TempDir()
+	env := append(slices.Clone(n.env), "XDG_CACHE_HOME="+cache, "HOME="+cache, "PATH=", "CONDA_PREFIX=")
+	if gpu := wgpulib.Manifests(filepath.Join(n.home, ".cache", "wgslgen", wgpulib.LavapipeFolder)); len(gpu) > 0 { // the machine has no other
+		env = append(env, "VK_DRIVER_FILES="+gpu[0])
 	}
-	bare := testenv.WriteFiles(t, t.TempDir(), map[string]string{"wgslgen/empty": ""})
-	gpus, _ := filepath.Glob(filepath.Join(cache, "wgslgen", "lavapipe-*")) // the machine may have no other
-	for _, gpu := range gpus {
-		if err := os.Symlink(gpu, filepath.Join(bare, "wgslgen", filepath.Base(gpu))); err != nil {
-			t.Fatal(err)
-		}
+	testenv.Run(n, dir, env, filepath.Join(dir, "app"))
+	n.checkRings(dir)
+	if err := os.Remove(filepath.Join(dir, "out.png")); err != nil {
+		n.Fatal(err)
 	}
-	app := exec.CommandContext(t.Context(), filepath.Join(r.dir, "dist", "app"))
-	app.Dir, app.Env = r.dir, append(os.Environ(), "XDG_CACHE_HOME="+bare, "LD_DEBUG=libs")
-	out, err := app.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), filepath.Join("dist", "libwgpu_native.so")) {
-		t.Fatalf("the program gives %v, or does not load the library beside it:\n%s", err, out[max(0, len(out)-2000):])
-	}
-	checkRings(r)
+	return cache
 }

@@ -8,9 +8,6 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-wgpu_version=$(sed -n 's/^const Version = "\(.*\)".*/\1/p' runtime/native/internal/wgpu/library.go)
-lavapipe_version=$(sed -n 's/^const lavapipeVersion = "\(.*\)".*/\1/p' runtime/native/lavapipe.go)
-headers_version=0.0.0.2024.11.12
 layers_version=1.4.341.0
 lint_version=2.15.0
 os=$(go env GOHOSTOS)
@@ -23,15 +20,6 @@ have() { command -v "$1" >/dev/null 2>&1; }
 exists() {
 	for file; do [ -e "$file" ] && return; done
 	return 1
-}
-
-# As Go's os.UserCacheDir, which is where the driver looks.
-cache_dir() {
-	case $os in
-	darwin) echo "$HOME/Library/Caches" ;;
-	windows) echo "$LOCALAPPDATA" ;;
-	*) echo "${XDG_CACHE_HOME:-$HOME/.cache}" ;;
-	esac
 }
 
 # from_conda installs conda-forge's packages into a new prefix. It fails where there is no conda, or no such package.
@@ -50,61 +38,12 @@ from_conda() {
 	return 1
 }
 
-# The SHA-256 of each archive of the release. gfx-rs/wgpu-native's own figures were not at hand: these
-# are the ones that xmake's package index pins, and at least two other projects pin the same.
-release_checksum() {
-	case $wgpu_version/$1 in
-	27.0.4.0/linux-x86_64) echo 271481ef76fbf3ea09631a6079e9493636ecf813cd9c92306c44a1a452991ba1 ;;
-	27.0.4.0/linux-aarch64) echo a2f22248200997b69373273b10d50a58164f6ed840877289f3e46bff317b134e ;;
-	27.0.4.0/macos-x86_64) echo 660fe9be59b555ec1d7c839e5cf8b6c71762938af61ab444a7a58dd87970dba2 ;;
-	27.0.4.0/macos-aarch64) echo 15367c26fdbe6892db35007d39f3883593384e777360b70e6bd704cb5dedde53 ;;
-	27.0.4.0/windows-x86_64-msvc) echo f14ca334b4d253881bde2605bd147f332178d705f56fbd74f81458797c77fce1 ;;
-	27.0.4.0/windows-aarch64-msvc) echo 71271c3671bbcbb8935211dc18bfc1f765326d72f6d1710c93afb0d597000aa9 ;;
-	*) fail "no checksum is known for wgpu-native $wgpu_version on $1" ;;
-	esac
-}
-
-sha256() { if have sha256sum; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1; }
-
-wgpu_from_release() {
-	{ have curl && have unzip; } || fail "installing wgpu-native needs micromamba, mamba or conda, or else curl and unzip"
-	arch=$(go env GOHOSTARCH | sed 's/amd64/x86_64/; s/arm64/aarch64/')
-	case $os in
-	darwin) build=macos-$arch ;;
-	windows) build=windows-$arch-msvc ;;
-	*) build=$os-$arch ;;
-	esac
-	wanted=$(release_checksum "$build")
-	url=https://github.com/gfx-rs/wgpu-native/releases/download/v$wgpu_version/wgpu-$build-release.zip
-	say "installing wgpu-native $wgpu_version from $url into $1"
-	mkdir -p "$(dirname "$1")"
-	download=$(mktemp -d "$1.XXXXXX")
-	trap 'rm -rf "$download"' EXIT
-	curl --fail --silent --show-error --location --output "$download/wgpu.zip" "$url"
-	got=$(sha256 <"$download/wgpu.zip")
-	[ "$got" = "$wanted" ] || fail "the download has the SHA-256 $got, not $wanted, so it is not installed"
-	unzip -q "$download/wgpu.zip" -d "$download/unpacked"
-	rm -rf "$1" # what an interrupted run left
-	mv "$download/unpacked" "$1"
-}
-
-wgpu_native() {
-	[ -z "${WGPU_NATIVE_PATH:-}" ] || return 0
-	prefix=$(cache_dir)/wgslgen/wgpu-native-$wgpu_version
-	if ! exists "$prefix"/lib/*wgpu_native.* "$prefix"/Library/bin/wgpu_native.dll; then
-		from_conda "$prefix" "wgpu-native=$wgpu_version" "webgpu-headers=$headers_version" || wgpu_from_release "$prefix"
-	fi
-}
+wgslgen() { CGO_ENABLED=0 go tool wgslgen "$@"; }
 
 # Debian's lavapipe gives wrong results, so conda-forge's comes first. The driver prefers a real GPU to both.
-lavapipe() {
-	prefix=$(cache_dir)/wgslgen/lavapipe-$lavapipe_version
-	exists "$prefix"/conda-meta/mesa-lavapipe-*.json || from_conda "$prefix" "mesa-lavapipe=$lavapipe_version"
-}
-
 vulkan() {
 	[ "$os" = linux ] || return 0
-	if [ -z "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] && ! lavapipe &&
+	if [ -z "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] && ! wgslgen setup -software >/dev/null &&
 		! exists /usr/share/vulkan/icd.d/*.json /usr/local/share/vulkan/icd.d/*.json /etc/vulkan/icd.d/*.json; then
 		packages="$packages mesa-vulkan-drivers"
 	fi
@@ -133,7 +72,7 @@ test_tools() {
 	have chromium || have chromium-browser || have google-chrome || packages="$packages chromium"
 	have Xvfb || packages="$packages xvfb"
 	# Debian's layer reports hazards between command buffers that are not there.
-	prefix=$(cache_dir)/wgslgen/validation-layers
+	prefix=${XDG_CACHE_HOME:-$HOME/.cache}/wgslgen/validation-layers
 	exists "$prefix"/conda-meta/vulkan-validation-layers-$layers_version-*.json ||
 		from_conda "$prefix" "vulkan-validation-layers=$layers_version" ||
 		say "without conda, the examples are not tested under Vulkan's validation layer"
@@ -161,7 +100,7 @@ install_packages() {
 
 for part; do
 	case $part in
-	gpu) wgpu_native; vulkan ;;
+	gpu) wgslgen setup; vulkan ;;
 	tests) glfw; test_tools ;;
 	lint) glfw; linter ;;
 	node) have npm || packages="$packages nodejs npm" ;;

@@ -42,6 +42,12 @@ func TestGoGetTool(t *testing.T) {
 		if got := testenv.Run(t, dir, env, "go", "tool", "wgslgen", "-version"); got != "wgslgen "+version {
 			t.Errorf("-version printed %q", got)
 		}
+		project := t.TempDir()
+		testenv.Run(t, dir, env, "go", "tool", "wgslgen", "init", project)
+		if got := testenv.Run(t, project, env, "go", "list", "-m", modulePath); got != modulePath+" "+version {
+			t.Errorf("a new project takes %s", got)
+		}
+		testenv.Run(t, project, env, "go", "list", "-deps", ".", "tool")
 	}
 	t.Run("zip", func(t *testing.T) {
 		use(t, "GOPROXY="+fileURL(proxyWith(t, files))+","+downloads, "GONOPROXY=none")

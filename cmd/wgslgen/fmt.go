@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
-	"github.com/rogpeppe/go-internal/robustio"
 
+	"github.com/wgslgen/wgslgen/internal/atomicfile"
 	"github.com/wgslgen/wgslgen/reflect/format"
 )
 
@@ -132,14 +132,5 @@ func replaceFile(path string, content []byte) error {
 	} else if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".wgslgen-*.tmp")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return robustio.Rename(temp.Name(), path)
+	return atomicfile.Write(path, content, info.Mode().Perm())
 }

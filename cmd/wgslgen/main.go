@@ -27,6 +27,9 @@ Usage:
   wgslgen lower [flags] FILE      print the WGSL that the native driver gets
   wgslgen graph [flags] FILE      show the plan of a frame file
   wgslgen fmt [flags] [PATH...]   format shaders, or standard input
+  wgslgen init [flags] DIR        start a project, or add shaders to a module
+  wgslgen setup [flags]           install wgpu-native, or get it for shipping
+  wgslgen doctor                  check that this machine can draw
 
 Flags for generating:
   -o DIR          the package's folder (default: gen, beside the shader folder)
@@ -50,6 +53,17 @@ Flags for fmt:
   -l              list the files that are not formatted
   -w              write the result to each file, in place of printing it
   -d              print a diff, and exit 1 if there is one
+
+Flags for init:
+  -module PATH    make a new module with this path, even inside another
+  -checkout DIR   take wgslgen from this folder (default: where it came from)
+
+Flags for setup:
+  -archive ZIP    take the library from this file or URL
+  -sha256 HEX     the archive's checksum, if it is not the release
+  -software       also install lavapipe, even on a Linux machine with a GPU
+  -o DIR          copy the library into a folder
+  -target OS/ARCH the system for -o (default: this one)
 
 Flags for all:
   -feature NAME[=false]   give a name in WESL's @if its value
@@ -75,7 +89,10 @@ var errReported = errors.New("faults were reported")
 // errVersion ends a command that is asked for the version, as flag.ErrHelp does for the usage.
 var errVersion = errors.New("the version was asked for")
 
-var commands = map[string]func(args []string) error{"vet": vet, "reflect": describe, "lower": lower, "graph": graph, "fmt": formatShaders}
+var commands = map[string]func(args []string) error{
+	"vet": vet, "reflect": describe, "lower": lower, "graph": graph, "fmt": formatShaders,
+	"init": initProject, "setup": setup, "doctor": examine,
+}
 
 func main() {
 	command, args := generate, os.Args[1:]
