@@ -73,7 +73,7 @@ func (o *opener) openRoot(dir string) (err error) {
 	if o.root.files, err = o.openFolder(dir); err != nil {
 		return err
 	}
-	o.root.shown, o.sources = startOf(o.Dir), append(o.sources, dir)
+	o.root.shown, o.folders = startOf(o.Dir), append(o.folders, dir)
 	o.realRoot, _ = filepath.EvalSymlinks(dir) // it has just been opened
 	o.byFolder[o.realRoot] = o.root
 	return nil
@@ -138,7 +138,7 @@ func (o *opener) addDependencies(m *manifest) {
 		folder
 	}
 	o.goDir, o.root.manifest, o.root.WholeGroups = m.dir, m, o.root.WholeGroups || m.wholeGroups
-	o.root.Dependencies, o.sources = map[string]*Dependency{}, append(o.sources, filepath.Join(m.dir, FileName))
+	o.root.Dependencies, o.manifests = map[string]*Dependency{}, append(o.manifests, filepath.Join(m.dir, FileName))
 	real, _ := filepath.EvalSymlinks(m.dir) // it has just been read
 	for queue := []declarer{{o.root, folder{dir: real}}}; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
@@ -215,7 +215,7 @@ func (o *opener) place(pkg *Package, real, name string, at folder) (err error) {
 		o.mounts[pkg.Prefix] = pkg
 	}
 	if !at.immutable {
-		o.sources = append(o.sources, real, filepath.Join(at.dir, FileName))
+		o.folders, o.manifests = append(o.folders, real), append(o.manifests, filepath.Join(at.dir, FileName))
 	}
 	o.byFolder[real], o.packages[pkg.Prefix] = pkg, pkg
 	return nil

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/tomltree"
@@ -78,8 +77,9 @@ type Project struct {
 	mounts   map[string]*Package // those of them that are outside the shader folder
 	only     string              // the part of the shader folder that was asked for
 	filter   filter
-	sources  []string
-	opened   []*os.Root
+
+	folders, manifests []string // those that can be edited
+	opened             []*os.Root
 }
 
 // A Pipeline is one that the project file declares, as a directive would.
@@ -165,5 +165,22 @@ func (p *Project) Close() {
 // Asked returns the shader folder, or the part of it that Open was given.
 func (p *Project) Asked() string { return p.Filename(p.only) }
 
-// Sources returns the folders and the project files whose changes can change a shader.
-func (p *Project) Sources() []string { return slices.Clone(p.sources) }
+// Sources returns the absolute paths of the folders and the files whose changes can change the shaders of a
+// folder. While its project file has faults, or it has none, those include the places where one counts.
+func Sources(dir string) (folders, files []string, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, nil, err
+	}
+	files = []string{filepath.Join(dir, FileName), filepath.Join(filepath.Dir(dir), FileName)}
+	p, err := Open(dir, Flags{})
+	if faults, ok := errors.AsType[diag.List](err); ok {
+		return []string{dir}, append(files, faults[0].At.Filename()), nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	defer p.Close()
+	for _, fault := range p.Faults {
+		files = append(files, fault.At.Filename())
+	}
+	return p.folders, append(files, p.manifests...), nil
+}

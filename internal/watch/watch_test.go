@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 )
@@ -54,6 +55,16 @@ func TestWatcher(t *testing.T) {
 	step("renaming it", true, os.Rename("s/x", "s/z"))
 	step("a save under the new name", true, write("s/z/y/b.wgsl"))
 	step("a removal", true, os.Remove("s/a.wgsl"))
+	if runtime.GOOS != "windows" { // where making a link takes a privilege
+		step("a link into a hidden folder", true, errors.Join(write("s/.store/c.wgsl"), os.Symlink(".store/c.wgsl", "s/c.wgsl")))
+		step("a save through it", true, write("s/c.wgsl"))
+		step("a link to a hidden folder", true, errors.Join(write("s/.lib/d.wgsl"), os.Symlink(".lib", "s/lib")))
+		step("a save in that", true, write("s/lib/d.wgsl"))
+	}
+	step("a package that is not used", false, write("noise/e.wgsl"))
+	step("a broken project file", true, write("wesl.toml"))
+	step("mending it", true, os.WriteFile("wesl.toml", []byte("root = 's'\ndependencies.noise.path = 'noise'"), 0o666))
+	step("a save in its package", true, write("noise/e.wgsl"))
 	step("removing the folder", true, os.RemoveAll("s"))
 	step("making it again", true, write("s/a.wgsl"))
 	step("a save in the new folder", true, write("s/a.wgsl"))
