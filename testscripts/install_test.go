@@ -50,7 +50,7 @@ func TestGoGetTool(t *testing.T) {
 		testenv.Run(t, project, env, "go", "list", "-deps", ".", "tool")
 	}
 	t.Run("zip", func(t *testing.T) {
-		use(t, "GOPROXY="+fileURL(proxyWith(t, files))+","+downloads, "GONOPROXY=none")
+		use(t, "GOPROXY="+fileURL(proxyWith(t, modulePath, files))+","+downloads, "GONOPROXY=none")
 	})
 	t.Run("git", func(t *testing.T) {
 		repository := testenv.WriteFiles(t, t.TempDir(), files)
@@ -91,11 +91,11 @@ func moduleFiles(t *testing.T) map[string]string {
 }
 
 // proxyWith returns a folder that serves the files as a module.
-func proxyWith(t *testing.T, files map[string]string) string {
+func proxyWith(t *testing.T, module string, files map[string]string) string {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for path, content := range files {
-		f, err := w.Create(modulePath + "@" + version + "/" + path)
+		f, err := w.Create(module + "@" + version + "/" + path)
 		if err == nil {
 			_, err = f.Write([]byte(content))
 		}
@@ -106,7 +106,7 @@ func proxyWith(t *testing.T, files map[string]string) string {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	const at = modulePath + "/@v/"
+	at := module + "/@v/"
 	return testenv.WriteFiles(t, t.TempDir(), map[string]string{
 		at + "list":            version + "\n",
 		at + version + ".info": `{"Version": "` + version + `"}`,

@@ -100,8 +100,9 @@ func (o *opener) findModule(r requirement) (folder, *diag.Diagnostic) {
 	if module.Replace != nil {
 		module.Sum = module.Replace.Sum
 	}
-	if err == nil && module.Sum != "" && module.Dir != "" { // only looking for a package makes go compare the module with go.sum
-		_, err = o.runGo("list", "-e", "-find", "--", r.value)
+	if err == nil { // only as a package is it compared with go.sum, or found in the folder vendor
+		output, err = o.runGo("list", "-e", "-find", "-f", "{{.Dir}}", "--", r.value)
+		module.Dir = cmp.Or(module.Dir, string(bytes.TrimSpace(output)))
 	}
 	real, missing := filepath.EvalSymlinks(module.Dir)
 	switch {
