@@ -36,9 +36,12 @@ func (x *operand) narrow(i int) {
 func (c *checker) index(x *operand, e *syntax.Index) {
 	c.composite(x, e.X, e.Span)
 	var i operand
-	if !c.integer(&i, e.Index, RuntimePhase, "an index") || !c.concretize(&i) || x.Type == nil {
+	valid := c.integer(&i, e.Index, RuntimePhase, "an index") && c.concretize(&i)
+	if x.Type == nil || !valid && c.partial == nil {
 		x.fail()
 		return
+	} else if !valid {
+		i.fail()
 	}
 	t := x.Type
 	if t.Kind < types.Vector || t.Kind > types.Array {

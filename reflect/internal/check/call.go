@@ -39,6 +39,7 @@ func (c *checker) callExpr(x *operand, e *syntax.Call, dropped bool) {
 	switch {
 	case !valid:
 		x.fail()
+		c.salvageCall(x, e, callee)
 	case dropped && mustUse:
 		c.errorf(e.Span, "the result of `%s` must be used", c.nameOf(callee)).Helpf("to drop it, write `_ = ` before the call")
 	case !dropped && x.Type == nil:

@@ -43,8 +43,9 @@ type checker struct {
 	structs map[*types.Type]*Object // those that have no error
 	ids     map[int64]*Object       // overrides by @id
 	pairs   map[Sampling]*Object
-	scalars uint64 // counts towards maxScalars
-	work    int    // counts towards maxWork
+	scalars uint64   // counts towards maxScalars
+	work    int      // counts towards maxWork
+	partial *Partial // nil unless facts are wanted despite errors
 
 	depth int32 // of the current scope
 
@@ -74,19 +75,23 @@ func Evaluated(file *syntax.File) (*Info, diag.List) {
 }
 
 func checkFile(file *syntax.File, evaluated bool) (*Info, diag.List) {
-	memory := arenas.Get().(*arena)
-	c := &memory.checker
+	c := newChecker(arenas.Get().(*arena), file)
 	if evaluated {
 		c.values = make([]Value, 1)
 	}
-	c.file, c.arena, c.Exprs = file, memory, memory.exprs.Make(file.NumExprs)
-	c.scope = slices.Grow(c.scope, file.NumSymbols())[:file.NumSymbols()]
 	c.run()
 	if c.errors > 0 {
 		defer c.Release()
 		return nil, c.diags
 	}
 	return &c.Info, c.diags
+}
+
+func newChecker(memory *arena, file *syntax.File) *checker {
+	c := &memory.checker
+	c.file, c.arena, c.Exprs = file, memory, memory.exprs.Make(file.NumExprs)
+	c.scope = slices.Grow(c.scope, file.NumSymbols())[:file.NumSymbols()]
+	return c
 }
 
 func (c *checker) run() {
@@ -102,7 +107,7 @@ func (c *checker) run() {
 			c.funcBody(o)
 		}
 	}
-	if !c.sortFuncs() {
+	if c.partial != nil || !c.sortFuncs() {
 		return
 	}
 	for _, o := range c.Funcs {
@@ -119,7 +124,7 @@ func (c *checker) run() {
 func (c *checker) at(s syntax.Span) diag.Location { return c.file.Source.At(s) }
 
 func (c *checker) errorf(at syntax.Span, format string, args ...any) *diag.Diagnostic {
-	if c.errors++; c.errors > maxErrors {
+	if c.errors++; c.errors > maxErrors && c.partial == nil {
 		c.diags.Errorf(c.at(at), "too many errors: the limit is %d a file", maxErrors)
 		panic(stop{})
 	}

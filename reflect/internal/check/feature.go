@@ -112,20 +112,24 @@ func (c *checker) directives() {
 	c.filters(filters, true)
 }
 
+func extensionRange(keyword syntax.Token) (first, last Feature) {
+	if keyword == syntax.KwRequires {
+		return firstLanguageExtension, lastLanguageExtension
+	}
+	return 0, firstLanguageExtension - 1
+}
+
 // extension handles one name of an enable or requires directive.
 func (c *checker) extension(keyword syntax.Token, name syntax.Name) {
-	first, last, other := Feature(0), firstLanguageExtension-1, syntax.KwRequires
+	first, last := extensionRange(keyword)
+	other := syntax.KwRequires
 	if keyword == syntax.KwRequires {
-		first, last, other = firstLanguageExtension, lastLanguageExtension, syntax.KwEnable
+		other = syntax.KwEnable
 	}
 	text := c.file.Name(name.Symbol)
 	switch f := featureNamed(text); {
 	case f == NumFeatures:
-		var names []string
-		for _, known := range Features[first : last+1] {
-			names = append(names, known.Extension)
-		}
-		c.unknown(name, "extension", names)
+		c.unknown(name, "extension", Extensions(keyword))
 	case f < first || f > last:
 		c.errorf(name.Span, "`%s` cannot stand after `%s`", text, keyword).Helpf("write `%s %s;`", other, text)
 		c.enabled[f] = true

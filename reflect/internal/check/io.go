@@ -100,11 +100,7 @@ func (c *checker) io(attrs *attributes, t *types.Type) IO {
 func (c *checker) builtinValue(a *syntax.Attr, t *types.Type) string {
 	b := builtinValueNamed(c.file.Name(a.Names[0].Symbol))
 	if b == nil {
-		var names []string
-		for _, known := range &builtinValues {
-			names = append(names, known.name)
-		}
-		c.unknown(a.Names[0], "built-in value", names)
+		c.unknown(a.Names[0], "built-in value", Words(syntax.AttrBuiltin, 0))
 		return ""
 	}
 	for _, f := range b.needs {
@@ -121,13 +117,14 @@ func (c *checker) builtinValue(a *syntax.Attr, t *types.Type) string {
 	case b.name != "frag_depth":
 		c.errorf(a.Names[1].Span, "only `frag_depth` takes a depth mode")
 	default:
-		c.oneOf(a.Names[1], "depth mode", []string{"less", "greater"})
+		c.oneOf(a.Names[1], "depth mode", depthModes)
 		c.need(fragmentDepth, a.Span)
 	}
 	return b.name
 }
 
 var (
+	depthModes     = []string{"less", "greater"}
 	interpolations = []string{"perspective", "linear", "flat"}
 	samplings      = []string{"center", "centroid", "sample", "first", "either"}
 )

@@ -30,13 +30,16 @@ func (c *checker) closeScope(mark int) {
 func (c *checker) newObject(kind ObjectKind, name syntax.Name, decl syntax.Node) *Object {
 	o := c.arena.objects.New()
 	o.Kind, o.Name, o.Decl = kind, name, decl
+	if c.partial != nil {
+		c.partial.Declared[decl] = o
+	}
 	return o
 }
 
 // declare puts o in the current scope.
 func (c *checker) declare(o *Object) {
 	o.depth, o.shadows = c.depth, c.scope[o.Name.Symbol]
-	if first := o.shadows; first != nil && first.depth == c.depth {
+	if first := o.shadows; first != nil && first.depth == c.depth && c.partial == nil {
 		c.errorf(o.Name.Span, "`%s` is declared twice", c.name(o.Name)).Notef(c.at(first.Name.Span), "the first declaration is here")
 		o = &Object{Kind: Const, Name: o.Name, depth: o.depth, shadows: first, blamed: true} // neither is surely the one meant
 	}
@@ -73,6 +76,9 @@ var (
 // resolve returns the object that id names, or nil if there is none that fits the role.
 func (c *checker) resolve(id *syntax.Ident, want *role) *Object {
 	o := c.lookup(id.Name.Symbol)
+	if c.partial != nil {
+		c.partial.Named[id.ID] = o
+	}
 	switch {
 	case o == nil:
 		c.undeclared(id, want)
@@ -118,7 +124,7 @@ func (c *checker) undeclared(id *syntax.Ident, want *role) {
 		d.DidYouMean(own)
 		return
 	}
-	if (c.errors-1)*len(c.scope) > maxSuggestionWork {
+	if c.partial != nil || (c.errors-1)*len(c.scope) > maxSuggestionWork {
 		return
 	}
 	d.DidYouMean(suggest.Closest(name, func(yield func(string) bool) {

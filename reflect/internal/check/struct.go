@@ -15,7 +15,8 @@ func (c *checker) structure(o *Object, d *syntax.Struct) {
 	for i, field := range d.Members {
 		ok = c.member(o, &members[i], field, i, len(members)) && ok
 	}
-	if !ok {
+	if !ok || len(members) == 0 {
+		c.salvageStruct(o, members)
 		return
 	}
 	t := types.NewStruct(c.name(d.Name), members)

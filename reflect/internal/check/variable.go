@@ -50,7 +50,7 @@ func (c *checker) variable(o *Object, d *syntax.Var) {
 	default:
 		ok = c.memory(o, d, &init, at)
 	}
-	if !ok {
+	if !ok && (c.partial == nil || o.Value != nil) {
 		o.Type = nil
 	}
 }
