@@ -8,7 +8,7 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
-const directivePrefix = "//wgslgen:"
+const directivePrefix = syntax.DirectivePrefix
 
 func (d *describer) findDirectives() {
 	for _, comment := range d.file.Comments {
@@ -45,40 +45,11 @@ func (d *describer) nearDirective(comment syntax.Span) {
 func (d *describer) comments(node syntax.Node) (doc string, directives []*Directive) {
 	above, trailing := d.file.CommentsOf(node)
 	for _, group := range [...][]syntax.Span{above, trailing} {
-		if len(group) == 0 {
-			continue
-		}
-		lines := make([]string, 0, 8)
 		for _, comment := range group {
 			if directive := d.directives[comment.Start]; directive != nil {
 				directives = append(directives, directive)
-			} else {
-				lines = appendLines(lines, d.file.Text(comment))
 			}
 		}
-		if doc == "" {
-			doc = strings.Trim(strings.Join(lines, "\n"), "\n")
-		}
 	}
-	return doc, directives
-}
-
-// appendLines appends the lines of a comment, without its marks.
-func appendLines(lines []string, comment string) []string {
-	if comment[1] == '/' {
-		return append(lines, trimLine(strings.TrimLeft(comment, "/")))
-	}
-	for text := strings.Trim(comment[2:len(comment)-2], "*"); text != ""; {
-		end := 0
-		for end < len(text) && diag.LineBreak(text[end:]) == 0 {
-			end++
-		}
-		lines = append(lines, trimLine(strings.TrimPrefix(strings.TrimSpace(text[:end]), "*")))
-		text = text[end+diag.LineBreak(text[end:]):]
-	}
-	return lines
-}
-
-func trimLine(line string) string {
-	return strings.TrimRightFunc(strings.TrimPrefix(line, " "), unicode.IsSpace)
+	return d.file.Doc(above, trailing), directives
 }

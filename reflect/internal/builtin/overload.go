@@ -24,6 +24,7 @@ type Param struct {
 	// Low and High bound each component of a constant argument, unless they are equal.
 	Low, High int64
 	pattern
+	text string
 }
 
 // A pattern is a type with variables in it.
@@ -89,8 +90,7 @@ func parseOverload(line string) overload {
 			end := strings.LastIndex(typ[:next], ", ")
 			typ, params = typ[:end], typ[end+2:]
 		}
-		name, optional := strings.CutSuffix(name, "?")
-		if !optional {
+		if !strings.HasSuffix(name, "?") {
 			o.required++
 		}
 		o.params = append(o.params, parseParam(name, typ))
@@ -99,7 +99,7 @@ func parseOverload(line string) overload {
 }
 
 func parseParam(name, typ string) Param {
-	p := Param{Name: name}
+	p := Param{Name: strings.TrimSuffix(name, "?"), text: name + ": " + typ}
 	typ, p.Const = strings.CutPrefix(typ, "const ")
 	if rest, high, ok := strings.Cut(typ, ".."); ok {
 		var low string

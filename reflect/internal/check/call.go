@@ -230,7 +230,7 @@ func (c *checker) noOverload(f *builtin.Func, args []operand, at syntax.Span) {
 		legend = legend || strings.Contains(candidate, "vec?")
 	}
 	if legend {
-		d.Notef(diag.Location{}, "`vec?<T>` is a `T` or a vector of `T`, with one width throughout")
+		d.Notef(diag.Location{}, builtin.Legend)
 	}
 	if mixesScalars(list) {
 		d.Helpf("WGSL never converts between `i32`, `u32`, `f32` and `f16` by itself: write `f32(x)` or the like")

@@ -17,7 +17,6 @@ type Partial struct {
 	Named []*Object
 	// Structs has the declaration of each struct type. The type lacks the members that have errors.
 	Structs map[*types.Type]*syntax.Struct
-	Valid   bool
 }
 
 // Partly checks any tree, and keeps the facts in place of the errors.
@@ -32,7 +31,7 @@ func Partly(file *syntax.File) *Partial {
 			p.Structs[o.Type] = s
 		}
 	}
-	p.Info, p.Valid, c.diags = &c.Info, c.errors == 0, nil
+	p.Info, c.diags = &c.Info, nil
 	return p
 }
 

@@ -21,9 +21,6 @@ func Universe() iter.Seq[*Object] {
 // IsEnumerant reports whether o is an address space, an access mode or a texel format.
 func (o *Object) IsEnumerant() bool { return o.Kind > generator }
 
-// IsSpace reports whether o is an address space or an access mode, which the template list of a var takes.
-func (o *Object) IsSpace() bool { return o.Kind == spaceName || o.Kind == accessName }
-
 // Extensions returns the names that can follow enable or requires.
 func Extensions(keyword syntax.Token) (names []string) {
 	first, last := extensionRange(keyword)

@@ -39,6 +39,9 @@ type Folder struct {
 	libraries memo[map[string]*item]
 	constants memo[*module] // by where each was given
 
+	recovering memo[*Folder] // the folders of sketches, by their features
+	recovers   bool          // this is one
+
 	// Of an edited folder.
 	base    *Folder
 	changes func(*diag.File) []Change

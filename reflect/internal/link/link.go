@@ -29,6 +29,10 @@ type linker struct {
 	faults  diag.List
 }
 
+func newLinker(root *module) *linker {
+	return &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]diag.Location{}}
+}
+
 // Link returns the shader whose root is a file. The error is a diag.List unless
 // that file cannot be read.
 func (f *Folder) Link(file string) (*Shader, error) { return f.link(f.load(file)) }
@@ -62,7 +66,7 @@ func (f *Folder) link(root *module) (*Shader, error) {
 	case root.tree.WESL.Unset != nil:
 		return nil, root.allUnset().Err()
 	}
-	l := &linker{root: root.index(), reached: map[*module]bool{}, names: map[*item]string{}, exposed: map[*item]diag.Location{}}
+	l := newLinker(root)
 	l.gather()
 	f.recent.Store(new(slices.Clone(l.modules[1:])))
 	if slices.ContainsFunc(l.faults, isUnset) {

@@ -23,8 +23,16 @@ func (m *module) moduleAt(written []syntax.Name, faults *diag.List) *module {
 
 // parsedAt is moduleAt, but also returns a module whose features lack values.
 func (m *module) parsedAt(written []syntax.Name, faults *diag.List) *module {
-	pkg, at := m.pkg, m.at(written[len(written)-1].Span)
-	var segments []string
+	pkg, segments := m.segmentsOf(written, faults)
+	if pkg == nil {
+		return nil
+	}
+	return m.open(pkg, segments, m.at(written[len(written)-1].Span), faults)
+}
+
+// segmentsOf returns the package that a path leads into, or nil, and the rest of the way from its root.
+func (m *module) segmentsOf(written []syntax.Name, faults *diag.List) (pkg *project.Package, segments []string) {
+	pkg = m.pkg
 	switch first := written[0]; first.Symbol {
 	case syntax.SymSuper:
 		segments = m.segments()
@@ -32,7 +40,7 @@ func (m *module) parsedAt(written []syntax.Name, faults *diag.List) *module {
 		written = written[1:]
 	default:
 		if pkg, written = m.packageNamed(first, faults), written[1:]; pkg == nil {
-			return nil
+			return nil, nil
 		}
 	}
 	for _, name := range written {
@@ -42,12 +50,12 @@ func (m *module) parsedAt(written []syntax.Name, faults *diag.List) *module {
 		case len(segments) == 0:
 			faults.Errorf(m.at(name.Span), "this `super` leads out of the shader folder").
 				Helpf("imports stay within %s; the first `super` is the folder that holds this file", m.folder.shown(pkg.Prefix))
-			return nil
+			return nil, nil
 		default:
 			segments = segments[:len(segments)-1]
 		}
 	}
-	return m.open(pkg, segments, at, faults)
+	return pkg, segments
 }
 
 // packageNamed returns the package that a path in m starts at.

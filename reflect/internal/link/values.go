@@ -26,6 +26,9 @@ func (f *Folder) valuesIn(pkg *project.Package) *values {
 		if on, ok := v.Features[project.OtherFeatures]; ok {
 			v.mode = v.mode.Otherwise(on)
 		}
+		if f.recovers {
+			v.mode = v.mode.Recovering()
+		}
 		return v
 	})
 }

@@ -20,18 +20,22 @@ type writer struct {
 func (l *linker) write() *diag.File {
 	w := writer{linker: l}
 	w.hoistExtensions(l.modules[1:])
-	var uses []use
-	for _, it := range l.root.items {
-		uses = append(uses, it.uses...)
-	}
-	source := l.root.tree.Source
-	w.copy(l.root, syntax.Span{End: int32(len(source.Text))}, uses)
+	w.ownText()
 	for _, it := range l.items[len(l.root.items):] {
 		if !w.full() {
 			w.declaration(it)
 		}
 	}
-	return diag.JoinedFile(source.Name, string(w.text), w.pieces)
+	return diag.JoinedFile(l.root.tree.Source.Name, string(w.text), w.pieces)
+}
+
+// ownText writes the root file.
+func (w *writer) ownText() {
+	var uses []use
+	for _, it := range w.root.items {
+		uses = append(uses, it.uses...)
+	}
+	w.copy(w.root, syntax.Span{End: int32(len(w.root.tree.Source.Text))}, uses)
 }
 
 // hoistExtensions writes the enable and requires directives of other files.

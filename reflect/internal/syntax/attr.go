@@ -40,6 +40,16 @@ func HasAttr(attrs []*Attr, kind AttrKind) bool {
 	return slices.ContainsFunc(attrs, func(a *Attr) bool { return a.Kind == kind })
 }
 
+// AttrNames returns the names of the attributes that a shader can have, with those of WESL.
+func AttrNames() (names []string) {
+	for kind, form := range attrForms {
+		if AttrKind(kind) != AttrConst {
+			names = append(names, form.name)
+		}
+	}
+	return append(names, "if", "elif", "else")
+}
+
 // attrKinds gives the attribute that each of the first symbols names, or NumAttrKinds.
 var attrKinds = func() (kinds []AttrKind) {
 	for kind, form := range attrForms {
@@ -54,7 +64,7 @@ var attrKinds = func() (kinds []AttrKind) {
 
 // attrs parses the attributes of something that cannot be conditional.
 func (p *parser) attrs() []*Attr {
-	if p.tok.kind != at {
+	if p.tok.kind != at || p.leftOpen() {
 		return nil
 	}
 	return p.attrList(nil)
@@ -101,7 +111,9 @@ func (p *parser) attr(start int32, name Name) *Attr {
 		p.unknownAttr(name)
 		return nil
 	}
-	p.checkArity(attr, hasList)
+	if !p.checkArity(attr, hasList) && p.recovering {
+		return nil
+	}
 	return attr
 }
 
@@ -114,7 +126,7 @@ func (p *parser) unknownAttr(name Name) {
 	p.errorf(name.Span, "unknown attribute `@%s`", Clip(word)).DidYouMean(suggest.Among(word, known))
 }
 
-func (p *parser) checkArity(attr *Attr, hasList bool) {
+func (p *parser) checkArity(attr *Attr, hasList bool) bool {
 	form, count := &attrForms[attr.Kind], len(attr.Args)+len(attr.Names)
 	switch {
 	case form.most == 0 && hasList:
@@ -125,7 +137,9 @@ func (p *parser) checkArity(attr *Attr, hasList bool) {
 			wanted = fmt.Sprintf("%d to %d arguments", form.least, form.most)
 		}
 		p.errorf(attr.Span, "`@%s` takes %s, and has %d", form.name, wanted, count)
+		return false
 	}
+	return true
 }
 
 // filter parses the (severity, rule) of a diagnostic directive or attribute.

@@ -3,11 +3,15 @@ package syntax
 import (
 	"slices"
 	"sort"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 )
+
+// DirectivePrefix starts a comment that is a directive.
+const DirectivePrefix = "//wgslgen:"
 
 // CommentsOf returns the comments that belong to a declaration, a field or a
 // directive. Those above are the run that ends just before it, with no blank
@@ -84,4 +88,41 @@ func (f *File) commentsTrailing(offset int32) []Span {
 		}
 		offset = f.Comments[i].End
 	}
+}
+
+// Doc returns the text of the comments above something, or else of those that trail it, without their marks and without directives.
+func (f *File) Doc(above, trailing []Span) (doc string) {
+	for _, group := range [...][]Span{above, trailing} {
+		if len(group) == 0 || doc != "" {
+			continue
+		}
+		lines := make([]string, 0, 8)
+		for _, comment := range group {
+			if text := f.Text(comment); !strings.HasPrefix(text, DirectivePrefix) {
+				lines = appendLines(lines, text)
+			}
+		}
+		doc = strings.Trim(strings.Join(lines, "\n"), "\n")
+	}
+	return doc
+}
+
+// appendLines appends the lines of a comment, without its marks.
+func appendLines(lines []string, comment string) []string {
+	if comment[1] == '/' {
+		return append(lines, trimLine(strings.TrimLeft(comment, "/")))
+	}
+	for text := strings.Trim(comment[2:len(comment)-2], "*"); text != ""; {
+		end := 0
+		for end < len(text) && diag.LineBreak(text[end:]) == 0 {
+			end++
+		}
+		lines = append(lines, trimLine(strings.TrimPrefix(strings.TrimSpace(text[:end]), "*")))
+		text = text[end+diag.LineBreak(text[end:]):]
+	}
+	return lines
+}
+
+func trimLine(line string) string {
+	return strings.TrimRightFunc(strings.TrimPrefix(line, " "), unicode.IsSpace)
 }

@@ -42,6 +42,9 @@ func (p *parser) lead(siblings *chain) lead {
 
 // keep reports whether what was parsed since l belongs in the tree.
 func (p *parser) keep(l *lead) bool {
+	if l.conditional && p.recovering {
+		p.endCondition(l)
+	}
 	if l.excluded || l.mayShadow {
 		p.finishExtended(l)
 	}
@@ -56,7 +59,7 @@ func (p *parser) finishExtended(l *lead) {
 	}
 	p.excluded--
 	// Its comments go with it, or they would describe a neighbour. In a function, a directive is a statement of its own.
-	isStatement := func(c Span) bool { return p.blocks > 0 && strings.HasPrefix(p.source(c), "//wgslgen:") }
+	isStatement := func(c Span) bool { return p.blocks > 0 && strings.HasPrefix(p.source(c), DirectivePrefix) }
 	if above := p.tree.commentsAbove(s.Start, p.tree.commentAfter(s.Start)); len(above) > 0 && !slices.ContainsFunc(above, isStatement) {
 		if start, breaks := p.tree.blankBefore(above[0].Start); breaks > 0 || start == 0 {
 			s.Start = above[0].Start
@@ -105,9 +108,11 @@ func (p *parser) condition(start int32, name Name, l *lead) {
 	head := Span{Start: start, End: p.last}
 	p.extensions(head)
 	holds := yes
+	var test Expr
 	if name.Symbol != symElse {
 		open := p.expect(lParen, "and a condition")
-		holds = p.holds(p.expr())
+		test = p.expr()
+		holds = p.holds(test)
 		p.accept(comma)
 		p.closing(open, rParen)
 	}
@@ -126,6 +131,9 @@ func (p *parser) condition(start int32, name Name, l *lead) {
 	}
 	l.conditional, l.excluded = true, holds == no || l.before == taken
 	l.doubtful = holds == perhaps
+	if p.recovering {
+		p.beginCondition(l, test, name.Symbol != symIf)
+	}
 	if l.excluded {
 		p.excluded++
 	}

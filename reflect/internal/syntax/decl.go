@@ -49,7 +49,7 @@ func (p *parser) global(siblings *chain, reached *section) {
 		p.declarationBlock(&l)
 	default:
 		*reached = amongDecls
-		if d := p.declaration(&l); p.keep(&l) && p.excluded == 0 {
+		if d := p.declaration(&l); p.keep(&l) && p.excluded == 0 && d != nil {
 			p.declLists.add(d)
 			p.setVisibility(d, visibility)
 		}
@@ -79,6 +79,7 @@ func (p *parser) directive(start int32) *Directive {
 	return d
 }
 
+// declaration returns nil if the parser is recovering, and none comes.
 func (p *parser) declaration(l *lead) Decl {
 	switch p.tok.kind {
 	case KwFn:
@@ -99,7 +100,12 @@ func (p *parser) declaration(l *lead) Decl {
 		p.refuseAttrs(l.attrs, "a `const`")
 	case KwVar, KwOverride:
 	default:
-		p.failDeclaration()
+		if !p.recovering {
+			p.failDeclaration()
+		} else if p.tok.span.Start == l.start {
+			p.advanceFrom(p.pos)
+		}
+		return nil
 	}
 	v := p.variable(l.start)
 	p.semicolon("the declaration")
@@ -129,7 +135,7 @@ func (p *parser) variable(start int32) *Var {
 	v := p.vars.New()
 	v.Keyword = p.tok.kind
 	p.next()
-	if v.Keyword == KwVar && p.tok.kind == templateStart {
+	if v.Keyword == KwVar && (p.tok.kind == templateStart || p.tok.kind == Less && p.recovering) {
 		v.Template = p.list(p.next(), templateEnd)
 	}
 	v.Name = p.name("a name")
@@ -150,7 +156,7 @@ func (p *parser) variable(start int32) *Var {
 func (p *parser) failTypeFirst(typ Span, keyword string) {
 	p.errorf(typ.To(p.tok.span), "a name comes before its type").
 		Helpf("write `%s%s: %s`", keyword, Clip(p.source(p.tok.span)), Clip(p.source(typ)))
-	panic(toStatement)
+	p.giveUp(toStatement)
 }
 
 func (p *parser) constAssert(start int32) *ConstAssert {
@@ -205,30 +211,36 @@ func (p *parser) function(l *lead) *Func {
 func (p *parser) fieldList(open Span, closing Token, what string) []*Field {
 	var siblings chain
 	mark := p.fieldLists.begin()
-	for !p.accept(closing) {
+	for !p.accept(closing) && !p.fieldsLeftOpen() {
+		first := p.pos
 		l := p.lead(&siblings)
 		f := p.field(&l, what)
 		if p.tok.kind != closing && !p.accept(comma) {
 			p.missingComma(open, closing, what)
 		}
-		if p.keep(&l) {
+		if p.keep(&l) && f.Name.Symbol != Missing {
 			p.fieldLists.add(f)
 		}
+		p.advanceFrom(first)
 	}
 	return p.fieldLists.end(mark)
 }
 
 func (p *parser) field(l *lead, what string) *Field {
 	f := p.fields.New()
-	if p.tok.kind != identifier {
-		p.badName("a " + what)
+	if p.tok.kind != identifier && !p.badName("a "+what) {
+		f.Name = p.missingName()
+		return f
 	}
 	f.Attrs, f.Name = l.attrs, p.word()
 	if p.tok.kind == identifier {
 		p.failTypeFirst(f.Name.Span, "")
 	}
-	p.expect(colon, "and a type")
-	f.Type = p.typ()
+	if s := p.expect(colon, "and a type"); s.Start < s.End {
+		f.Type = p.typ()
+	} else {
+		f.Type = p.missingExpr()
+	}
 	f.Base = p.node(l.start)
 	return f
 }

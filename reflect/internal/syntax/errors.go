@@ -12,12 +12,19 @@ type reporter struct {
 	file   *diag.File
 	errors diag.List
 	named  map[Symbol]bool // the names that have had their one error
+
+	recovering bool // errors are only counted
+	ignored    int
 }
 
-func (r *reporter) full() bool { return len(r.errors) > maxErrors }
+func (r *reporter) full() bool { return len(r.errors) > maxErrors || r.ignored > maxIgnored }
 
 // errorf reports an error, unless the last was at the same place.
 func (r *reporter) errorf(s Span, format string, args ...any) *diag.Diagnostic {
+	if r.recovering {
+		r.ignored++
+		return new(diag.Diagnostic)
+	}
 	at := r.file.At(s)
 	switch n := len(r.errors); {
 	case r.full(), n > 0 && r.errors[n-1].At.Start == at.Start:
@@ -93,7 +100,7 @@ var habits = map[string]string{
 
 func (p *parser) failExpecting(what string) {
 	p.expected(what)
-	panic(toStatement)
+	p.giveUp(toStatement)
 }
 
 // failUnclosed fails at a token that neither goes on with nor closes a bracket.
@@ -105,12 +112,12 @@ func (p *parser) failUnclosed(open Span, what string) {
 	if p.tok.kind == eof || p.file.Line(open.Start) != p.file.Line(p.tok.span.Start) {
 		d.Notef(p.file.At(open), "this `%s` is still open", p.source(open))
 	}
-	panic(toStatement)
+	p.giveUp(toStatement)
 }
 
-// badName reports a token that cannot be a name. It returns if the token is a
+// badName reports a token that cannot be a name. It returns true if the token is a
 // word, which the caller then takes as one.
-func (p *parser) badName(what string) {
+func (p *parser) badName(what string) bool {
 	word := p.source(p.tok.span)
 	switch kind := p.tok.kind; {
 	case kind == reserved && habits[word] != "" && (p.peek() == identifier || p.peek() == lBrace):
@@ -129,7 +136,9 @@ func (p *parser) badName(what string) {
 		p.errorf(p.tok.span, "`%s` is a keyword, so it cannot be a name", word).Helpf("rename it, to `%s_` for one", word)
 	default:
 		p.failExpecting(what)
+		return false
 	}
+	return true
 }
 
 // startsLine reports whether a token is the first on its line.

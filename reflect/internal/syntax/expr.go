@@ -176,6 +176,9 @@ func (p *parser) primary() Expr {
 		paren.Base = p.exprNode(start, p.height)
 		return paren
 	}
+	if p.recovering {
+		return p.missingExpr()
+	}
 	if p.named[p.tok.symbol] { // a keyword that was declared as a name
 		panic(toStatement)
 	}
@@ -205,14 +208,19 @@ func (p *parser) ident(what string) *Ident {
 
 // typ parses a type.
 func (p *parser) typ() *Ident {
+	if p.startsNextPart() {
+		return p.missingExpr()
+	}
 	id := p.ident("a type")
 	switch p.tok.kind {
 	case Less:
 		p.errorf(p.tok.span, "this `<` has no matching `>`")
-		panic(toStatement)
+		p.giveUp(toStatement)
+		id.template = new(p.list(p.next(), templateEnd))
+		id.Span.End = p.last
 	case lBracket:
 		p.errorf(p.tok.span, "an array type is written `array<%s, N>`", Clip(p.source(id.Span)))
-		panic(toStatement)
+		p.giveUp(toStatement)
 	}
 	return id
 }

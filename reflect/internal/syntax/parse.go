@@ -16,9 +16,10 @@ const (
 
 // A Mode says which language to read.
 type Mode struct {
-	wesl     bool
-	features map[string]bool
-	others   *bool // the value of a feature that is not among those
+	wesl       bool
+	features   map[string]bool
+	recovering bool
+	others     *bool // the value of a feature that is not among those
 }
 
 // WGSL is the language as WebGPU takes it.
@@ -46,8 +47,10 @@ type parser struct {
 	depths
 	height int // of the expression parsed last
 
-	skipped       bool // part of the last function, so its braces may have been miscounted
-	afterTemplate int  // the token after the last template list that may have been two comparisons
+	skipped       bool       // part of the last function, so its braces may have been miscounted
+	lacksBraces   bool       // more open than close, which only a recovering parser asks
+	open          *Condition // the innermost
+	afterTemplate int        // the token after the last template list that may have been two comparisons
 }
 
 // depths says how far in the parser is.
@@ -68,21 +71,21 @@ var (
 const maxKeptTokens = 1 << 16
 
 func (m Mode) arena() *arena {
-	if m.wesl {
+	if m.wesl || m.recovering {
 		return new(arena) // the tree will be kept for its importers, so it takes no more than it needs
 	}
 	return arenas.Get().(*arena)
 }
 
-// Parse parses a module. If there are errors, the tree is nil.
+// Parse parses a module. If there are errors, the tree is nil, unless the mode is recovering.
 func Parse(src *diag.File, mode Mode) (*File, diag.List) {
 	buffers, memory := scratches.Get().(*scratch), mode.arena()
 	defer scratches.Put(buffers)
 	tree := &File{Source: src, Comments: memory.commentBuffer, names: memory.nameBuffer, arena: memory}
 	p := &parser{scanner: newScanner(tree, *buffers), arena: memory, mode: mode}
-	if p.checkText() {
+	if p.recovering = mode.recovering; p.checkText() {
 		p.scan()
-		p.tok = p.tokens[0]
+		p.tok, p.lacksBraces = p.tokens[0], p.recovering && p.countBraces() > 0
 		p.module()
 	}
 	if *buffers = (scratch{p.tokens[:0], p.pending[:0], p.words}); cap(p.tokens) > maxKeptTokens {
@@ -127,6 +130,7 @@ func (p *parser) accept(kind Token) bool {
 func (p *parser) expect(kind Token, where string) Span {
 	if p.tok.kind != kind {
 		p.failExpecting("`" + kind.String() + "` " + where)
+		return Span{Start: p.last, End: p.last}
 	}
 	return p.next()
 }
@@ -164,8 +168,8 @@ func (p *parser) semicolon(after string) {
 
 // name consumes an identifier.
 func (p *parser) name(what string) Name {
-	if p.tok.kind != identifier {
-		p.badName(what)
+	if p.tok.kind != identifier && !p.badName(what) {
+		return p.missingName()
 	}
 	return p.word()
 }
@@ -179,8 +183,9 @@ func (p *parser) word() Name {
 // contextName consumes a name that means something only where it stands, and
 // so may be spelt like a keyword or a reserved word.
 func (p *parser) contextName(what string) Name {
-	if p.tok.symbol == 0 || p.tok.kind == underscore {
+	if p.tok.symbol == 0 || p.tok.kind == underscore || p.startsNextPart() {
 		p.failExpecting(what)
+		return p.missingName()
 	}
 	return p.word()
 }

@@ -80,9 +80,13 @@ func (s *scanner) emit(kind Token, start, end int) int {
 }
 
 func (s *scanner) scan() {
-	text := s.text
-	s.tokens = slices.Grow(s.tokens, len(text)/3) // enough for most shaders
-	for i := 0; i < len(text); {
+	s.tokens = slices.Grow(s.tokens, len(s.text)/3) // enough for most shaders
+	s.scanFrom(0)
+	s.emit(eof, len(s.text), len(s.text))
+}
+
+func (s *scanner) scanFrom(i int) {
+	for text := s.text; i < len(text); {
 		switch c := text[i]; classes[c] {
 		case blank:
 			for i++; i < len(text) && text[i] == ' '; {
@@ -103,7 +107,6 @@ func (s *scanner) scan() {
 			i = s.unusual(i)
 		}
 	}
-	s.emit(eof, len(text), len(text))
 }
 
 // The classes of bytes. Those of a word come last.
@@ -166,7 +169,7 @@ func (s *scanner) sign(i int) int {
 	kind, end := forms.alone, i+1
 	switch {
 	case c == '/' && next == '/':
-		return s.comment(i, lineEnd(s.text, i))
+		return s.lineComment(i)
 	case c == '/' && next == '*':
 		return s.blockComment(i)
 	case c == '.' && classes[next] == digit:

@@ -23,7 +23,9 @@ func (p *parser) bodyWith(of string, state *blockState) *Block {
 				d.Helpf("to compare, write `==`")
 			}
 		}
-		panic(toStatement)
+		p.giveUp(toStatement)
+		p.gap()
+		return &Block{Base: p.node(start), Attrs: attrs}
 	}
 	return p.block(start, attrs, state)
 }
@@ -37,10 +39,15 @@ func (p *parser) block(start int32, attrs []*Attr, state *blockState) *Block {
 	p.blocks++
 	mark := p.stmtLists.begin()
 	for !p.accept(rBrace) {
-		if p.tok.kind == eof {
+		if p.recovering && p.leftOpen() {
+			p.gap()
+			break
+		} else if p.tok.kind == eof {
 			p.failUnclosedBlock(open)
 		}
+		first := p.pos
 		p.blockItem(open, state)
+		p.advanceFrom(first)
 	}
 	p.blocks--
 	b := p.blockNodes.New()
@@ -57,7 +64,7 @@ func (p *parser) blockItem(open Span, state *blockState) {
 		p.errorf(p.tok.span, "nothing can follow `continuing` or `break if` in its block")
 	}
 	switch kind := p.tok.kind; {
-	case kind == KwFn, kind == KwStruct && p.startsLine(p.pos) && p.indent(p.tok.span) == 0:
+	case (kind == KwFn || kind == KwStruct && p.startsLine(p.pos) && p.indent(p.tok.span) == 0) && !p.recovering:
 		p.failUnclosedBlock(open)
 	case kind == KwContinuing, kind == KwBreak && p.peek() == KwIf:
 		p.loopEnding(&l, state)
@@ -148,7 +155,7 @@ func (p *parser) plainStatement(start int32) Stmt {
 		return s
 	case KwStruct, KwAlias, KwOverride, KwEnable, KwRequires, KwDiagnostic:
 		p.errorf(p.tok.span, "`%s` cannot stand inside a function", keyword)
-		panic(toStatement)
+		p.giveUp(toStatement)
 	}
 	return p.simpleStatement(start)
 }
@@ -160,6 +167,7 @@ func (p *parser) simpleStatement(start int32) Stmt {
 	case underscore:
 		if p.next(); p.tok.kind != Equal {
 			p.failExpecting("`=` after `_`")
+			return p.dropped(start, p.missingExpr())
 		}
 	case identifier, reserved, lParen, Star, And:
 		target = p.unary()
@@ -167,7 +175,8 @@ func (p *parser) simpleStatement(start int32) Stmt {
 		if !p.named[p.tok.symbol] { // else a keyword that was declared as a name
 			p.expected("a statement")
 		}
-		panic(toStatement)
+		p.giveUp(toStatement)
+		return p.dropped(start, p.unary())
 	}
 	switch op := p.tok.kind; {
 	case op == Equal, plusEqual <= op && op <= shiftRightEqual:
@@ -185,7 +194,9 @@ func (p *parser) simpleStatement(start int32) Stmt {
 		return &IncDec{p.node(start), op, target}
 	}
 	call, ok := target.(*Call)
-	if !ok {
+	if !ok && p.recovering {
+		return p.dropped(start, target)
+	} else if !ok {
 		p.failBareExpression(target)
 	}
 	return &CallStmt{p.node(start), call}
@@ -298,9 +309,9 @@ func (p *parser) switchStatement(l *lead) *Switch {
 	s := &Switch{Attrs: l.attrs, X: p.expr()}
 	s.BodySpan.Start = p.tok.span.Start
 	s.BodyAttrs = p.attrs()
-	p.expect(lBrace, "to start the body of the `switch`")
+	open := p.expect(lBrace, "to start the body of the `switch`")
 	var siblings chain
-	for !p.accept(rBrace) {
+	for open.Start < open.End && !p.casesLeftOpen() && !p.accept(rBrace) {
 		clause := p.lead(&siblings)
 		if c := p.caseClause(&clause); p.keep(&clause) {
 			s.Cases = append(s.Cases, c)
@@ -309,7 +320,7 @@ func (p *parser) switchStatement(l *lead) *Switch {
 	if s.Cases == nil && p.excluded == 0 {
 		p.errorf(keyword, "a `switch` needs a `default` clause")
 	}
-	s.Base, s.BodySpan.End = p.node(l.start), p.last
+	s.Base, s.BodySpan.End = p.node(l.start), max(p.last, s.BodySpan.Start)
 	return s
 }
 

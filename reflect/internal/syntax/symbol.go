@@ -148,5 +148,8 @@ func (f *File) Name(s Symbol) string {
 	if own := int(s) - NumPredeclared(); own >= 0 {
 		return f.Text(f.names[own])
 	}
-	return predeclared[s-1]
+	return PredeclaredName(s)
 }
+
+// PredeclaredName returns the spelling of a symbol that is the same in every file.
+func PredeclaredName(s Symbol) string { return predeclared[s-1] }

@@ -9,6 +9,7 @@ type Extensions struct {
 	Qualifiers map[*Ident][]Name // the a and b of a::b::name
 	Visibility map[Decl]Visibility
 	Blocks     map[*Block]Span // those under a condition, with the opening brace of each
+	Conditions []*Condition    // in order
 	Unset      []Name          // the first mention of each feature that has no value
 
 	// Cuts is the text that WGSL must not see, in order: imports, conditions,
@@ -170,6 +171,7 @@ func (p *parser) segment() Name {
 	isWESL := slices.Contains([]Symbol{symAs, symImport, SymPackage, symPublic, symSelf, SymSuper}, p.tok.symbol)
 	if isWESL || p.tok.kind != identifier && p.tok.kind != reserved {
 		p.failExpecting("the name of a file, a folder or a declaration")
+		return p.missingName()
 	}
 	return p.word()
 }
