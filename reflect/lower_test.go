@@ -45,13 +45,13 @@ func TestLoweredLinesMapBack(t *testing.T) {
 }
 
 func TestLoweringPastALimitNamesThePlace(t *testing.T) {
-	source := "fn yes() -> bool { return true; }\nfn f(c: bool) { if c {}\n" + strings.Repeat("else if c && yes() {}\n", 200) + "}"
+	source := "fn yes() -> bool { return true; }\nfn f(c: bool) {\n_ = " + strings.Repeat("c && (", 200) + "yes()" + strings.Repeat(")", 200) + "; }"
 	m, err := reflect.Parse("a.wgsl", []byte(source))
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, err = m.Lower("a.wgsl")
-	if _, ok := errors.AsType[reflect.Diagnostics](err); !ok || !strings.HasPrefix(err.Error(), "a.wgsl:129:") || !strings.Contains(err.Error(), "limit of 127") {
+	if _, ok := errors.AsType[reflect.Diagnostics](err); !ok || !strings.HasPrefix(err.Error(), "a.wgsl:3:") || !strings.Contains(err.Error(), "limit of 127") {
 		t.Errorf("got %.200v", err)
 	}
 }

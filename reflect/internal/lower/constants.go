@@ -50,9 +50,14 @@ func (m *module) isKnown(e syntax.Expr) bool { return m.info.Value(e.Node().ID).
 // valueOf returns the value of a const-expression in its own type.
 func (m *module) valueOf(e syntax.Expr) constant.Value { return m.info.Value(e.Node().ID).Value }
 
-func (m *module) fold(e syntax.Expr) {
+// convertedValue returns the value of a const-expression after any automatic conversion.
+func (m *module) convertedValue(e syntax.Expr) constant.Value {
 	value, _ := new(constant.Converter).Convert(m.valueOf(e), m.facts(e).Type, m.typeOf(e)) // the checker has seen that it fits
-	text := literal(value, m.typeOf(e))
+	return value
+}
+
+func (m *module) fold(e syntax.Expr) {
+	text := literal(m.convertedValue(e), m.typeOf(e))
 	if _, isOperand := m.parent(e).(*syntax.Binary); isOperand && text[0] == '-' {
 		text = "(" + text + ")"
 	}
@@ -80,6 +85,9 @@ func (m *module) needsType(e syntax.Expr) bool {
 		return false
 	}
 	call, ok := m.parent(e).(*syntax.Call)
+	if ok && from.Kind == types.Array && m.facts(call).Type != nil && m.facts(call).Type.Kind == types.Array {
+		return true // naga finds no common type for the rows of an array
+	}
 	if !ok || m.callee(call).Kind != check.Builtin || m.isKnown(call) {
 		return false
 	}
@@ -157,7 +165,7 @@ func (m *module) nagaConstructs(call *syntax.Call) bool {
 	t := m.facts(call).Type
 	switch {
 	case len(call.Args) == 0:
-		return !t.Is(types.Abstract)
+		return !t.Is(types.Abstract) && (t.Kind > types.Matrix || m.isFinal(call))
 	case len(call.Args) > 1 || t.Kind > types.Matrix:
 		return true
 	}
@@ -175,4 +183,18 @@ func (m *module) nagaConstructs(call *syntax.Call) bool {
 		!anyLane(t, func(i int) bool {
 			return arg.At(i).Int() < 0 && t.Scalar == types.U32 || arg.At(i).Int() > math.MaxInt32
 		})
+}
+
+// isFinal reports whether a constant goes into no other that naga could put together. It takes a zero value
+// such as vec3f() for a single component there, which makes invalid SPIR-V of vec4f(vec3f(), 1).
+func (m *module) isFinal(e syntax.Expr) bool {
+	switch outer := m.parent(e).(type) {
+	case *syntax.Var:
+		return outer.Keyword == syntax.KwVar
+	case *syntax.Call:
+		return !m.isKnown(outer) && !m.callee(outer).IsType()
+	case syntax.Expr:
+		return m.facts(outer).Phase == check.RuntimePhase
+	}
+	return true
 }

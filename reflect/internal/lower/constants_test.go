@@ -14,6 +14,9 @@ import (
 func TestFoldConstants(t *testing.T) {
 	expect(t, foldConstants,
 		change{"const PI = 3.14; const N = 4u * 8 + 1; const V = vec3f(1, 2, -PI) * 2.0 / f32(N); const X = V.x; const M = 1u << 3;", ""},
+		change{"fn f(v: vec3f) -> vec3f { var x = vec3f(); x = max(v, vec3f()) + vec3f(); return vec3f(); }", ""},
+		change{"const B = vec4f(vec3f(), 1); fn f() { let z = i32(); }", "const B = vec4f(0.0f, 0.0f, 0.0f, 1.0f); fn f() { let z = 0i; }"},
+		change{"const K = array(array(1.5), array(3));", "const K = array(array(1.5), array(3.0));"},
 		change{"const SUN = normalize(vec3f(3, 0, 4));", "const SUN = vec3f(0.6f, 0.0f, 0.8f);"},
 		change{"const MID = mix(vec2(2.0), vec2(3.0), 0.5) * 2;", "const MID = vec2(5.0, 5.0);"},
 		change{"const K = 0xffffffffu + 2u;", "const K = 1u;"},

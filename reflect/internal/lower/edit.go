@@ -2,12 +2,11 @@ package lower
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
@@ -16,8 +15,10 @@ import (
 type pending struct {
 	edits    []edit // in the order of their keys
 	appendix []declaration
+	copied   []syntax.Span     // the declarations that the appendix has copies of
 	added    int               // the bytes of the appendix
 	helpers  map[string]string // by their text, their names
+	locals   map[string]string // by the name of each global, what helpers call a local of that name
 	taken    map[string]bool   // see fresh
 	counts   map[string]int    // by stem, the last number that fresh gave it
 	cramped  map[syntax.Stmt]bool
@@ -61,31 +62,19 @@ func (m *module) within(s syntax.Span) (first, end int) {
 
 // replace puts one line of text in place of a span and of the edits within it. Line breaks are kept.
 func (m *module) replace(s syntax.Span, text string) {
-	text = m.apart(s.Start, text) + strings.Repeat("\n", strings.Count(m.file.Text(s), "\n"))
+	text += strings.Repeat("\n", strings.Count(m.file.Text(s), "\n"))
 	first, end := m.within(s)
 	m.edits = slices.Replace(m.edits, first, end, edit{s, replacing, text})
 }
 
 // prefix inserts text before what starts at an offset, and before earlier prefixes of that.
 func (m *module) prefix(offset int32, text string) {
-	m.edits = slices.Insert(m.edits, m.search(offset), edit{between(offset, offset), opening, m.apart(offset, text)})
+	m.edits = slices.Insert(m.edits, m.search(offset), edit{between(offset, offset), opening, text})
 }
 
 // suffix inserts text after what ends at an offset, and after earlier suffixes of that.
 func (m *module) suffix(offset int32, text string) {
 	m.edits = slices.Insert(m.edits, m.search(offset), edit{between(offset, offset), closing, text})
-}
-
-// apart returns text for an offset, with a space if it would otherwise join a keyword there.
-func (m *module) apart(offset int32, text string) string {
-	if offset > 0 && text != "" && isWordRune(rune(m.Source[offset-1])) && isWordRune(rune(text[0])) {
-		return " " + text
-	}
-	return text
-}
-
-func isWordRune(r rune) bool {
-	return r >= utf8.RuneSelf || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
 // wrap puts text around a node.
@@ -113,24 +102,6 @@ func (m *module) operand(e syntax.Expr) string {
 		return "(" + m.text(e) + ")"
 	}
 	return m.text(e)
-}
-
-// splice returns a part of the source, or of its bare form, with edits applied.
-func (m *module) splice(source string, start, end int32, edits []edit) string {
-	if len(edits) == 0 {
-		return source[start:end]
-	}
-	var text strings.Builder
-	text.Grow(int(end - start))
-	for _, e := range edits {
-		if e.Start >= start { // or else it is within what has been replaced
-			text.WriteString(source[start:e.Start])
-			text.WriteString(e.text)
-			start = e.End
-		}
-	}
-	text.WriteString(source[min(start, end):end])
-	return text.String()
 }
 
 // bare returns the source with spaces in place of comments, in which to look for punctuation and keywords.
@@ -183,20 +154,48 @@ func (m *module) declareCopy(d syntax.Decl, edit func()) {
 	first, end := m.within(s)
 	text := m.splice(m.Source, s.Start, s.End, m.edits[first:end])
 	m.edits = outer
+	if !slices.Contains(m.copied, s) {
+		m.copied = append(m.copied, s)
+	}
 	m.add(declaration{"\n" + text + "\n", s.Start, strings.Count(text, "\n")})
 }
 
 // helper declares a function, unless the running rewrite already has, and returns its name.
-// The text is what follows the name.
+// The text is what follows the name. Each parameter and local name in it has a $ before it, and
+// is changed if it would hide one of the module's declarations.
 func (m *module) helper(from syntax.Node, stem, text string) string {
 	if m.helpers[text] == "" {
 		if m.helpers == nil {
 			m.helpers = map[string]string{}
 		}
 		m.helpers[text] = m.fresh(stem)
-		m.declare(from, "fn "+m.helpers[text]+text)
+		m.declare(from, "fn "+m.helpers[text]+m.withLocals(text))
 	}
 	return m.helpers[text]
+}
+
+var markedLocal, unmarkedLocal = regexp.MustCompile(`\$\w+`), regexp.MustCompile(`(^\(|, )\w+:|\b(let|var) \w`)
+
+// withLocals returns the text of a helper with a name in place of each that is marked.
+func (m *module) withLocals(text string) string {
+	if unmarkedLocal.MatchString(text) {
+		panic("a local name could hide the author's in " + text)
+	}
+	if m.locals == nil {
+		m.locals = map[string]string{}
+		for _, o := range m.info.Globals {
+			m.locals[m.name(o.Name)] = ""
+		}
+	}
+	return markedLocal.ReplaceAllStringFunc(text, func(marked string) string {
+		name := marked[1:]
+		if _, hides := m.locals[name]; !hides {
+			return name
+		} else if m.locals[name] == "" {
+			m.locals[name] = m.fresh(name)
+		}
+		return m.locals[name]
+	})
 }
 
 func (m *module) appended() string {

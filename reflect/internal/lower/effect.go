@@ -64,7 +64,7 @@ func callEffect(callee *check.Object, writers []bool) effect {
 	case callee.Builtin.Is(builtin.Writes|builtin.Barrier) || !callee.Builtin.Is(builtin.MustUse):
 		return reads | writes
 	case callee.Builtin.Is(builtin.Subgroup):
-		return calls
+		return reads | calls
 	}
 	return reads
 }

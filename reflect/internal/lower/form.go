@@ -48,7 +48,7 @@ func (m *module) form(rewrites ...rewrite) ([]desc.Edit, error) {
 // joinedEdits returns the pending edits with those that touch made one, so that each has some text to be found by.
 func (m *module) joinedEdits() []edit {
 	var joined []edit
-	for _, e := range m.edits {
+	for _, e := range parted(m.Source, 0, int32(len(m.Source)), m.edits) {
 		switch last := len(joined) - 1; {
 		case last < 0 || e.Start > joined[last].End:
 			joined = append(joined, e)

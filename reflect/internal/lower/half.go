@@ -3,15 +3,22 @@ package lower
 import (
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/reflect/internal/builtin"
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
 // halfFloats goes by way of f32 where naga lacks an operation on f16: bitcast,
-// to which it gives the wrong type, saturate, and conversion to and from bool.
+// to which it gives the wrong type, saturate, and conversion to and from bool. So it does
+// for subgroup operations, as wgpu-native does not ask Vulkan for them on f16.
 func halfFloats(m *module) {
 	for call := range each[*syntax.Call](m) {
+		if f := m.callee(call).Builtin; f != nil && f.Is(builtin.Subgroup) && m.facts(call).Type.Scalar == types.F16 {
+			m.wrap(call.Args[0], single(m.facts(call).Type)+"(", ")")
+			m.wrap(call, typeName(m.facts(call).Type)+"(", ")")
+			continue
+		}
 		if len(call.Args) != 1 || enclosing[*syntax.Block](m, call) == nil {
 			continue
 		}
@@ -21,10 +28,10 @@ func halfFloats(m *module) {
 		}
 		switch name := m.builtinName(call); {
 		case name == "bitcast":
-			signature := fmt.Sprintf("(x: %s) -> %s", typeName(from), typeName(to))
+			signature := fmt.Sprintf("($x: %s) -> %s", typeName(from), typeName(to))
 			m.replace(call.Callee.Span, m.helper(call, name, signature+" { return "+halfBitcast(from, to)+"; }"))
 		case name == "saturate":
-			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("(x: %s) -> %[1]s { return clamp(x, %[1]s(0), %[1]s(1)); }", typeName(to))))
+			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("($x: %s) -> %[1]s { return clamp($x, %[1]s(0), %[1]s(1)); }", typeName(to))))
 		case m.callee(call).Kind != check.Func && to.Kind <= types.Vector && (from.Scalar == types.Bool || to.Scalar == types.Bool):
 			m.wrap(call.Args[0], single(from)+"(", ")")
 		}
@@ -38,13 +45,13 @@ func single(t *types.Type) string { return typeName(types.Vec(types.F32, t.Rows)
 func halfBitcast(from, to *types.Type) string {
 	switch {
 	case from == to:
-		return "x"
+		return "$x"
 	case to == types.Vec(types.F16, 2):
-		return "vec2h(unpack2x16float(bitcast<u32>(x)))"
+		return "vec2h(unpack2x16float(bitcast<u32>($x)))"
 	case to.Scalar == types.F16:
-		return "vec4h(vec4f(unpack2x16float(bitcast<u32>(x.x)), unpack2x16float(bitcast<u32>(x.y))))"
+		return "vec4h(vec4f(unpack2x16float(bitcast<u32>($x.x)), unpack2x16float(bitcast<u32>($x.y))))"
 	case to.IsScalar():
-		return "bitcast<" + typeName(to) + ">(pack2x16float(vec2f(x)))"
+		return "bitcast<" + typeName(to) + ">(pack2x16float(vec2f($x)))"
 	}
-	return "bitcast<" + typeName(to) + ">(vec2u(pack2x16float(vec2f(x.xy)), pack2x16float(vec2f(x.zw))))"
+	return "bitcast<" + typeName(to) + ">(vec2u(pack2x16float(vec2f($x.xy)), pack2x16float(vec2f($x.zw))))"
 }

@@ -93,8 +93,8 @@ func lower(text string, standard, native []rewrite, dynamic ...string) (*Result,
 	return m.Result, nil
 }
 
-// run leaves the edits of some rewrites pending. If those call for a loop to be unfolded
-// or a name to be freed, it sees to that first and runs the rewrites again.
+// run leaves the edits of some rewrites pending. If those call for a loop to be unfolded, a name
+// to be freed or a comparison to be enclosed, it sees to that first and runs the rewrites again.
 func (m *module) run(rewrites ...rewrite) (err error) {
 	defer func() {
 		switch r := recover().(type) {
@@ -109,14 +109,19 @@ func (m *module) run(rewrites ...rewrite) (err error) {
 		for _, r := range rewrites {
 			r(m)
 		}
-		cramped, hiders := m.cramped, m.hiders()
-		if len(cramped) == 0 && len(hiders) == 0 {
+		cramped, hiders, exposed := m.cramped, m.hiders(), m.exposed()
+		if len(cramped) == 0 && len(hiders) == 0 && len(exposed) == 0 {
 			return nil
 		}
 		m.pending = pending{}
-		if len(hiders) > 0 {
+		switch {
+		case len(exposed) > 0:
+			for _, e := range exposed {
+				m.wrap(e, "(", ")")
+			}
+		case len(hiders) > 0:
 			m.rename(hiders)
-		} else {
+		default:
 			m.unfold(cramped)
 		}
 		if err := m.commit(); err != nil {

@@ -137,6 +137,11 @@ func (m *module) mentioned() map[string]bool {
 
 // rename gives declarations fresh names. Members of one name must be renamed together.
 func (m *module) rename(decls map[syntax.Node]bool) {
+	m.renameFrom(decls, func(old string) string { return old })
+}
+
+// renameFrom is rename with other stems for the names.
+func (m *module) renameFrom(decls map[syntax.Node]bool, stem func(old string) string) {
 	if len(decls) == 0 {
 		return
 	}
@@ -149,17 +154,17 @@ func (m *module) rename(decls map[syntax.Node]bool) {
 		switch old := m.name(name); {
 		case m.isMember(n):
 			if members[name.Symbol] == "" {
-				members[name.Symbol] = m.fresh(old)
+				members[name.Symbol] = m.fresh(stem(old))
 			}
 			names[n] = members[name.Symbol]
 		case m.parent(n) == nil:
 			if m.Renamed == nil {
 				m.Renamed = map[string]string{}
 			}
-			names[n] = m.fresh(old)
+			names[n] = m.fresh(stem(old))
 			m.Renamed[old] = names[n]
 		default:
-			names[n] = m.fresh(old)
+			names[n] = m.fresh(stem(old))
 		}
 	}
 	for _, node := range m.nodes {

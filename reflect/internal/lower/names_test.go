@@ -17,6 +17,21 @@ func TestReservedNames(t *testing.T) {
 	)
 }
 
+func TestMetalNames(t *testing.T) {
+	expect(t, metalNames,
+		change{"struct S { half: f32 } @fragment fn f(@location(0) device: f32) { let vertex = S().half; }", ""},
+		change{"struct S { @location(0) half: f32, @location(1) signed_: f32, @location(2) uv: f32 } @fragment fn f(s: S) { _ = s.half; }",
+			"struct S { @location(0) half_in_: f32, @location(1) signed_in_: f32, @location(2) uv: f32 } @fragment fn f(s: S) { _ = s.half_in_; }"},
+	)
+}
+
+func TestHelpersHideNothing(t *testing.T) {
+	double := func(m *module) {
+		m.helper(m.file.Decls[0], "double", "($x: i32) -> i32 { let $y = $x + x; return $y; }")
+	}
+	expect(t, double, change{"const x = 1;", "const x = 1; fn double_(x_: i32) -> i32 { let y = x_ + x; return y; }"})
+}
+
 func TestHiddenNamesAreFreed(t *testing.T) {
 	useMin := func(m *module) { m.prefix(m.previous(int32(len(m.Source)), "}").Start, "_ = min(g, 2); ") }
 	expect(t, useMin, change{"const g = 1; fn min() {} fn f() { let g = 3; let max = 4; }",

@@ -65,9 +65,11 @@ func (m *module) nagaSpecializes(e syntax.Expr) bool {
 		case t.Kind == types.Bool:
 			return operands != types.Bool || isLogical(e)
 		case e.Op == syntax.Slash:
-			return m.isKnown(e.Y) && m.valueOf(e.Y).Int() > 0 // which goes for the bits of a float too
+			return m.isKnown(e.Y) && m.valueOf(e.Y).Int() > 0 && // which goes for the bits of a float too
+				(t.Kind != types.F32 || m.facts(e).Phase != check.RuntimePhase)
 		}
-		return t.Kind == types.F32 && e.Op != syntax.Percent
+		// naga refuses an overflow, which is no error where a let takes part.
+		return t.Kind == types.F32 && e.Op != syntax.Percent && m.facts(e).Phase != check.RuntimePhase
 	case *syntax.Call:
 		if !m.callee(e).IsType() {
 			return false
@@ -84,7 +86,7 @@ func (m *module) hide(e syntax.Expr) bool {
 	if isBuiltinResult(t) {
 		return false
 	}
-	m.wrap(e, m.helper(e, "late", fmt.Sprintf("(x: %s) -> %[1]s { return x; }", typeName(t)))+"(", ")")
+	m.wrap(e, m.helper(e, "late", fmt.Sprintf("($x: %s) -> %[1]s { return $x; }", typeName(t)))+"(", ")")
 	return true
 }
 

@@ -86,18 +86,27 @@ func (h *hoister) take() string {
 
 func (h *hoister) hasGuard(e syntax.Expr) bool { return e != nil && h.effectOf(e)&guards != 0 }
 
+// ifStatement works out the conditions before the statement, up to the last that has a guard, each
+// only if none before it holds. To put each within the else before it could nest deeper than a browser allows.
 func (h *hoister) ifStatement(s *syntax.If) {
-	for i, clause := range s.Clauses {
-		if !h.hasGuard(clause.Cond) {
-			continue
-		}
-		if h.expression(clause.Cond); i == 0 {
-			h.hoist(s, h.take())
-		} else {
-			h.prefix(h.previous(span(clause.Cond).Start, "if").Start, "{ "+h.take()+" ")
-			h.suffix(s.Span.End, " }")
+	clauses := s.Clauses
+	for len(clauses) > 0 && !h.hasGuard(clauses[len(clauses)-1].Cond) {
+		clauses = clauses[:len(clauses)-1]
+	}
+	if len(clauses) == 1 {
+		h.expression(clauses[0].Cond)
+	} else if len(clauses) > 1 {
+		open := h.fresh("open")
+		h.addf("var %s = true;", open)
+		for _, clause := range clauses {
+			holds := h.fresh("holds")
+			h.addf("var %s = false; if %s {", holds, open)
+			h.expression(clause.Cond)
+			h.addf("%s = %s; %s = !%[1]s; }", holds, h.text(clause.Cond), open)
+			h.replace(span(clause.Cond), holds)
 		}
 	}
+	h.hoist(s, h.take())
 }
 
 func (h *hoister) loopCondition(loop syntax.Stmt, cond syntax.Expr) {

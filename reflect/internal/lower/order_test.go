@@ -42,7 +42,8 @@ func TestShortCircuit(t *testing.T) {
 		change{"a[g] = select(1, g, c && yes());", "let value_ = g; let value_2 = g; " + guard + "a[value_] = select(1, value_2, cond_);"},
 		change{"x = a[i32(c && yes())];", guard + "x = a[i32(cond_)];"},
 		change{"x = g + i32(c && pure() > 0);", "var cond_ = c; if cond_ { cond_ = pure() > 0; } x = g + i32(cond_);"},
-		change{"if c {} else if c && yes() {} else {}", "if c {} else { " + guard + "if cond_ {} else {} }"},
+		change{"if c {} else if c && yes() {} else {}", "var open_ = true; var holds_ = false; if open_ { holds_ = c; open_ = !holds_; } " +
+			"var holds_2 = false; if open_ { " + guard + "holds_2 = cond_; open_ = !holds_2; } if holds_ {} else if holds_2 {} else {}"},
 		change{"@diagnostic(off, derivative_uniformity) if c && yes() {}", "@diagnostic(off, derivative_uniformity) { " + guard + "if cond_ {} }"},
 		change{"switch i32(c && yes()) { default {} }", guard + "switch i32(cond_) { default {} }"},
 		change{"while c && yes() { x++; }", "loop { " + guard + "if !(cond_) { break; } { x++; } }"},

@@ -18,11 +18,11 @@ func halfOutputs(m *module) {
 		if f.Function.Entry.Stage != check.Fragment || !slices.ContainsFunc(outputs, func(v check.Varying) bool { return v.Type.Scalar == types.F16 }) {
 			continue
 		}
-		result, values := widened(f.Type), "x"
+		result, values := widened(f.Type), "$x"
 		if s := outputs[0].Struct; s != nil {
 			result, values = m.widenedStruct(s)
 		}
-		wideners[decl] = m.helper(decl, "widen", fmt.Sprintf("(x: %s) -> %s { return %[2]s(%s); }", typeName(f.Type), result, values))
+		wideners[decl] = m.helper(decl, "widen", fmt.Sprintf("($x: %s) -> %s { return %[2]s(%s); }", typeName(f.Type), result, values))
 		m.replace(decl.Result.Span, result)
 	}
 	if len(wideners) == 0 {
@@ -30,7 +30,7 @@ func halfOutputs(m *module) {
 	}
 	for s := range each[*syntax.Return](m) {
 		if widen := wideners[enclosing[*syntax.Func](m, s)]; widen != "" {
-			m.wrap(s.X, " "+widen+"(", ")")
+			m.wrap(s.X, widen+"(", ")")
 		}
 	}
 }
@@ -56,7 +56,7 @@ func (m *module) widenedStruct(s *check.Object) (name, values string) {
 				}
 			}
 			m.replace(decl.Members[i].Type.Span, widened(member.Type))
-			list = append(list, fmt.Sprintf("%s(x.%s)", widened(member.Type), member.Name))
+			list = append(list, fmt.Sprintf("%s($x.%s)", widened(member.Type), member.Name))
 		}
 	})
 	return name, strings.Join(list, ", ")

@@ -19,10 +19,12 @@ import (
 //
 //	bump(&grid.cells[i])  →  bump_(i)    fn bump_(index_: u32) { let p = &grid.cells[index_]; … }
 //
+// So does a call with a texture that may be stored to, which naga wants named itself.
+//
 // Calls that differ only in their indices share a copy. Even so, the copies can be
 // exponentially many. Past a limit the module stays as it is, and still needs the feature.
 func pointerParameters(m *module) {
-	if !m.needs("unrestricted_pointer_parameters") {
+	if !m.needs("unrestricted_pointer_parameters") && !m.hasUnpassable() {
 		return
 	}
 	c := &copier{module: m, names: map[string]string{}, passed: m.passedPointers(), room: copiesAllowance + copiesFactor*len(m.Source)}
@@ -50,7 +52,16 @@ const maxParams = 255
 
 func isUnpassable(param *check.Object) bool {
 	t := param.Type
-	return t.Kind == types.Pointer && t.Space != types.Function && t.Space != types.Private
+	return t.Kind == types.Pointer && t.Space != types.Function && t.Space != types.Private || isWritableTexture(t)
+}
+
+func isWritableTexture(t *types.Type) bool {
+	return t.Kind == types.Texture && t.Access&types.Write != 0
+}
+
+// hasUnpassable reports whether any function has a parameter that some driver cannot pass.
+func (m *module) hasUnpassable() bool {
+	return slices.ContainsFunc(m.info.Funcs, func(f *check.Object) bool { return slices.ContainsFunc(f.Function.Params, isUnpassable) })
 }
 
 // A path says how a pointer comes from a variable.
@@ -155,7 +166,10 @@ func (c *copier) rewriteHead(wanted functionCopy) map[*check.Object]path {
 			p.indices[j] = c.fresh("index")
 			params, reference = append(params, p.indices[j]+": u32"), strings.Replace(reference, "#", p.indices[j], 1)
 		}
-		c.suffix(c.bodyStart(wanted.function), fmt.Sprintf(" let %s = &%s;", c.name(param.Name), reference))
+		if param.Type.Kind == types.Pointer {
+			reference = "&" + reference
+		}
+		c.suffix(c.bodyStart(wanted.function), fmt.Sprintf(" let %s = %s;", c.name(param.Name), reference))
 		paths[param] = p
 	}
 	end := c.next(decl.Params[len(decl.Params)-1].Span.End, ")").End
@@ -216,6 +230,14 @@ func (c *copier) pathOf(e syntax.Expr, known map[syntax.Node]path, index func(sy
 	return p
 }
 
+// pathOfTexture returns the path of a variable, or of the one that a copy's parameter stands for.
+func (c *copier) pathOfTexture(root *check.Object, known map[syntax.Node]path) path {
+	if root.Kind == check.Param {
+		return known[root.Decl]
+	}
+	return path{global: c.name(root.Name), rootType: root.Type, steps: whole}
+}
+
 // unsigned returns the text of an index as a u32.
 func (m *module) unsigned(index syntax.Expr) string {
 	switch {
@@ -257,7 +279,7 @@ func (c *copier) keep(let *syntax.Var, known map[syntax.Node]path) path {
 
 // redirect sends a call to a copy, if any of its pointers cannot be passed.
 func (c *copier) redirect(call *syntax.Call, known map[syntax.Node]path) {
-	if !slices.ContainsFunc(call.Args, c.isPointer) {
+	if !slices.ContainsFunc(call.Args, c.isPointer) && !slices.ContainsFunc(c.callee(call).Function.Params, isUnpassable) {
 		return
 	}
 	wanted := functionCopy{function: c.callee(call), paths: map[*check.Object]path{}}
@@ -267,6 +289,8 @@ func (c *copier) redirect(call *syntax.Call, known map[syntax.Node]path) {
 		var p path
 		if c.isPointer(arg) {
 			p = c.pathOf(arg, known, c.unsigned)
+		} else if isWritableTexture(c.facts(arg).Type) {
+			p = c.pathOfTexture(c.root(arg), known)
 		}
 		if p.rootType == nil || p.passable() {
 			args = append(args, c.text(arg))
@@ -276,7 +300,7 @@ func (c *copier) redirect(call *syntax.Call, known map[syntax.Node]path) {
 		wanted.paths[param], args = p, append(args, p.arguments()...)
 		key += fmt.Sprint(" ", i, cmp.Or(p.global, p.rootType.String()), p.steps)
 		// No copy can name the type that modf returns, or see a buffer as shorter than it is.
-		shortens := param.Type.Elem != c.storeType(arg) && !param.Type.Elem.Is(types.RuntimeSized)
+		shortens := c.isPointer(arg) && param.Type.Elem != c.storeType(arg) && !param.Type.Elem.Is(types.RuntimeSized)
 		if shortens || p.global == "" && isBuiltinResult(p.rootType.Elem) {
 			c.room = -1
 		}

@@ -16,6 +16,10 @@ func TestPointerParameters(t *testing.T) {
 		change{bump + "fn f(i: u32) { var a: array<i32, 2>; let q = &a[i]; bump(q); }",
 			bump + `fn f(i: u32) { var a: array<i32, 2>; let index_ = i; let whole_ = &a; let q = &a[index_]; bump_(whole_, index_); }
 			fn bump_(whole_2: ptr<function, array<i32, 2>>, index_2: u32) { let p = &(*whole_2)[index_2]; *p += 1; }`},
+		change{`@group(0) @binding(0) var t: texture_storage_1d<r32sint, write>;
+			fn put(to: texture_storage_1d<r32sint, write>, at: i32) { textureStore(to, at, vec4(1)); } fn f() { put(t, 2); }`,
+			`@group(0) @binding(0) var t: texture_storage_1d<r32sint, write>;
+			fn f() { put_(2); } fn put_(at: i32) { let to = t; textureStore(to, at, vec4(1)); }`},
 		change{`struct S { x: f32 } var<workgroup> w: S;
 			fn inner(p: ptr<workgroup, f32>, by: f32) { let w = by; *p = w; }
 			fn outer(p: ptr<workgroup, S>) { inner(&p.x, 2); }

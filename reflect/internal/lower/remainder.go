@@ -15,7 +15,7 @@ func signedRemainder(m *module) {
 		if !m.isSignedRemainder(e.Op, e) || m.facts(e).Phase != check.RuntimePhase {
 			continue
 		}
-		name := m.helper(e, "remainder", fmt.Sprintf("(a: %s, b: %s) -> %s { let d = select(b, %[2]s(1), b == %[2]s(0)); return a - a / d * d; }",
+		name := m.helper(e, "remainder", fmt.Sprintf("($a: %s, $b: %s) -> %s { let $d = select($b, %[2]s(1), $b == %[2]s(0)); return $a - $a / $d * $d; }",
 			typeName(m.typeOf(e.X)), typeName(m.typeOf(e.Y)), typeName(m.typeOf(e))))
 		m.replace(m.next(span(e.X).End, "%"), ",")
 		m.wrap(e, name+"(", ")")

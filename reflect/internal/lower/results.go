@@ -36,7 +36,7 @@ func namedResults(m *module) {
 		case enclosing[*syntax.Func](m, call) == nil:
 			m.replace(call.Span, parts(m.text(call.Args[0])))
 		default:
-			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("(x: %s) -> %s { return %s; }", typeName(t.Part(0)), structs[t], parts("x"))))
+			m.replace(call.Callee.Span, m.helper(call, name, fmt.Sprintf("($x: %s) -> %s { return %s; }", typeName(t.Part(0)), structs[t], parts("$x"))))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import "github.com/wgslgen/wgslgen/runtime/desc"
 // standard lists, in order, the rewrites whose result every driver gets.
 var standard = []rewrite{
 	reservedNames,
+	metalNames,
 	plainSpelling,
 	forHeads,
 	innerAlignment,
@@ -14,13 +15,21 @@ var standard = []rewrite{
 	// Newer parts of the language.
 	idleExtensions,
 	depthModes,
-	handleLets,
 	externalTextures,
 	linearIndices,
 	subgroupIDs,
 	swizzleAssignments,
+	swizzleIndices,
 	immediates,
+
+	// Writes, while each is still a statement or a built-in function.
+	compoundOrder,
+	lateDiscards,
+	continuingDiscards,
+
+	// Pointers and memory.
 	pointerParameters,
+	handleLets,
 	bufferViews,
 	compactUniforms,
 
@@ -30,26 +39,24 @@ var standard = []rewrite{
 	lateInitializers,
 	zeroInLoops,
 
-	// The order of evaluation.
-	compoundOrder,
-	shortCircuit,
-
 	// What needs all the code to be there.
+	shortCircuit,
 	halfFloats,
 	lateIndices,
 	lateOverrides,
 	lastReturn,
+	expandAliases,
 }
 
 // native lists the rewrites for wgpu-native alone. They all see the same tree, and
 // their result need not be standard WGSL.
 var native = []rewrite{
-	expandAliases,
 	namedLengths,
 	nagaEnables,
 	nagaSubgroups,
 	farGroups,
 	signedRemainder,
+	clampedBias,
 	uniformAtomicLoad,
 	noStatementFilters,
 	zeroWorkgroups,

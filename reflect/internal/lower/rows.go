@@ -66,7 +66,8 @@ func rows(m *module) {
 	if inFragments && !slices.ContainsFunc(m.file.Directives, isFilter) {
 		// The analysis cannot know that a row is the same all over a primitive, which is all that derivatives need.
 		start := span(m.file.Decls[0]).Start // an insertion there would be found by the comment before it
-		m.replace(between(start, start+1), "diagnostic(off, derivative_uniformity); "+m.Source[start:start+1])
+		first := between(start, start+max(1, int32(strings.IndexFunc(m.Source[start:], func(r rune) bool { return !isWordRune(r) }))))
+		m.replace(first, "diagnostic(off, derivative_uniformity); "+m.file.Text(first))
 	}
 }
 
@@ -143,16 +144,16 @@ func rowsInFragments(m *module) {
 // declareWithRow declares a struct of a vertex shader's outputs and the row, and a function that makes one of its result.
 func (m *module) declareWithRow(f *check.Object, row, resultAttrs string) (names [2]string) {
 	result := m.text(f.Decl.(*syntax.Func).Result)
-	members, values := []string{strings.TrimSpace(resultAttrs) + " position: " + result}, []string{"result"}
+	members, values := []string{strings.TrimSpace(resultAttrs) + " position: " + result}, []string{"$result"}
 	if outer := f.Function.Entry.Outputs[0].Struct; outer != nil {
 		members, values = nil, nil
 		for _, member := range outer.Decl.(*syntax.Struct).Members {
-			members, values = append(members, m.text(member)), append(values, "result."+m.name(member.Name))
+			members, values = append(members, m.text(member)), append(values, "$result."+m.name(member.Name))
 		}
 	}
 	name := m.fresh("WithRow")
 	m.declare(f.Decl, fmt.Sprintf("struct %s { %s, %s %s: u32 }", name, strings.Join(members, ", "), rowInput, row))
-	return [2]string{name, m.helper(f.Decl, "with_row", fmt.Sprintf("(result: %s) -> %s { return %[2]s(%s, %s); }", result, name, strings.Join(values, ", "), row))}
+	return [2]string{name, m.helper(f.Decl, "with_row", fmt.Sprintf("($result: %s) -> %s { return %[2]s(%s, %s); }", result, name, strings.Join(values, ", "), row))}
 }
 
 // dropInvalidRows drops the forms with rows where they leave no valid module, as when a shader has taken

@@ -37,6 +37,7 @@ func nagaSubgroups(m *module) {
 // When a compute shader starts, an invocation's ID is the number of those before it. Subgroups take their IDs from a counter.
 func subgroupIDs(m *module) {
 	isID := func(builtin string) bool { return builtin == "subgroup_invocation_id" || builtin == "subgroup_id" }
+	counted := false
 	for _, f := range m.entryPoints() {
 		if entry := f.Function.Entry; entry.Stage != check.Compute || entry.WorkgroupSize[1].Value == 1 && entry.WorkgroupSize[2].Value == 1 {
 			continue
@@ -45,6 +46,7 @@ func subgroupIDs(m *module) {
 			if builtin == "subgroup_invocation_id" {
 				return "subgroupExclusiveAdd(1u)"
 			}
+			counted = true
 			counter := m.fresh("subgroups")
 			m.declare(f.Decl, "var<workgroup> "+counter+": atomic<u32>;")
 			// Without the barrier, SwiftShader gives every subgroup the ID 0.
@@ -52,4 +54,23 @@ func subgroupIDs(m *module) {
 			return m.helper(f.Decl, "subgroup_id", "() -> u32 { "+body+" }") + "()"
 		})
 	}
+	if counted { // the analysis knows that subgroup_id is the same all over a subgroup, but not that this is
+		m.switchOff("subgroup_uniformity")
+	}
+}
+
+// switchOff has drivers skip a rule of uniformity, which the module kept as it was written.
+func (m *module) switchOff(rule string) {
+	isRule := func(f *syntax.Filter) bool { return f != nil && f.Subrule.Symbol == 0 && m.name(f.Rule) == rule }
+	for _, d := range m.file.Directives {
+		if isRule(d.Filter) {
+			m.replace(d.Span, "")
+		}
+	}
+	for a := range each[*syntax.Attr](m) {
+		if isRule(a.Filter) {
+			m.replace(a.Span, "")
+		}
+	}
+	m.prefix(span(m.file.Decls[0]).Start, "diagnostic(off, "+rule+"); ")
 }

@@ -17,7 +17,7 @@ func TestSubgroupIDs(t *testing.T) {
 	const ids = "fn f(@builtin(subgroup_id) a: u32, @builtin(subgroup_invocation_id) b: u32) {}"
 	expect(t, subgroupIDs,
 		change{"enable subgroups; @compute @workgroup_size(64, 1) " + ids, ""},
-		change{"enable subgroups; @compute @workgroup_size(8, 8) " + ids, `enable subgroups; @compute @workgroup_size(8, 8) fn f() {
+		change{"enable subgroups; @compute @workgroup_size(8, 8) " + ids, `enable subgroups; diagnostic(off, subgroup_uniformity); @compute @workgroup_size(8, 8) fn f() {
 			let a = subgroup_id_(); let b = subgroupExclusiveAdd(1u);}
 			var<workgroup> subgroups_: atomic<u32>;
 			fn subgroup_id_() -> u32 { workgroupBarrier(); return subgroupBroadcastFirst(atomicAdd(&subgroups_, u32(subgroupElect()))); }`},

@@ -18,16 +18,29 @@ func swizzleAssignments(m *module) {
 		}
 		target := syntax.Unparen(s.LHS)
 		if element, ok := target.(*syntax.Index); ok {
-			vector, lanes := m.swizzled(element.X)
-			numbers := strings.NewReplacer("x", "0, ", "y", "1, ", "z", "2, ", "w", "3, ").Replace(lanes)
-			m.replace(span(s.LHS), fmt.Sprintf("%s[vec%d<i32>(%s)[%s]]",
-				m.reference(vector), len(lanes), strings.TrimSuffix(numbers, ", "), m.text(element.Index)))
+			m.replace(span(s.LHS), m.component(element))
 		} else if vector, lanes := m.swizzled(target); len(lanes) == 1 {
 			m.replace(span(s.LHS), m.reference(vector)+"."+lanes)
 		} else if m.hasRoom(s) {
 			m.assignLanes(s, vector, lanes)
 		}
 	}
+}
+
+// swizzleIndices has v.zyx[f()] index the vector itself where f can change that, since naga loads the swizzle first.
+func swizzleIndices(m *module) {
+	for e := range each[*syntax.Index](m) {
+		if m.facts(e).View == check.Swizzle && m.canChange(e.Index, e.X) {
+			m.replace(e.Span, m.component(e))
+		}
+	}
+}
+
+// component returns the text of the vector's component that an index into a swizzle stands for.
+func (m *module) component(e *syntax.Index) string {
+	vector, lanes := m.swizzled(e.X)
+	numbers := strings.NewReplacer("x", "0, ", "y", "1, ", "z", "2, ", "w", "3, ").Replace(lanes)
+	return fmt.Sprintf("%s[vec%d<i32>(%s)[%s]]", m.reference(vector), len(lanes), strings.TrimSuffix(numbers, ", "), m.text(e.Index))
 }
 
 const laneNames = "xyzw"

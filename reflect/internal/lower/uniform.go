@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/check"
@@ -10,12 +11,30 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/types"
 )
 
-// compactUniforms declares a uniform such as array<f32, 4> as words, for drivers that
-// lack the language feature uniform_buffer_standard_layout.
+// compactUniforms declares a uniform such as array<f32, 4> as words, for drivers that lack the language feature
+// uniform_buffer_standard_layout. So it does one that holds a matrix with columns less than 16 bytes apart, such as a mat2x2f.
+// WGSL has always allowed that, but naga passes it on to Vulkan, which does not.
 func compactUniforms(m *module) {
-	if m.needs("uniform_buffer_standard_layout") {
-		m.asWords(func(v *check.Object) bool { return v.Space == types.Uniform && v.Type.Is(types.Compact) })
+	narrow := narrowMatrices{}
+	m.asWords(func(v *check.Object) bool {
+		return v.Space == types.Uniform && (v.Type.Is(types.Compact) || narrow.in(v.Type))
+	})
+}
+
+// narrowMatrices holds whether a struct has a matrix with columns less than 16 bytes apart.
+type narrowMatrices map[*types.Type]bool
+
+func (known narrowMatrices) in(t *types.Type) bool {
+	switch t.Kind {
+	case types.Array:
+		return known.in(t.Elem)
+	case types.Struct:
+		if _, ok := known[t]; !ok {
+			known[t] = slices.ContainsFunc(t.Members, func(member types.Member) bool { return known.in(member.Type) })
+		}
+		return known[t]
 	}
+	return t.Kind == types.Matrix && t.Stride() < 16
 }
 
 // declareRows declares a uniform as rows of 16 bytes and then the words that are left, and a function that loads a word.
@@ -27,16 +46,16 @@ func (w *words) declareRows() {
 	}
 	rows, width := size/16, 16/word.Size
 	members := fmt.Sprintf("rows: array<vec4<u32>, %d>", rows)
-	body := fmt.Sprintf("return %s.rows[at / 16u][at / 4u %% 4u];", name)
+	body := fmt.Sprintf("return %s.rows[$at / 16u][$at / 4u %% 4u];", name)
 	if rest := size % 16 / word.Size; rest > 0 {
 		// A vector's alignment would make the variable larger than the buffer that is bound to it.
-		column := fmt.Sprintf("at %% 16u / %du", word.Size)
+		column := fmt.Sprintf("$at %% 16u / %du", word.Size)
 		members, body = numbered(rest, "w%d: "+word.String()), ""
 		if rows > 0 {
 			row := w.fresh("Row")
 			w.declare(decl, fmt.Sprintf("struct %s { %s }", row, numbered(width, "w%d: "+word.String())))
 			members = fmt.Sprintf("rows: array<%s, %d>, %s", row, rows, members)
-			body = fmt.Sprintf("if at < %du { let row = %s.rows[at / 16u]; return array(%s)[%s]; } ", rows*16, name, numbered(width, "row.w%d"), column)
+			body = fmt.Sprintf("if $at < %du { let $row = %s.rows[$at / 16u]; return array(%s)[%s]; } ", rows*16, name, numbered(width, "$row.w%d"), column)
 		}
 		body += fmt.Sprintf("return array(%s)[%s];", numbered(rest, name+".w%d"), column)
 	}
@@ -44,7 +63,7 @@ func (w *words) declareRows() {
 	declared := w.fresh(fmt.Sprintf("Words%08x", layoutSums{}.of(w.variable.Type)))
 	w.declare(decl, fmt.Sprintf("struct %s { %s }", declared, members))
 	w.replace(decl.Type.Span, declared)
-	w.loaders[word] = w.function("word", "(at: u32) -> %s { %s }", word, body)
+	w.loaders[word] = w.function("word", "($at: u32) -> %s { %s }", word, body)
 }
 
 // layoutSums holds a checksum of each type's layout.

@@ -24,9 +24,9 @@ func (w *words) declareArray() {
 		declared = fmt.Sprintf("array<u32, %d>", size/4)
 	}
 	w.replace(w.variable.Decl.(*syntax.Var).Type.Span, declared)
-	w.loaders[word] = w.function("word", "(at: u32) -> u32 { return %s[at / 4u]; }", name)
+	w.loaders[word] = w.function("word", "($at: u32) -> u32 { return %s[$at / 4u]; }", name)
 	if w.variable.Access == types.ReadWrite {
-		w.storers[word] = w.function("set_word", "(at: u32, value: u32) { %s[at / 4u] = value; }", name)
+		w.storers[word] = w.function("set_word", "($at: u32, $value: u32) { %s[$at / 4u] = $value; }", name)
 	}
 }
 
@@ -44,8 +44,8 @@ func (w *words) narrowView(buffer string, call *syntax.Call) string {
 	if len(call.Args) == 3 {
 		size = w.unsigned(call.Args[2])
 	}
-	narrow := w.helper(call, "view", "(all: vec2<u32>, offset: u32, size: u32, align: u32) -> vec2<u32> { "+
-		"let at = min(offset, all.y) / align * align; return vec2(at, at + min(size, all.y - at)); }")
+	narrow := w.helper(call, "view", "($all: vec2<u32>, $offset: u32, $size: u32, $align: u32) -> vec2<u32> { "+
+		"let $at = min($offset, $all.y) / $align * $align; return vec2($at, $at + min($size, $all.y - $at)); }")
 	return fmt.Sprintf("%s(%s, %s, %s, %du)", narrow, buffer, w.unsigned(call.Args[1]), size, w.storeType(call).Align)
 }
 
@@ -54,7 +54,7 @@ func (w *words) length(a address, t *types.Type) string {
 	if t.Kind == types.Buffer {
 		return a.view + ".y"
 	}
-	count := w.helper(w.variable.Decl, "count", "(view: vec2<u32>, stride: u32) -> u32 { return (max(view.x, view.y) - view.x) / stride; }")
+	count := w.helper(w.variable.Decl, "count", "($view: vec2<u32>, $stride: u32) -> u32 { return (max($view.x, $view.y) - $view.x) / $stride; }")
 	return fmt.Sprintf("%s(%s, %du)", count, a.pointer(), t.Stride())
 }
 
@@ -74,7 +74,7 @@ func (w *words) assign(s syntax.Stmt, t *types.Type, a address, op syntax.Token,
 // store returns a call that stores a value at an offset.
 func (w *words) store(t *types.Type, offset, value string) string {
 	if w.storers[t] == "" {
-		w.storers[t] = w.function("store", "(at: u32, value: %s) { %s }", t, w.storerBody(t))
+		w.storers[t] = w.function("store", "($at: u32, $value: %s) { %s }", t, w.storerBody(t))
 	}
 	return fmt.Sprintf("%s(%s, %s)", w.storers[t], offset, value)
 }
@@ -85,14 +85,14 @@ func (w *words) storerBody(t *types.Type) string {
 		w.failed = true
 		return ""
 	case types.I32, types.F32:
-		return w.store(types.Scalar(types.U32), "at", "bitcast<u32>(value)") + ";"
+		return w.store(types.Scalar(types.U32), "$at", "bitcast<u32>($value)") + ";"
 	case types.Array:
-		return fmt.Sprintf("for (var i = 0u; i < %du; i++) { %s; }", t.Len, w.store(t.Elem, fmt.Sprintf("at + %du * i", t.Stride()), "value[i]"))
+		return fmt.Sprintf("for (var $i = 0u; $i < %du; $i++) { %s; }", t.Len, w.store(t.Elem, fmt.Sprintf("$at + %du * $i", t.Stride()), "$value[$i]"))
 	}
 	stores := make([]string, t.Len)
 	for i := range stores {
 		selector, offset := partOf(t, i)
-		stores[i] = w.store(t.Part(i), offset, "value"+selector) + ";"
+		stores[i] = w.store(t.Part(i), offset, "$value"+selector) + ";"
 	}
 	return strings.Join(stores, " ")
 }

@@ -14,7 +14,7 @@ import (
 // one becomes its offset in bytes, and a load or a store becomes a call of a function that
 // puts the value together or takes it apart. Where that cannot be done, the module stays as it is.
 func (m *module) asWords(wanted func(variable *check.Object) bool) {
-	if slices.ContainsFunc(m.info.Funcs, func(f *check.Object) bool { return slices.ContainsFunc(f.Function.Params, isUnpassable) }) {
+	if m.hasUnpassable() {
 		return // pointerParameters has given up
 	}
 	all := map[*check.Object]*words{}
@@ -22,6 +22,9 @@ func (m *module) asWords(wanted func(variable *check.Object) bool) {
 		if v.Kind == check.Var && wanted(v) {
 			all[v] = m.declareWords(v)
 		}
+	}
+	if len(all) == 0 {
+		return
 	}
 	due := map[syntax.Node]*syntax.Ident{} // by the node that a use ends with, as its indices and its value may hold other loads
 	for _, node := range m.nodes {
@@ -193,7 +196,7 @@ func (w *words) rewriteUse(id *syntax.Ident) {
 // load returns an expression for the value at an offset.
 func (w *words) load(t *types.Type, offset string) string {
 	if w.loaders[t] == "" {
-		w.loaders[t] = w.function("load", "(at: u32) -> %s { %s }", t, w.loaderBody(t))
+		w.loaders[t] = w.function("load", "($at: u32) -> %s { %s }", t, w.loaderBody(t))
 	}
 	return w.loaders[t] + "(" + offset + ")"
 }
@@ -202,15 +205,15 @@ func (w *words) loaderBody(t *types.Type) string {
 	word := types.Scalar(types.U32)
 	switch t.Kind {
 	case types.F16:
-		return fmt.Sprintf("return f16(unpack2x16float(%s)[at / 2u %% 2u]);", w.load(word, "at"))
+		return fmt.Sprintf("return f16(unpack2x16float(%s)[$at / 2u %% 2u]);", w.load(word, "$at"))
 	case types.U32: // of a variable that is declared as f16
 		w.failed = true
 		return ""
 	case types.I32, types.F32:
-		return fmt.Sprintf("return bitcast<%s>(%s);", t, w.load(word, "at"))
+		return fmt.Sprintf("return bitcast<%s>(%s);", t, w.load(word, "$at"))
 	case types.Array:
-		return fmt.Sprintf("var all: %s; for (var i = 0u; i < %du; i++) { all[i] = %s; } return all;",
-			t, t.Len, w.load(t.Elem, fmt.Sprintf("at + %du * i", t.Stride())))
+		return fmt.Sprintf("var $all: %s; for (var $i = 0u; $i < %du; $i++) { $all[$i] = %s; } return $all;",
+			t, t.Len, w.load(t.Elem, fmt.Sprintf("$at + %du * $i", t.Stride())))
 	}
 	parts := make([]string, t.Len)
 	for i := range parts {
@@ -220,10 +223,10 @@ func (w *words) loaderBody(t *types.Type) string {
 	return fmt.Sprintf("return %s(%s);", t, strings.Join(parts, ", "))
 }
 
-// partOf returns what selects a part of a composite, and the offset of that part if the whole is at "at".
+// partOf returns what selects a part of a composite, and the offset of that part if the whole is at "$at".
 func partOf(t *types.Type, i int) (selector, offset string) {
 	if t.Kind == types.Struct {
-		return "." + t.Members[i].Name, fmt.Sprintf("at + %du", t.Members[i].Offset)
+		return "." + t.Members[i].Name, fmt.Sprintf("$at + %du", t.Members[i].Offset)
 	}
-	return fmt.Sprintf("[%d]", i), fmt.Sprintf("at + %du", int64(i)*t.Stride())
+	return fmt.Sprintf("[%d]", i), fmt.Sprintf("$at + %du", int64(i)*t.Stride())
 }

@@ -104,7 +104,7 @@ func uniformAtomicLoad(m *module) {
 			continue
 		}
 		before := m.helper(call, "barrier", "() -> bool { workgroupBarrier(); return true; }")
-		after := m.helper(call, "loaded", fmt.Sprintf("(ready: bool, x: %s) -> %[1]s { workgroupBarrier(); return x; }", m.facts(call).Type))
+		after := m.helper(call, "loaded", fmt.Sprintf("($ready: bool, $x: %s) -> %[1]s { workgroupBarrier(); return $x; }", m.facts(call).Type))
 		m.replace(call.Callee.Span, "atomicLoad")
 		m.wrap(call, after+"("+before+"(), ", ")")
 	}
