@@ -156,7 +156,7 @@ var valueOfOutlineModule = impl.Linked(
 		Path: "outline.wgsl",
 		Forms: desc.FormEdits{
 			Rows: []desc.Edit{
-				{After: "\n", Old: "c", New: "diagnostic(off, derivative_uniformity); c"},
+				{After: "\n", Old: "const", New: "diagnostic(off, derivative_uniformity); const"},
 				{After: "fn marked(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
 				{After: "-> @location(0) vec4f {", New: " row_ = instance_;"},
 				{After: "fn swell(", New: "@builtin(instance_index) instance_: u32, "},

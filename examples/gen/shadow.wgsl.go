@@ -213,7 +213,7 @@ var valueOfShadowModule = impl.Linked(
 		},
 		Forms: desc.FormEdits{
 			Rows: []desc.Edit{
-				{After: "\n", Old: "s", New: "diagnostic(off, derivative_uniformity); s"},
+				{After: "\n", Old: "struct", New: "diagnostic(off, derivative_uniformity); struct"},
 				{After: "fn from_sun(", New: "@builtin(instance_index) instance_: u32, "},
 				{After: "uiltin(position) vec4f {", New: " row_ = select(0u, instance_ - 0x7f000000u, instance_ - 0x7f000000u < 0x1000000u);"},
 				{After: "fn from_viewer(", New: "@builtin(instance_index) instance_: u32, "},

@@ -105,7 +105,7 @@ var valueOfSolidModule = impl.Linked(
 		Path: "solid.wgsl",
 		Forms: desc.FormEdits{
 			Rows: []desc.Edit{
-				{After: "\n", Old: "s", New: "diagnostic(off, derivative_uniformity); s"},
+				{After: "\n", Old: "struct", New: "diagnostic(off, derivative_uniformity); struct"},
 				{After: "fn solid(", New: "@location(13) @interpolate(flat, either) instance_: u32, "},
 				{After: "e: Surface) -> GBuffer {", New: " row_ = instance_;"},
 				{After: "return GBuffer(vec4f(", Old: "model", New: "model[row_]"},

@@ -28,13 +28,13 @@ func TestExecution(t *testing.T) {
 func execute(ctx context.Context, dev *gpu.Device, c *trial) outcome {
 	results, err := c.run(ctx, dev)
 	if err != nil {
-		return outcome{refused, err.Error()}
+		return outcome{Verdict: refused, Cause: err.Error()}
 	}
 	for i, b := range c.Buffers {
 		for at := 0; at < len(b.After); at += 4 {
 			end := min(at+4, len(b.After))
 			if got, want := results[i][at:end], b.After[at:end]; !bytes.Equal(got, want) && (!b.Floats || !near(got, want)) {
-				return outcome{wrong, fmt.Sprintf("in %s\nbinding %d has %x at byte %d, want %x", c.Area, b.Binding, got, at, want)}
+				return outcome{Verdict: wrong, Cause: fmt.Sprintf("in %s\nbinding %d has %x at byte %d, want %x", c.Area, b.Binding, got, at, want)}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -59,6 +60,17 @@ var driverFaults = map[string]valueCase{
 		body: "out[0] = handle; out[1] = min; out[2] = RAY_FLAG_NONE; out[3] = f(RayDesc(1, 2), 4);"},
 	"parts of a float": {decls: "override k = 12.0; var<private> p = frexp(k); const M = modf(vec2(2.5, -1.25));", want: []int32{4, 75, -1, 50}, body: `
 		out[0] = p.exp; out[1] = i32(p.fract * 100); var m = M; out[2] = i32(m.whole.y); out[3] = i32(M.fract.x * 100);`},
+	"zero values as parts": {decls: "const B = vec4i(vec3i(), 1); var<private> p = vec3(2, vec2(i32()));", want: []int32{1, 2, 0, 5}, body: `
+		out[0] = B.a; out[1] = p.x + p.z; let z = vec2i(); let v = vec4(z, 5, 6); out[2] = v[in[1]]; out[3] = v[in[2]];`},
+	"arrays of aliased and mixed types": {want: []int32{3, 4}, body: `
+		let a = V(1, 2); out[0] = second(array(a, V(in[3]))); let row = K[1]; out[1] = i32(row[in[1]]);`,
+		decls: "alias V = vec2i; const K = array(array(1.0, 2.0), array(3, 4)); fn second(p: array<V, 2>) -> i32 { return p[1].x; }"},
+	"text that edits could join": {want: []int32{1, 3}, body: `
+		n-=-next(); out[0] = n; let x = in[1]; out[1] = count(x < 2, true && yes(), x > 0);`,
+		decls: counter + "fn count(a: bool, b: bool, c: bool) -> i32 { return i32(a) + i32(b) + i32(c); }"},
+	"a long chain of guards": {decls: counter, want: []int32{100}, body: "if in[0] > 0 {}" + strings.Repeat(" else if in[1] > 0 && next() < 0 {}", 100) + " out[0] = n;"},
+	"an overflow that is not reached": {decls: "override k = 1;", want: []int32{1}, body: `
+		let far = 1e30; out[0] = k; if in[0] > 0 { out[0] = i32(far * far); }`},
 	"uniform load of an atomic": {decls: "var<workgroup> votes: atomic<i32>;", want: []int32{3}, body: `
 		atomicAdd(&votes, 3); if workgroupUniformLoad(&votes) > 0 { workgroupBarrier(); out[0] = atomicLoad(&votes); }`},
 }
@@ -102,6 +114,27 @@ func TestHalfFloatCasts(t *testing.T) {
 	if want := []int32{-279, 0x3c004000, 0x3c004000, 13, int32(math.Float32bits(-0.75))}; !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
+}
+
+func TestHalfFloatsInSubgroups(t *testing.T) {
+	dev := openDevice(t)
+	needFeature(t, dev, "shader-f16")
+	needFeature(t, dev, "subgroups")
+	expectOut(t, dev, `enable f16, subgroups;
+		@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
+			let h = f16(in[i]);
+			out[i] = i32(subgroupMax(h) + 10 * subgroupMin(vec2(h, h + 1)).y + 100 * quadSwapX(h));
+		}`, []int32{113, 13, 313, 213})
+}
+
+// TestSubgroupIDStaysUniform has a browser compile a subgroup operation that only the first subgroup reaches.
+func TestSubgroupIDStaysUniform(t *testing.T) {
+	dev := openDevice(t)
+	needFeature(t, dev, "subgroups")
+	expectOut(t, dev, `enable subgroups;
+		@compute @workgroup_size(8, 8) fn main(@builtin(subgroup_id) group: u32) {
+			if group == 0 { out[0] = subgroupMax(in[7]); }
+		}`, []int32{7})
 }
 
 // TestWorkgroupZeroing has each workgroup count what is not zero in its variables, then spoil them for the next.

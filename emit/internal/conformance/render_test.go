@@ -20,14 +20,6 @@ func TestRenderPipelines(t *testing.T) {
 	}
 }
 
-// targets stands for a generated struct of targets.
-type targets struct {
-	colors []gpu.Resource
-	depth  gpu.Texture2D[gpu.Depth]
-}
-
-func (t targets) Attachments() ([]gpu.Resource, gpu.Texture2D[gpu.Depth]) { return t.colors, t.depth }
-
 // targetsOf returns a depth target, and a colour target that suits each output.
 func targetsOf(graph *gpu.Graph, p *desc.Pipeline) targets {
 	t := targets{depth: gpu.NewTarget(graph, "depth", gpu.Depth32Float)}
@@ -51,7 +43,7 @@ func targetsOf(graph *gpu.Graph, p *desc.Pipeline) targets {
 func draw(ctx context.Context, dev *gpu.Device, c *trial) outcome {
 	pkg, err := generate(c.Source)
 	if err != nil {
-		return outcome{refused, err.Error()}
+		return outcome{Verdict: refused, Cause: err.Error()}
 	}
 	for _, p := range pkg.Pipelines {
 		if p.Compute != nil {
@@ -65,7 +57,7 @@ func draw(ctx context.Context, dev *gpu.Device, c *trial) outcome {
 		if frame, err := graph.Compile(ctx); err == nil {
 			frame.Close()
 		} else if strings.Contains(err.Error(), "the driver refused") {
-			return outcome{refused, err.Error()}
+			return outcome{Verdict: refused, Cause: err.Error()}
 		}
 	}
 	return outcome{Verdict: right}

@@ -111,19 +111,11 @@ func (d *dispatch) run(ctx context.Context, dev *gpu.Device) ([][]byte, error) {
 		defer array.Close()
 		arrays[desc.Slot{Group: b.Group, Binding: b.Binding}] = array
 	}
-	var options []gpu.Option
-	for _, o := range pipeline.Compute.Overrides {
-		for _, key := range []string{o.Name, o.Key} {
-			if value, ok := d.Constants[key]; ok {
-				options = append(options, gpu.Override(o.Name, value))
-			}
-		}
-	}
 	graph := gpu.NewGraph(dev)
 	pass := gpu.NewComputePass(graph, "case")
 	pass.Keep()
 	groups := groupsOf(pipeline, func(slot desc.Slot) gpu.Resource { return arrays[slot] })
-	impl.BindWork(impl.NewPipeline(pass.Pass, pipeline, groups, options...), gpu.Workgroups(d.Workgroups[:]...))
+	impl.BindWork(impl.NewPipeline(pass.Pass, pipeline, groups, overridesOf(pipeline.Compute, d.Constants)...), gpu.Workgroups(d.Workgroups[:]...))
 	if err := render(ctx, graph); err != nil {
 		return nil, err
 	}
@@ -136,6 +128,18 @@ func (d *dispatch) run(ctx context.Context, dev *gpu.Device) ([][]byte, error) {
 		results[i] = data[:len(b.Before)]
 	}
 	return results, nil
+}
+
+// overridesOf gives a stage's overrides their values, which are by name or @id.
+func overridesOf(stage *desc.Stage, values map[string]float64) (options []gpu.Option) {
+	for _, o := range stage.Overrides {
+		for _, key := range []string{o.Name, o.Key} {
+			if value, ok := values[key]; ok {
+				options = append(options, gpu.Override(o.Name, value))
+			}
+		}
+	}
+	return options
 }
 
 // render runs a graph once.

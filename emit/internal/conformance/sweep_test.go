@@ -38,7 +38,8 @@ var (
 type trial struct {
 	Name, Area string
 	dispatch
-	Valid bool
+	Valid  bool
+	Depths [2]float32 // of a scene
 }
 
 // chosen returns the trials that the flags ask for: by default, one in every.
@@ -63,15 +64,17 @@ const (
 )
 
 type outcome struct {
-	Verdict verdict
-	Cause   string
+	Verdict   verdict
+	Cause     string
+	Result    []byte // what a scene left
+	Pipelines int    // how many were made under the validation layer
 }
 
 // A driver can end its process, so trials run in children: this binary again,
 // with workerVariable set to one of the tasks.
 const workerVariable = "WGSLGEN_CONFORMANCE_WORKER"
 
-var tasks = map[string]func(context.Context, *gpu.Device, *trial) outcome{"execute": execute, "build": build, "draw": draw}
+var tasks = map[string]func(context.Context, *gpu.Device, *trial) outcome{"execute": execute, "build": build, "draw": draw, "scene": drawScene, "validate": validate}
 
 func TestMain(m *testing.M) {
 	if task := tasks[os.Getenv(workerVariable)]; task != nil {
@@ -110,13 +113,13 @@ type worker struct {
 	stderr bytes.Buffer
 }
 
-func startWorker(ctx context.Context, task string) (*worker, error) {
+func startWorker(t *testing.T, task string, env []string) (*worker, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{cmd: exec.CommandContext(ctx, self)}
-	w.cmd.Env, w.cmd.Stderr = append(os.Environ(), workerVariable+"="+task), &w.stderr
+	w := &worker{cmd: exec.CommandContext(t.Context(), self)}
+	w.cmd.Dir, w.cmd.Env, w.cmd.Stderr = t.TempDir(), slices.Concat(os.Environ(), env, []string{workerVariable + "=" + task}), &w.stderr
 	if w.in, err = w.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -141,11 +144,11 @@ func (w *worker) try(c *trial) (result outcome) {
 		return result
 	}
 	err := w.stop()
-	return outcome{crashed, fmt.Sprintf("%.400s (%v)", strings.Join(strings.Fields(w.stderr.String()), " "), err)}
+	return outcome{Verdict: crashed, Cause: fmt.Sprintf("%.400s (%v)", strings.Join(strings.Fields(w.stderr.String()), " "), err)}
 }
 
-// sweep returns the outcome of a task for each trial.
-func sweep(t *testing.T, task string, trials []trial) []outcome {
+// sweep returns the outcome of a task for each trial. The workers have more variables in their environment.
+func sweep(t *testing.T, task string, trials []trial, env ...string) []outcome {
 	info := openDevice(t).Info()
 	t.Logf("%d cases on %s (%s)", len(trials), info.Name, info.Backend)
 	outcomes := make([]outcome, len(trials))
@@ -156,7 +159,7 @@ func sweep(t *testing.T, task string, trials []trial) []outcome {
 			var w *worker
 			for i := int(next.Add(1)) - 1; i < len(trials); i = int(next.Add(1)) - 1 {
 				if w == nil {
-					if w, err = startWorker(t.Context(), task); err != nil {
+					if w, err = startWorker(t, task, env); err != nil {
 						return err
 					}
 				}

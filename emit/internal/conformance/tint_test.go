@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -25,7 +26,7 @@ type lowering struct{ Name, Before, After string }
 
 // judge is JavaScript that returns an error, or "", for the After of each lowering. It returns
 // null where the Before is refused too, as when the browser lacks a feature.
-const judge = `(async lowerings => {
+const judge = `async lowerings => {
 	window.device ??= await navigator.gpu.requestAdapter().then(a => a.requestDevice({requiredFeatures: a.features}));
 	const fault = async code => {
 		device.pushErrorScope("validation");
@@ -36,7 +37,29 @@ const judge = `(async lowerings => {
 		const after = await fault(l.After);
 		return after && await fault(l.Before) ? null : after;
 	}));
-})(%s)`
+}`
+
+// blankPage returns a tab with a page that may use WebGPU.
+func blankPage(t *testing.T) context.Context {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>") }))
+	t.Cleanup(server.Close)
+	tab := browsertest.Tab(t)
+	if err := chromedp.Do(tab, chromedp.Navigate(server.URL)); err != nil {
+		t.Fatal(err)
+	}
+	return tab
+}
+
+// evaluate calls an asynchronous function of JavaScript.
+func evaluate[Result, Argument any](t *testing.T, tab context.Context, function string, argument Argument) Result {
+	t.Helper()
+	data, _ := json.Marshal(argument)
+	result, err := chromedp.Run(tab, chromedp.Evaluate[Result](fmt.Sprintf("(%s)(%s)", function, data), chromedp.EvalAwaitPromise))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
 
 // TestLoweredInBrowser requires Tint to accept what drivers get, wherever it accepts what was written.
 func TestLoweredInBrowser(t *testing.T) {
@@ -54,29 +77,23 @@ func TestLoweredInBrowser(t *testing.T) {
 		}
 		t.Skipf("wrote %d shaders", len(lowerings))
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>") }))
-	defer server.Close()
-	tab := browsertest.Tab(t)
-	if err := chromedp.Do(tab, chromedp.Navigate(server.URL)); err != nil {
-		t.Fatal(err)
+	accepted := judgeAll(t, blankPage(t), lowerings)
+	t.Logf("Tint accepts %d of the %d shaders that lowering changes", accepted, len(lowerings))
+	if accepted < len(lowerings)/2 {
+		t.Error("the browser could judge too few")
 	}
-	accepted := 0
+}
+
+// judgeAll fails for each lowering that Tint refuses only after, and returns how many it accepts.
+func judgeAll(t *testing.T, tab context.Context, lowerings []lowering) (accepted int) {
 	for batch := range slices.Chunk(lowerings, 200) {
-		data, _ := json.Marshal(batch)
-		faults, err := chromedp.Run(tab, chromedp.Evaluate[[]*string](fmt.Sprintf(judge, data), chromedp.EvalAwaitPromise))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, fault := range faults {
+		for i, fault := range evaluate[[]*string](t, tab, judge, batch) {
 			if fault != nil && *fault != "" {
-				t.Errorf("%s: %s", batch[i].Name, *fault)
+				t.Errorf("%s: Tint refuses the lowered source: %s", batch[i].Name, *fault)
 			} else if fault != nil {
 				accepted++
 			}
 		}
 	}
-	t.Logf("Tint accepts %d of the %d shaders that lowering changes", accepted, len(lowerings))
-	if accepted < len(lowerings)/2 {
-		t.Error("the browser could judge too few")
-	}
+	return accepted
 }

@@ -54,14 +54,14 @@ const probe = "\n@compute @workgroup_size(1) fn conformance_probe() {}\n"
 func build(ctx context.Context, dev *gpu.Device, c *trial) outcome {
 	pkg, err := generate(c.Source + probe)
 	if err != nil {
-		return outcome{refused, err.Error()}
+		return outcome{Verdict: refused, Cause: err.Error()}
 	}
 	lowered := pkg.Modules[0].Desc.Source
 	if _, err := reflect.Parse("lowered.wgsl", []byte(lowered)); err != nil {
-		return outcome{wrong, err.Error()}
+		return outcome{Verdict: wrong, Cause: err.Error()}
 	}
 	if err := compile(ctx, dev, pkg); err != nil {
-		return outcome{refused, strings.TrimPrefix(err.Error(), `pass "case": `)}
+		return outcome{Verdict: refused, Cause: strings.TrimPrefix(err.Error(), `pass "case": `)}
 	}
 	return outcome{Verdict: right}
 }

@@ -520,7 +520,7 @@ fn sunlit(vertex: Vertex, instance: Instance) -> Surface {
 fn cut_out(surface: Surface, cutoff: f32) {
     if alpha_mode != OPAQUE {
         if base_color(surface.uv).a * surface.color.a < cutoff {
-            discard;
+            discarded_ = true;
         }
     }
 }
@@ -528,7 +528,7 @@ fn cut_out(surface: Surface, cutoff: f32) {
 //wgslgen:pipeline caster vertex=sunlit
 @fragment
 fn caster(surface: Surface) {
-    cut_out(surface, select(factors.alpha_cutoff, 0.5, alpha_mode == BLEND));
+    cut_out(surface, select(factors.alpha_cutoff, 0.5, alpha_mode == BLEND)); if discarded_ { discard; }
 }
 
 struct Geometry {
@@ -540,7 +540,7 @@ struct Geometry {
 //wgslgen:pipeline prepass vertex=seen depth-test=greater
 @fragment
 fn prepass(surface: Surface, @builtin(front_facing) front: bool) -> Geometry {
-    cut_out(surface, factors.alpha_cutoff);
+    cut_out(surface, factors.alpha_cutoff); if discarded_ { discard; }
     let now = clip_to_uv(view.view_projection * vec4f(surface.position, 1));
     let before = clip_to_uv(view.before * vec4f(surface.position_before, 1));
     return Geometry(vec4f(unit(surface.normal) * select(-0.5, 0.5, front) + 0.5, 1), now - before);
@@ -559,7 +559,7 @@ fn pbr(surface: Surface, @builtin(front_facing) front: bool) -> Shaded {
     let base = base_color(surface.uv) * surface.color;
     let alpha = select(1, saturate(base.a), alpha_mode == BLEND);
     if unlit {
-        return Shaded(vec4f(base.rgb + emissive(surface.uv), alpha), surface.id);
+        return finish_(Shaded(vec4f(base.rgb + emissive(surface.uv), alpha), surface.id));
     }
 
     let side = select(-1.0, 1.0, front);
@@ -571,7 +571,7 @@ fn pbr(surface: Surface, @builtin(front_facing) front: bool) -> Shaded {
     let metal = metallic_roughness(surface.uv);
     let spot = Spot(normal * side, normalize(view.eye - surface.position), base.rgb * (1 - metal.x), mix(vec3f(0.04), base.rgb, metal.x), metal.y);
     let open = select(textureLoad(openness, vec2u(surface.clip.xy), 0).r, 1, alpha_mode == BLEND);
-    let light = from_sun(spot) * sun + from_sky(spot) * min(open, occlusion(surface.uv)) + emissive(surface.uv);
+    let light = from_sun(spot) * sun + from_sky(spot) * min(open, occlusion(surface.uv)) + emissive(surface.uv); if discarded_ { discard; }
     // The limit keeps a glint within what a half float holds.
     return Shaded(vec4f(clamp(light, vec3f(0), vec3f(1000)), alpha), surface.id);
 }
@@ -624,7 +624,13 @@ fn pbr(surface: Surface, @builtin(front_facing) front: bool) -> Shaded {
 	materialPart14,
 	materialPart15,
 	materialPart5,
+	impl.Part{From: desc.Position{File: "surface.wgsl", Line: surfaceStart1}, Text: `var<private> discarded_: bool;
+
+`},
+	impl.Part{From: desc.Position{File: "surface.wgsl", Line: surfaceStart2}, Text: `fn finish_(x: Shaded) -> Shaded { if discarded_ { discard; } return x; }
+
+`},
 )
 
 // The lines of surface.wgsl that messages can name.
-const surfaceMark0, surfaceMark1, surfaceMark2, surfaceMark3, surfaceMark4, surfaceMark5, surfaceMark6, surfaceMark7, surfaceMark8, surfaceMark9, surfaceMark10, surfaceMark11, surfaceMark12, surfaceMark13, surfaceMark14, surfaceMark15, surfaceMark16, surfaceMark17, surfaceStart0 = 9, 13, 14, 15, 16, 17, 18, 19, 20, 41, 46, 61, 66, 68, 73, 81, 82, 88, 1
+const surfaceMark0, surfaceMark1, surfaceMark2, surfaceMark3, surfaceMark4, surfaceMark5, surfaceMark6, surfaceMark7, surfaceMark8, surfaceMark9, surfaceMark10, surfaceMark11, surfaceMark12, surfaceMark13, surfaceMark14, surfaceMark15, surfaceMark16, surfaceMark17, surfaceStart0, surfaceStart1, surfaceStart2 = 9, 13, 14, 15, 16, 17, 18, 19, 20, 41, 46, 61, 66, 68, 73, 81, 82, 88, 1, 9, 93

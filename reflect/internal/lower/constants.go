@@ -192,7 +192,10 @@ func (m *module) isFinal(e syntax.Expr) bool {
 	case *syntax.Var:
 		return outer.Keyword == syntax.KwVar
 	case *syntax.Call:
-		return !m.isKnown(outer) && !m.callee(outer).IsType()
+		if m.callee(outer).IsType() {
+			return m.facts(outer).Type.Kind > types.Matrix && m.isFinal(outer)
+		}
+		return !m.isKnown(outer)
 	case syntax.Expr:
 		return m.facts(outer).Phase == check.RuntimePhase
 	}

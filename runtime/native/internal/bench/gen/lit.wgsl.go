@@ -165,7 +165,7 @@ var valueOfLitModule = desc.Module{
 	Source: sourceOfLitModule,
 	Forms: desc.FormEdits{
 		Rows: []desc.Edit{
-			{After: "\n", Old: "s", New: "diagnostic(off, derivative_uniformity); s"},
+			{After: "\n", Old: "struct", New: "diagnostic(off, derivative_uniformity); struct"},
 			{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},
 			{After: "> ball: ", Old: "Ball", New: "array<Ball>"},
 			{After: "fn vs_lit(", New: "@builtin(instance_index) instance_: u32, "},

@@ -1,0 +1,83 @@
+package conformance
+
+import (
+	"slices"
+	"testing"
+)
+
+// drawFragments returns the picture of a fragment shader that has its position as p, and its pixel's number as pixel.
+func drawFragments(t *testing.T, decls, body string, depths [2]float32) picture {
+	t.Helper()
+	source := sceneBindings + "struct Given { a: f32, m: mat3x2f, turns: array<mat2x2f, 2> }\n" + decls + `
+		struct Shaded { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }
+		@vertex fn vs(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4f(vec2f(vec2(i % 2, i / 2)) * 4 - 1, 0, 1); }
+		@fragment fn fs(@builtin(position) p: vec4f) -> Shaded { let pixel = u32(p.y) * 8 + u32(p.x);` + body + "}"
+	data, err := scene{source, depths}.draw(t.Context(), openDevice(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := pictureOf(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+var allDepths = [2]float32{0, 1}
+
+// TestHelpers discards every other column, in each place where that can be done. The rest must
+// get their derivatives from what the discarded ones go on to compute, and those must write nothing.
+func TestHelpers(t *testing.T) {
+	const decls = `fn cut(odd: bool) -> bool { if odd { discard; } return true; }
+		fn put(to: texture_storage_2d<r32float, write>, at: vec2f, x: f32) { textureStore(to, vec2u(at), vec4(x)); }`
+	for name, cut := range map[string]string{
+		"branch":     "if pixel % 2 == 1 { discard; }",
+		"call":       "_ = in[1] > 0 && cut(pixel % 2 == 1);",
+		"continuing": "loop { continuing { if pixel % 2 == 1 { discard; } break if in[1] > 0; } }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := drawFragments(t, decls, cut+`
+				var v = 0.0;
+				if in[1] > 0 { v = p.x * in[3]; }
+				for (var i = 0u; i < 2; out[pixel] += dpdxFine(v)) { i++; }
+				put(canvas, p.xy, dpdxFine(v));
+				atomicAdd(&tally[0], 1u);
+				loop {
+					let old = atomicLoad(&tally[1]);
+					if atomicCompareExchangeWeak(&tally[1], old, old + 2).exchanged { break; }
+				}
+				var uv = vec2f();
+				if in[1] > 0 { uv = p.xy / 2; }
+				return Shaded(vec4(dpdxFine(v), textureSample(levels, nearest, uv).x, 0, 1), 0.5);`, allDepths)
+			want := picture{Tally: [4]uint32{scenePixels / 2, scenePixels}}
+			for i := 0; i < scenePixels; i += 2 {
+				want.Color[i], want.Depth[i], want.Depth[i+1], want.Canvas[i], want.Out[i] = [4]float32{3, 2, 0, 1}, 0.5, 1, 3, 6
+			}
+			if got != want {
+				t.Errorf("got %v\nwant %v", got, want)
+			}
+		})
+	}
+}
+
+func TestFragmentValues(t *testing.T) {
+	for name, c := range map[string]struct {
+		color string
+		want  [4]float32
+	}{
+		"zero parts":      {"vec4f(vec2f(), f32(), 1)", [4]float32{0, 0, 0, 1}},
+		"narrow matrices": {"vec4(given.m[2], given.turns[u32(in[1])] * vec2(1, 1))", [4]float32{6, 7, 26, 28}},
+	} {
+		if got := drawFragments(t, "", "return Shaded("+c.color+", 0);", allDepths).Color; !slices.Equal(got[:], slices.Repeat([][4]float32{c.want}, scenePixels)) {
+			t.Errorf("%s: got %v, want %v", name, got[0], c.want)
+		}
+	}
+}
+
+// TestBiasIsClamped samples level 17 with a bias of -20. Some GPUs, such as SwiftShader, stop at -15 where WGSL stops at -16.
+func TestBiasIsClamped(t *testing.T) {
+	got := drawFragments(t, "", "return Shaded(textureSampleBias(levels, nearest, p.xy * 16384, -in[20]), 0);", allDepths).Color[0][0]
+	if got != 1 && got != 2 {
+		t.Errorf("the level is %v, want 1", got)
+	}
+}
