@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// SecondsGroup is a bind group.
+// SecondsGroup is a bind group for [Rings].
 type SecondsGroup struct {
 	Seconds gpu.Buffer[float32]
 }

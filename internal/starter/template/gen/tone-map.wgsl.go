@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// SourceGroup is a bind group.
+// SourceGroup is a bind group for [ToneMap].
 type SourceGroup struct {
 	Source gpu.Texture2D[gpu.Float]
 }
