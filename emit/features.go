@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/wgslgen/wgslgen/emit/internal/choice"
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/project"
+	"github.com/wgslgen/wgslgen/internal/suggest"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -50,6 +52,24 @@ func (l *loader) useFeatures() {
 		l.folder.Features = append(l.folder.Features, desc.Switch{Name: name, On: l.features[name]})
 	}
 	l.Loader = reflect.LoaderOf(l.project.With(project.Values{Features: l.features}))
+}
+
+// untestedFeatures warns of each feature that the project file or a directive names, and no condition does.
+// It may be misspelt, which other-features would hide.
+func (l *loader) untestedFeatures() (warnings diag.List) {
+	named := []map[string]diag.Location{l.project.FeatureAt}
+	for _, s := range l.folder.Specializations {
+		named = append(named, s.Values.FeatureAt)
+	}
+	tested := sync.OnceValue(l.AllTested)
+	for _, places := range named {
+		for name, at := range places {
+			if !tested()[name] {
+				warnings.Errorf(at, "no condition names the feature `%s`", name).DidYouMean(suggest.Closest(name, maps.Keys(tested()))).Severity = diag.Warning
+			}
+		}
+	}
+	return warnings
 }
 
 // loadWith loads a file in one combination of features. After an error, the shader has no module.

@@ -84,6 +84,41 @@ func TestEachCombinationIsWhatFixedFeaturesGive(t *testing.T) {
 	}
 }
 
+func TestSpecializationIsWhatFixedFeaturesGive(t *testing.T) {
+	for seed := range uint64(24) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		files, values := conditionalShaders(random, []string{"a", "b", "c", "d"}), map[string]bool{}
+		for _, name := range []string{"a", "b", "c", "d"} {
+			values[name] = random.IntN(2) == 0
+		}
+		files["main.wesl"] = "\n" + files["main.wesl"] + "@vertex fn vs() -> Out { return Out(); }\nstruct Out { @builtin(position) at: vec4f"
+		for i := range 8 {
+			files["main.wesl"] += fmt.Sprintf(", @location(%d) out%[1]d: f32", i)
+		}
+		files["main.wesl"] += " }\n"
+		want, _, err := build(folderWith(t, files), "", &Options{Features: values})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The pipeline fixes a against its flag, and b though it is chosen at run time, as c stays.
+		files["main.wesl"] = fmt.Sprintf("//wgslgen:pipeline own feature.a=%t feature.b=%t", values["a"], values["b"]) + files["main.wesl"]
+		files["features.wesl"] = "//wgslgen:features b c\n"
+		got, _, err := build(folderWith(t, files), "", &Options{Features: map[string]bool{"a": !values["a"], "d": values["d"]}})
+		if err != nil || len(got.Pipelines) != 1 {
+			t.Fatal(seed, err)
+		}
+		stage := got.Pipelines[0].Desc.Fragment.With(map[string]bool{"b": !values["b"], "c": values["c"]})
+		if g, w := withoutDirective(stage.Module.Source), withoutDirective(want.Pipelines[0].Desc.Fragment.Module.Source); g != w {
+			t.Fatalf("seed %d, with %v:\n%s\nwant\n%s", seed, values, g, w)
+		}
+	}
+}
+
+func withoutDirective(source string) string {
+	_, rest, _ := strings.Cut(source, "\n")
+	return rest
+}
+
 // factsOf returns what a stage and its module say, in a form that does not depend on what other combinations have.
 func factsOf(stage *desc.Stage) []any {
 	s, m := *stage, *stage.Module

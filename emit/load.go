@@ -106,7 +106,7 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
 	}
-	faults = reflect.OncePerFeature(slices.Concat(faults, misnamed, unread, unfollowed, l.project.Faults))
+	faults = reflect.OncePerFeature(slices.Concat(faults, misnamed, unread, unfollowed, l.project.Faults, l.untestedFeatures()))
 	if err = faults.Err(); only == "" && l.someAreValid() {
 		err = errors.Join(err, ErrInvalidFiles)
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/wgslgen/wgslgen/internal/suggest"
 )
 
+// maxSpecializations bounds how often one file is linked again.
+const maxSpecializations = 256
+
 // loadSpecializations loads the pipelines that have values of their own: all, or those whose home is one file.
 func (l *loader) loadSpecializations(only string) (faults diag.List, err error) {
 	wanted := func(home string) bool { return home == only }
@@ -34,17 +37,26 @@ func (l *loader) loadSpecializations(only string) (faults diag.List, err error) 
 	for _, p := range l.project.Pipelines {
 		add(model.SpecializeListed(p))
 	}
-	for _, s := range all {
-		files, missing := l.find(s.Files())
-		if faults = append(faults, missing...); missing != nil || !wanted(files[0]) {
+	files, perHome := make([][]string, len(all)), map[string]int{}
+	for i, s := range all {
+		paths, missing := l.find(s.Files())
+		if faults = append(faults, missing...); missing != nil || !wanted(paths[0]) {
+			continue
+		}
+		if files[i], perHome[paths[0]] = paths, perHome[paths[0]]+1; perHome[paths[0]] > maxSpecializations {
+			return nil, diag.List{diag.Errorf(s.At(), "%s is past the limit of %d pipelines with features or constants of their own", paths[0], maxSpecializations)}
+		}
+	}
+	for i, s := range all {
+		if files[i] == nil {
 			continue
 		}
 		own := l.with(s)
-		if err := own.load(files); err != nil {
+		if err := own.load(files[i]); err != nil {
 			return nil, err
 		}
 		faults = append(faults, s.Explain(own.shaderFaults())...)
-		if own.loadLenders(); len(own.folder.Shaders) == len(files) { // else one is skipped as invalid
+		if own.loadLenders(); len(own.folder.Shaders) == len(files[i]) { // else one is skipped as invalid
 			s.Linking, l.folder.Specializations = own.folder.Linking, append(l.folder.Specializations, s)
 		}
 	}

@@ -214,7 +214,7 @@ func (m *manifest) pipeline(table *tomltree.Node) {
 
 // addValues reports whether a key gives features or constants, and adds those.
 func (m *manifest) addValues(to *Values, n *tomltree.Node) bool {
-	more := Values{map[string]bool{}, map[string]Constant{}}
+	more := Values{map[string]bool{}, map[string]Constant{}, map[string]diag.Location{}}
 	switch n.Key {
 	case "other-features":
 		if m.is(n, unstable.Bool) {
@@ -223,7 +223,7 @@ func (m *manifest) addValues(to *Values, n *tomltree.Node) bool {
 	case "features":
 		for _, entry := range m.entries(n, unstable.Table) {
 			if m.isNamed(entry, "feature") && m.is(entry, unstable.Bool) {
-				more.Features[entry.Key] = entry.Text == "true"
+				more.Features[entry.Key], more.FeatureAt[entry.Key] = entry.Text == "true", entry.KeyAt
 			}
 		}
 	case "constants":

@@ -172,11 +172,12 @@ func (o *opener) packageAt(at folder, r requirement, declarer *Package) (*Packag
 		return nil, diag.List{diag.Errorf(r.at, "%v", err)}
 	}
 	root := "."
-	if m != nil && m.name() != o.File && m.faults.HasErrors() {
+	switch {
+	case m != nil && m.name() != o.File && m.faults.HasErrors():
 		return nil, m.faults
-	} else if m != nil {
+	case m != nil:
 		root = filepath.FromSlash(m.root)
-	} else if r.source != "path" && isFolder(filepath.Join(at.dir, defaultRoot)) {
+	case r.source != "path" && isFolder(filepath.Join(at.dir, defaultRoot)):
 		root = defaultRoot
 	}
 	real, err := filepath.EvalSymlinks(filepath.Join(at.dir, root))

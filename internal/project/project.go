@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/tomltree"
@@ -21,8 +22,9 @@ const OtherFeatures = "*"
 
 // Values are what a shader is linked with.
 type Values struct {
-	Features  map[string]bool     // the names in @if
-	Constants map[string]Constant // the names after constants::
+	Features  map[string]bool          // the names in @if
+	Constants map[string]Constant      // the names after constants::
+	FeatureAt map[string]diag.Location // where each feature was given its value, unless that was by a flag
 }
 
 // A Constant is a WGSL expression with a name, each where it was written.
@@ -33,7 +35,7 @@ type Constant struct {
 
 // With returns the values with more, which win.
 func (v Values) With(more Values) Values {
-	return Values{merged(v.Features, more.Features), merged(v.Constants, more.Constants)}
+	return Values{merged(v.Features, more.Features), merged(v.Constants, more.Constants), merged(v.FeatureAt, more.FeatureAt)}
 }
 
 func merged[V any](under, over map[string]V) map[string]V {
@@ -164,6 +166,11 @@ func (p *Project) Close() {
 
 // Asked returns the shader folder, or the part of it that Open was given.
 func (p *Project) Asked() string { return p.Filename(p.only) }
+
+// Roots returns the paths of the shader folder and of the packages outside it, sorted.
+func (p *Project) Roots() []string {
+	return append([]string{"."}, slices.Sorted(maps.Keys(p.mounts))...)
+}
 
 // Sources returns the absolute paths of the folders and the files whose changes can change the shaders of a
 // folder. While its project file has faults, or it has none, those include the places where one counts.

@@ -167,4 +167,3 @@ func (b *treeBuilder) fill(n *Node, value *unstable.Node) {
 		}
 	}
 }
-

@@ -116,7 +116,10 @@ func Build(folder *Folder) (*Package, diag.List) {
 		b.addSpecialization(s)
 	}
 	b.dropReplaced()
+	shaders, groups := len(b.all), len(b.declaredGroups)
 	b.addLinking(&folder.Linking)
+	// What the folder shares with a specialization is declared under the folder's name for it, so that asks first.
+	b.all, b.declaredGroups = slices.Concat(b.all[shaders:], b.all[:shaders]), slices.Concat(b.declaredGroups[groups:], b.declaredGroups[:groups])
 	b.joinNamesakes()
 	b.addPairs()
 	b.addGroups()
@@ -127,7 +130,7 @@ func Build(folder *Folder) (*Package, diag.List) {
 
 // addLinking adds all that some shaders declare, and their pipelines.
 func (b *builder) addLinking(l *Linking) {
-	b.linking, b.byPath, b.all = l, map[string]*Shader{}, slices.Concat(b.all, l.Shaders, l.Lenders)
+	b.linking, b.byPath, b.all = l, map[string]*Shader{}, append(b.all, slices.Concat(l.Shaders, l.Lenders)...)
 	for _, s := range l.Shaders {
 		if b.byPath[s.Path] = s; s.Lowered != nil {
 			s.Module = s.Lowered.Interface

@@ -52,7 +52,8 @@ func Specialize(file string, d *reflect.Directive) (*Specialization, diag.List) 
 		return nil, nil
 	}
 	name, settings, faults := parseSettings(d)
-	s := &Specialization{Values: project.Values{Features: map[string]bool{}, Constants: map[string]project.Constant{}}, name: name, at: d.Pos, file: file}
+	values := project.Values{Features: map[string]bool{}, Constants: map[string]project.Constant{}, FeatureAt: map[string]diag.Location{}}
+	s := &Specialization{Values: values, name: name, at: d.Pos, file: file}
 	if name == "" {
 		faults.Errorf(d.Pos, "a pipeline with features or constants of its own needs a name").Helpf("put one before the first key")
 	}
@@ -81,7 +82,7 @@ func (s *Specialization) fix(setting state.Setting) *diag.Diagnostic {
 	case setting.Value != "true" && setting.Value != "false":
 		return diag.Errorf(setting.ValueAt, "`%s` takes true or false", setting.Key)
 	case named:
-		s.Values.Features[name] = setting.Value == "true"
+		s.Values.Features[name], s.Values.FeatureAt[name] = setting.Value == "true", nameAt
 	default:
 		s.Values.Features[project.OtherFeatures] = setting.Value == "true"
 	}
@@ -118,6 +119,9 @@ func SpecializeListed(p *project.Pipeline) (*Specialization, diag.List) {
 	}
 	return s, nil
 }
+
+// At returns where the pipeline is declared.
+func (s *Specialization) At() reflect.Location { return s.at }
 
 // A NamedFile is a file that a pipeline takes a stage from.
 type NamedFile struct {
@@ -205,7 +209,8 @@ func (b *builder) addSpecialization(s *Specialization) {
 	for _, shader := range s.Shaders {
 		shader.stages = slices.DeleteFunc(shader.stages, func(stage *Stage) bool { return !slices.Contains(p.Stages(), stage) })
 	}
-	b.pkg.Modules = slices.DeleteFunc(b.pkg.Modules, func(m *Module) bool { return len(m.shader.stages) == 0 })
+	used := slices.DeleteFunc(b.pkg.Modules[modules:], func(m *Module) bool { return len(m.shader.stages) == 0 })
+	b.pkg.Modules = b.pkg.Modules[:modules+len(used)]
 }
 
 func (b *builder) specializedPipeline(s *Specialization) *Pipeline {

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,4 +49,25 @@ func (f *Folder) Tested(features []string) []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(features), func(feature string) bool { return !slices.Contains(words, feature) })
+}
+
+// AllTested returns the words in the conditions of every file of the project and its packages.
+func (f *Folder) AllTested() map[string]bool {
+	words := map[string]bool{}
+	for _, root := range f.project.Roots() {
+		_ = fs.WalkDir(f.fsys, root, func(file string, entry fs.DirEntry, _ error) error { // what cannot be read tests nothing
+			if entry != nil && entry.IsDir() && entry.Name() == "node_modules" {
+				return fs.SkipDir
+			}
+			if slices.Contains(extensions, strings.ToLower(path.Ext(file))) {
+				text, _ := f.read(file)
+				_, tested := syntax.Survey(diag.NewFile(file, text))
+				for _, word := range tested {
+					words[word] = true
+				}
+			}
+			return nil
+		})
+	}
+	return words
 }

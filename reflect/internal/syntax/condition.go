@@ -174,9 +174,10 @@ func (p *parser) holds(condition Expr) truth {
 			return yes - p.holds(x.X)
 		}
 	case *Binary:
-		if x.Op == AndAnd {
+		switch x.Op {
+		case AndAnd:
 			return min(p.holds(x.X), p.holds(x.Y))
-		} else if x.Op == OrOr {
+		case OrOr:
 			return max(p.holds(x.X), p.holds(x.Y))
 		}
 	case *Ident:
