@@ -91,7 +91,7 @@ func TestSpecializationIsWhatFixedFeaturesGive(t *testing.T) {
 		for _, name := range []string{"a", "b", "c", "d"} {
 			values[name] = random.IntN(2) == 0
 		}
-		files["main.wesl"] = "\n" + files["main.wesl"] + "@vertex fn vs() -> Out { return Out(); }\nstruct Out { @builtin(position) at: vec4f"
+		files["main.wesl"] = "\n\n" + files["main.wesl"] + "@vertex fn vs() -> Out { return Out(); }\nstruct Out { @builtin(position) at: vec4f"
 		for i := range 8 {
 			files["main.wesl"] += fmt.Sprintf(", @location(%d) out%[1]d: f32", i)
 		}

@@ -166,9 +166,9 @@ func (s *Specialization) stem() string {
 // isHome reports whether a shader is the home of a specialization, as that links it.
 func (s *Shader) isHome() bool { return s.only != nil && s == s.only.Shaders[0] }
 
-// directive returns the pipeline's own among its home's directives, or nil if a condition leaves that out.
-func (s *Specialization) directive() *reflect.Directive {
-	for _, d := range s.Shaders[0].Module.Directives {
+// directiveIn returns the pipeline's directive in one linking of its home, or nil if a condition leaves that out.
+func (s *Specialization) directiveIn(home *Shader) *reflect.Directive {
+	for _, d := range home.Module.Directives {
 		if d.Pos.Start == s.at.Start && d.Pos.Filename() == s.at.Filename() {
 			return d
 		}
@@ -185,7 +185,8 @@ func (b *builder) addSpecialization(s *Specialization) {
 	for _, shader := range slices.Concat(s.Shaders, s.Lenders) {
 		shader.only, shader.Guest = s, true
 	}
-	if home.Module != nil && s.file != "" && s.directive() == nil {
+	if home.Module != nil && s.file != "" && s.directiveIn(home) == nil {
+		b.checkDropped(s)
 		return
 	}
 	stages, modules := len(b.pkg.Stages), len(b.pkg.Modules)
@@ -213,11 +214,19 @@ func (b *builder) addSpecialization(s *Specialization) {
 	b.pkg.Modules = b.pkg.Modules[:modules+len(used)]
 }
 
+// checkDropped warns of a directive that its own values leave out, unless the folder's do so too.
+func (b *builder) checkDropped(s *Specialization) {
+	if !slices.ContainsFunc(b.Shaders, func(own *Shader) bool { return own.Path == s.file && own.Module != nil && s.directiveIn(own) == nil }) {
+		b.faults.Errorf(s.at, "there is no pipeline `%s`, as with its values a condition drops this directive", s.name).
+			Helpf("a comment goes with the declaration below it: move it, or put a blank line after it").Severity = diag.Warning
+	}
+}
+
 func (b *builder) specializedPipeline(s *Specialization) *Pipeline {
 	home, from := s.Shaders[0], &Shader{}
 	var above *Stage
 	if s.file != "" {
-		from, above = home, stagesBelow(home)[s.directive()]
+		from, above = home, stagesBelow(home)[s.directiveIn(home)]
 	}
 	d, ok := b.declaration(from, s.at, s.name, s.settings, above)
 	if !ok || !b.complete(d, byStage(b.infer(home))) || !b.checkStages(d) {
