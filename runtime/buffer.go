@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -101,27 +102,37 @@ func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 // NewScratch declares an array that belongs to a graph. It holds zeros at its
 // first write in each frame, and takes part in the ordering of passes as a target does.
 func NewScratch[E any](g *Graph, name string, length int) Array[E] {
-	graph := g.inner()
-	return Array[E]{untyped{graph.Dev, graph.AddTarget(declareScratch[E](graph, name, length)).Whole()}}
+	return newScratch[E](g.inner(), name, length, frame.Sizing{}, nil)
 }
 
 // NewScratchFor is NewScratch with an element for each that another array has when a frame begins.
 func NewScratchFor[E, Other any](g *Graph, name string, other Array[Other]) Array[E] {
 	graph := g.inner()
-	o := declareScratch[E](graph, name, other.Len())
 	if err := other.span.Check(graph.Dev.Store); err != nil {
-		o.Broken = fmt.Errorf("%q cannot follow an array's length: %w", name, err)
-	} else {
-		o.Leader, o.LeaderStride, o.Stride = other.span, store.SizeOf[Other](), store.SizeOf[E]()
+		return newScratch[E](graph, name, 0, frame.Sizing{}, fmt.Errorf("%q cannot follow an array's length: %w", name, err))
 	}
-	return Array[E]{untyped{graph.Dev, graph.AddTarget(o).Whole()}}
+	return newScratch[E](graph, name, other.Len(), frame.Sizing{Array: other.span, ArrayStride: store.SizeOf[Other]()}, nil)
 }
 
-func declareScratch[E any](g *frame.Graph, name string, length int) *store.Object {
+// NewScratchSized is NewScratch with the length that a function returns for the size of a texture, such as
+// [Graph.Screen]. The function sees only real sizes, so the array is empty until the graph is first rendered.
+func NewScratchSized[E any](g *Graph, name string, of Resource, length func(Size) int) Array[E] {
+	graph, b := g.inner(), bindingOf(of)
+	if b.Object == nil || b.Buffer || b.View.Rect.IsSet() || length == nil {
+		return newScratch[E](graph, name, 0, frame.Sizing{}, fmt.Errorf("%q takes a texture or one of its mip levels, and a function of that size", name))
+	}
+	sizing := frame.Sizing{Texture: b.Object, Mip: max(b.View.Mip, 0), Length: func(size plan.Size) int { return length(Size(size)) }}
+	return newScratch[E](graph, name, 0, sizing, nil)
+}
+
+// newScratch declares an array that is broken if err is set.
+func newScratch[E any](g *frame.Graph, name string, length int, sizing frame.Sizing, err error) Array[E] {
 	size := arraySize[E](length)
-	o := store.Declare(g.Dev.Store, g.ID, plan.Resource{Name: name, Buffer: true, Bytes: size})
+	o := store.Declare(g.Dev.Store, plan.Resource{Name: name, Buffer: true, Bytes: size})
 	contentsOf[struct{}, E]().declare(o, size)
-	return o
+	o.Broken, sizing.Stride = cmp.Or(err, o.Broken), max(1, store.SizeOf[E]())
+	g.AddTarget(o, sizing)
+	return Array[E]{untyped{g.Dev, o.Whole()}}
 }
 
 // ImportBuffer makes an array of a buffer that other code owns and releases.
@@ -154,8 +165,8 @@ func (a Array[E]) Named(name string) Array[E] { return Array[E]{a.named(name)} }
 // Named is [Buffer.Named] for a struct that ends in an array.
 func (t Tailed[Head, E]) Named(name string) Tailed[Head, E] { return Tailed[Head, E]{t.named(name)} }
 
-// Set gives the buffer a value. Inside a frame, it never changes what earlier
-// passes see, and it is an error if an earlier draw of the same pass uses the buffer.
+// Set gives the buffer a value. The draws, dispatches and reads that are called afterwards see it, and
+// earlier ones do not. Between two draws that use the buffer, that ends the pass and resumes it.
 func (b Buffer[T]) Set(value T) { b.span.SetValue(store.BytesOf(&value)[:headSize[T]()]) }
 
 // Len returns the number of elements.

@@ -92,7 +92,7 @@ func TestNoFrameMakesAPipeline(t *testing.T) {
 	s.optional.Enable(false)
 	frame := compile(t, s.graph)
 	s.meshes[1] = gpu.NewIndexedMesh(dev, busyCorners, []uint32{0, 1, 2})
-	made := w.counts().pipelines
+	made := w.counts().pipelines + 1 // for the pass that only Sized adds
 	for i := range 6 {
 		s.screen.Resize(10+i, 10)
 		s.optional.Enable(i%2 == 0)

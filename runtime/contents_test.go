@@ -4,7 +4,6 @@ import (
 	"image"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
@@ -66,31 +65,62 @@ func (r *rig) counter(options ...gpu.TextureOption) {
 	gpu.AddCopy(r.g, "present", r.g.Screen(), count)
 }
 
-func TestFramesOnTwoSurfacesHaveAHistoryEach(t *testing.T) {
+func TestAGraphThatCarriesATargetHasOneSurface(t *testing.T) {
 	r := newRig(t)
 	for name, build := range map[string]func(r *rig){
-		"screen-sized": func(r *rig) { r.counter() },
-		"fixed":        func(r *rig) { r.counter(gpu.Fixed(2, 2)) },
-		"in Sized":     func(r *rig) { r.g.Sized(func(s gpu.Size) { r.counter(gpu.Fixed(s.Width, 1)) }) },
+		"Previous": func(r *rig) { r.counter() },
+		"fixed":    func(r *rig) { r.counter(gpu.Fixed(2, 2)) },
+		"Persistent": func(r *rig) {
+			count := r.target("count", gpu.Persistent())
+			gen.AddShift(r.g, gen.SourceGroup{Source: count}, count)
+			r.show(count)
+		},
 	} {
-		for _, width := range []int{4, 2} {
-			r.run(name, func(r *rig) {
-				build(r)
-				surfaces := [2]*gpu.Offscreen{r.screen, gpu.NewOffscreen(r.dev, width, 1)}
-				frames, counts := [2]*gpu.Frame{compile(r, r.g), compile(r, r.g)}, [2]byte{}
-				for step, i := range []int{0, 0, 1, 0, 1, 1, 0, 1, 0} {
-					if step == 6 { // the frame that replaces one goes on with its history
-						next := compile(r, r.g)
-						must(r, next.Render(surfaces[i]))
-						frames[i].Close()
-						frames[i], counts[i] = next, counts[i]+1
-					}
-					counts[i]++
-					r.equal("the count", picture(r, frames[i], surfaces[i]).Pix[1], counts[i])
-				}
-			})
-		}
+		r.run(name, func(r *rig) {
+			build(r)
+			counts := func(frame *gpu.Frame, on *gpu.Offscreen, want byte) {
+				r.Helper()
+				r.equal("the count", picture(r, frame, on).Pix[1], want)
+			}
+			first, second, other := compile(r, r.g), compile(r, r.g), gpu.NewOffscreen(r.dev, 2, 1)
+			counts(first, r.screen, 1)
+			counts(second, r.screen, 2) // its frames share its contents
+			for _, frame := range []*gpu.Frame{first, second, compile(r, r.g)} {
+				wantError(r, frame.Render(other), `carries "count"`, "build a graph for each surface")
+				defer frame.Close()
+			}
+			counts(first, r.screen, 3)
+			r.screen.Close()
+			other.Resize(4, 1)
+			counts(first, other, 4)
+			wantError(r, first.Render(unequalSurface{other, nil}), "build a graph for each surface")
+			other.Close()
+			wantError(r, first.Render(unequalSurface{gpu.NewOffscreen(r.dev, 4, 1), nil}), "pass a pointer")
+		})
 	}
+	r.run("until its last frame is closed", func(r *rig) {
+		r.counter()
+		for range 3 {
+			frame := compile(r, r.g)
+			r.equal("the count", picture(r, frame, gpu.NewOffscreen(r.dev, 4, 1)).Pix[1], 1)
+			frame.Close()
+		}
+	})
+}
+
+// unequalSurface is one that == cannot compare.
+type unequalSurface struct {
+	*gpu.Offscreen
+	list []int
+}
+
+func TestSizedCannotDeclareWhatIsCarried(t *testing.T) {
+	r := newRig(t)
+	r.g.Sized(func(gpu.Size) { r.counter() })
+	r.failsToRender(r.screen, `"count" has its Previous frame read`, "declare it outside", "SizeFrom")
+	r.reset()
+	r.g.Sized(func(gpu.Size) { r.show(r.target("sum", gpu.Persistent())) })
+	r.failsToRender(r.screen, `"sum" is Persistent`, "declare it outside", "SizeFrom")
 }
 
 func TestAnEditReachesThePassesOfEverySurface(t *testing.T) {
@@ -104,27 +134,6 @@ func TestAnEditReachesThePassesOfEverySurface(t *testing.T) {
 	must(t, sealed.Of(r.dev).Pipelines.Replace(t.Context(), gen.ScreenModule, &edited))
 	r.screen.Resize(2, 1) // so it takes the pass that was built for the other surface
 	r.shows("GG")
-}
-
-func TestAClosedFrameGivesUpItsHistory(t *testing.T) {
-	r := newRig(t)
-	r.counter()
-	r.render()
-	live, ok := r.ledger.Device.(interface{ Live() int })
-	if !ok {
-		t.Skip("the driver does not count its objects")
-	}
-	other, before := gpu.NewOffscreen(r.dev, 2, 2), 0
-	for round := range 4 {
-		beside := compile(t, r.g)
-		r.equal("the count", picture(t, beside, other).Pix[1], 1)
-		beside.Close()
-		r.render()
-		if round > 1 && live.Live() > before {
-			t.Errorf("%d objects are alive, after %d", live.Live(), before)
-		}
-		before = live.Live()
-	}
 }
 
 func TestSizedLeavesARunningFramesResourcesAlone(t *testing.T) {
@@ -147,74 +156,97 @@ func TestSizedLeavesARunningFramesResourcesAlone(t *testing.T) {
 	r.shows("GGGG")
 	r.counted(seen, 4)
 	r.frame = next
-	r.screen.Resize(1283, 727) // a real size that happens to be the made-up one
+	r.screen.Resize(9, 7)
 	r.render()
-	r.counted(seenNext, 1283)
+	r.counted(seenNext, 9)
 	r.holds(picture, "B")
 }
 
-func TestSizedLosesNoWriteThatItMakesOnce(t *testing.T) {
+func TestSizedSeesOnlyRealSizes(t *testing.T) {
 	r := newRig(t)
-	// inUse returns resources that a frame has used.
-	inUse := func(r *rig) (gpu.Array[uint32], colorTex) {
-		array, chain := gpu.NewArrayOf(r.dev, []uint32{1, 2, 3, 4}), gpu.NewTexture(r.dev, "chain", gpu.RGBA8Unorm, 2, 1, gpu.Mips(2))
-		gpu.AddCopy(r.g, "copy", gpu.NewArray[uint32](r.dev, 4), array)
-		r.show(chain.Mip(0))
-		r.render()
-		r.g, r.frame = gpu.NewGraph(r.dev), nil
-		r.show(chain.Mip(0))
-		return array, chain
-	}
-	once := func(r *rig, f func()) {
-		first := sync.OnceFunc(f)
-		r.g.Sized(func(gpu.Size) { first() })
-		r.frame = compile(r, r.g)
-	}
-	r.run("it waits for the first frame", func(r *rig) {
-		array, chain := inUse(r)
-		once(r, func() {
-			values, texels := []uint32{7, 8}, inkTexels("GG")
-			array.Write(1, values)
-			chain.Write(texels)
-			chain.MakeMips()
-			clear(values)
-			clear(texels)
+	var widths []int
+	array := gpu.NewArray[uint32](r.dev, 0)
+	add := func() {
+		r.g.Sized(func(size gpu.Size) {
+			widths = append(widths, size.Width)
+			array.Append(uint32(size.Width))
 		})
-		r.counted(array, 1, 2, 3, 4)
-		r.holds(chain, "..")
-		r.render()
-		r.counted(array, 1, 7, 8, 4)
-		r.holds(chain, "GG")
-		r.holds(chain.Mip(1), "G")
-	})
-	r.run("a later write of everything wins", func(r *rig) {
-		array, _ := inUse(r)
-		once(r, func() { array.Set([]uint32{7}) })
-		array.Set([]uint32{5, 6})
-		r.render()
-		r.counted(array, 5, 6)
-	})
-	r.run("its failure is reported", func(r *rig) {
-		array, _ := inUse(r)
-		once(r, func() { array.Write(9, []uint32{7}) })
-		r.render()
-		wantError(r, array.Err(), "in a function given to Sized: cannot write 4 bytes at byte 36")
-	})
-	r.run("a failure at the made-up size is not", func(r *rig) {
-		array, _ := inUse(r)
-		r.g.Sized(func(s gpu.Size) { array.Write(s.Width-1, []uint32{9}) })
-		r.render()
-		r.counted(array, 1, 2, 3, 9)
-	})
-	r.run("an array that it grows can be sliced", func(r *rig) {
-		array, _ := inUse(r)
-		r.g.Sized(func(s gpu.Size) {
-			array.Set(make([]uint32, 2*s.Width))
-			gpu.AddCopy(r.g, "copy", array.Slice(s.Width, 2*s.Width), gpu.NewArrayOf(r.dev, slices.Repeat([]uint32{6}, s.Width)))
-		})
-		r.render()
-		r.counted(array, 0, 0, 0, 0, 6, 6, 6, 6)
-	})
+	}
+	add()
+	gen.AddFill(r.g, &inkRed, r.g.Screen())
+	r.frame = compile(t, r.g)
+	r.equal("widths after Compile", widths, "[]")
+	r.equal("pipelines made by Compile", len(r.ledger.take().pipelines), 1)
+	r.equal("the plan says why it is empty", strings.Contains(r.frame.Describe(), "first Render"), true)
+	r.shows("RRRR")
+	r.equal("pipelines made by Render", len(r.sent.pipelines), 0)
+	add()
+	compile(t, r.g)
+	r.equal("widths once the graph has a size", widths, "[4 4]")
+	r.counted(array, 4, 4)
+}
+
+func TestWithNoScreenNothingFollowsIt(t *testing.T) {
+	r := newRig(t)
+	gen.AddFill(r.g, &inkRed, r.target("out", gpu.Keep(), gpu.SizeOf(r.target("leader"))))
+	r.failsToRender(nil, `"out" follows the screen's size`, "Fixed")
+	r.equal("textures", len(r.sent.textures), 0)
+
+	r.reset()
+	r.g.Sized(func(gpu.Size) { t.Error("Sized is called") })
+	r.failsToRender(nil, "Sized takes the screen's size, but the graph has no screen")
+
+	r.reset()
+	cells := gpu.NewScratchSized[uint32](r.g, "cells", r.g.Screen(), func(gpu.Size) int { panic("called") })
+	gen.AddCount(r.g, gen.CountsGroup{Counts: cells}, gpu.Over(cells)).Keep()
+	r.failsToRender(nil, `the length of "cells" follows the screen's size`)
+
+	r.reset()
+	pass := gpu.NewComputePass(r.g, "count")
+	count := gen.NewCount(pass, gen.CountsGroup{Counts: gpu.NewArray[uint32](r.dev, 1)})
+	pass.OnDispatch(func() { count.Dispatch(gpu.Over(r.target("unnamed"))) })
+	r.failsToRender(nil, `"unnamed" follows the screen's size`)
+}
+
+func TestSizesThatAreFunctionsOfOthers(t *testing.T) {
+	r := newRig(t)
+	var seen []gpu.Size
+	pyramid := r.target("pyramid", gpu.Keep(), gpu.SizeFrom(func(s gpu.Size) gpu.Size {
+		seen = append(seen, s)
+		return gpu.Size{Width: 1 << (s.Mips() - 1)}
+	}))
+	half := r.target("half", gpu.Keep(), gpu.SizeOf(pyramid), gpu.Scale(0.5))
+	cells := gpu.NewScratchSized[uint32](r.g, "cells", pyramid, func(s gpu.Size) int { return s.Width + 1 })
+	r.boxes("boxes", gen.ColorTargets{Color: pyramid, Depth: r.depth(gpu.SizeOf(pyramid))}, nil, band(0, 2, inkRed, 0))
+	gen.AddFill(r.g, &inkGreen, half)
+	gen.AddFill(r.g, &inkBlue, r.g.Screen())
+	gen.AddCount(r.g, gen.CountsGroup{Counts: cells}, gpu.Over(cells)).Keep()
+	r.screen.Resize(7, 1)
+	r.render()
+	r.render()
+	r.holds(pyramid, "RR..")
+	r.holds(half, "GG")
+	r.counted(cells, 1, 1, 1, 1, 1)
+	r.screen.Resize(3, 1)
+	r.render()
+	r.holds(pyramid, "R.")
+	r.counted(cells, 1, 1, 1)
+	r.equal("the sizes that the function saw", seen, "[{7 1} {3 1}]")
+	r.equal("on another screen", gpu.Size{Width: 20, Height: 3}.Of(half), "{8 1}")
+
+	r.reset()
+	panel := r.target("panel", gpu.Fixed(2, 1))
+	tenfold := gpu.NewScratchSized[uint32](r.g, "tenfold", panel, func(s gpu.Size) int { return 10 - 4*s.Width })
+	gen.AddCount(r.g, gen.CountsGroup{Counts: tenfold}, gpu.Over(tenfold)).Keep()
+	r.compute()
+	r.counted(tenfold, 1, 1)
+	panel.Resize(3, 1)
+	r.failsToRender(nil, `the function of "tenfold" gives it -2 elements at 3 × 1`)
+
+	r.reset()
+	r.show(r.target("faulty", gpu.Persistent(), gpu.SizeFrom(func(gpu.Size) gpu.Size { panic("oops") })))
+	r.failsToRender(r.screen, `gives "faulty" its size panicked: oops`)
+	wantError(t, r.texture("R", gpu.SizeFrom(func(s gpu.Size) gpu.Size { return s })).Err(), "SizeFrom is for a graph's target")
 }
 
 func TestReadingAScratchArrayWhoseLastWriterIsDropped(t *testing.T) {

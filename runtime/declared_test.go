@@ -35,7 +35,8 @@ func TestAPassUsesOnlyItsPartOfADeclaredGroup(t *testing.T) {
 			}
 		}
 		got, err := tally.Read(t.Context())
-		if must(t, err); !slices.Equal(got, []uint32{2}) {
+		must(t, err)
+		if !slices.Equal(got, []uint32{2}) {
 			t.Errorf("the tally is %v, want 2", got)
 		}
 	}

@@ -29,8 +29,8 @@
 // # Goroutines
 //
 // Goroutines share a device, and its meshes, materials and resources, with no lock
-// of their own. One goroutine at a time changes a graph or renders it, and sets the
-// resources that its frames use. A read gives what the last whole frame left.
+// of their own. One goroutine at a time changes a graph or renders it. Writes happen
+// in the order of their calls, and a read gives what those and the last whole frame left.
 // Calls that wait for the GPU or for a compiler take a context, except that Render
 // waits when frames pile up, and for pipelines that it is the first to need.
 package runtime

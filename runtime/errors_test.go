@@ -94,14 +94,14 @@ func TestAFramesErrorStaysWithIt(t *testing.T) {
 	other := gpu.NewArrayOf(v.dev, []uint32{7})
 	sound := bumping(t, v.dev, other)
 	wantError(t, v.render(func() {
-		v.group.Glaze.Set(model.Glaze{})
+		v.group.Grain.Write(nil)
 		onGoroutine(func() {
 			if err := sound.Render(nil); err != nil {
 				t.Error(err)
 			}
 			wantValues(t, other, 8)
 		})
-	}), `pass "victim"`, "//wgslgen:dynamic")
+	}), `pass "victim"`, "cannot write 0 bytes")
 }
 
 func TestFailedDrawGivesTheCallAndTheNames(t *testing.T) {

@@ -68,7 +68,7 @@ func (f *Frame) Needs() desc.Capabilities {
 
 // Describe returns the frame's plan as text: each step with its load and store
 // operations, what was dropped and why, the memory, and what the device must have.
-// It shows the latest Render, and a nominal screen size before the first.
+// It shows the latest Render. Before the first it assumes a screen size, unless a function of that decides the plan.
 func (f *Frame) Describe() string {
 	if f.unset() {
 		return errNoFrame.Error()

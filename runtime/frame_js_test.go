@@ -110,7 +110,8 @@ func BenchmarkFrame(b *testing.B) {
 			}
 			for b.Loop() {
 				for i := 0; scene != "static" && i < count; i++ {
-					if objects[i].place.Tone++; scene == "churn" {
+					objects[i].place.Tone++
+					if scene == "churn" {
 						objects[i].mesh = (objects[i].mesh + 1) % meshCount
 					}
 				}
@@ -120,7 +121,8 @@ func BenchmarkFrame(b *testing.B) {
 				got, err := target.Read(b.Context())
 				measure("plain", func() { plain.Call("render", scene != "static" || times["plain"] == nil) })
 				want, theirErr := theirs.Read(b.Context())
-				if must(b, errors.Join(err, theirErr)); !bytes.Equal(got, want) {
+				must(b, errors.Join(err, theirErr))
+				if !bytes.Equal(got, want) {
 					b.Fatal("the pixels differ from the baseline's")
 				}
 			}

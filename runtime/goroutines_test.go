@@ -99,7 +99,8 @@ func TestOverlappingFramesDoNotHoldUpReleases(t *testing.T) {
 	endSecond := begin()
 	defer endSecond()
 	before := liveObjects(dev)
-	if endFirst(); liveObjects(dev) != before-1 {
+	endFirst()
+	if liveObjects(dev) != before-1 {
 		t.Errorf("of %d objects, %d are alive after the last frame that could use the closed one", before, liveObjects(dev))
 	}
 }

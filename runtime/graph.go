@@ -27,9 +27,7 @@ func (s Size) Of(texture Resource) Size {
 	if b.Object == nil || b.Buffer {
 		return Size{}
 	}
-	resized := map[*plan.Resource]plan.Size{}
-	b.AddResized(resized)
-	return Size(b.SizeOn(plan.Size(s), resized).Mip(max(b.View.Mip, 0)))
+	return Size(frame.SizeOn(b.Object, plan.Size(s)).Mip(max(b.View.Mip, 0)))
 }
 
 // NewGraph returns an empty graph.
@@ -70,18 +68,16 @@ func (g *Graph) HDR(surface Surface) bool {
 	return false
 }
 
-// Sized adds passes that depend on the screen's size: by their number, an
-// override, or the length of a scratch array. build is called at Compile and
-// again after each resize of the screen or of a target, and what it adds replaces what it added before.
-//
-// Until the graph has been rendered the size is made up, so build's writes to resources
-// that a frame uses wait for the first Render, which then calls build again with the real size.
+// Sized adds passes that depend on the screen's size: by their number, or by an override. build is called
+// with the size of the surface that is being rendered to, whenever that or the size of a target has changed,
+// and what it adds replaces what it added before. Compile calls it only if the graph has had a surface already.
+// It cannot declare a target that is Persistent or whose Previous frame is read: see [SizeFrom].
 func (g *Graph) Sized(build func(Size)) {
 	g.inner().Sized(func(size plan.Size) { build(Size(size)) })
 }
 
-// Compile checks the graph, reporting every mistake, and then makes its
-// pipelines in parallel. It may run on another goroutine than the one that renders.
+// Compile checks the graph, reporting every mistake, and then makes its pipelines in parallel. It may run on
+// another goroutine than the one that renders. What depends on a function of the screen's size waits for the first Render.
 func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 	compiled, err := g.inner().Compile(ctx)
 	if err != nil {

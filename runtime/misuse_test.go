@@ -119,7 +119,6 @@ func TestMistakesInAFrameNameThePass(t *testing.T) {
 		{"multiple of", v.drawWith(gpu.View[model.Glaze](array.Slice(1, 2)), grain)},
 		{"material that is not set", func() { v.single.SetGlazeGroup(gpu.Material[model.GlazeGroup]{}) }},
 		{"not set", func() { model.Single{}.Draw(v.square, model.Place{}) }},
-		{"//wgslgen:dynamic", func() { glaze.Set(model.Glaze{}) }},
 		{"scissor", func() { v.pass.SetScissor(1, 1, -1, math.MaxInt) }},
 		{"viewport", func() { v.pass.SetViewport(0, 0, float32(math.NaN()), 1) }},
 		{"panicked: oops", func() { panic("oops") }},
@@ -228,7 +227,6 @@ func TestFrameSurvivesGoexitAndClosesFromWithin(t *testing.T) {
 }
 
 func TestMistakesInSizedAreErrors(t *testing.T) {
-	t.Parallel() // it waits for a function that waits for itself
 	dev := open(t)
 	g, screen := gpu.NewGraph(dev), gpu.NewOffscreen(dev, 1, 1)
 	mistake := func() {}

@@ -90,9 +90,9 @@ func (s *Offscreen) acquire(on driver.Device, f desc.Format, width, height int, 
 	}
 	s.acquired = s.shown
 	if o := s.shown.o; o == nil || o.Format != f || twin && !o.Twin || o.Size != (plan.Size{Width: width, Height: height}) {
-		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height, TextureOption{apply: func(o *store.Object) { o.Twin = twin }})
+		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height, TextureOption{apply: func(o *declaration) { o.Twin = twin }})
 	}
-	m, _ := s.acquired.o.Memory()
+	m := s.acquired.o.Memory()
 	if m == nil {
 		return nil, cmp.Or(s.acquired.Err(), store.ErrUnset)
 	}

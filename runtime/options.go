@@ -64,10 +64,18 @@ func WriteMask(location int, channels desc.Channels) Option {
 }
 
 // AlphaToCoverage turns the alpha at location 0 into the share of samples that a fragment covers.
-func AlphaToCoverage() Option { return option.AlphaToCoverage{} }
+func AlphaToCoverage() Option { return alphaToCoverage{} }
+
+type alphaToCoverage struct{}
+
+func (alphaToCoverage) Apply(s *desc.State) { s.AlphaToCoverage = true }
 
 // DepthClamp clamps depth to the viewport's range, rather than clipping.
-func DepthClamp() Option { return option.DepthClamp{} }
+func DepthClamp() Option { return depthClamp{} }
+
+type depthClamp struct{}
+
+func (depthClamp) Apply(s *desc.State) { s.DepthClamp = true }
 
 // Override sets an override by its name.
 func Override(name string, value float64) Option { return option.Override{Name: name, Value: value} }

@@ -9,20 +9,27 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
-	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // Pass is a unit of work in a graph. Except for Enable, a change to it takes
 // effect at the next Compile.
-type Pass struct {
-	sealedPass
-	graph *frame.Graph
-}
+type Pass struct{ sealedPass }
 
-type sealedPass = sealed.Box[*record.Pass]
+type sealedPass = sealed.Box[*frame.Pass]
 
 // inner returns the pass, or for a nil or zero one a pass of no graph.
-func (p *Pass) inner() *record.Pass { return sealed.Of(p).OrNone() }
+func (p *Pass) inner() *frame.Pass { return sealed.Of(p).OrNone() }
+
+// changed is inner for a change that takes effect at the next Compile.
+func (p *Pass) changed() *record.Pass { return p.inner().Changed() }
+
+// recorded returns the pass for a call from its function, or nil if it is not set.
+func (p *Pass) recorded() *record.Pass {
+	if inner := sealed.Of(p); inner != nil {
+		return inner.Pass
+	}
+	return nil
+}
 
 // Targets is a generated struct of a pass's targets, or DepthTargets.
 type Targets interface {
@@ -43,8 +50,7 @@ type RenderPass[T Targets] struct{ *Pass }
 type ComputePass struct{ *Pass }
 
 func newPass(g *Graph, name string, kind plan.Kind) *Pass {
-	graph := g.inner()
-	return &Pass{sealed.New(graph.AddPass(name, kind)), graph}
+	return &Pass{sealed.New(g.inner().AddPass(name, kind))}
 }
 
 // NewPass adds a render pass. Generated constructors add pipelines to it.
@@ -68,7 +74,7 @@ func NewPass[T Targets](g *Graph, name string, targets T) RenderPass[T] {
 
 // unset returns a stand-in for a target that is missing, so that no other fault follows from that.
 func unset(g *Graph, err error) record.Binding {
-	t := NewTarget(g, "unset", RGBA8Unorm, TextureOption{apply: func(o *store.Object) { o.Broken = err }})
+	t := NewTarget(g, "unset", RGBA8Unorm, TextureOption{apply: func(o *declaration) { o.Broken = err }})
 	return t.binding()
 }
 
@@ -108,14 +114,12 @@ func (p *Pass) Enabled() bool { return !p.inner().Off.Load() }
 
 // PassThrough names a copy that runs while the pass is switched off: to, which the pass writes, then gets the contents of from.
 // Colour textures may differ in size and format: each pixel gets the nearest texel. Others are copied as by [AddCopy].
-func (p *Pass) PassThrough(to, from Resource) { p.inner().PassThrough(bindingOf(to), bindingOf(from)) }
+func (p *Pass) PassThrough(to, from Resource) {
+	p.changed().PassThrough(bindingOf(to), bindingOf(from))
+}
 
 // Remove takes the pass out of its graph. Twice is harmless.
-func (p *Pass) Remove() {
-	if p != nil && p.graph != nil {
-		p.graph.RemovePass(p.inner())
-	}
-}
+func (p *Pass) Remove() { p.inner().Remove() }
 
 // Switch switches several passes at once, also those that [Graph.Sized] adds
 // again after a resize. Its zero value is on.
@@ -130,9 +134,6 @@ func (s *Switch) Enable(on bool) {
 
 // Enabled reports whether the switch is on.
 func (s *Switch) Enabled() bool { return s == nil || !s.off.Load() }
-
-// changed is inner for a change that takes effect at the next Compile.
-func (p *Pass) changed() *record.Pass { return p.inner().Changed() }
 
 // Follow puts the pass on a switch, which its own Enable then sets too. Call it before Compile.
 func (p *Pass) Follow(s *Switch) {
@@ -160,10 +161,10 @@ func (p *Pass) Uses(resources ...Resource) {
 // OnDraw sets the one function that makes the pass's draws in each frame. Without
 // one, the pass draws each of its pipelines once, and they must be full-screen.
 // To replace a function before it has been compiled, first set nil.
-func (p RenderPass[T]) OnDraw(draw func()) { p.inner().SetFunction("OnDraw", draw) }
+func (p RenderPass[T]) OnDraw(draw func()) { p.changed().SetFunction("OnDraw", draw) }
 
 // OnDispatch is [RenderPass.OnDraw] for the pass's dispatches.
-func (p ComputePass) OnDispatch(dispatch func()) { p.inner().SetFunction("OnDispatch", dispatch) }
+func (p ComputePass) OnDispatch(dispatch func()) { p.changed().SetFunction("OnDispatch", dispatch) }
 
 // Multisample draws the pass with four samples a pixel. Its colour targets are
 // resolved wherever a later pass, or the screen, takes them as they are.
@@ -186,7 +187,7 @@ func (p RenderPass[T]) ClearDepth(depth float64, stencil uint8) {
 }
 
 // Size returns the size of the pass's targets. Call it from the draw function.
-func (p RenderPass[T]) Size() Size { return Size(sealed.Of(p.Pass).Area()) }
+func (p RenderPass[T]) Size() Size { return Size(p.recorded().Area()) }
 
 // SetViewport maps the later draws of this frame's pass to a rectangle, which may reach past the targets.
 func (p RenderPass[T]) SetViewport(x, y, width, height float32) {
@@ -195,18 +196,18 @@ func (p RenderPass[T]) SetViewport(x, y, width, height float32) {
 
 // SetViewportDepth is SetViewport with a range of depths.
 func (p RenderPass[T]) SetViewportDepth(x, y, width, height, near, far float32) {
-	sealed.Of(p.Pass).SetViewport(x, y, width, height, near, far)
+	p.recorded().SetViewport(x, y, width, height, near, far)
 }
 
 // SetScissor confines the later draws of this frame's pass to a rectangle, which may reach past the targets.
 func (p RenderPass[T]) SetScissor(x, y, width, height int) {
-	sealed.Of(p.Pass).SetScissor(x, y, width, height)
+	p.recorded().SetScissor(x, y, width, height)
 }
 
 // SetBlendConstant sets the colour that [desc.Constant] stands for in the later draws of this frame's pass.
 func (p RenderPass[T]) SetBlendConstant(red, green, blue, alpha float32) {
-	sealed.Of(p.Pass).SetBlendConstant(red, green, blue, alpha)
+	p.recorded().SetBlendConstant(red, green, blue, alpha)
 }
 
 // SetStencilReference sets the value that a [desc.Stencil] tests against and writes in the later draws of this frame's pass.
-func (p RenderPass[T]) SetStencilReference(value uint8) { sealed.Of(p.Pass).SetStencilReference(value) }
+func (p RenderPass[T]) SetStencilReference(value uint8) { p.recorded().SetStencilReference(value) }

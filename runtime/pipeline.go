@@ -34,7 +34,7 @@ type FragmentStage struct {
 // take their dynamic values from [SetValue], and their materials from [SetMaterial].
 func Pair[T Targets](pass RenderPass[T], vertex VertexStage, fragment FragmentStage, options ...Option) *Pipeline {
 	options = slices.Concat(vertex.Options, fragment.Options, options)
-	return (*Pipeline)(pass.inner().AddPair(stageOf(vertex.Stage, vertex.Groups), stageOf(fragment.Stage, fragment.Groups), options))
+	return (*Pipeline)(pass.changed().AddPair(stageOf(vertex.Stage, vertex.Groups), stageOf(fragment.Stage, fragment.Groups), options))
 }
 
 func stageOf(stage *desc.Stage, groups []Group) record.Stage {

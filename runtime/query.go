@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
-	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // TimeLater asks for the GPU's time for each render and compute pass in the frame's next Render.
@@ -18,13 +17,13 @@ func (f *Frame) TimeLater() Request[[]Timing] {
 
 // Query calls draw, whose draws make up the occlusion query of an index. Call it from the draw function.
 // The GPU runs the query only in a frame that [RenderPass.VisibleLater] has asked about.
-func (p RenderPass[T]) Query(index int, draw func()) { sealed.Of(p.Pass).Query(index, draw) }
+func (p RenderPass[T]) Query(index int, draw func()) { p.recorded().Query(index, draw) }
 
 // VisibleLater asks for the results of the pass's occlusion queries in the next Render. The answer says, by
 // index, whether any sample passed the scissor, depth and stencil tests. It ends with the greatest index that was queried.
 func (p RenderPass[T]) VisibleLater() Request[[]bool] {
-	if p.Pass == nil || p.graph == nil {
+	if p.inner().Graph == nil {
 		return failed[[]bool](errors.New("the pass is not set: make it with NewPass"))
 	}
-	return Request[[]bool]{p.graph.VisibleLater(p.inner())}
+	return Request[[]bool]{p.inner().VisibleLater()}
 }

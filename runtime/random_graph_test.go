@@ -5,6 +5,7 @@ import (
 	"image"
 	"math/rand/v2"
 	"slices"
+	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -29,6 +30,11 @@ type sim struct {
 	fixtures       []*simMaterial // the materials that passes are declared with, which are never replaced
 	passes         []*simPass
 	failing        *simPass // the pass that spoils the next frame
+
+	roams         bool   // it carries nothing from frame to frame, and so may have several surfaces
+	rewindScenery func() // see noteScenery
+	// Another goroutine writes aside, which each frame begins by copying to echo.
+	aside, echo gpu.Array[uint32]
 }
 
 type simPass struct {
@@ -42,6 +48,8 @@ type simPass struct {
 	// standIn models what it passes through to its first target while it is off.
 	standIn func()
 	fails   bool // it can spoil a frame
+	// ask asks about its next occlusion queries, and returns how to check the answer once they are modelled.
+	ask func(*testing.T) (check func())
 
 	targets, sources []*simPart
 	// smooth says that it is multisampled, and builds that it then draws over what its target holds.
@@ -94,9 +102,16 @@ func newSim(dev *gpu.Device, seed uint64) *sim {
 	screen.parts, s.textures = []*simPart{s.screen}, []*simTexture{screen}
 	s.addTexture(simDevice)
 	s.addTexture(simKept)
-	for range 2 + s.IntN(5) {
-		s.addTexture(simPick(s, []simLife{simTransient, simTransient, simTransient, simTransient, simKept, simPersistent, simHistory, simDevice}))
+	lives := []simLife{simTransient, simTransient, simTransient, simTransient, simKept, simDevice}
+	s.roams = s.oneIn(4)
+	if !s.roams {
+		lives = append(lives, simPersistent, simHistory)
 	}
+	for range 2 + s.IntN(5) {
+		s.addTexture(simPick(s, lives))
+	}
+	s.aside, s.echo = gpu.NewArray[uint32](dev, simScratchLength), gpu.NewArray[uint32](dev, simScratchLength)
+	gpu.AddCopy(s.graph, "echo", s.echo, s.aside.Slice(0, simScratchLength))
 	s.addBuffers()
 	s.addScenery()
 	for range 3 + s.IntN(10) {
@@ -191,6 +206,8 @@ func (s *sim) close() {
 	for _, a := range s.arrays {
 		a.array.Close()
 	}
+	s.aside.Close()
+	s.echo.Close()
 	s.closeScenery()
 }
 
@@ -259,7 +276,7 @@ func (s *sim) addPass() {
 
 // addLookBack shows the previous frame of a kept target, which may have had no history so far.
 func (s *sim) addLookBack() {
-	if kept := s.target(func(p *simPart) bool { return p.life == simKept && p.hasWriter }); kept != nil {
+	if kept := s.target(func(p *simPart) bool { return p.life == simKept && p.hasWriter }); kept != nil && !s.roams {
 		s.mergeInto(s.screen, simInputs{simRead{kept, true}, s.source(nil), s.tints[0]}, simState{mask: desc.AllChannels})
 	}
 }
@@ -412,6 +429,10 @@ func (s *sim) maybeClear(pass gpu.RenderPass[model.ColorTargets], target *simPar
 	if !s.oneIn(6) {
 		return func() {}
 	}
+	return s.clear(pass, target)
+}
+
+func (s *sim) clear(pass gpu.RenderPass[model.ColorTargets], target *simPart) func() {
 	value := simTexel(s.numbers(4, 4))
 	r, g, b, a := simColor(value)
 	pass.Clear(target.color, r, g, b, a)
@@ -441,7 +462,8 @@ func (s *sim) addPartial() {
 		r := scissor.of(size)
 		pass.SetScissor(r.Min.X, r.Min.Y, r.Dx(), r.Dy())
 		merge.Draw(*stir)
-		if r = viewport.of(size); !r.Empty() {
+		r = viewport.of(size)
+		if !r.Empty() {
 			pass.SetViewport(float32(r.Min.X), float32(r.Min.Y), float32(r.Dx()), float32(r.Dy()))
 			merge.Draw(model.Stir{Salt: stir.Salt + 1})
 		}

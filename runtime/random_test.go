@@ -2,16 +2,20 @@ package runtime_test
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
-	"image"
 	"slices"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/diagnose"
 	model "github.com/wgslgen/wgslgen/runtime/internal/fixture/model/gen"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 var (
@@ -41,8 +45,8 @@ func TestRandomGraphs(t *testing.T) {
 	if seen.dropped != seen.bundles {
 		t.Errorf("%d bundles were made, and %d released", seen.bundles, seen.dropped)
 	}
-	if graphs >= 12 && (seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
-		t.Error("the graphs did not reuse bundles, drop bundles and merge draws")
+	if graphs >= 12 && (seen.resumed == 0 || seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
+		t.Error("the graphs did not resume passes, reuse bundles, drop bundles and merge draws")
 	}
 }
 
@@ -84,11 +88,13 @@ func TestRandomGraphsWithDiagnoses(t *testing.T) {
 
 func runRandomGraph(t *testing.T, dev *gpu.Device, seed uint64, render func(*simRun)) {
 	r := &simRun{sim: newSim(dev, seed), t: t, surface: gpu.NewOffscreen(dev, 0, 0)}
-	r.other = simSurface{surface: gpu.NewOffscreen(dev, 0, 0), size: simPick(r.sim, []image.Point{r.size, r.randomSize()})}
+	r.other.surface = gpu.NewOffscreen(dev, 0, 0)
 	defer r.finish()
+	defer r.startBystander()()
 	r.compile()
 	for r.number = range 32 {
 		r.vary()
+		r.noteScenery()
 		render(r)
 	}
 }
@@ -103,29 +109,47 @@ type simRun struct {
 	other   simSurface
 }
 
-// simSurface is a second frame of the graph, on a surface of its own, while the first is being rendered.
+// simSurface is a second frame of the graph, and a second surface.
 type simSurface struct {
 	surface *gpu.Offscreen
 	frame   *gpu.Frame
-	size    image.Point
-	images  map[*simPart]simImage // as its last rendering left them
 }
 
-// switchSurface makes the other frame the one that is rendered.
+// switchSurface goes to another surface, or to the other frame, or both. All share the graph's one set of contents.
 func (r *simRun) switchSurface() {
-	next := r.other
-	r.other = simSurface{r.surface, r.frame, r.size, map[*simPart]simImage{}}
-	r.surface, r.frame, r.size = next.surface, next.frame, next.size
-	for _, t := range simWhere(r.textures, func(t *simTexture) bool { return t.life != simDevice }) {
-		for _, p := range t.parts {
-			r.other.images[p] = p.now
-		}
-		t.reset(r.size)
-		for _, p := range t.parts {
-			if left, ok := next.images[p]; ok {
-				p.now, p.previous = left, left
+	if r.oneIn(2) {
+		r.frame, r.other.frame = r.other.frame, r.frame
+	}
+	if r.roams {
+		r.surface, r.other.surface = r.other.surface, r.surface
+	} else {
+		r.surface.Close()
+		r.surface = gpu.NewOffscreen(r.dev, 0, 0)
+	}
+	if r.oneIn(2) {
+		r.resize()
+	}
+}
+
+// startBystander starts a goroutine that sets, appends to and reads an array which every frame copies.
+func (r *simRun) startBystander() (stop func()) {
+	ctx, cancel := context.WithCancel(r.t.Context())
+	var running sync.WaitGroup
+	running.Go(func() {
+		for n := uint32(0); ctx.Err() == nil; n++ {
+			want := slices.Repeat([]uint32{n}, simScratchLength+int(n%40))
+			r.aside.Set(want[:simScratchLength])
+			r.aside.Append(want[simScratchLength:]...)
+			if got, err := r.aside.Read(r.t.Context()); err != nil || !slices.Equal(got, want) {
+				r.t.Errorf("another goroutine wrote %v, and read %v, %v", want, got, err)
+				return
 			}
+			time.Sleep(200 * time.Microsecond)
 		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
 	}
 }
 
@@ -165,13 +189,15 @@ func (r *simRun) vary() {
 	case 4: // a graph's targets go with its last frame
 		r.frame.Close()
 		r.other.frame.Close()
-		r.other.images = nil
 		r.compile()
 		r.resetTargets(func(*simTexture) bool { return true })
 	case 5, 6, 7, 8, 9:
 		r.toggle(r.passToSwitch())
 	case 19:
 		r.removePass()
+	case 20:
+		module := simPick(r.sim, []*desc.Module{model.ScreenModule, model.TilesModule})
+		must(r.t, sealed.Of(r.dev).Pipelines.Replace(r.t.Context(), module, module))
 	case 17, 18:
 		r.switchSurface()
 	case 10, 11, 12, 13:
@@ -258,6 +284,12 @@ func (r *simRun) render() {
 	if able := simWhere(r.passes, func(p *simPass) bool { return p.fails && !p.off }); len(able) > 0 && r.oneIn(8) {
 		r.failing = simPick(r.sim, able)
 	}
+	var answers []func()
+	for _, p := range r.passes {
+		if p.ask != nil && !p.off && r.failing == nil && r.oneIn(2) {
+			answers = append(answers, p.ask(r.t))
+		}
+	}
 	err := r.frame.Render(r.surface)
 	if r.failing != nil {
 		wantError(r.t, err, r.failing.about)
@@ -267,6 +299,9 @@ func (r *simRun) render() {
 	must(r.t, err)
 	r.modelFrame()
 	r.compare()
+	for _, check := range answers {
+		check()
+	}
 }
 
 func (r *simRun) modelFailure() {
@@ -278,6 +313,7 @@ func (r *simRun) modelFailure() {
 }
 
 func (r *simRun) modelFrame() {
+	r.rewindScenery()
 	for _, t := range r.textures {
 		t.beginFrame(r.size)
 	}
@@ -319,6 +355,10 @@ func (r *simRun) compareResources() {
 			must(r.t, err)
 			r.compareImage(p, texels)
 		}
+	}
+	echo, err := r.echo.Read(ctx)
+	if err != nil || len(slices.Compact(echo)) != 1 {
+		r.t.Fatalf("frame %d saw a part of another goroutine's write: %v, %v", r.number, echo, err)
 	}
 	for i, a := range r.arrays {
 		if !a.scratch {

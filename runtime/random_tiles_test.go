@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -109,28 +110,45 @@ func (s *sim) newMesh() *simMesh {
 
 var simQuad = [6]int{0, 1, 2, 0, 2, 3}
 
-// fillMesh gives a mesh new rectangles and instances.
-func (s *sim) fillMesh(m *simMesh) {
-	var short []uint16
-	var long []uint32
-	m.corners = nil
-	for i := range 1 + s.IntN(4) {
-		left, top, shade := s.Uint32N(4), s.Uint32N(4), s.byte()
-		right, bottom := left+1+s.Uint32N(3), top+1+s.Uint32N(3)
-		var quad []model.Corner
-		for _, at := range [][2]uint32{{left, top}, {right, top}, {right, bottom}, {left, bottom}} {
-			quad = append(quad, model.Corner{At: at, Shade: shade})
-		}
+func (s *sim) quad() (quad []model.Corner) {
+	left, top, shade := s.Uint32N(4), s.Uint32N(4), s.byte()
+	right, bottom := left+1+s.Uint32N(3), top+1+s.Uint32N(3)
+	for _, at := range [][2]uint32{{left, top}, {right, top}, {right, bottom}, {left, bottom}} {
+		quad = append(quad, model.Corner{At: at, Shade: shade})
+	}
+	return quad
+}
+
+// cornersOf returns the vertices that the mesh has for a rectangle.
+func (m *simMesh) cornersOf(quad []model.Corner) (corners []model.Corner) {
+	if m.indexSize != 0 {
+		return quad
+	}
+	for _, corner := range simQuad {
+		corners = append(corners, quad[corner])
+	}
+	return corners
+}
+
+func (m *simMesh) rectangles() int { return len(m.corners) / m.stride() }
+
+// simIndices returns the indices of the rectangles from first up to end.
+func simIndices[I uint16 | uint32](first, end int) (indices []I) {
+	for i := first; i < end; i++ {
 		for _, corner := range simQuad {
-			short, long = append(short, uint16(4*i+corner)), append(long, uint32(4*i+corner))
-			if m.indexSize == 0 {
-				m.corners = append(m.corners, quad[corner])
-			}
-		}
-		if m.indexSize != 0 {
-			m.corners = append(m.corners, quad...)
+			indices = append(indices, I(4*i+corner))
 		}
 	}
+	return indices
+}
+
+// fillMesh gives a mesh new rectangles and instances.
+func (s *sim) fillMesh(m *simMesh) {
+	m.corners = nil
+	for range 1 + s.IntN(4) {
+		m.corners = append(m.corners, m.cornersOf(s.quad())...)
+	}
+	short, long := simIndices[uint16](0, m.rectangles()), simIndices[uint32](0, m.rectangles())
 	m.spots = s.spots()
 	m.vertices.Set(m.corners)
 	m.instances.Set(m.spots)
@@ -220,11 +238,12 @@ type simDraw struct {
 	viewport *image.Point
 	scissor  *simWindow
 	constant *desc.Channels
+	write    *simWrite
 }
 
 // extent returns the draw's rectangles, and how many of them the base vertex skips.
 func (d *simDraw) extent() (first, count, base int) {
-	rectangles := len(d.mesh.corners) / d.mesh.stride()
+	rectangles := d.mesh.rectangles()
 	first = d.skip % rectangles
 	if d.mesh.indexSize != 0 {
 		base = d.base % (rectangles - first)
@@ -256,7 +275,15 @@ type simTiles struct {
 	restless      bool     // its draws change state often
 	tint          *simTint // if set, the draw function sets it
 	amount        uint32
+	writes        bool   // it writes to meshes and materials between its draws
+	stencilled    bool   // no pixel takes more than simCoats of its draws
+	visible       []bool // by query, as the model finds
 }
+
+const (
+	simCoats        = 3
+	simDrawsInQuery = 16
+)
 
 func (s *sim) addTiles() { s.drawTiles(s.drawTarget()) }
 
@@ -265,23 +292,31 @@ func (s *sim) drawTiles(target *simPart) {
 	s.fixtures = append(s.fixtures, t.declared)
 	t.grain = s.source(t.target)
 	targets, written := model.ColorTargets{Color: t.target.color}, []*simPart{t.target}
-	if s.oneIn(2) {
+	smooth := target != s.screen && s.oneIn(4)
+	switch {
+	case !smooth && s.oneIn(2):
 		t.depth = s.depthFor(t.target.size)
 		targets.Depth, written = t.depth.depth, append(written, t.depth)
+	case s.oneIn(2):
+		t.stencilled, targets.Depth = true, gpu.NewTarget(s.graph, "coats", gpu.Stencil8, t.target.size.option())
 	}
 	t.pass = gpu.NewPass(s.graph, "", targets)
 	for left := s.IntN(3); left >= 0; left-- {
 		t.addPipeline(left == 0)
 	}
 	clearFirst := func() {}
-	if target != s.screen { // that would hide all the passes before
+	if smooth {
+		t.pass.Multisample()
+		clearFirst = s.clear(t.pass, target)
+	} else if target != s.screen { // that would hide all the passes before
 		clearFirst = s.maybeClear(t.pass, target)
 	}
-	p := &simPass{Pass: t.pass.Pass, vary: t.vary, run: func() { t.run(clearFirst) }}
+	p := &simPass{Pass: t.pass.Pass, smooth: smooth, vary: t.vary, run: func() { t.run(clearFirst) }}
 	if s.oneIn(2) { // only a pass that is never dropped surely has its function called
 		p.Keep()
 		p.fails, t.tint = true, simPick(s, s.tints)
 		p.store = func() { t.tint.amount = t.amount }
+		t.writes, p.ask = !s.oneIn(4), t.ask
 	}
 	t.pass.OnDraw(func() { t.record(s.failing == p) })
 	t.newDraws()
@@ -302,6 +337,9 @@ func (t *simTiles) addPipeline(last bool) {
 			p.test = simPick(t.sim, []desc.Compare{gpu.Greater, gpu.GreaterEqual})
 		}
 		options = append(options, p.test, map[bool]desc.DepthWrite{true: gpu.DepthWriteOn, false: gpu.DepthWriteOff}[p.writesDepth])
+	}
+	if t.stencilled {
+		options = append(options, desc.Stencil{Front: desc.StencilFace{Test: desc.Greater, Pass: desc.StencilIncrementClamp}})
 	}
 	group := model.GlazeGroup{Glaze: t.declared.group.Glaze, Grain: t.grain.texture()}
 	switch p.kind {
@@ -346,6 +384,9 @@ func (t *simTiles) newDraw(i int) {
 	}
 	if t.oneIn(10) {
 		d.material = simPick(t.sim, t.materials)
+	}
+	if t.writes && t.oneIn(max(4, len(t.draws)/6)) {
+		d.write = t.newWrite(d)
 	}
 	if !t.oneIn(100) && (!t.restless || !t.oneIn(6)) {
 		return
@@ -395,9 +436,17 @@ func (t *simTiles) record(fail bool) {
 	if fail && len(draws)%2 == 0 {
 		draws = draws[:len(draws)/2]
 	}
-	for i := range draws {
-		t.recordState(&draws[i])
-		t.recordDraw(&draws[i])
+	if t.stencilled {
+		t.pass.SetStencilReference(simCoats)
+	}
+	record := func(draws []simDraw) {
+		for i := range draws {
+			t.recordState(&draws[i])
+			t.recordDraw(&draws[i])
+		}
+	}
+	for i := 0; i < len(draws); i += simDrawsInQuery {
+		t.pass.Query(i/simDrawsInQuery, func() { record(draws[i:min(i+simDrawsInQuery, len(draws))]) })
 	}
 	if fail && t.amount%2 == 0 {
 		panic("on purpose")
@@ -407,7 +456,19 @@ func (t *simTiles) record(fail bool) {
 	}
 }
 
+func (t *simTiles) ask(test *testing.T) (check func()) {
+	request := t.pass.VisibleLater()
+	return func() {
+		if got, err := request.Wait(test.Context()); err != nil || !slices.Equal(got, t.visible) {
+			test.Fatalf("the queries gave %v, %v, want %v", got, err, t.visible)
+		}
+	}
+}
+
 func (t *simTiles) recordState(d *simDraw) {
+	if d.write != nil {
+		d.write.apply(true)
+	}
 	if d.material != nil {
 		d.pipeline.setMaterial(d.material.material)
 	}
@@ -430,7 +491,8 @@ func (t *simTiles) recordDraw(d *simDraw) {
 	}
 	spots, firstSpot := d.instances()
 	if d.own && d.pipeline.kind != simSingle {
-		if mesh = d.mesh.withOwn; firstSpot > 0 {
+		mesh = d.mesh.withOwn
+		if firstSpot > 0 {
 			mesh = mesh.InstanceRange(firstSpot, len(spots))
 		}
 		spots = nil
@@ -449,18 +511,27 @@ type simCanvas struct {
 	depth             *simPart
 	viewport, scissor image.Rectangle
 	constant          desc.Channels
+	coats             map[image.Point]int // nil if there is no stencil
+	painted           bool
 }
 
 func (t *simTiles) run(clearFirst func()) {
 	declared := &simMaterial{amount: t.declared.amount, grain: t.grain.snapshot()}
 	c := simCanvas{color: t.target.now, depth: t.depth, viewport: image.Rect(0, 0, model.Grid, model.Grid), scissor: t.target.now.bounds}
 	clearFirst()
+	if t.stencilled {
+		c.coats = map[image.Point]int{}
+	}
+	t.visible = make([]bool, (len(t.draws)+simDrawsInQuery-1)/simDrawsInQuery)
 	materials := map[*simPipeline]*simMaterial{}
 	for _, p := range t.pipelines {
 		materials[p] = declared
 	}
 	for i := range t.draws {
 		d := &t.draws[i]
+		if d.write != nil {
+			d.write.apply(false)
+		}
 		if d.material != nil {
 			materials[d.pipeline] = d.material
 		}
@@ -472,7 +543,11 @@ func (t *simTiles) run(clearFirst func()) {
 		case d.constant != nil:
 			c.constant = *d.constant
 		}
+		c.painted = false
 		c.draw(d, materials[d.pipeline])
+		if c.painted {
+			t.visible[i/simDrawsInQuery] = true
+		}
 	}
 }
 
@@ -507,6 +582,13 @@ func (c *simCanvas) paint(p *simPipeline, area image.Rectangle, tone, depth uint
 				*stored = depth
 			}
 		}
+		if c.coats != nil {
+			if c.coats[image.Pt(x, y)] == simCoats {
+				return
+			}
+			c.coats[image.Pt(x, y)]++
+		}
+		c.painted = true
 		value := material.grain.at(x, y).plus(material.amount)
 		for channel := range value {
 			value[channel] += tone * uint32(2*channel+1)

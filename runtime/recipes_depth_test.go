@@ -77,7 +77,8 @@ func TestRecipeForDebugging(t *testing.T) {
 	frame, screen := compile(t, g), gpu.NewOffscreen(dev, 10, 10)
 
 	report, err := diagnose.Frame(ctx, frame, screen)
-	if must(t, err); len(report) != 1 || report[0].Pass != "sky" {
+	must(t, err)
+	if len(report) != 1 || report[0].Pass != "sky" {
 		t.Errorf("the report is not of the dropped pass alone:\n%v", report)
 	}
 	plan := frame.Describe()

@@ -196,7 +196,7 @@ func TestRule08FullScreenIsOneTriangle(t *testing.T) {
 
 func TestRule09TargetsMatchThePass(t *testing.T) {
 	r := newRig(t)
-	whole, signed := gpu.NewTarget(r.g, "whole", gpu.R8Uint, gpu.Keep()), gpu.NewTarget(r.g, "signed", gpu.R8Sint, gpu.Keep())
+	whole, signed := gpu.NewTarget(r.g, "whole", gpu.R8Uint, gpu.Keep(), gpu.Fixed(1, 1)), gpu.NewTarget(r.g, "signed", gpu.R8Sint, gpu.Keep(), gpu.Fixed(1, 1))
 	gen.AddIntegers(r.g, &rgba{-7}, gen.IntegersTargets{Whole: whole, WithSign: signed})
 	r.compute()
 	r.equal("the pipeline's targets", r.pipeline("integers").Colors, []desc.Format{"r8uint", "", "r8sint"})

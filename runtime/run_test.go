@@ -53,7 +53,8 @@ func TestKernelsRunFromAnyGoroutine(t *testing.T) {
 			for factor := range uint32(rounds) {
 				err := gen.RunScale(t.Context(), dev, gen.ScaleGroup{Input: input, Output: output}, factor, gpu.Over(output))
 				got, unread := output.Read(t.Context())
-				if err = errors.Join(err, unread, shared.Run(t.Context())); err != nil || !slices.Equal(got, []uint32{factor, 2*factor + 1, 3*factor + 2}) {
+				err = errors.Join(err, unread, shared.Run(t.Context()))
+				if err != nil || !slices.Equal(got, []uint32{factor, 2*factor + 1, 3*factor + 2}) {
 					t.Errorf("scaled by %d: %v, %v", factor, got, err)
 				}
 			}

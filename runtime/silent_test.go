@@ -18,6 +18,7 @@ func TestMistakesThatWouldBeSilent(t *testing.T) {
 	inSized := func(change func(gpu.RenderPass[gen.ColorTargets])) func(*rig) {
 		return func(r *rig) {
 			outer := scene(r, depthTex{})
+			r.render() // which gives the graph a size, so that Compile calls the function
 			r.g.Sized(func(gpu.Size) { change(outer) })
 		}
 	}

@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -27,6 +28,7 @@ type watched struct {
 	pipelines, releasedPipelines  int
 	bundles, replays, dropped     int
 	submits, draws, mostInstances int
+	resumed                       int // passes that have the name of the one before
 }
 
 func openWatched(t testing.TB) (*gpu.Device, *watcher) {
@@ -76,6 +78,10 @@ func (w *watcher) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 	return handle, nil
 }
 
+func (w *watcher) CreateOcclusionQueries(label string, count int) (driver.Handle, error) {
+	return w.Device.(driver.OcclusionQuerier).CreateOcclusionQueries(label, count)
+}
+
 func (w *watcher) Release(kind driver.Kind, handle driver.Handle) {
 	switch kind {
 	case driver.KindRenderPipeline:
@@ -102,6 +108,11 @@ func (w *watcher) checkUnbundled(handle driver.Handle) {
 func (w *watcher) Submit(list *driver.List) error {
 	w.mu.Lock()
 	w.seen.submits++
+	for i := 1; i < len(list.Passes); i++ {
+		if list.Passes[i].Label == list.Passes[i-1].Label && strings.Contains(list.Passes[i].Label, "tiles") {
+			w.seen.resumed++
+		}
+	}
 	for _, c := range list.Commands {
 		switch c.Op {
 		case driver.ExecuteBundle:

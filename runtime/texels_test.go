@@ -34,7 +34,8 @@ func TestBoxesAgainstAModel(t *testing.T) {
 		}
 		from, to := volume.Box(x, y, z, sx, sy, sz), array.Box(tx, ty, tz, sx, sy, sz)
 		from.WriteFloats(values)
-		if r.reset(); round%2 == 0 {
+		r.reset()
+		if round%2 == 0 {
 			gpu.AddCopy(r.g, "across", to, from)
 		} else {
 			between := gpu.NewArray[float32](r.dev, len(values))
@@ -206,7 +207,8 @@ func TestMipsOfEveryShape(t *testing.T) {
 		gpu.AddCopy(r.g, "present", r.g.Screen(), target)
 		for _, width := range []int{4, 1, 16} {
 			r.screen.Resize(width, 1)
-			if r.render(); width > 1 {
+			r.render()
+			if width > 1 {
 				r.near(r.pixels(target.Mip(gpu.Size{Width: width}.Mips() - 1))[0][:], 0.005, 0.5, 0.5, 0.5, 0.5)
 			}
 		}

@@ -80,9 +80,8 @@ func NewTarget[K Kind](g *Graph, name string, f Format[K], options ...TextureOpt
 // NewTargetOf is NewTarget for any shape.
 func NewTargetOf[D Shape, K Kind](g *Graph, name string, f Format[K], options ...TextureOption) Texture[K, D] {
 	graph := g.inner()
-	t := declareTexture[D](graph.Dev, graph.ID, plan.Resource{Name: name}, f, options)
-	t.o = graph.AddTarget(t.o)
-	t.view.Resource = &t.o.Resource
+	t, sizing := declareTexture[D](graph.Dev, plan.Resource{Name: name}, f, options)
+	graph.AddTarget(t.o, sizing)
 	return t
 }
 
@@ -94,7 +93,10 @@ func NewTexture[K Kind](dev *Device, name string, f Format[K], width, height int
 // NewTextureOf is NewTexture for any shape.
 func NewTextureOf[D Shape, K Kind](dev *Device, name string, f Format[K], width, height int, options ...TextureOption) Texture[K, D] {
 	r := plan.Resource{Name: name, Life: plan.Imported, Size: plan.Size{Width: width, Height: height}}
-	t := declareTexture[D](dev.inner(), 0, r, f, options)
+	t, sizing := declareTexture[D](dev.inner(), r, f, options)
+	if sizing.Derive != nil {
+		t.o.Broken = fmt.Errorf("%q is a texture of the device, whose size is fixed: SizeFrom is for a graph's target", name)
+	}
 	t.o.Make()
 	return t
 }
@@ -117,14 +119,14 @@ func importTexture[K Kind](dev *Device, handle driver.Handle, t driver.Texture, 
 		Name: t.Label, Life: plan.Imported, Size: plan.Size{Width: t.Width, Height: t.Height},
 		Layers: t.Layers, Mips: t.Mips, Preserve: true, Forbidden: ^t.Usage,
 	}
-	imported := declareTexture[Dim2DArray](dev.inner(), 0, r, Format[K](t.Format), nil)
+	imported, _ := declareTexture[Dim2DArray](dev.inner(), r, Format[K](t.Format), nil)
 	imported.o.BorrowTexture(handle, t, onlyView)
 	return imported.Layer(0)
 }
 
-func declareTexture[D Shape, K Kind](dev *frame.Device, graph store.ID, r plan.Resource, f Format[K], options []TextureOption) Texture[K, D] {
+func declareTexture[D Shape, K Kind](dev *frame.Device, r plan.Resource, f Format[K], options []TextureOption) (Texture[K, D], frame.Sizing) {
 	r.Format, r.Dimension = desc.Format(f), dimensionOf[D]()
-	o := store.Declare(dev.Store, graph, r)
+	o := &declaration{Object: store.Declare(dev.Store, r)}
 	for _, option := range options {
 		if option.fault != "" {
 			o.Broken = fmt.Errorf("%q cannot have %s", r.Name, option.fault)
@@ -136,7 +138,7 @@ func declareTexture[D Shape, K Kind](dev *frame.Device, graph store.ID, r plan.R
 	if info := format.Of(r.Format); info != nil && info.Sample != kind.sample() {
 		o.Broken = fmt.Errorf("%q is declared as a %s texture, but %s is a %s format", r.Name, kind.sample(), f, info.Sample)
 	}
-	return Texture[K, D]{dev, o, plan.View{Resource: &o.Resource}}
+	return Texture[K, D]{dev, o.Object, plan.View{Resource: &o.Resource}}, o.Sizing
 }
 
 // Mip returns a view of one mip level. A pass that is given a whole texture writes level 0.
@@ -205,7 +207,7 @@ func StencilOf[D Dimension](t Texture[Depth, D]) Texture[Uint, D] {
 // Resize gives a target a size in place of the one that it was declared with, from the next frame on.
 // Those that follow it by [SizeOf] change too. A side under 1 counts as 1. Any goroutine may call it.
 func (t Texture[K, D]) Resize(width, height int) {
-	t.o.Resize(plan.Size{Width: max(width, 1), Height: max(height, 1)})
+	frame.Resize(t.o, plan.Size{Width: max(width, 1), Height: max(height, 1)})
 }
 
 // Size returns the size that a read of the view would have now. For a target, that is as the
@@ -214,7 +216,7 @@ func (t Texture[K, D]) Size() Size {
 	if t.o == nil {
 		return Size{}
 	}
-	m, _ := t.o.Memory()
+	m := t.o.Memory()
 	switch rect := t.view.Rect; {
 	case m == nil:
 		return Size{}

@@ -44,7 +44,7 @@ func TestTrapRewrittenUniform(t *testing.T) {
 	})
 	r.run("a buffer between draws", func(r *rig) {
 		add(r, gpu.NewBuffer[gen.Ink](r.dev), 0, 1)
-		r.failsToRender(r.screen, `pass "scene"`, `"gen.Ink" was set after a draw`, "//wgslgen:dynamic")
+		r.shows("RG..")
 	})
 }
 
@@ -82,7 +82,7 @@ func TestTrapUnwrittenTargetIsMasked(t *testing.T) {
 
 func TestTrapGapInGroupsAndScalarAfterVec3(t *testing.T) {
 	r := newRig(t)
-	image := r.target("image", gpu.Keep())
+	image := r.target("image", gpu.Keep(), gpu.Fixed(4, 1))
 	pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: image})
 	ink := gpu.NewBufferOf(r.dev, gen.Ink{RGB: [3]float32{0.2, 0.4, 0.6}, Alpha: 0.8})
 	inked := gen.NewInkedMesh(pass, r.view(), gen.InkGroup{Ink: ink})

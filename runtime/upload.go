@@ -76,7 +76,7 @@ func (t Texture[K, D]) WriteFloats(values []float32) {
 }
 
 // WriteExternal is WriteImage for a picture that the platform holds, such as the current frame of a video
-// from browser.NewImage. Call it before Render. It does nothing while the image has no picture yet.
+// from browser.NewImage. It does nothing while the image has no picture yet.
 func (t Texture[K, D]) WriteExternal(image driver.ExternalImage) {
 	if !isNil(image) {
 		if width, height := image.Size(); width == 0 || height == 0 {

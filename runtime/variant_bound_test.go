@@ -19,7 +19,8 @@ type onePipeline struct {
 }
 
 func (d *onePipeline) CreateRenderPipeline(ctx context.Context, p *driver.RenderPipeline) (_ driver.Handle, err error) {
-	if d.live.Add(1); d.made.Add(1) == 1 {
+	d.live.Add(1)
+	if d.made.Add(1) == 1 {
 		d.first, err = d.Device.CreateRenderPipeline(ctx, p)
 	}
 	return d.first, err

@@ -330,7 +330,8 @@ func TestComputeVariantsAlwaysWait(t *testing.T) {
 	frame.SetFallback(gpu.SkipDraw)
 	must(t, frame.Render(nil))
 	got, err := marks.Read(t.Context())
-	if must(t, err); !slices.Equal(got, []uint32{0, 1, 2, 6}) {
+	must(t, err)
+	if !slices.Equal(got, []uint32{0, 1, 2, 6}) {
 		t.Errorf("the marks are %v", got)
 	}
 }
@@ -351,7 +352,8 @@ func TestFallbacksWhilePipelinesAreMade(t *testing.T) {
 			s.tile.Variant(gpu.TriangleStrip).Draw(s.square, column(4)) // the base would draw something else
 		}
 		for range 2 {
-			if s.shows(100, 0, 100, meanwhile, 0); !s.frame.FellBack() {
+			s.shows(100, 0, 100, meanwhile, 0)
+			if !s.frame.FellBack() {
 				t.Error("the frame does not say that it fell back")
 			}
 		}
@@ -372,7 +374,8 @@ func TestDrawWaitsForANewMeshLayout(t *testing.T) {
 		time.AfterFunc(10*time.Millisecond, release)
 		s.tile.Draw(wide, column(0))
 	}
-	if s.shows(100); s.frame.FellBack() {
+	s.shows(100)
+	if s.frame.FellBack() {
 		t.Error("the frame fell back")
 	}
 }

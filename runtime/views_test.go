@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
@@ -145,59 +146,39 @@ func TestEncodedPassesOnAnSRGBScreen(t *testing.T) {
 	r.refused("not to the screen")
 }
 
-// alternate builds a graph that shows, in each frame, the colour of the one before.
-func (r *rig) alternate(sized bool) (ink *rgba) {
-	ink = new(rgba)
-	build := func(gpu.Size) {
-		trail, passing := r.target("trail"), r.target("passing")
-		gen.AddShow(r.g, gen.SourceGroup{Source: trail.Previous()}, passing)
-		gen.AddFill(r.g, ink, trail)
-		r.show(passing)
-	}
-	if sized {
-		r.g.Sized(build)
-	} else {
-		build(gpu.Size{})
-	}
-	return ink
-}
-
 func TestOneFrameOnTwoSurfaces(t *testing.T) {
 	for name, c := range map[string]struct {
 		width int
 		sized bool
 	}{"of one size": {4, false}, "of two sizes": {2, false}, "with Sized": {2, true}} {
 		newRig(t).run(name, func(r *rig) {
-			ink := r.alternate(c.sized)
-			a, b := r.screen, gpu.NewOffscreen(r.dev, c.width, 1)
-			step := func(on *gpu.Offscreen, letter byte, want string) {
-				r.Helper()
-				width, _ := on.Size()
-				r.screen, *ink = on, *inkAt(letter)
-				r.shows(want[:width])
+			ink, kept := new(rgba), r.target("kept", gpu.Keep())
+			build := func(gpu.Size) {
+				passing := r.target("passing")
+				gen.AddFill(r.g, ink, passing)
+				gen.AddShow(r.g, gen.SourceGroup{Source: passing}, kept)
+				r.show(kept)
 			}
-			step(a, 'R', "....")
-			step(b, 'G', map[int]string{4: "RRRR", 2: ".."}[c.width]) // it starts from a copy of what has its size
-			step(a, 'B', "RRRR")
-			r.equal("new textures", len(r.sent.textures), 0)
-			step(b, 'W', "GGGG")
-			r.equal("new textures", len(r.sent.textures), 0)
-
-			old := r.frame
-			if r.frame = compile(r.T, r.g); !c.sized {
-				old.Close()
+			if c.sized {
+				r.g.Sized(build)
+			} else {
+				build(gpu.Size{})
 			}
-			step(a, 'Y', "BBBB")
-			step(b, 'M', "WWWW")
-			old.Close()
-			b.Close()
-			step(gpu.NewOffscreen(r.dev, c.width, 1), 'C', "MMMM")
-			step(a, 'R', "YYYY")
+			surfaces := []*gpu.Offscreen{r.screen, gpu.NewOffscreen(r.dev, c.width, 1)}
+			for i, letter := range []byte("RGBWYM") {
+				r.screen, *ink = surfaces[i%2], *inkAt(letter)
+				width, _ := r.screen.Size()
+				r.shows(strings.Repeat(string(letter), width))
+				if i >= 2 {
+					r.equal("new textures", len(r.sent.textures), 0)
+				}
+				r.holds(kept, strings.Repeat(string(letter), width))
+			}
 		})
 	}
 }
 
-func TestAHistoryGoesOnToNewSurfaces(t *testing.T) {
+func TestContentsGoOnFromAClosedSurfaceToTheNext(t *testing.T) {
 	r := newRig(t)
 	tally := gpu.NewTarget(r.g, "tally", gpu.R32Uint, gpu.Fixed(1, 1), gpu.Persistent())
 	gen.AddBump(r.g, gen.TallyGroup{Tally: tally}, gpu.Over(tally))
@@ -206,31 +187,39 @@ func TestAHistoryGoesOnToNewSurfaces(t *testing.T) {
 	defer r.frame.Close()
 	r.frame = nil
 	for range 20 {
+		r.screen.Close()
 		r.screen = gpu.NewOffscreen(r.dev, 4, 1)
 		r.render()
 	}
 	r.near(r.reds(tally), 0, 21)
 }
 
-func TestAnEvictedSurfaceSaysThatItsHistoryIsLost(t *testing.T) {
-	for _, feedsBack := range []bool{true, false} {
-		r := newRig(t)
-		if feedsBack {
-			r.counter()
-		} else {
-			gen.AddFill(r.g, &inkRed, r.g.Screen())
+func TestAFrameGivesUpTheTexturesOfSizesThatNoSurfaceHas(t *testing.T) {
+	r := newRig(t)
+	live, ok := r.ledger.Device.(interface{ Live() int })
+	if !ok {
+		t.Skip("the driver does not count its objects")
+	}
+	kept, passing := r.target("kept", gpu.Keep()), r.target("passing")
+	gen.AddFill(r.g, &inkRed, passing)
+	gen.AddShow(r.g, gen.SourceGroup{Source: passing}, kept)
+	r.show(kept)
+	r.render()
+	before := live.Live()
+	for round := range 3 {
+		var others []*gpu.Offscreen
+		for i := range 20 { // more than a frame keeps plans for
+			others = append(others, gpu.NewOffscreen(r.dev, 5+i, 1))
+			r.equal("red", picture(t, r.frame, others[i]).Pix[0], 255)
 		}
-		frame := compile(t, r.g)
-		var surfaces [17]*gpu.Offscreen
-		for i := range surfaces {
-			surfaces[i] = gpu.NewOffscreen(r.dev, 4, 1)
-			must(t, frame.Render(surfaces[i]))
+		for _, s := range others {
+			s.Close()
 		}
-		must(t, frame.Render(surfaces[1]))
-		if feedsBack {
-			wantError(t, frame.Render(surfaces[0]), "16 other surfaces", "compile a frame for each", "a copy of the latest")
+		r.screen.Resize(4, 2+round)
+		r.render()
+		if now := live.Live(); now > before+1 { // and a buffer to read through
+			t.Fatalf("%d objects are alive, after %d", now, before)
 		}
-		must(t, frame.Render(surfaces[0]))
 	}
 }
 
@@ -251,7 +240,7 @@ func TestAMultisampledPassAndADepthPassThrough(t *testing.T) {
 	r.near(r.reds(second), 0, 0.25, 0.25, 1, 1)
 }
 
-func TestSizedKeepsAPlanForEachSurface(t *testing.T) {
+func TestSizedRunsAgainForEachSurface(t *testing.T) {
 	r := newRig(t)
 	var (
 		ink     rgba
@@ -273,19 +262,18 @@ func TestSizedKeepsAPlanForEachSurface(t *testing.T) {
 		painter = r.paint("painter", r.g.Screen(), band(2, 4, ink, 0))
 	})
 	wide, narrow := r.screen, gpu.NewOffscreen(r.dev, 2, 1)
-	visit := func(surface *gpu.Offscreen, want string) any {
+	visit := func(surface *gpu.Offscreen, want string) {
 		r.Helper()
 		r.screen = surface
 		panel.Resize(surface.Size())
 		r.shows(want)
 		r.counted(seen, uint32(len(want)))
-		return gpu.PlanOf(r.frame)
 	}
-	first, second := visit(wide, "RRBB"), visit(narrow, "RW")
+	visit(wide, "RRBB")
+	visit(narrow, "RW")
 	for range 2 {
-		if visit(wide, "RRBB") != first || visit(narrow, "RW") != second {
-			t.Error("the frame is planned again")
-		}
+		visit(wide, "RRBB")
+		visit(narrow, "RW")
 		r.equal("new textures", len(r.sent.textures), 0)
 	}
 	painter.Enable(false)
@@ -304,10 +292,10 @@ func TestGoingBetweenSurfacesAllocatesNothing(t *testing.T) {
 	}
 	dev := open(t)
 	g := gpu.NewGraph(dev)
-	panel, trail := gpu.NewTarget(g, "panel", gpu.RGBA8Unorm), gpu.NewTarget(g, "trail", gpu.RGBA8Unorm)
+	panel, trail := gpu.NewTarget(g, "panel", gpu.RGBA8Unorm), gpu.NewTarget(g, "trail", gpu.RGBA8Unorm, gpu.Keep())
 	gen.AddFill(g, inkAt('R'), panel)
 	gen.AddShow(g, gen.SourceGroup{Source: panel}, trail)
-	gen.AddShow(g, gen.SourceGroup{Source: trail.Previous()}, g.Screen())
+	gen.AddShow(g, gen.SourceGroup{Source: trail}, g.Screen())
 	frame, surfaces := compile(t, g), []*gpu.Offscreen{gpu.NewOffscreen(dev, 4, 1), gpu.NewOffscreen(dev, 2, 3), gpu.NewOffscreen(dev, 5, 5)}
 	rounds := func() {
 		for range 5 {

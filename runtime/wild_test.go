@@ -71,7 +71,8 @@ func (w *wild) try(seed uint64, passes []uint64) bool {
 		oneOf(w, w.addDraw, w.addDraw, w.addRead, w.addRead, w.addCopy, w.addCopy, w.addStorage, w.addClear)()
 	}
 	var err error
-	if w.frame, err = w.g.Compile(w.Context()); err != nil || w.frame.Render(nil) != nil {
+	w.frame, err = w.g.Compile(w.Context())
+	if err != nil || w.frame.Render(nil) != nil {
 		return false
 	}
 	w.say("read back")

@@ -51,7 +51,8 @@ func (b box) width() (widest int) {
 // textWidth is enough room for a line. Scripts from U+2E80 on take two cells a character.
 func textWidth(text string) (width int) {
 	for _, r := range text {
-		if width += 7; r >= 0x2e80 {
+		width += 7
+		if r >= 0x2e80 {
 			width += 5
 		}
 	}

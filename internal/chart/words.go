@@ -42,6 +42,9 @@ func bytes(n int) string {
 }
 
 func headline(p *plan.Plan) string {
+	if p.Partial {
+		return "No plan until the first Render, as a function of the screen's size decides it"
+	}
 	added := 0
 	for _, step := range p.Steps {
 		if step.Pass == plan.Derived {
@@ -83,7 +86,8 @@ func part(p *plan.Plan, use *plan.Use) string {
 	}
 	t := p.Stores[use.Store].Texture
 	if use.Plane == plan.Samples { // each level and layer has a texture of its own
-		if t.Mips, t.Layers = 1, r.LayersAt(use.Mip); r.Mips != 0 && r.Mips != 1 {
+		t.Mips, t.Layers = 1, r.LayersAt(use.Mip)
+		if r.Mips != 0 && r.Mips != 1 {
 			t.Mips = plan.AllMips
 		}
 	}
@@ -99,7 +103,8 @@ func part(p *plan.Plan, use *plan.Use) string {
 	if r := use.Rect; r.IsSet() {
 		text += fmt.Sprintf(".rect(%d, %d, %d, %d)", r.X, r.Y, r.Width, r.Height)
 	}
-	if text += map[plan.Plane]string{plan.Previous: ".previous", plan.Samples: ".samples"}[use.Plane]; use.Stencil {
+	text += map[plan.Plane]string{plan.Previous: ".previous", plan.Samples: ".samples"}[use.Plane]
+	if use.Stencil {
 		text += ".stencil"
 	}
 	return text
@@ -207,7 +212,8 @@ func memory(p *plan.Plan) string {
 		total += s.Bytes()
 		for _, name := range holds(s) {
 			key := target{name, s.Bytes()}
-			if textures[key]++; textures[key] <= 2 || s.Resource != nil {
+			textures[key]++
+			if textures[key] <= 2 || s.Resource != nil {
 				unshared += s.Bytes()
 			}
 		}

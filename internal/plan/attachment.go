@@ -35,7 +35,9 @@ func (ps *pass) checkAttachments() driver.Attachments {
 	if !ps.hasTargets() {
 		s.fail("it has no target to draw to")
 	}
-	ps.checkSizes()
+	if !ps.site.Partial {
+		ps.checkSizes()
+	}
 	ps.checkEncoded(shape.Colors)
 	for _, c := range ps.Clears {
 		if s.failed == failed && !ps.faulty {
@@ -68,7 +70,7 @@ func (ps *pass) checkEncoded(formats []desc.Format) {
 
 // checkShaded refuses a pass that draws, though nothing in the graph ever puts a colour in its colour targets.
 func (ps *pass) checkShaded() {
-	if ps.Kind != Render || len(ps.Pipelines) == 0 || slices.ContainsFunc(ps.Pipelines, isShaded) ||
+	if ps.site.Partial || ps.Kind != Render || len(ps.Pipelines) == 0 || slices.ContainsFunc(ps.Pipelines, isShaded) ||
 		ps.Depth.Resource == nil || !slices.ContainsFunc(ps.Colors, View.isSet) ||
 		slices.ContainsFunc(ps.Colors, func(v View) bool { return ps.site.isColored(v.Resource) }) {
 		return
@@ -214,7 +216,7 @@ func (ps *pass) deriveWrites() {
 	for _, a := range ps.accesses {
 		switch a.role {
 		case Color:
-			a.replaces = a.replaces || !ps.Custom && !ps.site.Edited && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
+			a.replaces = a.replaces || !ps.Custom && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
 		case DepthStencil:
 			a.writes, a.optional = a.clear != nil || len(ps.programs) == 0, true
 			for _, p := range ps.programs {

@@ -56,6 +56,11 @@ func (p Pipeline) uses(group, i int) bool {
 	return p.Uses(desc.Slot{Group: group, Binding: p.Groups[group].Bindings[i].Number})
 }
 
+// hasChoices reports whether the pipeline has features that a program chooses at run time.
+func (p Pipeline) hasChoices() bool {
+	return slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module.Choices != nil })
+}
+
 // isIdle reports whether the ith binding of a group is a buffer or a texture that a pipeline can do without.
 // In a render pass it keeps one that another pipeline uses, so that the two share their bind group,
 // unless it has features to choose: then its materials need only hold what its combination uses.
@@ -64,8 +69,7 @@ func (ps *pass) isIdle(p Pipeline, group, i int) bool {
 		return false
 	}
 	mine, given := p.bound(group, i)
-	hasChoices := slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module.Choices != nil })
-	return ps.Kind == Compute || hasChoices || !slices.ContainsFunc(ps.Pipelines, func(other Pipeline) bool {
+	return ps.Kind == Compute || p.hasChoices() || !slices.ContainsFunc(ps.Pipelines, func(other Pipeline) bool {
 		if group >= len(other.Groups) || other.Groups[group] != p.Groups[group] {
 			return false
 		}
@@ -94,7 +98,8 @@ func (ps *pass) bind(pipeline, group int, layout *desc.GroupLayout, b *desc.Bind
 		return slices.ContainsFunc(stage.Sampled, func(pair desc.Sampling) bool { return pair.Texture == desc.Slot{Group: group, Binding: b.Number} })
 	})
 	failed := s.failed
-	if s.checkBinding(layout, b, Bound{View: a.View}); s.failed > failed {
+	s.checkBinding(layout, b, Bound{View: a.View})
+	if s.failed > failed {
 		ps.withdraw()
 	}
 }

@@ -91,6 +91,7 @@ func (ps *pass) checkAlike(from, to *access) {
 	s := ps.site.on(to.Resource)
 	a, b := from.image.texture.Dimension, to.image.texture.Dimension
 	switch {
+	case s.Partial: // their sizes may not be known
 	case from.SizeIn(from.image.texture) != to.SizeIn(to.image.texture), format.Linear(from.Resource.Format) != format.Linear(to.Resource.Format):
 		s.fail("it copies %s to %s: to convert or scale, draw a full-screen pass", from.shape(), to.shape())
 	case from.Mips != to.Mips, from.Layers != to.Layers:

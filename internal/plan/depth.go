@@ -43,7 +43,7 @@ func (p *planner) checkDepth() {
 		for _, t := range run.tests {
 			t.Reversed = reversed
 		}
-		if !p.doubtful[r] {
+		if !p.doubtful[r] && !p.Partial {
 			run.check()
 		}
 	}
@@ -79,7 +79,8 @@ func (p *planner) depthRuns() (runs []*depthRun) {
 func (p *planner) isReversed(r *Resource, runs []*depthRun) bool {
 	var all, overDefault []depthTest
 	for _, run := range runs {
-		if all = append(all, run.tests...); run.given == nil && !run.copied {
+		all = append(all, run.tests...)
+		if run.given == nil && !run.copied {
 			overDefault = append(overDefault, run.tests...)
 		}
 	}

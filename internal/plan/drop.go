@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // drop walks the passes backwards, marking the subresources whose contents are
@@ -43,7 +45,8 @@ func (p *planner) drop() {
 func (ps *pass) noteUnfinished() {
 	for _, a := range ps.accesses {
 		if im := a.image; im.Buffer && a.writes && !im.hasLastWriter {
-			if im.hasLastWriter = true; !ps.runs {
+			im.hasLastWriter = true
+			if !ps.runs {
 				im.unfinishedBy = new(ps.Name)
 			}
 		}
@@ -61,7 +64,14 @@ func (ps *pass) pinned() bool {
 			return true
 		}
 	}
-	return false
+	return ps.Custom && slices.ContainsFunc(ps.Pipelines, Pipeline.hasWritingVariant)
+}
+
+// hasWritingVariant reports whether some choice of features could have a pipeline write through a binding.
+func (p Pipeline) hasWritingVariant() bool {
+	return p.hasChoices() && slices.ContainsFunc(p.Groups, func(g *desc.GroupLayout) bool {
+		return g != nil && slices.ContainsFunc(g.Bindings, func(b desc.Binding) bool { return b.Writes() })
+	})
 }
 
 // markNeeds marks what must hold its contents when the pass begins.

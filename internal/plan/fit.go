@@ -18,7 +18,9 @@ func Unfed(vertex, fragment *desc.Stage) (in, out *desc.Varying) {
 			if i > 0 || in.Scalar != desc.F32 || in.Components != 2 || strings.HasPrefix(in.Interpolation, "flat") {
 				return in, nil
 			}
-		} else if out = at(vertex.Outputs, in.Location); out == nil || !feeds(out, in) {
+			continue
+		}
+		if out := at(vertex.Outputs, in.Location); out == nil || !feeds(out, in) {
 			return in, out
 		}
 	}

@@ -29,8 +29,8 @@ type Graph struct {
 	// Device is what the device can do. If it is nil, nothing that some device
 	// could do is refused, and Plan.Needs says what to ask for.
 	Device *desc.Capabilities
-	// Edited says that shaders have been replaced in a running program, so any may discard.
-	Edited bool
+	// Partial says that some passes or sizes are not known yet. Then each pass is checked only by itself, and the plan has no steps.
+	Partial bool
 	// Unshared gives each target a texture of its own.
 	Unshared bool
 	// Refused holds the resources whose faults the caller of Check reports.

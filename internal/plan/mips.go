@@ -14,7 +14,8 @@ const mipsUsage = driver.TextureSampled | driver.TextureAttachment
 // CheckMips checks that the levels of a view can be made from its first.
 func CheckMips(v View, t driver.Texture, device *desc.Capabilities) error {
 	return check(device, func(s site) {
-		if v = v.Within(t); s.checkRange(v, t) {
+		v = v.Within(t)
+		if s.checkRange(v, t) {
 			s.checkMips(v, t)
 		}
 	})

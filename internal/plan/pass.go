@@ -62,7 +62,8 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 	ps.deriveWrites()
 	ps.checkStandIn()
 	ps.checkHazards()
-	if ps.faulty = ps.faulty || p.failed > failed; ps.faulty && ps.Depth.Resource != nil {
+	ps.faulty = ps.faulty || p.failed > failed
+	if ps.faulty && ps.Depth.Resource != nil {
 		p.doubtful[ps.Depth.Resource] = true // what it does to that follows from its pipelines' state
 	}
 	p.plan.Pipelines = append(p.plan.Pipelines, ps.programs)
@@ -95,7 +96,8 @@ func (ps *pass) admit(s site, a *access) bool {
 	if a.usage&(driver.TextureAttachment|driver.TextureStorage) != 0 && a.Mips == 0 {
 		a.Mips = 1
 	}
-	if a.View = a.Within(current.texture); !s.checkRange(a.View, current.texture) {
+	a.View = a.Within(current.texture)
+	if !s.checkRange(a.View, current.texture) {
 		return false
 	}
 	a.image = declaration.image(a.View)

@@ -12,6 +12,7 @@ import (
 type Plan struct {
 	Screen  Size
 	Resized map[*Resource]Size
+	Partial bool // see Graph
 	Steps   []Step
 	Stores  []Store
 	Dropped []Dropped
@@ -136,6 +137,9 @@ type planner struct {
 // that would lose a target's contents, by leaving plain and multisampled passes next to each other.
 func Make(g *Graph) (*Plan, error) {
 	p := checkAll(g)
+	if p.errors == nil && g.Partial {
+		return &p.plan, nil
+	}
 	if p.errors == nil {
 		p.checkResult()
 		p.checkSwitches()
@@ -154,11 +158,13 @@ func Check(g *Graph) error { return checkAll(g).err() }
 
 func checkAll(g *Graph) *planner {
 	p := &planner{Graph: g, images: map[imageKey]*image{}, doubtful: map[*Resource]bool{}}
-	p.plan.Screen, p.plan.Resized = g.Screen, g.Resized
+	p.plan.Screen, p.plan.Resized, p.plan.Partial = g.Screen, g.Resized, g.Partial
 	for i, declared := range g.Passes {
 		p.passes = append(p.passes, p.checkPass(i, declared))
 	}
-	p.checkOrder()
+	if !g.Partial {
+		p.checkOrder()
+	}
 	p.checkDepth()
 	slices.SortStableFunc(p.errors, func(a, b *Error) int { return a.Pass - b.Pass })
 	return p

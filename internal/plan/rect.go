@@ -34,7 +34,8 @@ func (v View) OfRect(x, y, width, height int) View {
 		r.strays = outer.strays || !r.fits(Size{int(outer.Width), int(outer.Height)})
 		r.X, r.Y = r.X+outer.X, r.Y+outer.Y
 	}
-	if v.Rect = r; v.Mips >= 0 {
+	v.Rect = r
+	if v.Mips >= 0 {
 		v.Mips = 1
 	}
 	return v

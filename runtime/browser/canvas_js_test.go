@@ -46,7 +46,8 @@ var errEnough = errors.New("enough frames")
 func animate(t *testing.T, frames int, draw func() error) {
 	t.Helper()
 	err := Animate(t.Context(), func(time.Duration) error {
-		if frames--; frames < 0 {
+		frames--
+		if frames < 0 {
 			return errEnough
 		}
 		return draw()
@@ -175,7 +176,8 @@ func TestAnimateDrawsWithinTheCallback(t *testing.T) {
 		if !spy.Get("inside").Bool() {
 			t.Errorf("frame %d is drawn outside the callback", len(times))
 		}
-		if times = append(times, elapsed); len(times) == 3 {
+		times = append(times, elapsed)
+		if len(times) == 3 {
 			cancel()
 		}
 		return nil
@@ -188,7 +190,8 @@ func TestAnimateDrawsWithinTheCallback(t *testing.T) {
 // fill clears a view to a colour, or with a pipeline draws on the left half of what it holds.
 func fill(d *Device, view driver.Handle, clear [4]float64, pipeline driver.Handle) error {
 	list := &driver.List{Passes: clearingPass(view), Commands: []driver.Command{{Op: driver.BeginRenderPass}}}
-	if list.Passes[0].Colors[0].Clear = clear; pipeline != 0 {
+	list.Passes[0].Colors[0].Clear = clear
+	if pipeline != 0 {
 		list.Passes[0].Colors[0].Load = driver.LoadKeep
 		list.Commands = append(list.Commands, driver.Command{Op: driver.SetPipeline, Handle: pipeline},
 			driver.Command{Op: driver.SetScissor, Args: [driver.MaxOffsets]uint32{0, 0, 4, 4}}, drawOf(3))

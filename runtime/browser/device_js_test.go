@@ -62,7 +62,8 @@ func TestOpenWithoutWebGPU(t *testing.T) {
 		}`)
 		_, err := Driver{}.Open(t.Context())
 		restore.Invoke()
-		if wantError(t, err, advice); !errors.Is(err, ErrNoWebGPU) {
+		wantError(t, err, advice)
+		if !errors.Is(err, ErrNoWebGPU) {
 			t.Errorf("%v is not ErrNoWebGPU", err)
 		}
 	}
@@ -95,7 +96,8 @@ func TestShaderErrorHasItsPlace(t *testing.T) {
 	d := open(t)
 	_, err := d.CreateShader(t.Context(), "bad", "// 🎨\r\nfn f() {\n/* é🎨 */ let x = missing;\n}")
 	fault, ok := errors.AsType[*driver.ShaderError](err)
-	if wantError(t, err, "missing"); !ok || fault.Line != 3 || fault.Column != 18 {
+	wantError(t, err, "missing")
+	if !ok || fault.Line != 3 || fault.Column != 18 {
 		t.Errorf("got %v, want a ShaderError at 3:18", err)
 	}
 	if err := d.ReadBuffer(t.Context(), readable(d, 4), make([]byte, 4)); err != nil {
@@ -174,7 +176,8 @@ func TestImportsAreBorrowed(t *testing.T) {
 	}
 	d.Release(driver.KindBuffer, h)
 	wantError(t, d.WriteBuffer(driver.Write{Buffer: h, Data: make([]byte, 4)}), "names no object")
-	if h, _, _ = d.ImportBuffer(raw); d.ReadBuffer(t.Context(), h, make([]byte, 8)) != nil {
+	h, _, _ = d.ImportBuffer(raw)
+	if d.ReadBuffer(t.Context(), h, make([]byte, 8)) != nil {
 		t.Error("Release destroyed the program's buffer")
 	}
 

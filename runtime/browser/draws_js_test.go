@@ -80,7 +80,8 @@ func (s *scene) checkPixels(t testing.TB) {
 			FromTexture: driver.TextureRegion{Texture: s.target, Size: [3]int{side, side, 1}}, To: buffer, BytesPerRow: side * 4, RowsPerImage: side,
 		}},
 	}))
-	if check(s.ReadBuffer(t.Context(), buffer, got)); !bytes.Equal(got, want) {
+	check(s.ReadBuffer(t.Context(), buffer, got))
+	if !bytes.Equal(got, want) {
 		t.Error("wrong pixels")
 	}
 }

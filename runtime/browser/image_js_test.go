@@ -49,7 +49,8 @@ func TestWriteImagePremultiplies(t *testing.T) {
 		r.Must(d.WriteImage(to, image, premultiplied))
 		out, got := readable(d, 4), make([]byte, 4)
 		r.Must(d.Submit(&driver.List{Copies: []driver.Copy{{FromTexture: to, To: out}}, Commands: []driver.Command{{Op: driver.CopyTextureToBuffer}}}))
-		if r.Must(d.ReadBuffer(t.Context(), out, got)); got[0] != want {
+		r.Must(d.ReadBuffer(t.Context(), out, got))
+		if got[0] != want {
 			t.Errorf("premultiplied is %t, and a clear red arrives as %v", premultiplied, got)
 		}
 	}

@@ -30,7 +30,8 @@ func (d *Device) Submit(list *driver.List) error {
 		}
 		d.tables.encode(list)
 		d.submit.Invoke(d.stagedCommands.fill(bytesOf(list.Commands)), len(list.Commands), d.stagedTables.fill(bytesOf(d.tables)))
-		if d.submits++; d.submits%submitsPerFence == 0 {
+		d.submits++
+		if d.submits%submitsPerFence == 0 {
 			behind = d.fence.Invoke()
 		}
 	})

@@ -42,7 +42,8 @@ func (d *Device) ReadBuffer(ctx context.Context, h driver.Handle, into []byte) e
 	var read js.Value
 	var started bool
 	_, err := d.wait(ctx, func() js.Value {
-		if read = d.object(driver.KindBuffer, h).Get("reading"); !read.Truthy() {
+		read = d.object(driver.KindBuffer, h).Get("reading")
+		if !read.Truthy() {
 			read, started = d.startRead(h, len(into)), true
 		}
 		return read.Get("answer")

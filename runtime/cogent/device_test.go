@@ -70,7 +70,8 @@ func (p program) wantPixel(t *testing.T, texture *wgpu.Texture, buffer *wgpu.Buf
 		Copies:   []driver.Copy{{FromTexture: driver.TextureRegion{Texture: from, Size: [3]int{1, 1, 1}}, To: to, BytesPerRow: 256, RowsPerImage: 1}},
 	}))
 	got := make([]byte, 4)
-	if check(d.ReadBuffer(t.Context(), to, got)); !bytes.Equal(got, want) {
+	check(d.ReadBuffer(t.Context(), to, got))
+	if !bytes.Equal(got, want) {
 		t.Errorf("the pixel is %v, want %v", got, want)
 	}
 	check(d.Close())

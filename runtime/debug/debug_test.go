@@ -95,11 +95,13 @@ func TestAnAssertionFailsOnlyWhenSwitchedOn(t *testing.T) {
 	s := start(t)
 	values, want := []float32{4, -9, 16, 144}, []float32{2, 3, 4, 12}
 	got, err := s.roots(values)
-	if s.must(err); !slices.Equal(got, want) {
+	s.must(err)
+	if !slices.Equal(got, want) {
 		t.Errorf("the roots are %v", got)
 	}
 	s.on(debug.Options{Only: []int{2}})
-	if got, err = s.roots(values); !slices.Equal(got, want) {
+	got, err = s.roots(values)
+	if !slices.Equal(got, want) {
 		t.Errorf("with the directives, the roots are %v", got)
 	}
 	s.failed(err, // the call that || guards did not fail too
@@ -218,10 +220,12 @@ func TestAReplayedPassIsSwitchedInEachCombinationOfFeatures(t *testing.T) {
 	gen.AddTinted(g, g.Screen(), gen.WarmFeature(true))
 	frame := s.compile(g)
 	for _, on := range []bool{false, false, true, true, false, false, true} {
-		if debug.Off(s.dev); on {
+		debug.Off(s.dev)
+		if on {
 			s.on(debug.Options{})
 		}
-		if s.must(frame.Render(screen)); !on {
+		s.must(frame.Render(screen))
+		if !on {
 			s.printed()
 			continue
 		}
@@ -237,7 +241,8 @@ func TestBadOptionsAreRefused(t *testing.T) {
 			t.Errorf("%+v is taken", options)
 		}
 	}
-	if debug.Off(nil); debug.On(nil, debug.Options{}) == nil {
+	debug.Off(nil)
+	if debug.On(nil, debug.Options{}) == nil {
 		t.Error("a nil device is taken")
 	}
 }

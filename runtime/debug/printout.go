@@ -116,7 +116,8 @@ func (p *printout) report(words []uint32) error {
 	for _, l := range lines {
 		text = fmt.Appendf(text, "%s: %s\n", p.place(l), cmp.Or(l.values(), "reached"))
 	}
-	if text = append(text, dropped.String()...); len(text) > 0 {
+	text = append(text, dropped.String()...)
+	if len(text) > 0 {
 		outputs.Lock()
 		defer outputs.Unlock()
 		if _, err := p.output.Write(text); err != nil {

@@ -99,7 +99,8 @@ func (m *Module) combination(features map[string]bool) (on uint, changes bool) {
 	for _, f := range m.Features {
 		if at := slices.Index(m.Choices.Features, f.Name); at >= 0 {
 			value, given := features[f.Name]
-			if changes = changes || given && value != f.On; value || !given && f.On {
+			changes = changes || given && value != f.On
+			if value || !given && f.On {
 				on |= 1 << at
 			}
 		}
@@ -155,7 +156,8 @@ func assemble[T, Part any](whole *T, parts []Part, open func(*Part) (has *T, hol
 			if first {
 				to.Field(i).SetZero()
 			}
-			if first = false; holds {
+			first = false
+			if holds {
 				add(to.Field(i), from)
 			}
 		}

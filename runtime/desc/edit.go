@@ -27,7 +27,8 @@ func (m *Module) Edited(lists ...[]Edit) (string, error) {
 	for _, list := range lists {
 		end := 0
 		for _, e := range list {
-			if end = e.end(m.Source, end); end < 0 {
+			end = e.end(m.Source, end)
+			if end < 0 {
 				return "", fmt.Errorf("%s: the source lacks %q, which an edit is for: run go generate", m.Path, e.After+e.Old)
 			}
 			changes = append(changes, change{end - len(e.Old), end, e.New})

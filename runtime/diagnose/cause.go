@@ -124,7 +124,8 @@ func (s *step) rects(p *pipeline) string {
 		} else if c.Op == driver.SetScissor {
 			scissor = fmt.Sprintf("the scissor rectangle of %d × %d at (%d, %d)", a[2], a[3], a[0], a[1])
 		}
-		if own = own && c.Op != driver.SetPipeline || c.Op == driver.SetPipeline && p.has(c.Handle); own && isWork(c) {
+		own = own && c.Op != driver.SetPipeline || c.Op == driver.SetPipeline && p.has(c.Handle)
+		if own && isWork(c) {
 			break
 		}
 	}

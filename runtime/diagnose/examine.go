@@ -206,13 +206,15 @@ func (e *examiner) findFlat(s *step, shown []*pipeline, outputs []output, later 
 	}
 	for _, out := range outputs {
 		e.pictures[out.Resource] = !out.isFlat() && out.nans == 0
-		if delete(e.flat, out.Resource); out.isFlat() {
+		delete(e.flat, out.Resource)
+		if out.isFlat() {
 			e.flat[out.Resource] = s
 		}
 		if out.Resource.Life != plan.Screen {
 			continue
 		}
-		if e.flatScreen = nil; out.isFlat() {
+		e.flatScreen = nil
+		if out.isFlat() {
 			e.flatScreen = new(flatFinding(s, out, cmp.Or(e.whySwitchedOff(), "Nothing is drawn over its clear value or its background.")))
 		}
 	}

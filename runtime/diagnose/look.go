@@ -46,7 +46,8 @@ func (t *texels) add(texel [4]float32, at image.Point) {
 	if texel[0] == uncovered {
 		return
 	}
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.low, t.high = texel, texel
 	}
 	nan, infinite := false, false
@@ -58,7 +59,8 @@ func (t *texels) add(texel [4]float32, at image.Point) {
 		t.infinities++
 	}
 	if nan {
-		if t.nans++; t.nans == 1 {
+		t.nans++
+		if t.nans == 1 {
 			t.firstNaN = at
 		}
 	}

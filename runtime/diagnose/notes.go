@@ -21,12 +21,13 @@ type step struct {
 	*plan.Step
 	pass      *record.Live // nil if the planner added it
 	end       int          // of its commands in the list
+	parts     []int        // where its pass begins among those, and where it resumes after a write
 	pipelines []*pipeline  // that were called
 
 	// Once it is run.
-	described driver.Pass
-	body      []driver.Command
-	hadNaN    bool // in what it writes, before it ran
+	described driver.Pass      // its first part
+	body      []driver.Command // of all its parts
+	hadNaN    bool             // in what it writes, before it ran
 }
 
 // pipeline is the calls that a pass made on a pipeline and on its variants.
@@ -65,8 +66,8 @@ func (n *notes) Called(c record.Call) {
 	if c.Handle != 0 && !p.has(c.Handle) {
 		p.builds = append(p.builds, c)
 	}
-	if c.Sized != nil {
-		m, _ := c.Sized.Memory()
+	if c.Counted != nil {
+		m := c.Counted.Memory()
 		p.foreignArgs = p.foreignArgs || m != nil && m.Borrowed
 	}
 	c.Bindings(func(b *desc.Binding, with *record.Binding, value []byte) {
@@ -85,16 +86,19 @@ func (p *pipeline) note(list *[]bound, b *desc.Binding, with record.Binding, val
 		return
 	}
 	noted := bound{Binding: b, with: with, value: slices.Clone(value)}
-	if o := with.Object; o != nil && o.Graph == 0 {
-		noted.memory, _ = o.Memory()
+	if o := with.Object; o != nil && o.Owner == nil {
+		noted.memory = o.Memory()
 		noted.untouched = o.Untouched() && (!o.Buffer || o.Holds.Element != nil) // the pool of meshes writes past its objects
 	}
 	p.seen[key], *list = true, append(*list, noted)
 }
 
+// Began implements record.Watcher.
+func (n *notes) Began(commands int) { n.current.parts = append(n.current.parts, commands) }
+
 // Recorded implements record.Watcher.
 func (n *notes) Recorded(planned *plan.Step, pass *record.Live, commands int) {
-	n.steps = append(n.steps, &step{Step: planned, pass: pass, end: commands, pipelines: n.current.pipelines})
+	n.steps = append(n.steps, &step{Step: planned, pass: pass, end: commands, parts: n.current.parts, pipelines: n.current.pipelines})
 	n.current = step{}
 }
 

@@ -153,7 +153,8 @@ func (e *examiner) redraw(s *step, p *pipeline, pass driver.Pass, how probe, ret
 			retarget(d)
 			probes[c.Handle], err = e.dev.Driver.CreateRenderPipeline(e.ctx, d)
 		}
-		if e.fail(err); err != nil {
+		e.fail(err)
+		if err != nil {
 			return false
 		}
 		defer e.dev.Release(driver.KindRenderPipeline, probes[c.Handle])
@@ -172,7 +173,8 @@ func (e *examiner) redraw(s *step, p *pipeline, pass driver.Pass, how probe, ret
 		}
 	}
 	pass.Label = "diagnosis of " + s.Name
-	passed, err := e.draw(pass, body)
+	passed := map[driver.Handle]bool{}
+	err := e.draw(pass, body, passed)
 	e.fail(err)
 	return slices.ContainsFunc(p.builds, func(c record.Call) bool { return passed[probes[c.Handle]] })
 }
@@ -190,7 +192,8 @@ func (how probe) apply(d *driver.RenderPipeline) {
 		state.DepthTest = desc.GreaterEqual
 	}
 	for _, face := range []*desc.StencilFace{&state.Stencil.Front, &state.Stencil.Back} {
-		if face.Fail, face.DepthFail, face.Pass = desc.StencilKeep, desc.StencilKeep, desc.StencilKeep; !how.stencil {
+		face.Fail, face.DepthFail, face.Pass = desc.StencilKeep, desc.StencilKeep, desc.StencilKeep
+		if !how.stencil {
 			face.Test = desc.Always
 		}
 	}

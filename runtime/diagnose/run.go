@@ -45,34 +45,38 @@ func (e *examiner) add(kind Kind, pass, cause, symptom string, args ...any) {
 }
 
 // Submit implements record.Watcher.
-func (e *examiner) Submit(in record.Input, list *driver.List) (err error) {
+func (e *examiner) Submit(in record.Input, list *driver.List, shift int) (err error) {
 	if _, ok := e.dev.Driver.(driver.OcclusionQuerier); !ok {
 		return fmt.Errorf("diagnosing a frame takes occlusion queries, which this driver lacks: %w", errors.ErrUnsupported)
 	}
 	e.in, e.unset, e.flat = in, map[*store.Object]bool{}, map[*plan.Resource]*step{}
 	e.pictures, e.suspect = map[*plan.Resource]bool{}, map[*plan.Resource]bool{}
-	if e.screen, err = e.newScreen(); err != nil {
+	e.screen, err = e.newScreen()
+	if err != nil {
 		return err
 	}
 	defer e.screen.Retire()
-	if err := e.dev.Driver.Submit(&driver.List{Writes: list.Writes}); err != nil {
+	if err := e.dev.Driver.Submit(&driver.List{Writes: list.Writes, Commands: list.Commands[:shift], Copies: list.Copies}); err != nil {
 		return err
 	}
+	list = &driver.List{Commands: list.Commands[shift:], Passes: list.Passes, Copies: list.Copies}
 	dropped, start := e.needlesslyDropped(), 0
 	for i, s := range e.steps {
-		passed, err := e.run(s, list, list.Commands[start:s.end])
+		passed, err := e.run(s, list, start)
 		if err != nil {
 			return err
 		}
-		if start = s.end; s.pass != nil {
+		start = s.end
+		if s.pass != nil {
 			dropped = e.reportDropped(dropped, s.Pass)
 		}
 		e.examine(s, passed, e.steps[i+1:])
 	}
-	if e.reportDropped(dropped, len(in.Passes)); e.report == nil && e.flatScreen != nil {
+	e.reportDropped(dropped, len(in.Passes))
+	if e.report == nil && e.flatScreen != nil {
 		e.report = Report{*e.flatScreen}
 	}
-	return nil
+	return e.submit(list, list.Commands[start:])
 }
 
 // newScreen returns nil for a frame that has none.
@@ -108,29 +112,41 @@ func (e *examiner) memoryOf(use *plan.Use) *store.Memory {
 }
 
 // run submits a step's commands. Of a render pass, it returns the driver's pipelines that some sample may have passed for.
-func (e *examiner) run(s *step, list *driver.List, commands []driver.Command) (passed map[driver.Handle]bool, err error) {
-	var pass []driver.Command
-	if s.Kind == plan.Render || s.Kind == plan.Compute { // the pass comes last, after the writes that its function made
-		begin := len(commands) - 1
-		for !beginsPass(commands[begin]) {
-			begin--
+func (e *examiner) run(s *step, list *driver.List, start int) (passed map[driver.Handle]bool, _ error) {
+	passed = map[driver.Handle]bool{}
+	for _, begin := range s.parts {
+		if err := e.submit(list, list.Commands[start:begin]); err != nil {
+			return nil, err
 		}
-		commands, pass = commands[:begin], commands[begin:]
-		s.described, s.body = list.Passes[pass[0].Args[0]], pass[1:len(pass)-1]
+		start = begin + 1 + slices.IndexFunc(list.Commands[begin:], func(c driver.Command) bool { return c.Op == driver.EndPass })
+		if err := e.runPart(s, list, list.Commands[begin:start], passed); err != nil {
+			return nil, err
+		}
 	}
-	if len(commands) > 0 {
-		err = e.dev.Driver.Submit(partOf(list, commands))
+	return passed, e.submit(list, list.Commands[start:s.end])
+}
+
+// runPart submits a step's pass, or a part of one that a write has broken.
+func (e *examiner) runPart(s *step, list *driver.List, part []driver.Command, passed map[driver.Handle]bool) error {
+	described, body := list.Passes[part[0].Args[0]], part[1:len(part)-1]
+	if err := e.attach(s, &described); err != nil {
+		return err
 	}
-	if err != nil || pass == nil {
-		return nil, err
+	if &part[0] == &list.Commands[s.parts[0]] {
+		s.described, s.hadNaN = described, !e.firstNaN && e.startsWithNaN(s)
 	}
-	if s.hadNaN = !e.firstNaN && e.startsWithNaN(s); s.Kind == plan.Compute {
-		return nil, e.dev.Driver.Submit(partOf(list, pass))
+	s.body = append(s.body, body...)
+	if s.Kind == plan.Compute {
+		return e.submit(list, part)
 	}
-	if err := e.attach(s); err != nil {
-		return nil, err
+	return e.draw(described, body, passed)
+}
+
+func (e *examiner) submit(list *driver.List, commands []driver.Command) error {
+	if len(commands) == 0 {
+		return nil
 	}
-	return e.draw(s.described, s.body)
+	return e.dev.Driver.Submit(partOf(list, commands))
 }
 
 func beginsPass(c driver.Command) bool {
@@ -149,8 +165,7 @@ func partOf(list *driver.List, commands []driver.Command) *driver.List {
 }
 
 // attach gives a render pass the examiner's screen, and has it store what can then be looked at.
-func (e *examiner) attach(s *step) (err error) {
-	d := &s.described
+func (e *examiner) attach(s *step, d *driver.Pass) (err error) {
 	d.Depth.Depth.Store = d.Depth.Depth.Load == driver.LoadClear || d.Depth.Depth.Load == driver.LoadKeep
 	d.Depth.Stencil.Store = d.Depth.Stencil.Load == driver.LoadClear || d.Depth.Stencil.Load == driver.LoadKeep
 	for i := range s.Uses {
@@ -164,7 +179,7 @@ func (e *examiner) attach(s *step) (err error) {
 			view, c.Store = &c.View, true
 		}
 		switch {
-		case e.memoryOf(use) != e.screen:
+		case e.memoryOf(use) != e.screen || *view == 0: // only a pass's last part resolves
 		case s.Encoded:
 			*view, err = e.screen.PlainView()
 		default:
@@ -178,16 +193,16 @@ func (e *examiner) attach(s *step) (err error) {
 }
 
 // draw submits a render pass, with an occlusion query from each change of pipeline to the next.
-// It returns the pipelines that a sample passed for, and those that no query was left for.
-func (e *examiner) draw(described driver.Pass, body []driver.Command) (passed map[driver.Handle]bool, err error) {
-	passed = map[driver.Handle]bool{}
+// It notes the pipelines that a sample passed for, and those that no query was left for.
+func (e *examiner) draw(described driver.Pass, body []driver.Command, passed map[driver.Handle]bool) error {
 	var queried []driver.Handle
 	commands, open := []driver.Command{{Op: driver.BeginRenderPass}}, false
 	for _, c := range append(slices.Clip(body), driver.Command{Op: driver.EndPass}) {
 		if open && (c.Op == driver.SetPipeline || c.Op == driver.EndPass) {
 			commands, open = append(commands, driver.Command{Op: driver.EndOcclusion}), false
 		}
-		switch commands = append(commands, c); {
+		commands = append(commands, c)
+		switch {
 		case c.Op != driver.SetPipeline:
 		case len(queried) == driver.MaxQueries:
 			passed[c.Handle] = true
@@ -197,25 +212,26 @@ func (e *examiner) draw(described driver.Pass, body []driver.Command) (passed ma
 		}
 	}
 	if queried == nil {
-		return passed, e.dev.Driver.Submit(&driver.List{Commands: commands, Passes: []driver.Pass{described}})
+		return e.dev.Driver.Submit(&driver.List{Commands: commands, Passes: []driver.Pass{described}})
 	}
 	results, err := e.dev.NewBufferMemory("diagnosis", 8*len(queried), driver.BufferQueryResolve|driver.BufferCopySrc)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer results.Retire()
-	if described.Occlusion, err = e.dev.Driver.(driver.OcclusionQuerier).CreateOcclusionQueries("diagnosis", len(queried)); err != nil {
-		return nil, err
+	described.Occlusion, err = e.dev.Driver.(driver.OcclusionQuerier).CreateOcclusionQueries("diagnosis", len(queried))
+	if err != nil {
+		return err
 	}
 	defer e.dev.Release(driver.KindQuerySet, described.Occlusion)
 	if err := e.dev.Driver.Submit(&driver.List{
 		Commands: append(commands, driver.Command{Op: driver.ResolveOcclusion}), Passes: []driver.Pass{described},
 		Copies: []driver.Copy{{From: described.Occlusion, To: results.Handle, Size: len(queried)}},
 	}); err != nil {
-		return nil, err
+		return err
 	}
 	for i, samples := range store.ElementsOf[uint64](e.read(results, 0, 8*len(queried))) {
 		passed[queried[i]] = passed[queried[i]] || samples > 0
 	}
-	return passed, nil
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/frame"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -20,7 +21,7 @@ import (
 // NewPipeline adds a pipeline to a pass. groups holds its groups by number. One
 // in which no buffer or texture is set must be given a material before each frame's first draw.
 func NewPipeline(pass *gpu.Pass, d *desc.Pipeline, groups []gpu.Group, options ...gpu.Option) *gpu.Pipeline {
-	return (*gpu.Pipeline)(sealed.Of(pass).OrNone().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materialsOf(groups), options))
+	return (*gpu.Pipeline)(sealed.Of(pass).OrNone().Changed().AddPipeline(*cmp.Or(d, &desc.Pipeline{}), materialsOf(groups), options))
 }
 
 func materialsOf(groups []gpu.Group) []*record.Material {
@@ -115,5 +116,5 @@ func CheckInputs[T any](inputs T) error {
 
 // PinSize makes it an error to resize a target whose declared size a frame file has used as a constant.
 func PinSize(target gpu.Resource) {
-	sealed.Of(new(gpu.Over(target))).Of.Pin() // a Work is the one public value that holds any resource
+	frame.PinSize(sealed.Of(new(gpu.Over(target))).Of.Object) // a Work is the one public value that holds any resource
 }

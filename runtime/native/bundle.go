@@ -18,7 +18,7 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 				c.failf("command %d has the operation %d, which cannot stand %s", i, op, bundle.name)
 			}
 		}
-		if err := c.runScratch(func(s *scratch) { s.rehearse(&b) }); err != nil {
+		if err := c.checkScratch(func(s *scratch) { s.drawPlainly(&b) }); err != nil {
 			return 0, err
 		}
 		descriptor := &wgpu.RenderBundleEncoderDescriptor{
@@ -44,10 +44,8 @@ func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
 	})
 }
 
-// rehearse checks a bundle's commands, as the library aborts on an invalid
-// bundle but reports an invalid pass. They run in a pass of one texel with an
-// empty scissor, where no fragment is shaded and so nothing is written.
-func (s *scratch) rehearse(b *driver.Bundle) {
+// drawPlainly puts a bundle's commands in a pass of one texel. The library aborts on an invalid bundle, but reports an invalid pass.
+func (s *scratch) drawPlainly(b *driver.Bundle) {
 	pass := driver.Pass{Label: b.Label, Colors: make([]driver.ColorAttachment, len(b.Colors))}
 	for i, format := range b.Colors {
 		if format != "" {
@@ -68,5 +66,5 @@ func (s *scratch) rehearse(b *driver.Bundle) {
 		pass.Depth.Depth.Load = load(hasDepth(b.Depth), b.DepthReadOnly)
 		pass.Depth.Stencil.Load = load(hasStencil(b.Depth), b.StencilReadOnly)
 	}
-	s.pass(pass, append([]driver.Command{{Op: driver.SetScissor}, {Op: driver.SetBlendConstant}}, b.Commands...)...)
+	s.pass(pass, append([]driver.Command{{Op: driver.SetBlendConstant}}, b.Commands...)...)
 }

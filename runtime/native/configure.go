@@ -119,7 +119,8 @@ func (s *Surface) configure(want configuration) error {
 		PresentMode: offer.presentMode(c, want.mode),
 	}
 	s.dropCanvas()
-	if s.configured = (configuration{}); needsCanvas {
+	s.configured = (configuration{})
+	if needsCanvas {
 		s.canvas, c.err = c.texture(driver.Texture{
 			Label: "screen", Format: want.format, Twin: want.twins, Dimension: desc.D2, Width: want.width, Height: want.height,
 			Layers: 1, Mips: 1, Samples: 1, Usage: driver.TextureAttachment | driver.TextureCopySrc,

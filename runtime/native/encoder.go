@@ -188,7 +188,8 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		e.drawIndirect(fn, c)
 		return
 	case driver.BeginOcclusion, driver.EndOcclusion:
-		if a0 = arg(0); e.querying == (c.Op == driver.BeginOcclusion) {
+		a0 = arg(0)
+		if e.querying == (c.Op == driver.BeginOcclusion) {
 			e.failf("an occlusion query must end once, before the next begins")
 		}
 		e.querying = !e.querying
@@ -196,7 +197,8 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 		e.countIndirectDispatch()
 		a0, a1 = e.object(driver.KindBuffer, c.Handle), arg(0)
 	case driver.ExecuteBundle:
-		if e.object(driver.KindBundle, c.Handle); e.err == nil {
+		e.object(driver.KindBundle, c.Handle)
+		if e.err == nil {
 			e.countOffsets(e.device.objects[c.Handle].offsets)
 		}
 		a0, a1 = 1, address(&c.Handle)
@@ -250,7 +252,8 @@ func (e *encoder) boundBuffer(c *driver.Command) wgpu.Object {
 func (e *encoder) outerCommand(fn wgpu.Func, c *driver.Command) {
 	switch index := int(c.Args[0]); c.Op {
 	case driver.BeginRenderPass, driver.BeginComputePass:
-		if e.within("the index of a pass", index, 0, len(e.list.Passes)-1); e.err == nil {
+		e.within("the index of a pass", index, 0, len(e.list.Passes)-1)
+		if e.err == nil {
 			e.beginPass(fn, c.Op, &e.list.Passes[index])
 		}
 	case driver.ClearBuffer:
@@ -258,7 +261,8 @@ func (e *encoder) outerCommand(fn wgpu.Func, c *driver.Command) {
 			e.call(fn, &e.commandEncoder, buffer, uintptr(c.Args[0]), uintptr(c.Args[1]), 0, 0)
 		}
 	default:
-		if e.within("the index of a copy", index, 0, len(e.list.Copies)-1); e.err == nil {
+		e.within("the index of a copy", index, 0, len(e.list.Copies)-1)
+		if e.err == nil {
 			e.copy(fn, c.Op, &e.list.Copies[index])
 		}
 	}

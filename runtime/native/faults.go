@@ -71,7 +71,8 @@ var framing = regexp.MustCompile(`^(Validation Error|Caused by:|In wgpu\w+(, lab
 func (r refusal) Error() string {
 	var causes []string
 	for line := range strings.Lines(string(r)) {
-		if line = strings.TrimSpace(line); !framing.MatchString(line) {
+		line = strings.TrimSpace(line)
+		if !framing.MatchString(line) {
 			causes = append(causes, line)
 		}
 	}

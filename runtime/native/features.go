@@ -61,7 +61,8 @@ func (d *Device) findFormatFeatures() {
 		if !usable {
 			return
 		}
-		if d.info.Unblendable = append(d.info.Unblendable, unblendable...); d.info.Unblendable == nil {
+		d.info.Unblendable = append(d.info.Unblendable, unblendable...)
+		if d.info.Unblendable == nil {
 			d.info.Features = append(d.info.Features, tier)
 		} else {
 			d.info.Partial = append(d.info.Partial, tier)

@@ -106,7 +106,8 @@ func (e *encoder) countOffsets(groups int) {
 
 func (e *encoder) countGroup(c *driver.Command) {
 	slot := uint32(1) << c.Slot
-	if e.offsetSlots &^= slot; c.Count > 0 {
+	e.offsetSlots &^= slot
+	if c.Count > 0 {
 		e.offsetSlots |= slot
 		e.countOffsets(1)
 	}

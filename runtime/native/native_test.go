@@ -47,7 +47,8 @@ func TestPollReadDoesNotWait(t *testing.T) {
 		slow.Writes = []driver.Write{{Buffer: buffer, Data: into}}
 		r.Must(errors.Join(d.Submit(slow), d.StartRead(buffer, 4)))
 		done, err := d.PollRead(buffer, into)
-		if r.Must(err); !done {
+		r.Must(err)
+		if !done {
 			d.Destroy()
 			if _, err := d.PollRead(buffer, into); !errors.Is(err, driver.ErrLost) {
 				t.Errorf("polling a lost device gives %v", err)

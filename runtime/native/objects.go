@@ -94,7 +94,8 @@ func (d *Device) release(h driver.Handle) {
 
 func (d *Device) unpin(h driver.Handle) {
 	o := d.objects[h]
-	if o.pins--; o.released {
+	o.pins--
+	if o.released {
 		d.release(h)
 	}
 }
@@ -182,7 +183,8 @@ func build[D any](c *checker, kind driver.Kind, fn wgpu.Func, parent wgpu.Object
 
 // create runs the making of an object on the locked device, and names it in any error.
 func (d *Device) create(kind driver.Kind, label string, run func(*checker) (driver.Handle, error)) (h driver.Handle, err error) {
-	if err = d.enter(); err == nil {
+	err = d.enter()
+	if err == nil {
 		defer d.leave()
 		h, err = run(&checker{device: d})
 	}

@@ -60,7 +60,8 @@ func (d *Device) requestDevice(portable bool) (err error) {
 	listener := wgpu.Listen(func(e wgpu.Event) { answer = e })
 	defer listener.Stop()
 	wgpu.RequestDevice(d.adapter, &descriptor, listener.OnRequest())
-	if d.device = answer.Object; d.device == 0 {
+	d.device = answer.Object
+	if d.device == 0 {
 		return refusal(answer.Message)
 	}
 	d.queue = wgpu.C.DeviceGetQueue.Call(d.device)
@@ -111,7 +112,8 @@ func eachLimit(limits *wgpu.Limits, visit func(name desc.Limit, value reflect.Va
 // setDefaults fills in WebGPU's default limits. Where desc has none, the library's own default is the same.
 func setDefaults(limits *wgpu.Limits) {
 	eachLimit(limits, func(name desc.Limit, value reflect.Value, undefined uint64) {
-		if value.SetUint(uint64(desc.Limits{}.Get(name))); value.IsZero() {
+		value.SetUint(uint64(desc.Limits{}.Get(name)))
+		if value.IsZero() {
 			value.SetUint(undefined)
 		}
 	})

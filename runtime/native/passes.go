@@ -48,7 +48,8 @@ func (e *encoder) beginPass(fn wgpu.Func, op driver.Op, p *driver.Pass) {
 }
 
 func (e *encoder) attach(args *passArguments, p *driver.Pass) {
-	if e.within("the number of colour attachments", len(p.Colors), 0, len(args.colors)); e.err != nil {
+	e.within("the number of colour attachments", len(p.Colors), 0, len(args.colors))
+	if e.err != nil {
 		return
 	}
 	for i := range p.Colors {
@@ -74,7 +75,8 @@ func (c *checker) colorAttachment(to *wgpu.RenderPassColorAttachment, from *driv
 	if from.Resolve != 0 {
 		to.ResolveTarget = c.object(driver.KindView, from.Resolve)
 	}
-	if to.LoadOp, to.StoreOp, _ = c.operations(from.Ops); to.LoadOp == 0 {
+	to.LoadOp, to.StoreOp, _ = c.operations(from.Ops)
+	if to.LoadOp == 0 {
 		c.failf("a colour attachment must be cleared or loaded")
 	}
 	if from.Slice != driver.NoSlice {

@@ -67,7 +67,8 @@ func compile[D any](ctx context.Context, c *checker, kind driver.Kind, fn wgpu.F
 		}
 		defer d.leave()
 		for _, u := range uses {
-			if c.object(u.kind, u.handle); c.err == nil {
+			c.object(u.kind, u.handle)
+			if c.err == nil {
 				d.objects[u.handle].pins++
 				defer d.unpin(u.handle)
 			}
@@ -172,7 +173,8 @@ func (c *checker) stencilFace(f desc.StencilFace) wgpu.StencilFaceState {
 }
 
 func (c *checker) fragment(p *driver.RenderPipeline) *wgpu.FragmentState {
-	if c.within("the number of colour targets", len(p.Colors), 0, desc.MaxColorTargets); c.err != nil {
+	c.within("the number of colour targets", len(p.Colors), 0, desc.MaxColorTargets)
+	if c.err != nil {
 		return nil
 	}
 	targets := make([]wgpu.ColorTargetState, len(p.Colors))

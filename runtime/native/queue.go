@@ -63,6 +63,15 @@ func (d *Device) submit(list *driver.List) error {
 	return err
 }
 
+// validate makes a command buffer of a list's commands, and drops it.
+func (d *Device) validate(list *driver.List) error {
+	e := &d.encoder
+	e.start(list, &betweenPasses)
+	e.encode(list.Commands, false)
+	defer e.dropCommandBuffer()
+	return e.run()
+}
+
 // send adds the submission of the encoder's command buffer, or of the uploads alone.
 func (d *Device) send(commandBuffers uintptr) {
 	e := &d.encoder
@@ -151,7 +160,8 @@ func (d *Device) waitFor(index uintptr) {
 		return
 	}
 	w := d.progress.waiter
-	if d.progress.waiter = nil; w == nil {
+	d.progress.waiter = nil
+	if w == nil {
 		w = new(waiter)
 	}
 	w.index, w.args = index, [3]uintptr{d.device, 1, address(&w.index)}

@@ -18,9 +18,19 @@ type scratch struct {
 
 // runScratch submits what record adds, and releases what it makes.
 func (c *checker) runScratch(record func(*scratch)) error {
+	return c.withScratch(record, c.device.submit)
+}
+
+// checkScratch is runScratch, except that the library only validates the commands. None of them runs.
+func (c *checker) checkScratch(record func(*scratch)) error {
+	return c.withScratch(record, c.device.validate)
+}
+
+func (c *checker) withScratch(record func(*scratch), use func(*driver.List) error) error {
 	s := &scratch{checker: c}
-	if record(s); c.err == nil {
-		c.err = c.device.submit(&s.list)
+	record(s)
+	if c.err == nil {
+		c.err = use(&s.list)
 	}
 	for _, h := range s.made {
 		c.device.release(h)
@@ -38,7 +48,8 @@ func (c *checker) prepare(h driver.Handle, record func(*scratch)) (driver.Handle
 }
 
 func (s *scratch) keep(h driver.Handle, err error) driver.Handle {
-	if s.err = err; err == nil {
+	s.err = err
+	if err == nil {
 		s.made = append(s.made, h)
 	}
 	return h

@@ -63,7 +63,8 @@ func columnAt(source string, line, indent int) int {
 		if drawn >= indent {
 			break
 		}
-		if column, drawn = column+1, drawn+1; r == '\t' {
+		column, drawn = column+1, drawn+1
+		if r == '\t' {
 			drawn += -drawn & (tabStop - 1)
 		}
 	}

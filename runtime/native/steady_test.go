@@ -88,7 +88,8 @@ func TestMemoryStaysFlat(t *testing.T) {
 			r.Must(test.step())
 		}
 		growth := residentBytes(t) - before
-		if t.Logf("%s: resident memory grew by %d KiB", test.name, growth>>10); growth > test.slack {
+		t.Logf("%s: resident memory grew by %d KiB", test.name, growth>>10)
+		if growth > test.slack {
 			t.Fail()
 		}
 	}

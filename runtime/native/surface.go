@@ -116,7 +116,8 @@ func (s *Surface) with(on driver.Device, do func() error) error {
 
 func (s *Surface) next(on driver.Device, want configuration) (views [2]driver.Handle, err error) {
 	err = s.with(on, func() error {
-		if want.style = s.style; want.width <= 0 || want.height <= 0 {
+		want.style = s.style
+		if want.width <= 0 || want.height <= 0 {
 			return driver.ErrNoImage
 		}
 		s.dropImage(false)
@@ -154,7 +155,8 @@ func (s *Surface) acquire(want configuration) (err error) {
 		return driver.ErrNoImage
 	}
 	s.texture, s.submission, s.extent = image.Texture, d.progress.last, [3]int{want.width, want.height, 1}
-	if s.views[0], err = s.view(want.format); err == nil && want.twins {
+	s.views[0], err = s.view(want.format)
+	if err == nil && want.twins {
 		s.views[1], err = s.view(driver.Twin(want.format))
 	}
 	return err
@@ -214,7 +216,8 @@ func (s *Surface) dropImage(show bool) {
 		}
 	}
 	texture := s.texture
-	if s.texture, s.views = 0, [2]driver.Handle{}; texture == 0 {
+	s.texture, s.views = 0, [2]driver.Handle{}
+	if texture == 0 {
 		return
 	}
 	shown := show && uint32(wgpu.C.SurfacePresent.Call(s.surface)) == wgpu.StatusSuccess

@@ -13,8 +13,8 @@ import (
 // checkEdit returns an error unless all that the generated Go relies on still
 // holds of an edited module. The edit may use less than the module did, and
 // change whatever stays within the shader, such as constants and what the stages pass on.
-// It may also use more of a declared group: checkEdit returns those uses, for the device to judge.
-func checkEdit(generated, edited *desc.Module) ([]pipeline.Use, error) {
+// It may also use more of a declared group: checkEdit returns the entry points, for the device to judge that.
+func checkEdit(generated, edited *desc.Module) ([]pipeline.Entry, error) {
 	before, err := reflect.Parse(generated.Path, []byte(generated.Source))
 	if err != nil {
 		return nil, err
@@ -25,7 +25,7 @@ func checkEdit(generated, edited *desc.Module) ([]pipeline.Use, error) {
 	}
 	c := &comparison{generated, edited, before, after, map[[2]*reflect.Type]bool{}, nil}
 	err = cmp.Or(c.bindings(), c.overrides(), c.entryPoints(), c.pipelines())
-	return c.more, err
+	return c.entries, err
 }
 
 // comparison holds a module before and after an edit.
@@ -33,7 +33,7 @@ type comparison struct {
 	generated, edited *desc.Module
 	before, after     *reflect.Module
 	sameTypes         map[[2]*reflect.Type]bool
-	more              []pipeline.Use
+	entries           []pipeline.Entry
 }
 
 // refuse returns the error for a declaration of the edited module.
@@ -102,9 +102,13 @@ func (c *comparison) entryPoints() error {
 		if e == nil {
 			return c.refuseRemoved(&old.Decl)
 		}
-		if err := cmp.Or(c.signature(old, e), c.uses(old, e)); err != nil {
+		use, err := c.uses(old, e)
+		if err := cmp.Or(c.signature(old, e), err); err != nil {
 			return err
 		}
+		entry := pipeline.Entry{Name: e.Name, Discards: e.Discards, Use: use}
+		entry.Inputs, entry.Outputs = e.Located(func(at reflect.Location) desc.Position { return c.edited.Position(at.Line()) })
+		c.entries = append(c.entries, entry)
 	}
 	return nil
 }
@@ -123,35 +127,36 @@ func (c *comparison) signature(old, e *reflect.EntryPoint) error {
 	return nil
 }
 
-// uses refuses a use that the entry point's layouts and constants were not made for.
-func (c *comparison) uses(old, e *reflect.EntryPoint) error {
-	use, more := pipeline.Use{Entry: e.Name}, false
+// uses refuses a use that the entry point's layouts and constants were not made for. It returns nil unless that binds more than it did.
+func (c *comparison) uses(old, e *reflect.EntryPoint) (*pipeline.Use, error) {
+	use, more := new(pipeline.Use), false
 	for _, b := range e.Bindings {
-		if use.Slots = append(use.Slots, slotOf(b)); bindingNamed(old.Bindings, b.Name) == nil {
-			if more = true; !c.mayBeDeclared(b) {
-				return c.refuse(&e.Decl, "now uses the binding `%s`", b.Name)
-			}
+		use.Slots = append(use.Slots, slotOf(b))
+		isNew := bindingNamed(old.Bindings, b.Name) == nil
+		if isNew && !c.mayBeDeclared(b) {
+			return nil, c.refuse(&e.Decl, "now uses the binding `%s`", b.Name)
 		}
+		more = more || isNew
 	}
 	for _, o := range e.Overrides {
 		if overrideNamed(old.Overrides, o.Name) == nil {
-			return c.refuse(&e.Decl, "now uses the override `%s`", o.Name)
+			return nil, c.refuse(&e.Decl, "now uses the override `%s`", o.Name)
 		}
 	}
 	for _, s := range e.Samplings {
 		use.Sampled = append(use.Sampled, desc.Sampling{Texture: slotOf(s.Texture), Sampler: slotOf(s.Sampler)})
-		if !slices.ContainsFunc(old.Samplings, func(o reflect.Sampling) bool {
+		isNew := !slices.ContainsFunc(old.Samplings, func(o reflect.Sampling) bool {
 			return o.Texture.Name == s.Texture.Name && o.Sampler.Name == s.Sampler.Name
-		}) {
-			if more = true; !c.mayBeDeclared(s.Texture) {
-				return c.refuse(&e.Decl, "now samples `%s` with `%s`", s.Texture.Name, s.Sampler.Name)
-			}
+		})
+		if isNew && !c.mayBeDeclared(s.Texture) {
+			return nil, c.refuse(&e.Decl, "now samples `%s` with `%s`", s.Texture.Name, s.Sampler.Name)
 		}
+		more = more || isNew
 	}
-	if more {
-		c.more = append(c.more, use)
+	if !more {
+		return nil, nil
 	}
-	return nil
+	return use, nil
 }
 
 func slotOf(b *reflect.Binding) desc.Slot { return desc.Slot{Group: b.Group, Binding: b.Binding} }

@@ -22,7 +22,8 @@ func TestAPrintIsAddedChangedAndRemovedWithNoRestart(t *testing.T) {
 		p.edit("paint.wesl", edit.old, edit.new)
 		p.reloads("paint.wesl")
 		out.Reset()
-		if p.shows(0, generated); out.String() != edit.want {
+		p.shows(0, generated)
+		if out.String() != edit.want {
 			t.Errorf("after the edit to %q, the frame prints %q", edit.new, &out)
 		}
 	}

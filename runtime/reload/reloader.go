@@ -72,11 +72,11 @@ func (r *reloader) reload(ctx context.Context, s *shader, e edit) (replaced bool
 	if e.err != nil || edited.Source == s.running.Source && same.DeepEqual(edited.Prints, s.running.Prints) {
 		return false, e.err
 	}
-	more, err := checkEdit(s.generated, edited)
+	entries, err := checkEdit(s.generated, edited)
 	if err != nil {
 		return false, err
 	}
-	if err := sealed.Of(r.dev).Pipelines.Replace(ctx, s.generated, edited, more...); errors.Is(err, pipeline.ErrNotInLayout) {
+	if err := sealed.Of(r.dev).Pipelines.Replace(ctx, s.generated, edited, entries...); errors.Is(err, pipeline.ErrNotInLayout) {
 		return false, fmt.Errorf("%w: %w", err, ErrRestart)
 	} else if err != nil {
 		return false, err

@@ -38,7 +38,8 @@ func Open(title string, width, height int, options ...Option) (*Window, error) {
 		return nil, fmt.Errorf("cannot open a window; is there a display? %w", err)
 	}
 	w := &Window{window: window}
-	if w.Surface, err = native.NewSurface(handles(window), w.size); err != nil {
+	w.Surface, err = native.NewSurface(handles(window), w.size)
+	if err != nil {
 		window.Destroy()
 		return nil, err
 	}
@@ -78,7 +79,8 @@ func createFor(api int, title string, width, height int, transparent bool) (wind
 	glfw.WindowHint(glfw.ClientAPI, api)
 	glfw.WindowHint(glfw.TransparentFramebuffer, map[bool]int{false: glfw.False, true: glfw.True}[transparent])
 	glfw.WindowHint(glfw.ScaleToMonitor, glfw.True)
-	if window, err = glfw.CreateWindow(width, height, title, nil, nil); window == nil && err == nil {
+	window, err = glfw.CreateWindow(width, height, title, nil, nil)
+	if window == nil && err == nil {
 		err = errors.New("GLFW made no window")
 	}
 	return window, err

@@ -111,12 +111,11 @@ func (b *builder) describeStage(in *reflect.Lowered, e *reflect.EntryPoint, over
 		Entry:           in.Name(&e.Decl),
 		At:              b.position(e.Pos),
 		Sampled:         samplings(e),
-		Inputs:          b.varyings(e.Inputs, e.Stage == reflect.Fragment),
-		Outputs:         b.varyings(e.Outputs, e.Stage == reflect.Vertex),
 		Discards:        e.Discards,
 		WorkgroupBytes:  e.WorkgroupStorage,
 		WorkgroupArrays: in.WorkgroupArrays(e),
 	}
+	d.Inputs, d.Outputs = e.Located(b.position)
 	for _, o := range e.Overrides {
 		d.Overrides = append(d.Overrides, override(o))
 	}
@@ -183,20 +182,4 @@ func shape(t *reflect.Type) (reflect.Kind, int) {
 		return t.Elem.Kind, t.Len
 	}
 	return t.Kind, 1
-}
-
-func (b *builder) varyings(all []*reflect.Varying, interpolated bool) []desc.Varying {
-	var list []desc.Varying
-	for _, v := range located(all) {
-		scalar, components := shape(v.Type)
-		d := desc.Varying{Name: v.Name, Location: v.Location, Scalar: desc.Scalar(scalar), Components: components, At: b.position(v.Pos)}
-		switch {
-		case interpolated && (v.Interpolation != "perspective" || v.Sampling != "center"):
-			d.Interpolation = v.Interpolation + ", " + v.Sampling
-		case !interpolated && v.Name == "":
-			d.Name = "color"
-		}
-		list = append(list, d)
-	}
-	return list
 }

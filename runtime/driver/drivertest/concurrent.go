@@ -37,7 +37,8 @@ func testBusyDevice(r *Rig) {
 					if worker%2 == 0 {
 						return d.ReadBuffer(r.Context(), to, got)
 					}
-					if err = poller.StartRead(to, len(got)); err == nil {
+					err = poller.StartRead(to, len(got))
+					if err == nil {
 						got, err = r.poll(poller, to, len(got))
 					}
 					return err

@@ -117,7 +117,8 @@ func testPolledReads(r *Rig) {
 		buffer       driver.Handle
 		asked, taken int
 	}{"past the end": {buffer, 16, 16}, "of a buffer that cannot be mapped": {source, 4, 4}, "into another length": {buffer, 8, 4}} {
-		if err = p.StartRead(read.buffer, read.asked); err == nil {
+		err = p.StartRead(read.buffer, read.asked)
+		if err == nil {
 			_, err = r.poll(p, read.buffer, read.taken)
 		}
 		r.wantRefusal("a read "+what, err)

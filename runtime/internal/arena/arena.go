@@ -161,7 +161,8 @@ func (a *Arena) Reset(written bool) {
 			continue
 		}
 		needed += len(c.data)
-		if c.valid = max(c.valid, c.end); !written {
+		c.valid = max(c.valid, c.end)
+		if !written {
 			c.valid = 0
 		}
 		c.dirty, c.end, c.eagerUntil = c.dirty[:0], 0, 0

@@ -115,7 +115,8 @@ func TestTableGivesTheGPUEveryRow(t *testing.T) {
 				}
 				for i, stride := range strides {
 					data := bytes.Repeat([]byte{byte(random.IntN(50) / 49)}, count*stride)
-					if want = append(want, added{Place{table.Chunk(i), first * stride}, data}); instances {
+					want = append(want, added{Place{table.Chunk(i), first * stride}, data})
+					if instances {
 						table.Fill(first, data)
 					} else {
 						copy(table.Row(i, first), data)
@@ -124,7 +125,8 @@ func TestTableGivesTheGPUEveryRow(t *testing.T) {
 			}
 			var list driver.List
 			written := random.IntN(8) != 0
-			if table.Flush(&list); written {
+			table.Flush(&list)
+			if written {
 				for _, w := range list.Writes {
 					copy(u.buffers[w.Buffer-1][w.Offset:], w.Data)
 				}

@@ -84,7 +84,8 @@ func (c *Cache) add(g *group, entries []driver.GroupEntry) {
 func (c *Cache) remove(g *group) {
 	delete(c.groups, g.key)
 	for _, handle := range g.binds {
-		if delete(c.binders[handle], g); len(c.binders[handle]) == 0 {
+		delete(c.binders[handle], g)
+		if len(c.binders[handle]) == 0 {
 			delete(c.binders, handle)
 		}
 	}

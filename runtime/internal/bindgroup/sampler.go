@@ -34,7 +34,8 @@ func (c *Cache) Sampler(s *Sampler, b *desc.Binding) (driver.Handle, error) {
 	if !ok {
 		labelled := described
 		labelled.Label = b.Name
-		if handle, err = c.dev.Driver.CreateSampler(labelled); err != nil {
+		handle, err = c.dev.Driver.CreateSampler(labelled)
+		if err != nil {
 			return 0, fmt.Errorf("%v: making the sampler %q: %w", b.At, b.Name, err)
 		}
 		c.samplers[described] = handle

@@ -1,4 +1,4 @@
-// Package bundle finds the runs of a pass's commands that stay the same from frame
+// Package bundle finds the segments of a pass's commands that stay the same from frame
 // to frame, and keeps a render bundle for each, which costs the driver far less.
 package bundle
 
@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// MinRun is the fewest commands that are worth a bundle.
-	MinRun = 32
-	// MaxRun is the number of commands at which to end a run, so that a change spoils only its own.
-	MaxRun = 2048
-	// A run is bundled once it has repeated this often. Each bundle that dies
+	// MinSegment is the fewest commands that are worth a bundle.
+	MinSegment = 32
+	// MaxSegment is the number of commands at which to end a segment, so that a change spoils only its own.
+	MaxSegment = 2048
+	// A segment is bundled once it has repeated this often. Each bundle that dies
 	// before it has paid for itself makes the next one wait longer.
 	firstPatience, mostPatience = 2, 256
 	paidAfter                   = 8 // frames
@@ -100,15 +100,15 @@ func (c *Cache) make(described driver.Bundle) *bundle {
 	return b
 }
 
-// Runs is what one pass remembers of its runs.
-type Runs struct {
-	cache *Cache
-	pass  driver.Bundle // without commands
-	runs  []run
-	next  int
+// Segments is what one pass remembers of its segments.
+type Segments struct {
+	cache    *Cache
+	pass     driver.Bundle // without commands
+	segments []segment
+	next     int
 }
 
-type run struct {
+type segment struct {
 	commands []driver.Command
 	repeats  int
 	patience int
@@ -116,27 +116,27 @@ type run struct {
 	uses     int // of the bundle
 }
 
-// NewRuns returns the memory of a pass that has not yet been recorded.
-func (c *Cache) NewRuns() *Runs { return &Runs{cache: c} }
+// NewSegments returns the memory of a pass that has not yet been recorded.
+func (c *Cache) NewSegments() *Segments { return &Segments{cache: c} }
 
-// Begin starts the pass's runs of a frame. Its attachments' formats never change, but which are read-only can.
-func (r *Runs) Begin(pass driver.Bundle) {
+// Begin starts the pass's segments of a frame. Its attachments' formats never change, but which are read-only can.
+func (r *Segments) Begin(pass driver.Bundle) {
 	if pass.DepthReadOnly != r.pass.DepthReadOnly || pass.StencilReadOnly != r.pass.StencilReadOnly {
 		r.Release()
 	}
 	r.pass, r.next = pass, 0
 }
 
-// Next returns the bundle of the pass's next run, or zero. It may keep the
+// Next returns the bundle of the pass's next segment, or zero. It may keep the
 // commands, which stay as they are until the next frame, and returns an empty slice to use instead.
-func (r *Runs) Next(commands []driver.Command) (_ driver.Handle, spare []driver.Command) {
-	if len(commands) < MinRun || r.cache.unable.Load() {
+func (r *Segments) Next(commands []driver.Command) (_ driver.Handle, spare []driver.Command) {
+	if len(commands) < MinSegment || r.cache.unable.Load() {
 		return 0, commands[:0]
 	}
-	if r.next == len(r.runs) {
-		r.runs = append(r.runs, run{patience: firstPatience})
+	if r.next == len(r.segments) {
+		r.segments = append(r.segments, segment{patience: firstPatience})
 	}
-	last := &r.runs[r.next]
+	last := &r.segments[r.next]
 	r.next++
 	same := bytes.Equal(store.SliceBytes(last.commands), store.SliceBytes(commands))
 	if last.bundle != nil && (!same || last.bundle.dropped.Load()) {
@@ -151,10 +151,12 @@ func (r *Runs) Next(commands []driver.Command) (_ driver.Handle, spare []driver.
 		spare, last.commands, last.repeats = last.commands[:0], commands, 0
 		return 0, spare
 	}
-	if last.repeats++; last.bundle == nil && last.repeats >= last.patience {
+	last.repeats++
+	if last.bundle == nil && last.repeats >= last.patience {
 		described := r.pass
 		described.Commands = commands
-		if last.bundle = r.cache.make(described); last.bundle == nil {
+		last.bundle = r.cache.make(described)
+		if last.bundle == nil {
 			last.repeats, last.patience = 0, mostPatience
 		}
 	}
@@ -165,17 +167,17 @@ func (r *Runs) Next(commands []driver.Command) (_ driver.Handle, spare []driver.
 	return last.bundle.handle, commands[:0]
 }
 
-// End forgets the runs that this frame did not have.
-func (r *Runs) End() {
-	for _, last := range r.runs[r.next:] {
+// End forgets the segments that this frame did not have.
+func (r *Segments) End() {
+	for _, last := range r.segments[r.next:] {
 		r.cache.drop(last.bundle)
 	}
-	clear(r.runs[r.next:])
-	r.runs = r.runs[:r.next]
+	clear(r.segments[r.next:])
+	r.segments = r.segments[:r.next]
 }
 
-// Release forgets every run. Call it between frames.
-func (r *Runs) Release() {
+// Release forgets every segment. Call it between frames.
+func (r *Segments) Release() {
 	r.next = 0
 	r.End()
 }

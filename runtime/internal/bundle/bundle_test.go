@@ -32,13 +32,13 @@ func (b *bundler) Release(driver.Kind, driver.Handle) { b.live-- }
 
 func TestBundlesFollowWhatIsReadOnly(t *testing.T) {
 	device := &bundler{}
-	runs := NewCache(store.NewDevice(device)).NewRuns()
+	segments := NewCache(store.NewDevice(device)).NewSegments()
 	for _, pass := range []driver.Bundle{{}, {StencilReadOnly: true}, {DepthReadOnly: true, StencilReadOnly: true}, {}} {
 		var handle driver.Handle
 		for range firstPatience + 1 {
-			runs.Begin(pass)
-			handle, _ = runs.Next(make([]driver.Command, MinRun))
-			runs.End()
+			segments.Begin(pass)
+			handle, _ = segments.Next(make([]driver.Command, MinSegment))
+			segments.End()
 			if handle == 0 {
 				continue
 			}
@@ -53,22 +53,24 @@ func TestBundlesFollowWhatIsReadOnly(t *testing.T) {
 }
 
 func TestOnlyALackOfBundlesEndsThemForGood(t *testing.T) {
-	for refusal, again := range map[error]bool{errors.New("the run is invalid"): true, errors.ErrUnsupported: false} {
+	for refusal, again := range map[error]bool{errors.New("the segment is invalid"): true, errors.ErrUnsupported: false} {
 		device := &bundler{refusal: refusal}
-		runs := NewCache(store.NewDevice(device)).NewRuns()
+		segments := NewCache(store.NewDevice(device)).NewSegments()
 		render := func(frames int) (handle driver.Handle) {
 			for range frames {
-				runs.Begin(driver.Bundle{})
-				handle, _ = runs.Next(make([]driver.Command, MinRun))
-				runs.End()
+				segments.Begin(driver.Bundle{})
+				handle, _ = segments.Next(make([]driver.Command, MinSegment))
+				segments.End()
 			}
 			return handle
 		}
-		if render(mostPatience); device.refused != 1 {
+		render(mostPatience)
+		if device.refused != 1 {
 			t.Errorf("%v: the driver was asked %d times", refusal, device.refused)
 		}
-		if device.refusal = nil; (render(mostPatience) != 0) != again {
-			t.Errorf("%v: a later run is a bundle: %t", refusal, !again)
+		device.refusal = nil
+		if (render(mostPatience) != 0) != again {
+			t.Errorf("%v: a later segment is a bundle: %t", refusal, !again)
 		}
 	}
 }

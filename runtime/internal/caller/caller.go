@@ -1,43 +1,43 @@
-// Package caller tells where the user's code called the runtime from. It walks
-// the stack, so it is only for paths that are rare, or about to fail.
+// Package caller reads the goroutine's stack, to word an error or to raise one. It never
+// chooses between two results. Reading is slow, so it is only for paths that are rare.
 package caller
 
 import (
 	"fmt"
 	"iter"
-	"regexp"
+	"path"
 	"runtime"
+	"slices"
 	"strings"
 )
 
 const root = "github.com/wgslgen/wgslgen/runtime"
 
-// Run calls the function of a pass.
-func Run(f func()) { f() }
+// Record calls a function that records a frame.
+func Record(f func()) { f() }
 
-// InPass reports whether this goroutine is in a call of Run.
-func InPass() bool {
+// Recordings returns how many calls of Record this goroutine is in. User code that finds any is in the function of a pass.
+func Recordings() int { return count("Record") }
+
+// Declare calls a user's function that adds to a graph, with that graph locked.
+func Declare(f func()) { f() }
+
+// Declaring reports whether this goroutine is in a call of Declare.
+func Declaring() bool { return count("Declare") > 0 }
+
+func count(function string) (calls int) {
 	for frame := range stack() {
-		if frame.Function == root+"/internal/caller.Run" {
-			return true
+		if name, ok := strings.CutPrefix(frame.Function, root+"/internal/caller."); ok && name == function {
+			calls++
 		}
 	}
-	return false
+	return calls
 }
-
-// Goroutine returns what tells this goroutine from all others: the start of its stack trace, such as "goroutine 7".
-func Goroutine() string {
-	var trace [32]byte
-	name, _, _ := strings.Cut(string(trace[:runtime.Stack(trace[:], false)]), "[")
-	return name
-}
-
-var generatedFile = regexp.MustCompile(`(?i)\.(wgsl|wesl|toml)\b[^/]*\.go$`)
 
 // Blame puts before an error the file and line of the nearest call that is in neither the runtime nor generated code.
 func Blame(err error) error {
 	for frame := range stack() {
-		if !inRuntime(frame.Function) && !generatedFile.MatchString(frame.File) {
+		if !inRuntime(frame.Function) && !isGenerated(frame.File) {
 			return fmt.Errorf("%s:%d: %w", frame.File, frame.Line, err)
 		}
 	}
@@ -49,18 +49,28 @@ func inRuntime(function string) bool {
 	return ok && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "/impl.") || strings.HasPrefix(rest, "/internal/"))
 }
 
+// isGenerated reports whether a Go file is named after a shader or a frame file, as blur.wgsl.go is.
+func isGenerated(file string) bool {
+	extensions := strings.Split(strings.ToLower(path.Base(file)), ".")[1:]
+	return slices.ContainsFunc(extensions, func(extension string) bool {
+		extension, _, _ = strings.Cut(extension, "-")
+		return extension == "wgsl" || extension == "wesl" || extension == "toml"
+	})
+}
+
 // stack yields the calls that led here, the nearest first.
 func stack() iter.Seq[runtime.Frame] {
 	counters := make([]uintptr, 64)
 	n := runtime.Callers(1, counters)
-	for ; n == len(counters); n = runtime.Callers(1, counters) {
+	for n == len(counters) {
 		counters = make([]uintptr, 2*n)
+		n = runtime.Callers(1, counters)
 	}
 	return func(yield func(runtime.Frame) bool) {
 		frames := runtime.CallersFrames(counters[:n])
-		for more := true; more; {
-			var frame runtime.Frame
-			if frame, more = frames.Next(); !yield(frame) {
+		for {
+			frame, more := frames.Next()
+			if !yield(frame) || !more {
 				return
 			}
 		}

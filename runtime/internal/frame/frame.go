@@ -16,35 +16,29 @@ import (
 
 // Frame is a compiled graph.
 type Frame struct {
-	dev      *Device
-	graph    *Graph
-	items    []item
-	format   desc.Format // of the screen
-	sized    bool        // some item is a section
-	closed   atomic.Bool
-	latest   atomic.Pointer[plan.Plan]
-	declared *pipeline.Declared
+	dev         *Device
+	graph       *Graph
+	items       []item
+	format      desc.Format // of the screen
+	hasSections bool
 
-	recorder *record.Recorder
-	*holdings
+	closed  atomic.Bool
+	latest  atomic.Pointer[plan.Plan]
+	edits   *pipeline.Subscription
 	cleanup runtime.Cleanup
 
-	setup              // for the latest surface
-	parked  []setup    // for the others, the latest last
-	evicted surfaceSet // those that lost contents for want of room among the parked
-
-	line store.ID // see historyOn
-
-	// Of the rendering that is going on.
-	rendering *store.History
-	stores    []*store.Memory
-	lasting   []lasting
+	// Only the graph's current rendering uses the rest.
+	recorder *record.Recorder
+	*holdings
+	*fitting                  // the latest
+	others    []*fitting      // for other surfaces' sizes, the latest last
+	untrimmed bool            // a fitting has been given up since the last trim
+	stores    []*store.Memory // of the plan that is being rendered
 }
 
 // holdings is what a frame alone holds. Nothing leads from it to a user's
 // function, and so back to the frame, which can therefore be collected.
 type holdings struct {
-	members  []*member // of its setups
 	recorded *record.Holdings
 	textures []*store.Memory // the transient ones, which the schedules share
 	// Each is made when it is first asked for.
@@ -53,9 +47,6 @@ type holdings struct {
 
 // release is all that happens to a frame that is dropped without Close, as its kept targets may still be read.
 func (h *holdings) release() {
-	for _, m := range h.members {
-		m.leave(false)
-	}
 	h.recorded.Release()
 	h.timestamps.Retire()
 	h.occlusion.Retire()
@@ -64,25 +55,7 @@ func (h *holdings) release() {
 	}
 }
 
-// basis is what a frame's passes and plans hold for.
-type basis struct {
-	size      plan.Size
-	builds    uint64 // of the graph's sections: another frame may have built them again
-	revisions uint64 // of shaders that use more than they did
-	resizes   uint64 // of the graph's targets
-	madeUp    bool   // its sections were built before any rendering
-	edited    bool   // a shader has been replaced
-}
-
-func (f *Frame) basisFor(size plan.Size) basis {
-	b := basis{size: size, edited: f.dev.Pipelines.Edits() > 0, revisions: f.dev.Pipelines.Revisions(), resizes: f.graph.resizes.Load()}
-	if f.sized {
-		b.builds = f.graph.builds.Load()
-	}
-	return b
-}
-
-// Plan returns the plan of the latest rendering, or before the first that for a nominal size.
+// Plan returns the plan of the latest rendering, or before the first that of Compile.
 // Its needs include those of the frame's draws so far.
 func (f *Frame) Plan() *plan.Plan {
 	p := *f.latest.Load()
@@ -94,7 +67,7 @@ func (f *Frame) Plan() *plan.Plan {
 }
 
 // Replayed returns how many passes the latest rendering replayed.
-func (f *Frame) Replayed() int { return f.recorder.Replayed }
+func (f *Frame) Replayed() int { return f.recorder.Replayed() }
 
 // Close retires what the frame holds. Twice is harmless.
 func (f *Frame) Close() {
@@ -103,14 +76,9 @@ func (f *Frame) Close() {
 	}
 	f.cleanup.Stop()
 	f.refuseQuestions()
-	f.declared.Store(nil)
-	f.dev.Retire(func() {
-		f.release()
-		f.holdObjects(nil)
-		for i := range f.parked {
-			f.parked[i].holdObjects(nil)
-		}
-	})
+	f.edits.Store(nil)
+	f.graph.contents.letGo()
+	f.dev.Retire(f.release)
 }
 
 // Pending returns how the frame treats pipelines that are being made.
@@ -123,21 +91,42 @@ func (f *Frame) Warm(ctx context.Context) error {
 }
 
 func (f *Frame) startVariants() ([]*record.Live, [][]*pipeline.Build, error) {
-	if f.graph.Rendering.Swap(true) {
+	if f.graph.owner.Rendering.Swap(true) {
 		return nil, nil, errors.New("the graph is rendering: call Warm between frames")
 	}
-	defer f.graph.Rendering.Store(false)
+	defer f.graph.owner.Rendering.Store(false)
 	defer f.dev.Pin().Unpin()
 	if err := f.ready(); err != nil {
 		return nil, nil, err
 	}
+	defer f.subscribeVariants()
 	making := make([][]*pipeline.Build, len(f.passes))
 	var errs []error
 	for i, p := range f.passes {
-		var err error
-		if making[i], err = f.recorder.Warm(p, f.passes, f.schedules[0].plan); err != nil {
+		builds, err := f.recorder.Warm(p, f.passes, f.schedules[0].plan)
+		if err != nil {
 			errs = append(errs, fmt.Errorf("pass %q: %w", p.Name, err))
 		}
+		making[i] = builds
 	}
 	return f.passes, making, errors.Join(errs...)
+}
+
+// subscribe has shader edits tried on the frame's passes as they are now.
+func (f *Frame) subscribe() {
+	declared := &pipeline.Declared{Graph: f.planInput(f.fitting)}
+	for _, p := range f.passes {
+		pass, variants := p.Unrevised()
+		declared.Passes, declared.Variants = append(declared.Passes, pass), append(declared.Variants, variants)
+	}
+	f.edits.Store(declared)
+	if f.closed.Load() {
+		f.edits.Store(nil)
+	}
+}
+
+func (f *Frame) subscribeVariants() {
+	if f.recorder.TakeAdmitted() {
+		f.subscribe()
+	}
 }

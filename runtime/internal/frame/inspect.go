@@ -44,16 +44,17 @@ func (f *Frame) capture(ctx context.Context, r rendering, view plan.View, form r
 	defer f.trim()
 	reading := func(v plan.View) (*schedule, error) {
 		v.Rect = plan.Rect{}
-		return f.plan(f.passes, f.size, f.resized, &plan.Pass{Name: "capture", Kind: plan.Compute, Keep: true, Uses: []plan.View{v}})
+		return f.plan(f.fitting, &plan.Pass{Name: "capture", Kind: plan.Compute, Keep: true, Uses: []plan.View{v}})
 	}
-	if r.schedule, err = reading(view); err != nil && view.Plane == plan.Current { // it may have only samples
+	r.schedule, err = reading(view)
+	if err != nil && view.Plane == plan.Current { // it may have only samples
 		view.Plane = plan.Samples
 		r.schedule, _ = reading(view)
 	}
 	if r.schedule == nil {
 		return nil, err
 	}
-	if submitted, err := f.run(r); !submitted || err != nil {
+	if submitted, err := f.submit(r); !submitted || err != nil {
 		return nil, err
 	}
 	last := slices.IndexFunc(r.plan.Steps, func(step plan.Step) bool { return step.Pass == len(f.passes) })
@@ -68,7 +69,7 @@ func (f *Frame) Watch(surface driver.Surface, watcher record.Watcher) error {
 	submitted := false
 	err := f.whileRendering(surface, func(r rendering) (err error) {
 		r.watcher = watcher
-		submitted, err = f.run(r)
+		submitted, err = f.submit(r)
 		return err
 	})
 	if err == nil && !submitted {

@@ -13,55 +13,52 @@ import (
 )
 
 // Dispatch runs a compute pipeline once. If the arguments leave nothing to plan, it gives them
-// to a frame that the device keeps for the pipeline. Otherwise it runs a graph of its own.
+// to a graph that the device keeps for the pipeline. Otherwise it runs a graph of its own.
 func (d *Device) Dispatch(ctx context.Context, described *desc.Pipeline, options []desc.Option, with record.Arguments) error {
 	if err := errors.Join(ctx.Err(), d.Err()); err != nil {
 		return err
 	}
 	key, err := option.AppendKey(nil, options)
 	if err != nil || !with.NeedNoPlan() {
-		g, pass := d.graphOf(described)
+		pass := d.passFor(described)
 		with.Bind(pass.AddPipeline(*described, with.Groups, options))
-		return g.Run(ctx)
+		return pass.Graph.Run(ctx)
 	}
 	k := d.kernels.take(described, key)
 	if k == nil {
-		if k, err = d.newKernel(ctx, described, options, key); err != nil {
-			return err
-		}
+		k = d.newKernel(described, options, key)
 	}
 	k.next = with
-	err = k.Render(nil)
+	err = k.Run(ctx)
 	k.next = record.Arguments{}
 	if oldest := d.kernels.put(k); oldest != nil {
-		oldest.Close()
+		oldest.runner.closeFrame()
 	}
 	return err
 }
 
-// graphOf returns a graph with one empty pass for a compute pipeline.
-func (d *Device) graphOf(described *desc.Pipeline) (*Graph, *record.Pass) {
-	g := NewGraph(d)
-	pass := g.AddPass(described.Name, plan.Compute)
+// passFor returns an empty pass for a compute pipeline, in a graph of its own.
+func (d *Device) passFor(described *desc.Pipeline) *Pass {
+	pass := NewGraph(d).AddPass(described.Name, plan.Compute)
 	pass.Keep = true
-	return g, pass
+	return pass
 }
 
-// kernel is a frame that dispatches one pipeline, with other arguments each time.
+// kernel is a graph that dispatches one pipeline, with other arguments each time.
 type kernel struct {
-	*Frame
+	*Graph
 	described *desc.Pipeline
 	options   []byte // their key
 	next      record.Arguments
 }
 
-func (d *Device) newKernel(ctx context.Context, described *desc.Pipeline, options []desc.Option, key []byte) (k *kernel, err error) {
-	k = &kernel{described: described, options: key}
-	g, pass := d.graphOf(described)
+func (d *Device) newKernel(described *desc.Pipeline, options []desc.Option, key []byte) *kernel {
+	pass := d.passFor(described)
+	k := &kernel{Graph: pass.Graph, described: described, options: key}
+	k.runner.ran = true // so that it keeps its frame from the first call on
 	p := pass.AddPipeline(*described, nil, options)
 	pass.SetFunction("OnDispatch", func() { k.next.Dispatch(p) })
-	k.Frame, err = g.Compile(ctx)
-	return k, err
+	return k
 }
 
 // kernels holds those that no goroutine is using, the latest last.
@@ -89,7 +86,8 @@ func (ks *kernels) take(described *desc.Pipeline, options []byte) *kernel {
 func (ks *kernels) put(k *kernel) (oldest *kernel) {
 	ks.mu.Lock()
 	defer ks.mu.Unlock()
-	if ks.idle = append(ks.idle, k); len(ks.idle) > maxIdleKernels {
+	ks.idle = append(ks.idle, k)
+	if len(ks.idle) > maxIdleKernels {
 		oldest = ks.idle[0]
 		ks.idle = slices.Delete(ks.idle, 0, 1)
 	}

@@ -26,10 +26,10 @@ type questions struct {
 // question asks for the times of a frame, or else for the occlusion queries of a pass.
 type question struct {
 	frame   *Frame
-	pass    *record.Pass
+	pass    *Pass
 	request request
 	// start starts the request, once a rendering has been submitted.
-	start func(record.Input, *record.Pass)
+	start func(record.Input, *Pass)
 }
 
 // request is a readback.Request of any type.
@@ -49,7 +49,8 @@ func (qs *questions) ask(q question) {
 	asked := 0
 	for i, earlier := range slices.Backward(qs.all) {
 		if earlier.frame == q.frame && earlier.pass == q.pass {
-			if asked++; asked > maxAsked {
+			asked++
+			if asked > maxAsked {
 				earlier.request.Fail(fmt.Errorf("the request was replaced: the same was asked %d more times before a frame was rendered", maxAsked))
 				qs.all = slices.Delete(qs.all, i, i+1)
 			}
@@ -80,12 +81,17 @@ func (qs *questions) take(match func(question) bool) (taken []question) {
 // TimeLater asks for the GPU's time for each render and compute pass of the frame's next rendering. T is the public Timing.
 func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 	r := &readback.Request[[]T]{}
-	f.graph.questions.ask(question{frame: f, request: r, start: func(in record.Input, _ *record.Pass) {
-		passes, period := in.Timer.Passes, f.dev.Info.TimestampPeriod
-		pending, err := f.dev.Reader.Buffer(in.Timer.Results, "timings", 0, 16*len(passes))
+	f.graph.questions.ask(question{frame: f, request: r, start: func(in record.Input, _ *Pass) {
+		parts, period := in.Timer.Parts, f.dev.Info.TimestampPeriod
+		pending, err := f.dev.Reader.Buffer(in.Timer.Results, "timings", 0, 16*len(parts))
 		r.Start(pending, err, func(data []byte) (timings []T) {
 			for i, ticks := range store.ElementsOf[[2]uint64](data) {
-				timings = append(timings, T{passes[i], time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * period)})
+				timing := Timing{parts[i].Pass, time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * period)}
+				if last := len(timings) - 1; parts[i].Resumed {
+					timing.Time += Timing(timings[last]).Time
+					timings = timings[:last]
+				}
+				timings = append(timings, T(timing))
 			}
 			return timings
 		})
@@ -97,14 +103,14 @@ func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 }
 
 // VisibleLater asks for the results of a pass's occlusion queries in the graph's next rendering.
-func (g *Graph) VisibleLater(p *record.Pass) *readback.Request[[]bool] {
+func (p *Pass) VisibleLater() *readback.Request[[]bool] {
 	r := &readback.Request[[]bool]{}
-	g.questions.ask(question{pass: p, request: r, start: func(in record.Input, ran *record.Pass) {
-		run := in.Occlusion.Run
-		pending, err := g.Dev.Reader.Buffer(in.Occlusion.Results, "occlusion queries", 0, 8*len(run))
+	p.Graph.questions.ask(question{pass: p, request: r, start: func(in record.Input, ran *Pass) {
+		made := in.Occlusion.Made
+		pending, err := p.Graph.Dev.Reader.Buffer(in.Occlusion.Results, "occlusion queries", 0, 8*len(made))
 		r.Start(pending, err, func(data []byte) (visible []bool) {
 			for i, samples := range store.ElementsOf[uint64](data) {
-				if q := run[i]; q.Pass == ran {
+				if q := made[i]; q.Pass == ran.Pass {
 					visible = append(visible, make([]bool, max(0, q.Index+1-len(visible)))...)
 					visible[q.Index] = visible[q.Index] || samples > 0
 				}
@@ -130,7 +136,7 @@ func (f *Frame) takeQuestions(in *record.Input) (asked []question) {
 	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f }) {
 		var err error
 		if q.pass != nil {
-			q.pass, err = q.pass.QueriedAmong(f.passes)
+			q.pass, err = f.queried(q.pass)
 		}
 		if err == nil {
 			err = f.prepare(q, in)
@@ -142,6 +148,27 @@ func (f *Frame) takeQuestions(in *record.Input) (asked []question) {
 		asked = append(asked, q)
 	}
 	return asked
+}
+
+// queried returns the one of the frame's passes that makes a pass's queries.
+// That is itself or, if its section has been called again, the pass of that name which the section added then.
+func (f *Frame) queried(p *Pass) (*Pass, error) {
+	if slices.ContainsFunc(f.passes, func(live *record.Live) bool { return live.Declared == p.Pass }) {
+		return p, nil
+	}
+	var namesakes []*Pass
+	for _, other := range f.sectionPasses {
+		if p.within != nil && other.Name == p.Name {
+			namesakes = append(namesakes, other)
+		}
+	}
+	switch len(namesakes) {
+	case 0:
+		return nil, fmt.Errorf("pass %q makes no occlusion queries, since it is not in the frame that was rendered", p.Name)
+	case 1:
+		return namesakes[0], nil
+	}
+	return nil, fmt.Errorf("the occlusion queries of pass %q cannot follow a resize, since Sized adds several passes of that name: give it its own", p.Name)
 }
 
 // prepare gives a rendering's input the queries that answer a question.
@@ -156,19 +183,20 @@ func (f *Frame) prepare(q question, in *record.Input) (err error) {
 		return err
 	}
 	for _, d := range in.Plan.Dropped {
-		if d.Pass < len(f.passes) && f.passes[d.Pass].Declared == q.pass && !f.passes[d.Pass].Off {
+		if d.Pass < len(f.passes) && f.passes[d.Pass].Declared == q.pass.Pass && !f.passes[d.Pass].Off {
 			return fmt.Errorf("pass %q makes no occlusion queries, since it is dropped, as %s: call its Keep before Compile", d.Name, d.Why)
 		}
 	}
 	if f.occlusion.Results == nil {
-		if f.occlusion, err = f.dev.NewOcclusionQueries(); err != nil {
+		f.occlusion, err = f.dev.NewOcclusionQueries()
+		if err != nil {
 			return err
 		}
 	}
 	if in.Occlusion == nil {
 		in.Occlusion = &record.Occlusion{Queries: f.occlusion, Asked: map[*record.Pass]bool{}}
 	}
-	in.Occlusion.Asked[q.pass] = true
+	in.Occlusion.Asked[q.pass.Pass] = true
 	return nil
 }
 

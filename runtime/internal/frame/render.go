@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -13,12 +14,12 @@ import (
 // Render runs the frame's passes and presents the screen. The surface is nil for a graph that does not use its screen.
 func (f *Frame) Render(surface driver.Surface) error {
 	return f.whileRendering(surface, func(r rendering) error {
-		_, err := f.run(r)
+		_, err := f.submit(r)
 		return err
 	})
 }
 
-// rendering is one run of a frame.
+// rendering is one call of Render, or of its like.
 type rendering struct {
 	*schedule
 	surface driver.Surface
@@ -28,39 +29,66 @@ type rendering struct {
 
 // whileRendering calls render with the schedule for a surface, unless that has no pixels.
 func (f *Frame) whileRendering(surface driver.Surface, render func(rendering) error) error {
-	if f.graph.Rendering.Swap(true) {
+	g := f.graph
+	if g.owner.Rendering.Swap(true) {
 		return errors.New("the graph is already rendering: it renders one frame at a time, and not from one of its own functions")
 	}
-	defer f.graph.Rendering.Store(false)
+	defer g.owner.Rendering.Store(false)
 	pin := f.dev.Pin()
 	defer pin.Unpin()
+	g.contents.hold() // in case its last frame is closed meanwhile
+	defer g.contents.letGo()
 	if err := f.ready(); err != nil {
 		return err
 	}
-	size := f.size
-	if surface != nil {
-		size.Width, size.Height = surface.Size()
-	}
-	switch {
-	case size.Width < 0 || size.Height < 0:
-		return fmt.Errorf("the surface is %d × %d: a side cannot be negative", size.Width, size.Height)
-	case size.Width == 0 || size.Height == 0:
-		return nil
-	}
-	if err := f.turnTo(surface); err != nil {
+	s, err := f.scheduleFor(surface)
+	if s == nil {
 		return err
 	}
-	f.recorder.TakeEdits(f.allPasses)
-	s, err := f.schedule(size)
+	defer f.subscribeVariants()
+	return render(rendering{schedule: s, surface: surface, pin: pin})
+}
+
+var errNoSurface = errors.New("the graph draws to the screen, so Render needs a surface")
+
+// scheduleFor returns the schedule for a surface, or for none. It is nil if the surface has no pixels.
+func (f *Frame) scheduleFor(surface driver.Surface) (*schedule, error) {
+	contents := f.graph.contents
+	var size plan.Size
+	if surface == nil {
+		size = contents.size()
+	} else {
+		size.Width, size.Height = surface.Size()
+		switch {
+		case size.Width < 0 || size.Height < 0:
+			return nil, fmt.Errorf("the surface is %d × %d: a side cannot be negative", size.Width, size.Height)
+		case size.Width == 0 || size.Height == 0:
+			return nil, nil
+		}
+		if err := contents.turnTo(surface, size); err != nil {
+			return nil, err
+		}
+	}
+	if err := f.fitTo(surface, size); err != nil {
+		return nil, err
+	}
+	if err := f.checkScreen(); err != nil {
+		return nil, err
+	}
+	s, err := f.schedule()
 	switch {
 	case err != nil:
-		return err
-	case s.screen && surface == nil:
-		return errors.New("the graph draws to the screen, so Render needs a surface")
-	case !s.screen && surface != nil:
-		return errors.New("no pass draws to the screen: draw to Graph.Screen, or render with a nil surface")
+	case s.toScreen && surface == nil:
+		err = errNoSurface
+	case !s.toScreen && surface != nil:
+		err = errors.New("no pass draws to the screen: draw to Graph.Screen, or render with a nil surface")
+	case s.toScreen && s.carried != nil:
+		err = contents.stayWith(surface, s.carried)
 	}
-	return render(rendering{schedule: s, surface: surface, pin: pin})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // ready returns why the frame cannot be rendered now, if so.
@@ -74,12 +102,11 @@ func (f *Frame) ready() error {
 	if err := f.dev.Err(); err != nil {
 		return err
 	}
-	return f.graph.TakeStray()
+	return f.graph.owner.TakeStray()
 }
 
-// run records and submits a schedule. It reports whether it was submitted.
-func (f *Frame) run(r rendering) (submitted bool, err error) {
-	f.rendering = f.historyOn(r.surface, &f.line)
+// submit records and submits a schedule. It reports whether it was submitted.
+func (f *Frame) submit(r rendering) (submitted bool, err error) {
 	defer func() { f.finishStores(r.schedule, submitted) }()
 	if err := f.findStores(r.schedule); err != nil {
 		return false, err
@@ -90,15 +117,14 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 			err = errors.Join(err, failed)
 		}
 	}()
-	in := record.Input{Plan: r.plan, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin, Watcher: r.watcher}
+	in := record.Input{Plan: r.plan, Sizes: f.sizes, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin, Watcher: r.watcher}
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()
 	}
-	f.recorder.NextRendering()
 	if err := f.recorder.Record(in); err != nil {
 		return false, err
 	}
-	if !r.screen || r.watcher != nil {
+	if !r.toScreen || r.watcher != nil {
 		err := f.recorder.Submit(0, 0)
 		return err == nil, err
 	}
@@ -118,9 +144,9 @@ func (f *Frame) run(r rendering) (submitted bool, err error) {
 func (f *Frame) acquire(r rendering) (view, encoded driver.Handle, err error) {
 	switch twins, ok := r.surface.(driver.TwinSurface); {
 	case !r.encoded:
-		view, err = r.surface.Acquire(f.dev.Driver, f.format, f.size.Width, f.size.Height)
+		view, err = r.surface.Acquire(f.dev.Driver, f.format, f.screen.Width, f.screen.Height)
 	case ok && f.dev.Info.Twins:
-		encoded, view, err = twins.AcquireTwins(f.dev.Driver, f.size.Width, f.size.Height)
+		encoded, view, err = twins.AcquireTwins(f.dev.Driver, f.screen.Width, f.screen.Height)
 	default:
 		err = errors.New("this surface cannot take both linear and encoded values: leave out SRGB, and encode in the shaders")
 	}

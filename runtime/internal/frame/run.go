@@ -4,83 +4,73 @@ import (
 	"context"
 	"errors"
 
-	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/internal/caller"
-	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
+
+// runner is what Run keeps of a graph.
+type runner struct {
+	turn    chan struct{} // holds a token during Run
+	ran     bool
+	frame   *Frame // for the next Run, or nil
+	changes uint64 // of the graph, when that was compiled
+}
+
+var errInOwnPass = errors.New("the graph is already running, and a pass's function cannot wait for that")
 
 // Run renders one frame of the graph with no screen. Calls from several goroutines take turns.
 func (g *Graph) Run(ctx context.Context) error {
 	if err := errors.Join(ctx.Err(), g.Dev.Err()); err != nil {
 		return err
 	}
-	r, err := g.takeRunner(ctx)
-	if err != nil {
+	if err := takeTurn(ctx, g.runner.turn, inOwnFunction, errInOwnPass); err != nil {
 		return err
 	}
-	// Most graphs are run once, and those should leave nothing for the garbage collector.
-	if err = r.run(ctx); err != nil || !g.ran.Swap(true) || !g.rerun.CompareAndSwap(nil, r) {
-		r.Close()
-	}
-	return err
+	defer func() { <-g.runner.turn }()
+	return g.runner.run(ctx, g)
 }
 
-// runner is a frame that holds no target and no scratch array between its renderings.
-type runner struct {
-	*Frame
-	changes uint64 // of the graph, when it was compiled
-	named   map[*plan.Resource]*store.Object
-}
+func inOwnFunction() bool { return caller.Recordings() > 0 || caller.Declaring() }
 
-func (g *Graph) takeRunner(ctx context.Context) (*runner, error) {
-	changes := g.Changes.Load()
-	if r := g.rerun.Swap(nil); r != nil {
-		if r.changes == changes && r.format == g.Screen.Format {
-			r.holdObjects(r.named)
-			return r, nil
+func (r *runner) run(ctx context.Context, g *Graph) error {
+	if changes := g.changes.Load(); r.frame == nil || r.changes != changes || r.frame.format != g.Screen.Format {
+		r.closeFrame()
+		f, err := g.Compile(ctx)
+		if err != nil {
+			return err
 		}
-		r.Close()
+		r.frame, r.changes = f, changes
 	}
-	f, err := g.Compile(ctx)
-	return &runner{Frame: f, changes: changes}, err
-}
-
-func (r *runner) run(ctx context.Context) error {
-	g := r.graph
-	if err := g.takeTurn(ctx); err != nil {
+	if !r.ran {
+		r.ran = true
+		g.contents.hold()    // for good, so that its kept targets can be read
+		defer r.closeFrame() // most graphs are run once, and those should leave nothing for the garbage collector
+	}
+	f := r.frame
+	return f.whileRendering(nil, func(now rendering) error {
+		defer f.releaseTemporaries()
+		_, err := f.submit(now)
 		return err
+	})
+}
+
+func (r *runner) closeFrame() {
+	if r.frame != nil {
+		r.frame.Close()
+		r.frame = nil
 	}
-	defer func() { <-g.running }()
-	err := r.Render(nil)
-	for _, o := range r.objects {
-		if o.Life == plan.Kept {
-			o.Hold() // until the garbage collector finds it, so that it can be read
+}
+
+// releaseTemporaries gives up the frame's scratch arrays and transient textures, and keeps its plans.
+func (f *Frame) releaseTemporaries() {
+	for _, planned := range f.schedules[0].plan.Stores {
+		if r := planned.Resource; r != nil && r.Buffer && f.objects[r].Owner != nil {
+			targetOf(f.objects[r]).release()
 		}
 	}
-	r.named = r.objects
-	r.holdObjects(nil)
-	if len(r.textures) > 0 {
-		for _, s := range r.schedules {
+	if len(f.textures) > 0 {
+		for _, s := range f.schedules {
 			s.textures = nil
 		}
-		r.trim()
-	}
-	return err
-}
-
-func (g *Graph) takeTurn(ctx context.Context) error {
-	select {
-	case g.running <- struct{}{}:
-		return nil
-	default:
-	}
-	if caller.InPass() {
-		return errors.New("the graph is already running, and a pass's function cannot wait for that")
-	}
-	select {
-	case g.running <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+		f.trim()
 	}
 }

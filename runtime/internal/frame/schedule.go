@@ -1,8 +1,7 @@
 package frame
 
 import (
-	"maps"
-	"reflect"
+	"cmp"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -15,23 +14,19 @@ type schedule struct {
 	plan     *plan.Plan
 	off      []bool          // by pass
 	textures []*store.Memory // by store, once it has been rendered
-	screen   bool            // it draws to the screen
+	toScreen bool            // it draws to the screen
 	encoded  bool            // some step of it is Encoded
+	carried  *plan.Resource  // a target that starts with what the frame before left, or nil
 }
 
-// maxSchedules is how many sets of switched-off passes a frame remembers.
+// maxSchedules is how many sets of switched-off passes a fitting remembers.
 const maxSchedules = 8
 
-// schedule returns the schedule for a size and for the passes that are switched on now.
-func (f *Frame) schedule(size plan.Size) (*schedule, error) {
-	if f.basis != f.basisFor(size) {
-		if err := f.build(f.dev.Alive, size); err != nil {
-			return nil, err
-		}
-	}
+// schedule returns the schedule for the passes that are switched on now.
+func (f *Frame) schedule() (*schedule, error) {
 	at := slices.IndexFunc(f.schedules, f.switchedAs)
 	if at < 0 {
-		s, err := f.plan(f.passes, size, f.resized)
+		s, err := f.plan(f.fitting)
 		if err != nil {
 			return nil, err
 		}
@@ -58,41 +53,42 @@ func (f *Frame) switchedAs(s *schedule) bool {
 	return true
 }
 
-// plan plans passes as they are switched now, with extra ones after them.
-func (f *Frame) plan(passes []*record.Live, size plan.Size, resized map[*plan.Resource]plan.Size, extra ...*plan.Pass) (*schedule, error) {
-	s := &schedule{}
-	input := plan.Graph{Screen: size, Resized: resized, Device: &f.dev.Info.Capabilities, Edited: f.dev.Pipelines.Edits() > 0, Unshared: f.dev.Off&record.Sharing != 0}
+// planInput returns all that the planner takes for a fitting but its passes.
+// With no screen it checks them at a nominal size, which checkScreen keeps from any texture.
+func (f *Frame) planInput(of *fitting) plan.Graph {
+	return plan.Graph{
+		Screen: cmp.Or(of.screen, plan.Nominal), Resized: of.sizes.resized, Partial: of.sizes.partial,
+		Device: &f.dev.Info.Capabilities, Unshared: f.dev.Off&record.Sharing != 0,
+	}
+}
+
+// plan plans a fitting's passes as they are switched now, with extra ones after them.
+func (f *Frame) plan(of *fitting, extra ...*plan.Pass) (*schedule, error) {
+	input, switches := f.planInput(of), make([]bool, len(of.passes))
 	off := false // whether the latest pass that is no stand-in is switched off
-	for _, p := range passes {
+	for i, p := range of.passes {
 		if !p.StandsIn {
 			off = p.Declared.Off.Load()
 		}
 		p.Off = off != p.StandsIn
-		s.off, input.Passes = append(s.off, p.Off), append(input.Passes, &p.Pass)
+		switches[i], input.Passes = p.Off, append(input.Passes, &p.Pass)
 	}
 	input.Passes = append(input.Passes, extra...)
-	var err error
-	if s.plan, err = plan.Make(&input); err != nil {
+	planned, err := plan.Make(&input)
+	if err != nil {
 		return nil, err
 	}
-	s.screen = slices.ContainsFunc(s.plan.Stores, func(s plan.Store) bool { return s.Resource == &f.graph.Screen.Resource })
-	s.encoded = slices.ContainsFunc(s.plan.Steps, func(step plan.Step) bool { return step.Encoded })
-	return s, nil
-}
-
-// plansSuit reports whether the setup's plans hold for passes that have been built again, as they are after a visit to another surface.
-func (s *setup) plansSuit(passes []*record.Live, b basis, resized map[*plan.Resource]plan.Size) bool {
-	return len(s.schedules) > 0 && s.size == b.size && s.revisions == b.revisions && s.edited == b.edited &&
-		maps.Equal(s.resized, resized) && slices.EqualFunc(s.passes, passes, plannedAlike)
-}
-
-// plannedAlike reports whether the planner sees no difference between two passes, however they are switched.
-func plannedAlike(a, b *record.Live) bool {
-	if a == b {
-		return true
+	s := &schedule{plan: planned, off: switches, encoded: slices.ContainsFunc(planned.Steps, func(step plan.Step) bool { return step.Encoded })}
+	for _, kept := range planned.Stores {
+		switch r := kept.Resource; {
+		case r == nil:
+		case r.Life == plan.Screen:
+			s.toScreen = true
+		case kept.History && targetOf(of.objects[r]).inSection:
+			return nil, targetOf(of.objects[r]).errCarriedInSection("has its Previous frame read")
+		case kept.History || r.Life == plan.Kept && r.Preserve:
+			s.carried = r
+		}
 	}
-	x, y := a.Pass, b.Pass
-	x.Off = y.Off
-	// DeepEqual alone would take two resources that are declared alike for one.
-	return slices.Equal(a.Objects, b.Objects) && slices.Equal(x.Clears, y.Clears) && reflect.DeepEqual(x, y)
+	return s, nil
 }

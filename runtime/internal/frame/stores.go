@@ -46,9 +46,10 @@ func shapeOf(t driver.Texture) driver.Texture {
 
 // trim releases the transient textures that neither the frame's schedules nor others have.
 func (f *Frame) trim(others ...*schedule) {
+	f.untrimmed = false
 	used := map[*store.Memory]bool{}
-	for _, parked := range f.parked {
-		others = append(others, parked.schedules...)
+	for _, other := range f.others {
+		others = append(others, other.schedules...)
 	}
 	for _, s := range append(others, f.schedules...) {
 		for _, m := range s.textures {
@@ -63,40 +64,44 @@ func (f *Frame) trim(others ...*schedule) {
 	})
 }
 
-// lasting is the memory that a graph's object has in a rendering. The object gets
-// it only once that is submitted, so a read sees what a whole frame left.
-type lasting struct {
-	object         *store.Object
-	current, spare *store.Memory    // see store.Object.Memory
-	fresh          [2]*store.Memory // those of them that the object does not have yet
-}
-
 // findStores finds the memory of each of a schedule's stores for this rendering. The screen has none. finishStores must follow.
 func (f *Frame) findStores(s *schedule) error {
+	f.stores = f.stores[:0]
 	if s.textures == nil {
 		if err := cmp.Or(f.prepareImports(s.plan), f.allocate(s)); err != nil {
 			s.textures = nil
 			return err
 		}
 	}
-	f.stores = append(f.stores[:0], s.textures...)
+	if f.untrimmed {
+		f.trim(s)
+	}
 	for i := range s.plan.Stores {
-		planned := &s.plan.Stores[i]
-		if planned.Resource == nil || planned.Resource.Life == plan.Screen {
-			continue
-		}
-		o := f.objects[planned.Resource]
-		if o.Graph == 0 {
-			f.stores[i], _ = o.Memory()
-			continue
-		}
-		l, err := f.lastingFor(o, planned)
+		m, err := f.memoryFor(s, i)
 		if err != nil {
 			return err
 		}
-		if f.stores[i] = l.current; planned.History && planned.Plane == plan.Current {
-			f.stores[i] = l.spare
-		}
+		f.stores = append(f.stores, m)
+	}
+	return nil
+}
+
+func (f *Frame) memoryFor(s *schedule, i int) (*store.Memory, error) {
+	planned := &s.plan.Stores[i]
+	if t := f.targetIn(planned); t != nil {
+		f.sizes.giveLength(t)
+		return t.take(planned)
+	}
+	if r := planned.Resource; r != nil && r.Life == plan.Imported {
+		return f.objects[r].Memory(), nil
+	}
+	return s.textures[i], nil
+}
+
+// targetIn returns the target that has a store to itself, and so gives that its memory. It is nil for any other store.
+func (f *Frame) targetIn(planned *plan.Store) *target {
+	if r := planned.Resource; r != nil && r.Life <= plan.Kept {
+		return targetOf(f.objects[r])
 	}
 	return nil
 }
@@ -120,71 +125,13 @@ func (f *Frame) prepareImports(p *plan.Plan) error {
 	return nil
 }
 
-// lastingFor returns memory that suits a store of a graph's object.
-func (f *Frame) lastingFor(o *store.Object, planned *plan.Store) (_ *lasting, err error) {
-	if planned.History { // it has two stores
-		if at := slices.IndexFunc(f.lasting, func(l lasting) bool { return l.object == o }); at >= 0 {
-			return &f.lasting[at], nil
-		}
-	}
-	f.lasting = append(f.lasting, lasting{object: o})
-	l := &f.lasting[len(f.lasting)-1]
-	o.FollowLength()
-	if l.current, l.spare = o.MemoryIn(f.rendering); !l.suits(planned) {
-		l.fresh[0], err = l.newMemory(planned)
-		if l.current, l.spare = l.fresh[0], nil; err == nil && f.parent != nil && (planned.History || o.Preserve) {
-			inherited, _ := o.MemoryIn(f.parent)
-			err = l.current.CopyIfAlike(inherited)
-		}
-	}
-	if err == nil && planned.History && l.spare == nil { // what an earlier frame kept is its previous frame
-		l.fresh[1], err = l.newMemory(planned)
-		l.spare = l.fresh[1]
-	}
-	return l, err
-}
-
-func (l *lasting) suits(planned *plan.Store) bool {
-	if o := l.object; l.current != nil && o.Buffer {
-		return o.CapacityFor(o.ByteLen(), l.current) == l.current.Capacity
-	}
-	return l.current != nil && l.current.Texture.Width == planned.Width && l.current.Texture.Height == planned.Height
-}
-
-func (l *lasting) newMemory(planned *plan.Store) (*store.Memory, error) {
-	o := l.object
-	if o.Buffer {
-		return o.Dev.NewBufferMemory(o.Name, o.CapacityFor(o.ByteLen(), l.current), store.AnyBufferUsage)
-	}
-	described := o.Dev.WithEveryUsage(planned.Texture)
-	described.Label = o.Name
-	return o.Dev.NewTextureMemory(described)
-}
-
-// finishStores notes what a rendering did to the memory that outlasts it.
+// finishStores gives the targets back their memory.
 func (f *Frame) finishStores(s *schedule, submitted bool) {
-	for i := range s.plan.Stores {
+	for i, m := range f.stores {
 		planned := &s.plan.Stores[i]
-		if submitted && planned.Resource != nil && planned.Resource.Life <= plan.Kept {
-			f.stores[i].Blank.Store(false)
-			f.stores[i].UnfinishedBy.Store(planned.UnfinishedBy)
-		}
-		if submitted && planned.Swap {
-			l, _ := f.lastingFor(f.objects[planned.Resource], planned)
-			l.current, l.spare = l.spare, l.current
+		if t := f.targetIn(planned); t != nil {
+			t.giveBack(m, planned, submitted)
+			t.trim(planned, len(f.others))
 		}
 	}
-	for _, l := range f.lasting {
-		if submitted {
-			l.object.SetMemoryIn(f.rendering, l.current, l.spare)
-		} else {
-			l.fresh[0].Retire()
-			l.fresh[1].Retire()
-		}
-	}
-	if submitted {
-		f.parent = nil
-	}
-	clear(f.lasting)
-	f.lasting = f.lasting[:0]
 }

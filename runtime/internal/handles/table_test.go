@@ -18,7 +18,8 @@ func TestTableAgreesWithAMap(t *testing.T) {
 			h = table.Add(Entry[int]{Kind: kind, Object: step})
 			_, taken := model[h]
 			model[h] = Entry[int]{Kind: kind, Object: step, live: true}
-			if peak = max(peak, len(model)); taken || h == 0 || int(h) > peak {
+			peak = max(peak, len(model))
+			if taken || h == 0 || int(h) > peak {
 				t.Fatalf("Add gave handle %d (taken: %v) with at most %d objects", h, taken, peak)
 			}
 			continue

@@ -49,7 +49,7 @@ func (p *Pool) Lease(data []byte, align int) (*Lease, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, _ := from.buffer.Memory()
+	m := from.buffer.Memory()
 	l := &Lease{Span: store.Span{Object: from.buffer, Offset: start, Count: len(data)}, Handle: m.Handle, pool: p, page: from}
 	// No frame uses this part, so the write need not be ordered within one.
 	if err := p.dev.Driver.WriteBuffer(driver.Write{Buffer: m.Handle, Offset: start, Data: data}); err != nil {
@@ -71,7 +71,8 @@ func (p *Pool) take(size, align int) (from *page, start int, err error) {
 	}
 	capacity := max(size, min(max(smallestPage, held), largestPage))
 	added := &page{store.DeclareBuffer(p.dev, "meshes", capacity), capacity, [][2]int{{0, capacity}}}
-	if added.buffer.Make(); added.buffer.Broken != nil {
+	added.buffer.Make()
+	if added.buffer.Broken != nil {
 		return nil, 0, added.buffer.Broken
 	}
 	p.pages = append(p.pages, added)

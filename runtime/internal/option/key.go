@@ -48,7 +48,8 @@ func (p *Preset) Apply(s *desc.State) { *s, _ = ApplyAll(*s, p.options) }
 func AppendKey(key []byte, options []desc.Option) ([]byte, error) {
 	for _, o := range options {
 		var plain bool
-		if key, plain = appendOption(key, o); !plain {
+		key, plain = appendOption(key, o)
+		if !plain {
 			return key, fmt.Errorf("an option of the type %v cannot be compared, as it is not a number, a string or a struct of "+
 				"exported fields of those: put it in a Preset that you keep", reflect.TypeOf(o))
 		}
@@ -74,6 +75,37 @@ func appendOption(key []byte, o desc.Option) (_ []byte, plain bool) {
 	}
 	key = binary.LittleEndian.AppendUint64(key, uint64(reflect.ValueOf(reflect.TypeOf(o)).Pointer()))
 	return appendValue(key, reflect.ValueOf(o), maxPointers)
+}
+
+// KeyOf returns a string that is the same for two values of a type only if they are equal in every field.
+// The value must be plain data: numbers, strings, nil maps, and arrays, slices and structs of those.
+func KeyOf[T any](value *T) string {
+	key, plain := appendData(make([]byte, 0, 256), reflect.ValueOf(value).Elem())
+	if !plain {
+		panic(fmt.Sprintf("%T is not plain data", *value))
+	}
+	return string(key)
+}
+
+// appendData is appendValue for lists too, which no option may have, since Copy does not know them.
+func appendData(key []byte, v reflect.Value) (_ []byte, plain bool) {
+	plain = true
+	switch v.Kind() {
+	case reflect.Map:
+		return key, v.IsNil()
+	case reflect.Array, reflect.Slice:
+		key = binary.AppendUvarint(key, uint64(v.Len()))
+		for i := 0; i < v.Len() && plain; i++ {
+			key, plain = appendData(key, v.Index(i))
+		}
+	case reflect.Struct:
+		for i := 0; i < v.NumField() && plain; i++ {
+			key, plain = appendData(key, v.Field(i))
+		}
+	default:
+		return appendValue(key, v, 0)
+	}
+	return key, plain
 }
 
 // maxPointers is how many pointers may lead to a value, which rules out cycles.

@@ -42,18 +42,6 @@ func checkLocation(location int) error {
 	return nil
 }
 
-// AlphaToCoverage turns that on.
-type AlphaToCoverage struct{}
-
-// Apply implements [desc.Option].
-func (AlphaToCoverage) Apply(s *desc.State) { s.AlphaToCoverage = true }
-
-// DepthClamp turns that on.
-type DepthClamp struct{}
-
-// Apply implements [desc.Option].
-func (DepthClamp) Apply(s *desc.State) { s.DepthClamp = true }
-
 // Override sets an override by its name.
 type Override struct {
 	Name  string

@@ -57,7 +57,8 @@ func bleed(picture *image.NRGBA, e *Encoding) *image.NRGBA {
 		if !ok && (x == 0 || y == 0 || x == w-1 || y == h-1) {
 			t, ok = e.around(from, w, h, x, y, true)
 		}
-		if to[i], blank[i] = t, !ok; ok {
+		to[i], blank[i] = t, !ok
+		if ok {
 			queue = append(queue, int32(i))
 		}
 	}

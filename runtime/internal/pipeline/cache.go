@@ -13,6 +13,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/option"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
@@ -23,28 +24,28 @@ type Cache struct {
 	batches bool
 	workers
 	replacing chan struct{} // holds a token during Replace
-	edits     atomic.Uint64
 	revised   atomic.Uint64
 
-	mu       sync.Mutex
-	shaders  map[shaderKey]*future
-	replaced map[*desc.Module]*desc.Module // by the generated module
+	mu      sync.Mutex
+	shaders map[shaderKey]*future
 	layoutCache
-	programs       map[programKey]*Program
-	unheld         []*Program // the oldest first, kept for a later Compile
-	meshLayouts    []*MeshLayout
-	revisions      revisions
-	revisedModules map[*desc.Module]bool // those of revisions, which were not generated
-	frames         []weak.Pointer[Declared]
+	programs    map[programKey]*Program
+	unheld      []*Program // the oldest first, kept for a later Compile
+	meshLayouts []*MeshLayout
+
+	revisions revisions
+	edits     map[*desc.Module]bool // the modules of revisions, which were not generated
+	outdated  map[*desc.Module]bool // the modules that no frame will take again
+	frames    []weak.Pointer[Subscription]
 }
 
 // NewCache returns an empty cache. Unless batches is set, RowForms gives none.
 func NewCache(dev *store.Device, batches bool) *Cache {
 	return &Cache{
 		dev: dev, batches: batches, workers: workers{dev, make(chan struct{}, max(4, runtime.GOMAXPROCS(0)))}, replacing: make(chan struct{}, 1),
-		shaders: map[shaderKey]*future{}, replaced: map[*desc.Module]*desc.Module{},
-		layoutCache: layoutCache{dev.Driver, map[string]*Layout{}, map[string]driver.Handle{}},
-		programs:    map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers}, revisedModules: map[*desc.Module]bool{},
+		shaders: map[shaderKey]*future{}, layoutCache: layoutCache{dev.Driver, map[string]*Layout{}, map[string]driver.Handle{}},
+		programs: map[programKey]*Program{}, meshLayouts: []*MeshLayout{NoBuffers},
+		revisions: revisions{}, edits: map[*desc.Module]bool{}, outdated: map[*desc.Module]bool{},
 	}
 }
 
@@ -72,20 +73,23 @@ type programKey struct {
 	vertex, fragment, compute *desc.Stage
 	forms                     desc.Forms
 	layout                    driver.Handle
-	colors                    [desc.MaxColorTargets]desc.ColorState
-	stencil                   desc.Stencil
-	bias                      desc.DepthBias
-	rest                      string
+	values                    string
 }
 
+// keyOf names no field of the state, so that it cannot leave out a new one.
 func keyOf(p *plan.Program, forms desc.Forms, layout driver.Handle) programKey {
-	s := &p.State
-	var overrides [][]driver.Constant // only those that it uses
-	for _, stage := range p.Stages() {
-		overrides = append(overrides, constants(p, stage))
+	var values struct {
+		State       desc.State
+		Attachments driver.Attachments
+		Reversed    bool
+		Overrides   [][]driver.Constant // only those that each stage uses
 	}
-	rest := fmt.Sprint(s.Topology, " ", s.Cull, " ", s.Front, s.AlphaToCoverage, s.DepthTest, " ", s.DepthWrite, s.DepthClamp, overrides, p.Attachments, p.Reversed)
-	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, s.Colors, s.Stencil, s.DepthBias, rest}
+	values.State, values.Attachments, values.Reversed = p.State, p.Attachments, p.Reversed
+	values.State.Overrides, values.State.Features = nil, nil // its features have chosen its stages
+	for _, stage := range p.Stages() {
+		values.Overrides = append(values.Overrides, constants(p, stage))
+	}
+	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, option.KeyOf(&values)}
 }
 
 // Hold returns the program of a description in some forms, with the bindings that those add. It starts no build.
@@ -120,7 +124,8 @@ func (c *Cache) Prepare(p *Program) []*Build {
 	for _, mesh := range c.meshLayouts {
 		c.buildsFor(p, mesh)
 	}
-	if p.prepared = true; p.builds == nil { // a driver's refusal should not wait for the first mesh
+	p.prepared = true
+	if p.builds == nil { // a driver's refusal should not wait for the first mesh
 		c.buildsFor(p, naturalLayout(p.Vertex))
 	}
 	return slices.Clip(p.builds)
@@ -144,6 +149,9 @@ func (c *Cache) Drop(p *Program) {
 	p.holders--
 	switch {
 	case p.holders > 0:
+	case c.isOutdated(p):
+		c.forget(p)
+		c.dropOutdatedShaders()
 	case slices.ContainsFunc(p.builds, func(b *Build) bool { return !b.made() }):
 		c.forget(p)
 	default:
@@ -155,12 +163,8 @@ func (c *Cache) Drop(p *Program) {
 	}
 }
 
-// Handle returns the pipeline of a build that is made. It is valid until Edits changes, and after that for as long as an earlier pin lasts.
-func (c *Cache) Handle(b *Build) driver.Handle {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return b.handle
-}
+// Handle returns the pipeline of a build that is made.
+func (b *Build) Handle() driver.Handle { return b.handle }
 
 // forget releases a program that nothing holds. It is called with mu held.
 func (c *Cache) forget(p *Program) {
@@ -198,14 +202,14 @@ func (c *Cache) build(p *Program, f Feed) *Build {
 		}
 	}
 	b := &Build{buffers: f.buffers, strip: f.strip}
-	c.startPipeline(p, b, c.shader)
+	c.startPipeline(p, b)
 	p.builds = append(p.builds, b)
 	return b
 }
 
 // startPipeline starts to make a build's pipeline. It is called with mu held.
-func (c *Cache) startPipeline(p *Program, b *Build, shaderOf func(*desc.Module, desc.Forms) *future) {
-	shaders := p.shaders(shaderOf)
+func (c *Cache) startPipeline(p *Program, b *Build) {
+	shaders := c.shadersOf(p)
 	c.start(&b.future, shaders, func() (driver.Handle, error) {
 		handle, err := c.createPipeline(p, b, p.driverStages(shaders))
 		if err != nil {
@@ -216,13 +220,14 @@ func (c *Cache) startPipeline(p *Program, b *Build, shaderOf func(*desc.Module, 
 	})
 }
 
-func (p *Program) shaders(shaderOf func(*desc.Module, desc.Forms) *future) (shaders []*future) {
+// shadersOf is called with mu held.
+func (c *Cache) shadersOf(p *Program) (shaders []*future) {
 	for _, stage := range withBuiltins(&p.Program) {
 		forms := p.key.forms
 		if stage == p.Vertex {
 			forms &^= desc.Prints
 		}
-		shaders = append(shaders, shaderOf(stage.Module, forms))
+		shaders = append(shaders, c.shader(stage.Module, forms))
 	}
 	return shaders
 }
@@ -255,7 +260,7 @@ func (c *Cache) createPipeline(p *Program, b *Build, stages [2]driver.Stage) (dr
 // Describe returns what the driver was given for a build of a render program that is made. The device must be pinned.
 func (c *Cache) Describe(ctx context.Context, p *Program, b *Build) (*driver.RenderPipeline, error) {
 	c.mu.Lock()
-	shaders := p.shaders(c.shader)
+	shaders := c.shadersOf(p)
 	c.mu.Unlock()
 	for _, shader := range shaders {
 		if err := shader.Wait(ctx); err != nil {

@@ -11,47 +11,29 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// shaderKey is a generated module in some forms.
+// shaderKey is a module in some forms.
 type shaderKey struct {
 	module *desc.Module
 	forms  desc.Forms
 }
 
-// current returns the module that stands for a generated one now. It is called with mu held.
-func (c *Cache) current(generated *desc.Module) *desc.Module {
-	if edited := c.replaced[generated]; edited != nil {
-		return edited
-	}
-	return generated
-}
-
-// Offered returns the forms that would change a program's shaders. That holds until Edits changes.
-func (c *Cache) Offered(p *Program) (forms desc.Forms) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+// Offered returns the forms that would change a pipeline's shaders.
+func Offered(p *desc.Pipeline) (forms desc.Forms) {
 	for _, stage := range p.Stages() {
-		forms |= c.current(stage.Module).Forms.Offered()
+		forms |= stage.Module.Forms.Offered()
 	}
 	return forms
 }
 
-// Printing returns the module of a program's fragment or compute stage, if that reaches a print or assert directive. It holds until Edits changes.
-func (c *Cache) Printing(p *Program) *desc.Module {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if s := cmp.Or(p.Compute, p.Fragment); s != nil && c.prints(s) {
-		return c.current(s.Module)
+// Printing returns the module of a pipeline's fragment or compute stage if that reaches a print or assert directive, and else nil.
+func Printing(p *desc.Pipeline) *desc.Module {
+	if s := cmp.Or(p.Compute, p.Fragment); s != nil && slices.Contains(s.Module.Prints.Entries, s.Entry) {
+		return s.Module
 	}
 	return nil
 }
 
-// prints reports whether a stage reaches a print or assert directive. It is called with mu held.
-func (c *Cache) prints(s *desc.Stage) bool {
-	return slices.Contains(c.current(s.Module).Prints.Entries, s.Entry)
-}
-
 // Hidden is a binding that a form adds to a group. Its Name says what it is for, as in "for prints".
-// It follows from the pipeline's layout alone, so that it also suits a shader that is edited later.
 type Hidden struct {
 	Group int
 	desc.Binding
@@ -59,7 +41,8 @@ type Hidden struct {
 
 // inForms returns a program with the layout that it has in some forms.
 func (c *Cache) inForms(p plan.Program, forms desc.Forms, hidden []Hidden) (*plan.Program, error) {
-	if p.Groups = slices.Clone(p.Groups); forms&desc.Rows != 0 {
+	p.Groups = slices.Clone(p.Groups)
+	if forms&desc.Rows != 0 {
 		p.Groups = withRows(p.Groups)
 	}
 	for _, h := range hidden {
@@ -114,10 +97,9 @@ func countBuffers(p *plan.Program, stage desc.Visibility, uniform bool) (count i
 	return count
 }
 
-// shader returns the shader that stands for a generated module now, in those of some forms that change it. It is called with mu held.
-func (c *Cache) shader(generated *desc.Module, forms desc.Forms) *future {
-	m := c.current(generated)
-	key := shaderKey{generated, forms & m.Offered(forms)}
+// shader returns a module's shader, in those of some forms that change it. It is called with mu held.
+func (c *Cache) shader(m *desc.Module, forms desc.Forms) *future {
+	key := shaderKey{m, forms & m.Offered(forms)}
 	if c.shaders[key] == nil {
 		c.shaders[key] = c.startShader(m, forms)
 	}

@@ -29,7 +29,7 @@ func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.B
 	if err := build.Wait(ctx); err != nil {
 		return Own{}, err
 	}
-	return Own{p.Layouts[0].Handle, c.Handle(build)}, nil
+	return Own{p.Layouts[0].Handle, build.handle}, nil
 }
 
 // Draw adds a render pass that draws three vertices of one instance.

@@ -4,21 +4,45 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"weak"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
+// Declared is a frame's passes as they were declared.
+type Declared struct {
+	plan.Graph
+	Variants [][]plan.Pipeline // by pass: those that its function has asked for since
+}
+
+// Subscription holds what edits are tried on for one frame, or nil once that is closed.
+type Subscription struct{ atomic.Pointer[Declared] }
+
+// Subscribe returns a subscription, which lasts for as long as the caller keeps it.
+func (c *Cache) Subscribe() *Subscription {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.frames) == cap(c.frames) {
+		c.frames = slices.DeleteFunc(c.frames, func(p weak.Pointer[Subscription]) bool { return p.Value() == nil })
+	}
+	s := new(Subscription)
+	c.frames = append(c.frames, weak.Make(s))
+	return s
+}
+
 // Modules returns the shader modules that the device's pipelines were generated from.
 func (c *Cache) Modules() []*desc.Module {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var modules []*desc.Module
+	modules := slices.Collect(maps.Keys(c.revisions))
 	for key := range c.shaders {
-		if m := key.module; m.Path != plan.BuiltinPath && !c.revisedModules[m] && !slices.Contains(modules, m) {
+		if m := key.module; m.Path != plan.BuiltinPath && !c.edits[m] && !slices.Contains(modules, m) {
 			modules = append(modules, m)
 		}
 	}
@@ -26,12 +50,11 @@ func (c *Cache) Modules() []*desc.Module {
 	return modules
 }
 
-// Replace makes the pipelines of a generated module again from an edited
-// source, on the calling goroutine's time, and swaps them in between two frames.
-// After an error the old ones stay. uses lists the entry points that now bind more.
-// The edit must keep the module's entry points and layouts:
-// package reload checks that, and calls Replace when a file is saved.
-func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module, uses ...Use) error {
+// Replace plans every frame with an edited module in place of a generated one, and makes the pipelines
+// that those then need. If all goes well, each frame takes the edit when it is next rendered.
+// An entry point that is not among entries does what it did. The edit must keep the module's entry points
+// and layouts: package reload checks that, and calls Replace when a file is saved.
+func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module, entries ...Entry) error {
 	if err := errors.Join(ctx.Err(), c.dev.Err(), c.checkEdit(generated, edited)); err != nil {
 		return err
 	}
@@ -41,33 +64,15 @@ func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module, use
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if c.needsRevision(generated, edited, uses) {
-		return c.revise(ctx, generated, edited, uses)
+	r := &revision{module: new(*edited), entries: entries, stages: map[*desc.Stage]*desc.Stage{}}
+	// Which options its pipelines take is the generator's to say, and no edit changes that.
+	r.module.Features, r.module.Overrides, r.module.Choices = generated.Features, generated.Overrides, generated.Choices
+	if err := c.try(ctx, generated, r); err != nil {
+		c.dismiss(r)
+		return err
 	}
-	c.forgetUnheld() // rather than make them again
-	r := &replacement{cache: c, module: generated, edited: edited, remade: map[*Build]remade{}}
-	r.shaders = map[desc.Forms]*future{0: c.startShader(edited, 0)}
-	defer r.release()
-	for {
-		if err := r.wait(ctx); err != nil {
-			return err
-		}
-		if r.advance() {
-			return nil
-		}
-	}
-}
-
-// Edits counts the modules that have been replaced.
-func (c *Cache) Edits() uint64 { return c.edits.Load() }
-
-func (c *Cache) forgetUnheld() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, p := range c.unheld {
-		c.forget(p)
-	}
-	c.unheld = nil
+	c.dismiss(c.accept(generated, r))
+	return nil
 }
 
 func (c *Cache) checkEdit(generated, edited *desc.Module) error {
@@ -88,112 +93,143 @@ func (c *Cache) checkEdit(generated, edited *desc.Module) error {
 	return nil
 }
 
-// replacement is a module's next shaders and pipelines. Nothing else sees them
-// until all are made. After the swap it holds the old ones instead.
-type replacement struct {
-	cache   *Cache
-	module  *desc.Module
-	edited  *desc.Module
-	shaders map[desc.Forms]*future
-	remade  map[*Build]remade // by the build that frames use
-}
-
-type remade struct {
-	*Build
-	program *Program
-}
-
-func (r *replacement) wait(ctx context.Context) error {
-	if err := r.shaders[0].Wait(ctx); err != nil {
+// try makes a revision's shader, and the pipelines that each frame would need with it.
+func (c *Cache) try(ctx context.Context, generated *desc.Module, r *revision) error {
+	c.mu.Lock()
+	next := revisions{}
+	maps.Copy(next, c.revisions)
+	next[generated], c.edits[r.module] = r, true
+	shader := c.shader(r.module, 0)
+	frames, err := c.framesWith(next)
+	c.mu.Unlock()
+	if err != nil {
 		return err
 	}
-	for current, next := range r.remade {
-		if err := next.Wait(ctx); err != nil {
+	if err := shader.Wait(ctx); err != nil {
+		return err
+	}
+	var making []*Build
+	for _, frame := range frames {
+		programs, err := frame.programsOf(r.module)
+		if err != nil {
 			return err
 		}
-		if current.Wait(ctx) != nil && ctx.Err() != nil {
-			return ctx.Err()
+		for i := range programs {
+			p, err := c.Hold(&programs[i], c.RowForms(&programs[i]), nil)
+			if err != nil {
+				return err
+			}
+			r.tried, making = append(r.tried, p), append(making, c.Prepare(p)...)
+		}
+	}
+	for _, build := range making {
+		if err := build.Wait(ctx); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// advance starts the pipelines that are still to be remade, as a Compile may
-// have added some. If there are none, it swaps, and reports so.
-func (r *replacement) advance() (swapped bool) {
-	c := r.cache
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	before := len(r.remade)
-	for _, p := range c.programs {
-		if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module == r.module }) {
-			r.remake(p)
+// framesWith returns the passes of each frame under some revisions. It is called with mu held.
+func (c *Cache) framesWith(all revisions) (frames []*Declared, _ error) {
+	for _, frame := range c.frames {
+		var declared *Declared
+		if s := frame.Value(); s != nil {
+			declared = s.Load()
 		}
-	}
-	if len(r.remade) > before {
-		return false
-	}
-	c.edits.Add(1)
-	r.swapShaders()
-	r.swapPipelines()
-	return true
-}
-
-func (r *replacement) remake(p *Program) {
-	for _, current := range p.builds {
-		if _, started := r.remade[current]; !started {
-			next := &Build{buffers: current.buffers, strip: current.strip}
-			r.cache.startPipeline(p, next, r.shaderOf)
-			r.remade[current] = remade{next, p}
-			r.cache.hold(p)
-		}
-	}
-}
-
-func (r *replacement) shaderOf(m *desc.Module, forms desc.Forms) *future {
-	if m != r.module {
-		return r.cache.shader(m, forms)
-	}
-	if forms &= r.edited.Offered(forms); r.shaders[forms] == nil {
-		r.shaders[forms] = r.cache.startShader(r.edited, forms)
-	}
-	return r.shaders[forms]
-}
-
-func (r *replacement) swapShaders() {
-	c, old := r.cache, map[desc.Forms]*future{}
-	for key, shader := range c.shaders {
-		if key.module == r.module {
-			old[key.forms] = shader
-			delete(c.shaders, key)
-		}
-	}
-	for forms, shader := range r.shaders {
-		c.shaders[shaderKey{r.module, forms}] = shader
-	}
-	c.replaced[r.module], r.shaders = r.edited, old
-}
-
-func (r *replacement) swapPipelines() {
-	for current, next := range r.remade {
-		if current.err == nil {
-			current.handle, next.handle = next.handle, current.handle
+		if declared == nil {
 			continue
 		}
-		// No draw has it, and the first that needs it makes it again.
-		next.program.builds = slices.DeleteFunc(slices.Clone(next.program.builds), func(b *Build) bool { return b == current })
+		revised := &Declared{Graph: declared.Graph}
+		revised.Passes = nil
+		for i, p := range declared.Passes {
+			pipelines, err := all.apply(slices.Concat(p.Pipelines, declared.Variants[i]))
+			if err != nil {
+				return nil, err
+			}
+			pass := *p
+			pass.Pipelines = slices.Clip(pipelines[:len(p.Pipelines)])
+			revised.Passes, revised.Variants = append(revised.Passes, &pass), append(revised.Variants, pipelines[len(p.Pipelines):])
+		}
+		frames = append(frames, revised)
 	}
+	return frames, nil
 }
 
-func (r *replacement) release() {
-	c := r.cache
-	for _, next := range r.remade {
-		c.discard(&next.future, next.program.kind())
+// programsOf plans a frame, and returns its programs that have a stage of a module.
+func (d *Declared) programsOf(m *desc.Module) ([]plan.Program, error) {
+	planned, err := plan.Make(&d.Graph)
+	if err != nil {
+		return nil, err
 	}
-	for _, shader := range r.shaders {
-		c.discard(shader, driver.KindShader)
+	programs := slices.Concat(planned.Pipelines...)
+	for pass, variants := range d.Variants {
+		for _, v := range variants {
+			if !hasStageOf(v.Pipeline, m) {
+				continue
+			}
+			p, _, err := plan.CheckVariant(&d.Graph, make([][]plan.Pipeline, len(d.Passes)), pass, v)
+			if err != nil {
+				return nil, err
+			}
+			programs = append(programs, p)
+		}
 	}
-	for _, next := range r.remade {
-		c.Drop(next.program)
+	return slices.DeleteFunc(programs, func(p plan.Program) bool { return !hasStageOf(&p.Pipeline, m) }), nil
+}
+
+func hasStageOf(p *desc.Pipeline, m *desc.Module) bool {
+	return slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return s.Module == m })
+}
+
+// accept makes a revision the one that stands for a generated module, and returns the one that did.
+func (c *Cache) accept(generated *desc.Module, r *revision) *revision {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	old := c.revisions[generated]
+	if old == nil {
+		old = &revision{module: generated}
+	}
+	c.revisions[generated] = r
+	c.revised.Add(1)
+	return old
+}
+
+// dismiss releases what was made of a revision that is refused or replaced, as soon as no frame holds it.
+func (c *Cache) dismiss(r *revision) {
+	for _, p := range r.tried {
+		c.Drop(p)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.outdated[r.module] = true
+	c.unheld = slices.DeleteFunc(c.unheld, func(p *Program) bool {
+		outdated := c.isOutdated(p)
+		if outdated {
+			c.forget(p)
+		}
+		return outdated
+	})
+	c.dropOutdatedShaders()
+}
+
+// isOutdated is called with mu held.
+func (c *Cache) isOutdated(p *Program) bool {
+	return len(c.outdated) > 0 && slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return c.outdated[s.Module] })
+}
+
+// dropOutdatedShaders releases those that no program has a stage of. It is called with mu held.
+func (c *Cache) dropOutdatedShaders() {
+	unused := maps.Clone(c.outdated)
+	for _, p := range c.programs {
+		for _, s := range p.Stages() {
+			delete(unused, s.Module)
+		}
+	}
+	for key, shader := range c.shaders {
+		if unused[key.module] {
+			c.discard(shader, driver.KindShader)
+			delete(c.shaders, key)
+		}
 	}
 }

@@ -19,8 +19,6 @@ func (c *Cache) RowForms(p *plan.Program) desc.Forms {
 	if !c.batches || p.Vertex == nil || InstanceLayout(p.Vertex) != nil {
 		return 0
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	forms, columns := desc.Rows, 0
 	for group, layout := range p.Groups {
 		for _, b := range cmp.Or(layout, EmptyLayout).Bindings {
@@ -31,12 +29,12 @@ func (c *Cache) RowForms(p *plan.Program) desc.Forms {
 			if p.Fragment != nil && b.Visibility&desc.Fragment != 0 {
 				forms = rowForms
 			}
-			if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return !c.readsByRow(s, group, &b) }) {
+			if slices.ContainsFunc(p.Stages(), func(s *desc.Stage) bool { return !readsByRow(s, group, &b) }) {
 				return 0
 			}
 		}
 	}
-	if columns == 0 || c.current(p.Vertex.Module).Forms.Offered()&forms != forms || !c.hasRoomForRows(p, forms, columns) {
+	if columns == 0 || p.Vertex.Module.Forms.Offered()&forms != forms || !c.hasRoomForRows(p, forms, columns) {
 		return 0
 	}
 	return forms
@@ -44,13 +42,13 @@ func (c *Cache) RowForms(p *plan.Program) desc.Forms {
 
 // readsByRow reports whether a stage in the form desc.Rows would take a pipeline's dynamic binding as its rows,
 // if it takes it at all. Its own variable there may not be dynamic, or be smaller than the other stage's.
-func (c *Cache) readsByRow(s *desc.Stage, group int, b *desc.Binding) bool {
+func readsByRow(s *desc.Stage, group int, b *desc.Binding) bool {
 	slot := desc.Slot{Group: group, Binding: b.Number}
 	own := bindingAt(s.Groups, slot)
 	if own == nil || slices.Contains(s.Unused, slot) {
 		return true
 	}
-	return own.Dynamic && desc.RowStride(own.MinSize) == desc.RowStride(b.MinSize) && len(c.current(s.Module).Forms.Rows) > 0
+	return own.Dynamic && desc.RowStride(own.MinSize) == desc.RowStride(b.MinSize) && len(s.Module.Forms.Rows) > 0
 }
 
 func (c *Cache) hasRoomForRows(p *plan.Program, forms desc.Forms, columns int) bool {
@@ -68,7 +66,7 @@ func (c *Cache) hasRoomForRows(p *plan.Program, forms desc.Forms, columns int) b
 		components += out.Components
 	}
 	inFragment := countBuffers(&batched, desc.Fragment, false)
-	if p.Fragment != nil && c.prints(p.Fragment) { // which can be switched on at any time
+	if Printing(&p.Pipeline) != nil { // which can be switched on at any time
 		inFragment++
 	}
 	_, countsComponents := c.dev.Info.Limits["maxInterStageShaderComponents"]
@@ -94,9 +92,4 @@ func withRows(groups []*desc.GroupLayout) []*desc.GroupLayout {
 		}
 	}
 	return groups
-}
-
-// losesRows reports whether an edit takes away a form that pipelines may have in their layouts. It is called with mu held.
-func (c *Cache) losesRows(generated, edited *desc.Module) bool {
-	return c.current(generated).Forms.Offered()&^edited.Forms.Offered()&rowForms != 0
 }

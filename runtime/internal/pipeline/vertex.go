@@ -192,7 +192,8 @@ func (c *Cache) checkFeed(p *Program, f Feed) error {
 // FeedFor returns how a mesh layout, and the draw's own instances if it has any, feed a program. It starts the build that takes, if that is new.
 func (c *Cache) FeedFor(p *Program, mesh *MeshLayout, withInstances bool) (Feed, *Build, error) {
 	f, err := feedOf(&p.Pipeline, mesh, withInstances)
-	if err = cmp.Or(err, c.checkFeed(p, f)); err != nil {
+	err = cmp.Or(err, c.checkFeed(p, f))
+	if err != nil {
 		return f, nil, err
 	}
 	c.mu.Lock()

@@ -49,11 +49,13 @@ type Download struct {
 
 // start submits a list that fills the download's staging buffer.
 func (dl *Download) start(fill func(staging driver.Handle) driver.List) (_ *Download, err error) {
-	if dl.staging, err = dl.reader.takeStaging(dl.size()); err != nil {
+	dl.staging, err = dl.reader.takeStaging(dl.size())
+	if err != nil {
 		return nil, err
 	}
 	list := fill(dl.staging.Handle)
-	if err = dl.reader.dev.Driver.Submit(&list); err == nil {
+	err = dl.reader.dev.Driver.Submit(&list)
+	if err == nil {
 		err = dl.reader.poller.StartRead(dl.staging.Handle, dl.size())
 	}
 	if err != nil {
@@ -105,7 +107,8 @@ func (r *Reader) keepStaging(m *store.Memory) {
 
 // Into has the bytes put in a slice of the caller's. It reports whether that has their length, and if not ends the download.
 func (dl *Download) Into(into []byte) bool {
-	if dl.into = into; len(into) != dl.row*dl.rows {
+	dl.into = into
+	if len(into) != dl.row*dl.rows {
 		dl.cancel()
 	}
 	return dl.staging != nil
@@ -118,7 +121,8 @@ func (dl *Download) Bytes(ctx context.Context) ([]byte, error) {
 
 // poll is Bytes without the wait.
 func (dl *Download) poll() (data []byte, done bool, err error) {
-	if done, err = dl.reader.poller.PollRead(dl.staging.Handle, dl.destination()); done || err != nil {
+	done, err = dl.reader.poller.PollRead(dl.staging.Handle, dl.destination())
+	if done || err != nil {
 		data, err = dl.finish(err)
 	}
 	return data, done && err == nil, err
@@ -163,11 +167,11 @@ func (dl *Download) cancel() {
 
 // Span starts to read what the frames so far have left in a span.
 func (r *Reader) Span(s store.Span) (*Download, error) {
-	state, pin, err := s.Contents()
+	state, err := s.Contents()
 	if err != nil {
 		return nil, err
 	}
-	defer pin.Unpin()
+	defer state.Done()
 	if err := s.Fits(state.Size); err != nil {
 		return nil, err
 	}
@@ -187,11 +191,11 @@ func (r *Reader) Buffer(m *store.Memory, name string, from, to int) (*Download, 
 
 // View starts to read what the frames so far have left in a view of a texture, in a form.
 func (r *Reader) View(ctx context.Context, o *store.Object, v plan.View, form Form) (*Download, error) {
-	state, pin, err := o.Contents()
+	state, err := o.Contents()
 	if err != nil {
 		return nil, err
 	}
-	defer pin.Unpin()
+	defer state.Done()
 	if v.Plane != plan.Current {
 		return nil, fmt.Errorf("the samples and the previous frame of %q can only be read by a pass, or by Frame.Capture", o.Name)
 	}

@@ -11,7 +11,8 @@ import (
 
 // Floats decodes the bytes of a download in the form AsFloats.
 func (dl *Download) Floats(data []byte) [][4]float32 {
-	if dl.putRedFirst(data); dl.format == floatFormat {
+	dl.putRedFirst(data)
+	if dl.format == floatFormat {
 		return store.ElementsOf[[4]float32](data)
 	}
 	values := make([][4]float32, dl.Width*dl.Height)

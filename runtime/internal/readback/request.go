@@ -27,7 +27,8 @@ func Started[T any](pending *Download, err error, decode func([]byte) T) *Reques
 func (r *Request[T]) Start(pending *Download, err error, decode func([]byte) T) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.err, r.decode = err, decode; err == nil {
+	r.err, r.decode = err, decode
+	if err == nil {
 		r.pending = pending
 	}
 	if r.ended {
@@ -75,7 +76,8 @@ func (r *Request[T]) Poll() (answer T, ok bool, err error) {
 		return answer, false, nil
 	}
 	var data []byte
-	if err = r.err; r.pending != nil {
+	err = r.err
+	if r.pending != nil {
 		data, ok, err = r.pending.poll()
 	}
 	if ok {

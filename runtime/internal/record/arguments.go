@@ -17,7 +17,7 @@ type Arguments struct {
 // NeedNoPlan reports whether the arguments are only buffers of the device, each bound once.
 // The checks that a dispatch makes of its materials cover all that can be wrong with those.
 func (a *Arguments) NeedNoPlan() bool {
-	isPlain := func(o *store.Object) bool { return o != nil && o.Buffer && o.Graph == 0 }
+	isPlain := func(o *store.Object) bool { return o != nil && o.Buffer && o.Owner == nil }
 	seen := make([]*store.Object, 0, 8)
 	for _, m := range a.Groups {
 		for i := 0; m != nil && i < len(m.bindings); i++ {

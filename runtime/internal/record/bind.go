@@ -36,7 +36,7 @@ type livePipeline struct {
 	known   []*form    // the plain one first
 	offered desc.Forms // those that would change its shaders
 
-	printing *desc.Module // see Cache.Printing
+	printing *desc.Module // see pipeline.Printing
 	printout Printout     // of this rendering
 
 	onDemand bool              // it is a variant that was not planned, and is built only as draws need it
@@ -91,7 +91,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.
 		return nil, nil, err
 	}
 	l.take(plain)
-	l.offered, l.printing = r.dev.Pipelines.Offered(plain.program), r.dev.Pipelines.Printing(plain.program)
+	l.offered, l.printing = pipeline.Offered(&planned.Pipeline), pipeline.Printing(&planned.Pipeline)
 	foreseen, err := l.foresee()
 	return l, append(making, foreseen...), err
 }
@@ -100,7 +100,8 @@ var noResources = NewMaterial(nil)
 
 // begin gives the pipeline the state that it was declared with.
 func (l *livePipeline) begin() {
-	if l.drawn = false; !l.declared.isVariant() {
+	l.drawn = false
+	if !l.declared.isVariant() {
 		l.declared.live = l
 	}
 	l.groups = l.groups[:cap(l.groups)]
@@ -141,7 +142,8 @@ func (l *livePipeline) bindGroups() bool {
 		if offsets == 0 && r.groups[i] == g.command.Handle {
 			continue
 		}
-		if r.groups[i] = g.command.Handle; offsets != 0 {
+		r.groups[i] = g.command.Handle
+		if offsets != 0 {
 			r.groups[i] = 0
 		}
 		*r.next() = g.command
@@ -185,23 +187,11 @@ func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*
 	l.rec.needs.add(f.Needs())
 	l.feeds = append(l.feeds, make([]*fed, max(0, index+1-len(l.feeds)))...)
 	l.feeds[index] = &fed{
-		Feed: f, build: build, handle: d.Pipelines.Handle(build),
+		Feed: f, build: build, handle: build.Handle(),
 		merges:  (l.batched() || withInstances && !f.OwnInstances && !p.Vertex.ReadsInstanceIndex) && d.Off&Merging == 0,
 		rebases: p.Vertex != nil && !p.Vertex.ReadsVertexIndex,
 	}
 	return l.feeds[index], nil
-}
-
-// takeEdits makes the pipeline draw with the latest shaders.
-func (l *livePipeline) takeEdits() {
-	l.offered, l.printing = l.rec.dev.Pipelines.Offered(l.program), l.rec.dev.Pipelines.Printing(l.program)
-	for _, form := range l.known {
-		for _, f := range form.feeds {
-			if f != nil {
-				f.handle = l.rec.dev.Pipelines.Handle(f.build)
-			}
-		}
-	}
 }
 
 // takeOver gives a pipeline the materials and values of another of its family.

@@ -21,10 +21,10 @@ func (p *Pipeline) recording() *livePipeline {
 
 func (p *Pipeline) misplaced() {
 	if p.unset() || p.pass.owner == nil {
-		(*Owner).misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
+		(*Owner).Misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
 		return
 	}
-	p.pass.owner.misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
+	p.pass.owner.Misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
 }
 
 // wake makes a pipeline, which may be nil, the live one of its family, if its pass's function is running.

@@ -22,12 +22,14 @@ func addCopy(list *driver.List, op driver.Op, c driver.Copy) {
 
 func (c copier) add(op driver.Op, described driver.Copy) { addCopy(&c.list, op, described) }
 
-// stage adds a write that waited for its place in the frame, by way of the frame's arena.
+// stage adds a write that the recording held, by way of the frame's arena.
 func (c copier) stage(w store.Write) (err error) {
 	var at arena.Place
 	switch row := w.Copy.BytesPerRow; {
 	case w.Passes != nil:
 		return w.Passes(&c.list)
+	case w.Op == 0:
+		return nil
 	case w.Data == nil:
 		c.add(w.Op, w.Copy)
 		return nil
@@ -48,15 +50,20 @@ func (c copier) stage(w store.Write) (err error) {
 type side struct {
 	plan.View
 	*store.Memory
-	span store.Span // of a buffer
+	// Of a buffer.
+	span store.Span
+	size int // of all of it, at this point of the frame
 }
 
 func (c copier) side(n int, span store.Span) side {
 	use := &c.step.Uses[n]
-	s := side{use.View, c.Stores[use.Store], span}
-	if use.Resource.Life == plan.Imported && use.Resource.Buffer { // an earlier pass may have made it grow
-		noted, _ := c.objects.find(span.ID, c.scope)
-		s.Memory = noted.Memory
+	s := side{View: use.View, Memory: c.Stores[use.Store], span: span}
+	if use.Resource.Buffer {
+		noted := c.noted(span.Object)
+		s.size = noted.Size
+		if span.Owner == nil { // an earlier pass may have made it grow
+			s.Memory = noted.Memory
+		}
 	}
 	return s
 }
@@ -99,22 +106,22 @@ func (c copier) copyEachLayer(level driver.Copy) {
 }
 
 // checkCopied checks a buffer that a copy takes size bytes of.
-func checkCopied(s store.Span, size int) error {
-	if err := s.Fits(s.ByteLen()); err != nil {
+func (s side) checkCopied(size int) error {
+	if err := s.span.Fits(s.size); err != nil {
 		return err
 	}
-	if size > s.Length() || s.Offset%4 != 0 {
-		return fmt.Errorf("the copy takes %d bytes at a multiple of 4, but %q has %d from byte %d on", size, s.Name, s.Length(), s.Offset)
+	if length := s.span.LengthIn(s.size); size > length || s.span.Offset%4 != 0 {
+		return fmt.Errorf("the copy takes %d bytes at a multiple of 4, but %q has %d from byte %d on", size, s.span.Name, length, s.span.Offset)
 	}
 	return nil
 }
 
 func (c copier) copyBuffer(from, to side) error {
-	size := from.span.Length()
-	if err := cmp.Or(checkCopied(from.span, size), checkCopied(to.span, size)); err != nil {
+	size := from.span.LengthIn(from.size)
+	if err := cmp.Or(from.checkCopied(size), to.checkCopied(size)); err != nil {
 		return err
 	}
-	if size%4 != 0 && to.span.Offset+size < to.span.ByteLen() {
+	if size%4 != 0 && to.span.Offset+size < to.size {
 		return fmt.Errorf("%q has %d bytes, but WebGPU copies whole groups of 4", from.span.Name, size)
 	}
 	c.add(driver.CopyBuffer, driver.Copy{From: from.Handle, FromOffset: from.span.Offset, To: to.Handle, ToOffset: to.span.Offset, Size: store.RoundUp(size, 4)})
@@ -127,7 +134,7 @@ func (c copier) copyTexels(op driver.Op, buffer, texture side) error {
 	region, start := texture.Region(texture.View, texture.Mip), buffer.span.Offset
 	region.Aspect = store.AspectOf(texture.View)
 	row, rows := texture.Rows(region)
-	if err := checkCopied(buffer.span, row*rows*region.Size[2]); err != nil {
+	if err := buffer.checkCopied(row * rows * region.Size[2]); err != nil {
 		return err
 	}
 	info := format.Of(texture.Resource.Format)

@@ -39,6 +39,7 @@ func (l dispatcher) dispatch(work *Work) error {
 	if l.program.Compute == nil {
 		return fmt.Errorf("%q is not a compute pipeline", l.program.Name)
 	}
+	r.catchUp()
 	if r.pipeline != l.livePipeline || l.rebound { // each dispatch is a usage scope, but one like the last needs no new check
 		r.nextScope()
 		r.pipeline, l.rebound = nil, false
@@ -61,7 +62,8 @@ func (l dispatcher) dispatch(work *Work) error {
 		return err
 	}
 	r.layout = pipeline.NoBuffers
-	if l.bind(f); !l.bindGroups() {
+	l.bind(f)
+	if !l.bindGroups() {
 		return nil // it has failed the recorder
 	}
 	if r.Watcher != nil {
@@ -99,7 +101,11 @@ func elementsOf(u *usage, b *Binding) ([3]int, error) {
 	if b.Buffer {
 		return [3]int{b.elementsIn(b.LengthIn(noted.Size)), 1, 1}, b.Fits(noted.Size)
 	}
-	size, layers := u.Plan.SizeOf(&b.Resource).Mip(max(b.View.Mip, 0)), b.View.Layers
+	size, err := u.Sizes.SizeOf(b.Object)
+	if err != nil {
+		return [3]int{}, err
+	}
+	size, layers := size.Mip(max(b.View.Mip, 0)), b.View.Layers
 	if layers == 0 {
 		layers = b.LayersAt(b.View.Mip) - b.View.Layer
 	}

@@ -9,7 +9,9 @@ import (
 )
 
 // canJoin reports whether a draw could follow the latest with nothing set between.
-func (l *livePipeline) canJoin() bool { return l.rec.merges == l && l.dirty == 0 }
+func (l *livePipeline) canJoin() bool {
+	return l.rec.merges == l && l.dirty == 0 && !l.rec.recording.HasNews()
+}
 
 // join adds rows to the latest draw, and returns the first.
 func (l *livePipeline) join(count int) int {
@@ -20,10 +22,10 @@ func (l *livePipeline) join(count int) int {
 
 // follow adds a draw with no rows yet, if it differs from the latest only in
 // that it takes all of another mesh in the same page of the pool. It reports whether it did.
-func (r *run) follow(mesh *Mesh) bool {
+func (r *segment) follow(mesh *Mesh) bool {
 	m, last := mesh.Data, r.merged.Data
 	if m == nil || m.lease == nil || last.lease == nil || m.lease.Handle != last.lease.Handle || m.layout != last.layout || m.count == 0 ||
-		mesh.Set|r.merged.Set != 0 || mesh.BaseVertex|r.merged.BaseVertex != 0 || !r.fed.rebases || m.lease.Returned() || len(r.commands) >= bundle.MaxRun {
+		mesh.Set|r.merged.Set != 0 || mesh.BaseVertex|r.merged.BaseVertex != 0 || !r.fed.rebases || m.lease.Returned() || len(r.commands) >= bundle.MaxSegment {
 		return false
 	}
 	latest := &r.commands[len(r.commands)-1]
@@ -42,7 +44,9 @@ func (r *run) follow(mesh *Mesh) bool {
 // draw records a draw that does not join the one before, with the instances that it brings.
 func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 	r := l.rec
-	if r.merges = nil; r.err != nil {
+	r.merges = nil
+	r.catchUp()
+	if r.err != nil {
 		return
 	}
 	placed, err := l.bindMesh(mesh, count)
@@ -66,7 +70,8 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 	default:
 		first, err = -1, l.storeValues()
 	}
-	if r.fail(err); err != nil || l.dirty != 0 && !l.bindGroups() {
+	r.fail(err)
+	if err != nil || l.dirty != 0 && !l.bindGroups() {
 		return
 	}
 	if first >= 0 {
@@ -75,7 +80,8 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 			r.merges, r.merged = l, *mesh
 		}
 	}
-	if *r.next() = *draw; r.Watcher != nil {
+	*r.next() = *draw
+	if r.Watcher != nil {
 		l.show(r.fed, mesh.Args, mesh.Data.streams)
 	}
 }
@@ -83,7 +89,8 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 // addInstances stores the instances that a draw brings, and binds them: all of their buffer if the
 // shader cannot tell, and else from the first on. It returns the first instance for the draw.
 func (l *livePipeline) addInstances(data []byte, count int) (first int, err error) {
-	if first, err = l.table.Add(count); err != nil {
+	first, err = l.table.Add(count)
+	if err != nil {
 		return 0, err
 	}
 	l.table.Fill(first, data)
@@ -103,7 +110,7 @@ func (l *livePipeline) bindMesh(mesh *Mesh, brought int) (_ *placedMesh, err err
 	if m == nil {
 		return nil, errNoMesh
 	}
-	placed, known := r.meshes.find(m.id, r.scope)
+	placed, known := r.meshes.find(m.id, r.epoch)
 	if !known {
 		if err := placed.place(r, m); err != nil {
 			return nil, named("mesh", m.name, err)
@@ -112,15 +119,16 @@ func (l *livePipeline) bindMesh(mesh *Mesh, brought int) (_ *placedMesh, err err
 	if visible, err := placed.measure(r, mesh, brought); !visible || err != nil {
 		return nil, named("mesh", m.name, err)
 	}
-	if len(r.commands) >= bundle.MaxRun {
-		r.endRun()
+	if len(r.commands) >= bundle.MaxSegment {
+		r.endSegment()
 	}
 	r.plain = r.plain || mesh.Args != nil
 	if withInstances := brought > 0; r.pipeline != l || r.layout != m.layout || r.withInstances != withInstances {
 		if l.mustSkip(m.layout, withInstances) {
 			return nil, nil
 		}
-		if r.fed, err = l.feedFor(m.layout, withInstances); err != nil {
+		r.fed, err = l.feedFor(m.layout, withInstances)
+		if err != nil {
 			return nil, named("mesh", m.name, err)
 		}
 		r.layout, r.withInstances = m.layout, withInstances

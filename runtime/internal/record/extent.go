@@ -144,7 +144,7 @@ func (p *placedMesh) measureIndirect(r *Recorder, mesh *Mesh, indexed bool) (_ b
 	}
 	all := store.Span{Object: mesh.Args, Offset: int(mesh.ArgsOffset), Count: int(mesh.ArgsBytes)}
 	r.draw, err = r.indirect(op, all)
-	count := all.Length() / size
+	count := all.LengthIn(r.noted(mesh.Args).Size) / size
 	if err != nil || count == 0 || p.count == 0 || p.vertices == 0 || p.instances == 0 {
 		return false, err
 	}

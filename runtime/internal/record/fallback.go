@@ -27,8 +27,7 @@ type Pending struct {
 	renderings uint64
 }
 
-// NextRendering must be called before each rendering.
-func (p *Pending) NextRendering() {
+func (p *Pending) nextRendering() {
 	p.renderings++
 	p.FellBack.Store(false)
 }

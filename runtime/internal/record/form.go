@@ -93,7 +93,8 @@ func (l *livePipeline) switchTo(forms desc.Forms) error {
 	}
 	l.take(f)
 	if r := l.rec; r.pipeline == l {
-		if r.fed, err = l.feedFor(r.layout, r.withInstances); err != nil {
+		r.fed, err = l.feedFor(r.layout, r.withInstances)
+		if err != nil {
 			return err
 		}
 		l.bind(r.fed)

@@ -22,7 +22,7 @@ var gridBinding = hidden{
 		Type: desc.Uniform, Visibility: desc.Compute, MinSize: store.SizeOf[gridPart](),
 	}},
 	func(r *Recorder, _ *liveGroup) (driver.GroupEntry, error) {
-		data := store.BytesOf(&r.part)
+		data := store.BytesOf(&r.gridPart)
 		at, err := r.pass.held.values.Put(data, r.dev.uniformLimits.alignment)
 		if err != nil {
 			return driver.GroupEntry{}, err
@@ -77,7 +77,7 @@ func (l dispatcher) foreseeGrid() (desc.Forms, error) {
 	}
 	counts, fixed := work.Counts, true
 	if of := &work.Of; work.Kind == OverResource {
-		counts, fixed = [3]int{of.elementsIn(of.Length()), 1, 1}, of.Graph != 0 || of.Count != store.ToEnd
+		counts, fixed = [3]int{of.elementsIn(of.Length()), 1, 1}, of.Owner != nil || of.Count != store.ToEnd
 	}
 	_, form, err := l.gridOf(work.Kind, counts)
 	if err == nil {
@@ -99,7 +99,7 @@ func (l dispatcher) dispatchParts(g grid) {
 		for y := 0; y < g[1]; y += limit {
 			for x := 0; x < g[0]; x += limit {
 				if l.forms&desc.SplitGrid != 0 {
-					r.part = gridPart{[4]uint32{uint32(x), uint32(y), uint32(z)}, [4]uint32{uint32(g[0]), uint32(g[1]), uint32(g[2])}}
+					r.gridPart = gridPart{[4]uint32{uint32(x), uint32(y), uint32(z)}, [4]uint32{uint32(g[0]), uint32(g[1]), uint32(g[2])}}
 					l.groups[0].command.Handle, l.dirty = 0, l.dirty|1
 					r.stamp++
 				}

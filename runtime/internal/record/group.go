@@ -45,7 +45,8 @@ func (l resolver) resolve(g *liveGroup) error {
 	if !known || last.layout != wanted.layout || last.owner != wanted.owner {
 		var err error
 		*last = resolved{}
-		if wanted.handle, err = l.find(g); err != nil {
+		wanted.handle, err = l.find(g)
+		if err != nil {
 			return named("material", m.Name, err)
 		}
 		wanted.padded = len(r.padding) > 0
@@ -130,7 +131,8 @@ func (g *liveGroup) bufferEntry(r *Recorder, b *desc.Binding, with *Binding) (dr
 		return driver.GroupEntry{}, err
 	}
 	size := int(bound.size)
-	if notePadding(r, b, with.padding(b, size)); size == 0 {
+	notePadding(r, b, with.padding(b, size))
+	if size == 0 {
 		return r.dev.placeholderEntry(int(g.command.Slot), b)
 	}
 	r.needs.buffer(b, with.Offset, size)

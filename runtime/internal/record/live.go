@@ -13,20 +13,35 @@ type Live struct {
 	Declared *Pass
 	Declaration
 
+	unrevised        []plan.Pipeline
 	held             *passHoldings // nil until it has joined the frame
 	pipelines        []*livePipeline
 	replay           replay
-	plain            bool // no run of it can be a bundle
+	plain            bool // no segment of it can be a bundle
 	blendsByConstant bool
 
 	members      map[*Pipeline]*livePipeline // all of pipelines, in which those made on demand come last
 	constraining []plan.Pipeline             // the variants that later ones are checked against
 }
 
-// NewLive returns a pass as it is declared now.
-func NewLive(p *Pass) *Live {
-	p.uncompiled.Store(false)
-	return &Live{Declared: p, Declaration: p.Declaration, members: map[*Pipeline]*livePipeline{}}
+// NewLive returns a pass with a declaration from its Snapshot, and with the stages that stand for its shaders now.
+func (d *Device) NewLive(p *Pass, declared Declaration) (*Live, error) {
+	live := &Live{Declared: p, Declaration: declared, unrevised: declared.Pipelines, members: map[*Pipeline]*livePipeline{}}
+	var err error
+	live.Pipelines, err = d.Pipelines.Revised(declared.Pipelines)
+	return live, err
+}
+
+// Unrevised returns the pass with its generated shaders, and the variants that its function has asked for.
+func (p *Live) Unrevised() (_ *plan.Pass, variants []plan.Pipeline) {
+	pass := p.Pass
+	pass.Pipelines, pass.Off = p.unrevised, false
+	for _, l := range p.pipelines {
+		if l.onDemand {
+			variants = append(variants, l.declared.planned())
+		}
+	}
+	return &pass, variants
 }
 
 // Joined reports whether the pass has been given its pipelines.
@@ -36,13 +51,12 @@ func (p *Live) Joined() bool { return p.held != nil }
 // a user's function, so it can outlive a frame that the garbage collector finds.
 type Holdings struct {
 	dev             *Device
-	batch           *store.Batch
+	recording       *store.Recording
 	values, staging *arena.Arena
 	spare           *store.Memory // see spareBuffer
 	mover           indexMover
 	multi           multiDrawer
 	passes          map[*passHoldings]struct{}
-	Pending
 }
 
 type passHoldings struct {
@@ -50,7 +64,7 @@ type passHoldings struct {
 	// own, so that a change in its draws does not move the offsets of other passes.
 	values   *arena.Arena
 	tables   map[string]*arena.Table // by the kind of their rows, and the strides of their columns
-	runs     *bundle.Runs
+	segments *bundle.Segments
 	programs []*pipeline.Program
 }
 
@@ -63,7 +77,7 @@ func (h *Holdings) Drop(p *Live) {
 
 func (h *Holdings) drop(p *passHoldings) {
 	delete(h.passes, p)
-	p.runs.Release()
+	p.segments.Release()
 	for _, t := range p.tables {
 		t.Release()
 	}
@@ -85,5 +99,5 @@ func (h *Holdings) Release() {
 	h.multi.arguments.Release()
 	h.spare.Retire()
 	h.mover.release()
-	h.batch.Shrink()
+	h.recording.Shrink()
 }

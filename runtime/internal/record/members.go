@@ -19,7 +19,7 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Pl
 	if v.err != nil {
 		return nil, v.blame(v.err)
 	}
-	g := plan.Graph{Screen: sized.Screen, Resized: sized.Resized, Device: &r.dev.Info.Capabilities}
+	g := plan.Graph{Screen: sized.Screen, Resized: sized.Resized, Partial: sized.Partial, Device: &r.dev.Info.Capabilities}
 	var earlier [][]plan.Pipeline
 	for _, p := range passes {
 		g.Passes, earlier = append(g.Passes, &p.Pass), append(earlier, p.constraining)
@@ -39,6 +39,7 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Pl
 		return nil, v.blame(err)
 	}
 	r.needs.add(needs)
+	r.admitted = true
 	if described.Constrains(pass.constraining) {
 		settled := revised[0]
 		settled.Pipeline = new(*settled.Pipeline)
@@ -49,10 +50,17 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Pl
 		m.begin()
 		r.plain = r.plain || pass.plain
 		if !blended && pass.blendsByConstant && r.state[driver.SetBlendConstant-driver.SetViewport] == (args{}) {
-			r.body = append(r.body, driver.Command{Op: driver.SetBlendConstant}) // as beginRuns would have
+			r.body = append(r.body, driver.Command{Op: driver.SetBlendConstant}) // as beginSegments would have
 		}
 	}
 	return m, nil
+}
+
+// TakeAdmitted reports whether a pass has taken a new variant since the last call.
+func (r *Recorder) TakeAdmitted() bool {
+	admitted := r.admitted
+	r.admitted = false
+	return admitted
 }
 
 // makeRoom drops the variants that a pass has not asked for the longest, while it has too many.
@@ -81,7 +89,7 @@ func without[T comparable](list []T, one T) []T {
 // Join readies a pass for the frame, and returns the pipelines to wait for.
 func (r *Recorder) Join(p *Live, programs []plan.Program) (making []*pipeline.Build, _ error) {
 	d := r.dev
-	p.held = &passHoldings{values: r.values, tables: map[string]*arena.Table{}, runs: d.bundles.NewRuns()}
+	p.held = &passHoldings{values: r.values, tables: map[string]*arena.Table{}, segments: d.bundles.NewSegments()}
 	r.passes[p.held] = struct{}{}
 	if p.Custom {
 		p.held.values = arena.New(d.Device, p.Name+" values")

@@ -137,7 +137,8 @@ func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte
 	var lease *meshpool.Lease
 	if d.Off&MeshPool == 0 && 0 < size && size <= meshpool.Largest && !layout.Instanced && layout.Stride > 0 && layout.Stride%4 == 0 && len(vertices)%4 == 0 {
 		var err error
-		if lease, err = d.meshes.Lease(slices.Concat(vertices, indices, []byte{0, 0})[:size], layout.Stride); err != nil {
+		lease, err = d.meshes.Lease(slices.Concat(vertices, indices, []byte{0, 0})[:size], layout.Stride)
+		if err != nil {
 			return BrokenMesh(err)
 		}
 	}
@@ -158,7 +159,8 @@ func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte
 	} else if lease != nil {
 		page := bufferRange{lease.Handle, 0, uint32(lease.ByteLen())}
 		m.pooled = placement{[]bufferRange{page}, page, uint32(lease.Offset / layout.Stride), uint32(m.indices.Offset / max(1, int(index)))}
-		if m.count = uint32(len(vertices) / layout.Stride); index != 0 && m.count > 0 {
+		m.count = uint32(len(vertices) / layout.Stride)
+		if index != 0 && m.count > 0 {
 			m.count = uint32(len(indices) / int(index))
 		}
 		store.WhenDropped(d.Device, m, lease.Return)

@@ -116,7 +116,8 @@ func (k mipMaker) drawLayer(list *driver.List, label string, with pipeline.Own, 
 	if err != nil {
 		return err
 	}
-	if target.View, err = m.View(plan.Range{Mip: mip, Mips: 1, Layer: layer, Layers: 1}, desc.D2, driver.AllAspects); err != nil {
+	target.View, err = m.View(plan.Range{Mip: mip, Mips: 1, Layer: layer, Layers: 1}, desc.D2, driver.AllAspects)
+	if err != nil {
 		return err
 	}
 	*k.entries = append((*k.entries)[:0], driver.GroupEntry{Kind: driver.KindView, Handle: from})
@@ -157,7 +158,7 @@ func (c copier) mips() error {
 	before := len(list.Passes)
 	err = mipMaker{c.dev, &c.colors, &c.entries}.draw(list, c.step.Name, with, m, levels)
 	for i := before; i < len(list.Passes); i++ {
-		c.Timer.attach(&list.Passes[i])
+		c.Timer.attach(&list.Passes[i], false)
 	}
 	return err
 }

@@ -13,10 +13,10 @@ import (
 // wgpu checks those on the GPU, which costs each pass as much as some hundreds of draws do.
 const (
 	minMultiDraw = 4   // draws
-	minSaving    = 512 // draws of a run
+	minSaving    = 512 // draws of a segment
 )
 
-// multiDrawer turns the draws of runs that are not bundled into multi-draws.
+// multiDrawer turns the draws of segments that are not bundled into multi-draws.
 type multiDrawer struct {
 	able      bool
 	arguments *arena.Arena
@@ -39,30 +39,32 @@ func leadingDraws(commands []driver.Command) (count int) {
 	return count
 }
 
-// pays reports whether multi-draws would make a run cheaper.
-func (m *multiDrawer) pays(run []driver.Command, quirks desc.Quirks) bool {
-	if !m.able || len(run) < minSaving {
+// pays reports whether multi-draws would make a segment cheaper.
+func (m *multiDrawer) pays(segment []driver.Command, quirks desc.Quirks) bool {
+	if !m.able || len(segment) < minSaving {
 		return false
 	}
 	saved := 0
-	for len(run) > 0 {
-		if c := &run[0]; c.Op == driver.SetIndexBuffer && c.Args[0] != 0 && quirks.Has(desc.IndirectIgnoresIndexOffset) {
+	for len(segment) > 0 {
+		if c := &segment[0]; c.Op == driver.SetIndexBuffer && c.Args[0] != 0 && quirks.Has(desc.IndirectIgnoresIndexOffset) {
 			return false
 		}
-		count := max(1, leadingDraws(run))
-		if run = run[count:]; count >= minMultiDraw {
+		count := max(1, leadingDraws(segment))
+		segment = segment[count:]
+		if count >= minMultiDraw {
 			saved += count - 1
 		}
 	}
 	return saved >= minSaving
 }
 
-// append adds a run to a pass's body.
-func (m *multiDrawer) append(body, run []driver.Command) ([]driver.Command, error) {
-	for len(run) > 0 {
-		count := max(1, leadingDraws(run))
-		draws := run[:count]
-		if run = run[count:]; count < minMultiDraw {
+// append adds a segment to a pass's body.
+func (m *multiDrawer) append(body, segment []driver.Command) ([]driver.Command, error) {
+	for len(segment) > 0 {
+		count := max(1, leadingDraws(segment))
+		draws := segment[:count]
+		segment = segment[count:]
+		if count < minMultiDraw {
 			body = append(body, draws...)
 			continue
 		}

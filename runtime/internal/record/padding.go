@@ -99,7 +99,8 @@ func paddingEntry(r *Recorder, _ *liveGroup) (driver.GroupEntry, error) {
 			copy(table[4*binary.LittleEndian.Uint32(pair):], pair[4:])
 		}
 		var err error
-		if m, err = r.dev.NewBufferMemory("padding", len(table), driver.BufferUniform|driver.BufferCopyDst); err != nil {
+		m, err = r.dev.NewBufferMemory("padding", len(table), driver.BufferUniform|driver.BufferCopyDst)
+		if err != nil {
 			return driver.GroupEntry{}, err
 		}
 		if err := r.dev.Driver.WriteBuffer(driver.Write{Buffer: m.Handle, Data: table}); err != nil {

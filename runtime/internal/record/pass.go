@@ -16,27 +16,15 @@ type Owner struct {
 	ID store.ID
 	// Rendering is set while a frame of the graph is being rendered. Its frames share their passes' functions, so they take turns.
 	Rendering atomic.Bool
-	// Build numbers the build of a section that is going on, or is zero. Trespass is set if that build changes a pass outside the section.
-	Build    uint64
-	Trespass error
-	// Changes counts the changes to its passes, apart from what its sections declare.
-	Changes atomic.Uint64
-	stray   atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
+	stray     atomic.Pointer[error] // a call on one of its passes or pipelines that came at the wrong time
 }
 
-// NoteChange counts a change to the owner, which may be nil.
-func (o *Owner) NoteChange() {
-	if o != nil && o.Build == 0 {
-		o.Changes.Add(1)
-	}
-}
-
-// misplaced reports a call that belongs in the function of one of the owner's
+// Misplaced reports a call that belongs in the function of one of the owner's
 // passes. The owner may be nil. The mistake fails the frame whose function made
 // the call or, if it was made in none, the owner's next.
-func (o *Owner) misplaced(err error) {
+func (o *Owner) Misplaced(err error) {
 	err = caller.Blame(err)
-	if (o == nil || !o.Rendering.Load()) && caller.InPass() {
+	if (o == nil || !o.Rendering.Load()) && caller.Recordings() > 0 {
 		panic(misplacedCall{err}) // only the stack leads to that frame
 	}
 	if o != nil {
@@ -61,7 +49,6 @@ type Pass struct {
 
 	owner      *Owner      // nil if it is of no graph
 	recorder   *Recorder   // while its function runs
-	build      uint64      // of its owner, when it was made
 	uncompiled atomic.Bool // it has a function that no frame has taken
 	joined     atomic.Bool // some frame has planned it
 }
@@ -82,43 +69,21 @@ type Declaration struct {
 func NewPass(owner *Owner, name string, kind plan.Kind) *Pass {
 	p := &Pass{owner: owner, Off: new(atomic.Bool)}
 	p.Name, p.Kind = name, kind
-	if owner != nil {
-		p.build = owner.Build
-	}
-	owner.NoteChange()
 	return p
 }
 
-// Changed returns the pass, for a change to its declaration. A section cannot change
-// a pass from outside it, as the next build would not replace that change.
-func (p *Pass) Changed() *Pass {
-	if o := p.owner; o != nil && o.Build != 0 && o.Build != p.build {
-		o.Trespass = fmt.Errorf("pass %q: a function given to Sized changes this pass, which it did not add: add the pass inside that function", p.Name)
-	}
-	p.owner.NoteChange()
-	return p
-}
-
-// Rename gives the pass another name.
-func (p *Pass) Rename(name string) {
-	p.Name = name
-	p.owner.NoteChange()
+// Snapshot returns the pass as it is declared now, for a frame.
+func (p *Pass) Snapshot() Declaration {
+	p.uncompiled.Store(false)
+	return p.Declaration
 }
 
 // SetFunction sets the function that draws or dispatches. method names the public call, for messages.
 func (p *Pass) SetFunction(method string, run func()) {
-	if p.Changed().uncompiled.Swap(run != nil) && run != nil {
+	if p.uncompiled.Swap(run != nil) && run != nil {
 		p.Refuse(fmt.Errorf("%s was called twice, and the first function would never run: call it once, with a function that does both", method))
 	}
 	p.Function, p.Custom = run, run != nil
-}
-
-// OrNone returns the pass or, for nil, one of no graph.
-func (p *Pass) OrNone() *Pass {
-	if p == nil {
-		return NewPass(nil, "", plan.Render)
-	}
-	return p
 }
 
 // Names notes that the pass names a resource, and returns its view.
@@ -136,18 +101,10 @@ func (p *Pass) Copies(to, from Binding) { p.copies(plan.CopyPass, to, from) }
 // PassThrough gives the pass a copy that stands in for it. A view needs none to keep its own contents.
 func (p *Pass) PassThrough(to, from Binding) {
 	if to.Object == nil || !to.same(&from) {
-		standIn := NewPass(p.Changed().owner, p.Name, plan.Copy)
+		standIn := NewPass(p.owner, p.Name, plan.Copy)
 		standIn.copies(plan.ThroughPass, to, from)
 		p.StandIns = append(p.StandIns, standIn)
 	}
-}
-
-// Removable reports whether the pass can be taken out of its graph now. If not, a frame says why.
-func (p *Pass) Removable() bool {
-	if o := p.Changed().owner; o != nil && o.Build == 0 && p.build != 0 {
-		o.misplaced(fmt.Errorf("the pass %q cannot be removed, as the function given to Sized would add it again: switch it off", p.Name))
-	}
-	return p.owner != nil && p.owner.Build == p.build
 }
 
 func (p *Pass) copies(as func(name string, to, from plan.View) plan.Pass, to, from Binding) {

@@ -28,7 +28,7 @@ func (p *Pipeline) unset() bool { return p == nil || p.pass == nil }
 
 // AddPipeline adds a pipeline to the pass, with its groups by number.
 func (p *Pass) AddPipeline(d desc.Pipeline, groups []*Material, options []desc.Option) *Pipeline {
-	added := &Pipeline{pass: p.Changed(), desc: d, groups: make([]*Material, len(d.Groups))}
+	added := &Pipeline{pass: p, desc: d, groups: make([]*Material, len(d.Groups))}
 	added.family = &family{base: added}
 	p.Refuse(added.blame(added.apply(options)))
 	planned := plan.Pipeline{Pipeline: &added.desc, Bound: make([][]plan.Bound, len(d.Groups))}

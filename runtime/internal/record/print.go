@@ -35,7 +35,8 @@ func (l *livePipeline) printBinding() hidden {
 	}
 	return hidden{pipeline.Hidden{Binding: b}, func(r *Recorder, _ *liveGroup) (_ driver.GroupEntry, err error) {
 		if l.printout == nil {
-			if l.printout, err = (*r.printer)(r.step, l.printing); err != nil {
+			l.printout, err = (*r.printer)(r.step, l.printing)
+			if err != nil {
 				return driver.GroupEntry{}, err
 			}
 			r.printed = append(r.printed, l)
@@ -51,8 +52,7 @@ func (r *Recorder) EndPrints(submitted bool) (failed error) {
 	for _, l := range printed {
 		printout := l.printout
 		l.printout = nil
-		// A shader that was reloaded meanwhile may have drawn in both versions, whose records differ.
-		failed = errors.Join(failed, printout.End(submitted && l.printing == r.dev.Pipelines.Printing(l.program)))
+		failed = errors.Join(failed, printout.End(submitted))
 	}
 	return failed
 }

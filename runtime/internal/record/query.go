@@ -54,14 +54,20 @@ func (d *Device) NewTimestamps() (Queries, error) {
 
 // Timer gives the passes of one rendering their timestamps.
 type Timer struct {
-	Queries // the start and the end of each of Passes
-	Passes  []string
+	Queries // the start and the end of each of Parts
+	Parts   []TimedPart
 }
 
-func (t *Timer) attach(pass *driver.Pass) {
-	if t != nil && 2*len(t.Passes) < driver.MaxQueries {
-		pass.Timestamps, pass.FirstTimestamp = t.set, 2*len(t.Passes)
-		t.Passes = append(t.Passes, pass.Label)
+// TimedPart is a pass, or a part of one that a write has broken.
+type TimedPart struct {
+	Pass    string
+	Resumed bool // it goes on from the part before
+}
+
+func (t *Timer) attach(pass *driver.Pass, resumed bool) {
+	if t != nil && 2*len(t.Parts) < driver.MaxQueries {
+		pass.Timestamps, pass.FirstTimestamp = t.set, 2*len(t.Parts)
+		t.Parts = append(t.Parts, TimedPart{pass.Label, resumed})
 	}
 }
 
@@ -77,35 +83,14 @@ func (d *Device) NewOcclusionQueries() (Queries, error) {
 // Occlusion gives the passes of one rendering their occlusion queries.
 type Occlusion struct {
 	Queries
-	Asked map[*Pass]bool // the other passes run none
-	Run   []Query
+	Asked map[*Pass]bool // the other passes make none
+	Made  []Query
 }
 
 // Query is an occlusion query that was recorded, with the index that its pass's function gave it.
 type Query struct {
 	Pass  *Pass
 	Index int
-}
-
-// QueriedAmong returns the one of a frame's passes that runs the pass's queries.
-// That is itself or, if the function given to Sized has been called again, its namesake.
-func (p *Pass) QueriedAmong(passes []*Live) (*Pass, error) {
-	var namesakes []*Pass
-	for _, other := range passes {
-		switch {
-		case other.Declared == p:
-			return p, nil
-		case p.build != 0 && other.Declared.build != 0 && other.Name == p.Name:
-			namesakes = append(namesakes, other.Declared)
-		}
-	}
-	switch len(namesakes) {
-	case 0:
-		return nil, fmt.Errorf("pass %q makes no occlusion queries, since it is not in the frame that was rendered", p.Name)
-	case 1:
-		return namesakes[0], nil
-	}
-	return nil, fmt.Errorf("the occlusion queries of pass %q cannot follow a resize, since Sized adds several passes of that name: give it its own", p.Name)
 }
 
 func (o *Occlusion) attach(described *driver.Pass, pass *Live) {
@@ -120,10 +105,10 @@ const maxQueryIndex = 1<<20 - 1
 // resolveQueries ends the list with the results of its queries.
 func (r *Recorder) resolveQueries() {
 	if t := r.Timer; t != nil {
-		t.resolve(&r.list, driver.ResolveTimestamps, 2*len(t.Passes))
+		t.resolve(&r.list, driver.ResolveTimestamps, 2*len(t.Parts))
 	}
 	if o := r.Occlusion; o != nil {
-		o.resolve(&r.list, driver.ResolveOcclusion, len(o.Run))
+		o.resolve(&r.list, driver.ResolveOcclusion, len(o.Made))
 	}
 }
 
@@ -136,22 +121,42 @@ func (p *Pass) Query(index int, draw func()) {
 	case draw == nil:
 		r.fail(errors.New("the query has no function, so it draws nothing"))
 		return
-	case r.querying:
+	case r.query.open:
 		r.fail(errors.New("a query cannot be made inside another"))
 	case index < 0 || index > maxQueryIndex:
 		r.fail(fmt.Errorf("a query cannot have the index %d: that is from 0 to %d", index, maxQueryIndex))
 	}
-	r.querying = true
-	defer func() { r.querying = false }()
+	r.query = openQuery{open: true, index: index}
+	defer func() { r.query = openQuery{} }()
+	r.beginQuery()
+	draw()
+	r.endQuery()
+}
+
+// openQuery is the call of Query that a pass's function is in, if any.
+type openQuery struct {
+	open  bool
+	index int
+}
+
+// isQueried reports whether the draws that come now are to be in an occlusion query.
+func (r *Recorder) isQueried() bool {
+	return r.query.open && r.Occlusion != nil && r.Occlusion.Asked[r.pass.Declared]
+}
+
+func (r *Recorder) beginQuery() {
 	switch o := r.Occlusion; {
-	case o == nil || !o.Asked[p]:
-		draw()
-	case len(o.Run) == driver.MaxQueries:
+	case !r.isQueried():
+	case len(o.Made) == driver.MaxQueries:
 		r.fail(fmt.Errorf("a frame can have at most %d occlusion queries", driver.MaxQueries))
 	default:
-		r.betweenRuns(driver.Command{Op: driver.BeginOcclusion, Args: args{uint32(len(o.Run))}})
-		o.Run = append(o.Run, Query{p, index})
-		draw()
-		r.betweenRuns(driver.Command{Op: driver.EndOcclusion})
+		r.betweenSegments(driver.Command{Op: driver.BeginOcclusion, Args: args{uint32(len(o.Made))}})
+		o.Made = append(o.Made, Query{r.pass.Declared, r.query.index})
+	}
+}
+
+func (r *Recorder) endQuery() {
+	if r.isQueried() {
+		r.betweenSegments(driver.Command{Op: driver.EndOcclusion})
 	}
 }

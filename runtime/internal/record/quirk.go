@@ -38,7 +38,8 @@ func (v *indexMover) move(c copier, m *MeshData, indices *bufferRange) (err erro
 	v.used++
 	if *to == nil || (*to).Capacity < size {
 		(*to).Retire()
-		if *to, err = c.dev.NewBufferMemory("indices of an indirect draw", size, driver.BufferIndex|driver.BufferCopyDst); err != nil {
+		*to, err = c.dev.NewBufferMemory("indices of an indirect draw", size, driver.BufferIndex|driver.BufferCopyDst)
+		if err != nil {
 			return err
 		}
 	}

@@ -2,11 +2,9 @@ package record
 
 import (
 	"fmt"
-	"iter"
 	"runtime/debug"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
-	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/arena"
 	"github.com/wgslgen/wgslgen/runtime/internal/caller"
@@ -16,20 +14,19 @@ import (
 // Recorder records a frame, time after time.
 type Recorder struct {
 	usage
-	// Replayed counts the passes of the latest rendering that were replayed, which the list does not show.
-	Replayed int
-
-	edits uint64 // of shaders, that its pipelines have taken
+	Pending
+	replayed int  // passes of the latest rendering, which the list does not show
+	admitted bool // see TakeAdmitted
 
 	list   driver.List
 	colors []driver.ColorAttachment // backs list.Passes
 
-	// stamp counts usage scopes, and the moves of a dynamic binding to another buffer.
+	// stamp counts epochs, and the moves of a dynamic binding to another buffer.
 	stamp     uint64
 	materials table[resolved]
 	entries   []driver.GroupEntry // of the group that is being resolved
 	padding   []byte              // of the same: pairs of a binding number and a count
-	part      gridPart            // that is being dispatched
+	gridPart  gridPart            // that is being dispatched
 	meshes    table[placedMesh]
 	ranges    []bufferRange   // backs meshes
 	printed   []*livePipeline // those with a printout
@@ -37,19 +34,24 @@ type Recorder struct {
 	// The step that is being recorded.
 	pass        *Live // nil for a step that the planner added
 	calling     bool  // a user's function is running
-	querying    bool  // it is inside Query
-	constantSet bool  // it has set the blend constant
+	query       openQuery
+	breaks      int  // see breakPass
+	constantSet bool // it has set the blend constant
 	err         error
 	area        plan.Size
 	attached    []driver.ColorAttachment
-	state       [driver.SetStencilReference - driver.SetViewport + 1]args
-	body        []driver.Command // its finished runs
-	run
+	state       passState
+
+	// The part of its pass that is being recorded, which is all of it unless a write breaks it.
+	described driver.Pass
+	body      []driver.Command // its finished segments
+	segment
 }
 
 // Input is what one rendering of a frame is recorded from.
 type Input struct {
 	Plan    *plan.Plan
+	Sizes   Sizer
 	Passes  []*Live // as the plan counts them
 	Objects map[*plan.Resource]*store.Object
 	Stores  []*store.Memory // as the plan counts them; the screen's is nil, as is a closed object's
@@ -60,100 +62,52 @@ type Input struct {
 	Watcher   Watcher // or nil
 }
 
+// Sizer knows the sizes of a graph's targets, also of those that no pass names.
+type Sizer interface {
+	SizeOf(*store.Object) (plan.Size, error)
+}
+
 type args = [driver.MaxOffsets]uint32
 
 // NewRecorder returns the recorder for one of an owner's frames.
 func NewRecorder(dev *Device, owner *Owner) *Recorder {
 	h := &Holdings{
-		dev: dev, batch: store.NewBatch(dev.Device), passes: map[*passHoldings]struct{}{},
+		dev: dev, recording: store.NewRecording(dev.Device), passes: map[*passHoldings]struct{}{},
 		values: arena.New(dev.Device, "values"), staging: arena.New(dev.Device, "staged writes"), multi: newMultiDrawer(dev),
 	}
 	return &Recorder{usage: usage{Holdings: h, owner: owner}}
 }
 
-// TakeEdits gives passes the pipelines of shaders that have been replaced. It sees each edit once, so
-// give it every pass that has joined the frame. Call it with the device pinned, before Record.
-func (r *Recorder) TakeEdits(passes iter.Seq[*Live]) {
-	for r.edits != r.dev.Pipelines.Edits() {
-		r.edits = r.dev.Pipelines.Edits()
-		for p := range passes {
-			p.replay.step = nil
-			for _, l := range p.pipelines {
-				l.takeEdits()
-			}
-		}
-	}
-}
+// Replayed returns how many passes the latest rendering replayed.
+func (r *Recorder) Replayed() int { return r.replayed }
 
 // Record fills the list: first the clears of textures that are new, then the steps. End must follow.
-func (r *Recorder) Record(in Input) error {
+func (r *Recorder) Record(in Input) (err error) {
 	list := &r.list
 	list.Writes, list.Commands, list.Passes, list.Copies = list.Writes[:0], list.Commands[:0], list.Passes[:0], list.Copies[:0]
-	r.Input, r.colors, r.Replayed = in, r.colors[:0], 0
-	if r.printer = r.dev.Printer.Load(); in.Watcher != nil { // which may repeat draws
+	r.Input, r.colors, r.replayed, r.err, r.printer = in, r.colors[:0], 0, nil, r.dev.Printer.Load()
+	if in.Watcher != nil { // which may repeat draws
 		r.printer = nil
 	}
-	r.batch.Begin()
-	for i := range in.Plan.Stores {
-		if init := in.Plan.Stores[i].Init; init != nil && in.Stores[i] != nil && in.Stores[i].Blank.Load() {
+	r.nextRendering()
+	r.recording.Begin()
+	caller.Record(func() { err = r.recordPlan() })
+	return err
+}
+
+func (r *Recorder) recordPlan() error {
+	for i := range r.Plan.Stores {
+		if init := r.Plan.Stores[i].Init; init != nil && r.Stores[i] != nil && r.Stores[i].Blank.Load() {
 			if err := r.recordAll(init); err != nil {
 				return err
 			}
 		}
 	}
-	if err := r.recordAll(in.Plan.Steps); err != nil {
+	if err := r.recordAll(r.Plan.Steps); err != nil {
 		return err
 	}
 	r.resolveQueries()
-	r.eachArena(func(a uploader) { a.Flush(list) })
 	return nil
-}
-
-// Submit submits what was recorded, with a view for the screen if it has one, and one for the steps that are Encoded.
-func (r *Recorder) Submit(screen, encoded driver.Handle) error {
-	if r.Watcher != nil {
-		return r.Watcher.Submit(r.Input, &r.list)
-	}
-	for _, pass := range r.list.Passes {
-		for i := range pass.Colors {
-			if c := &pass.Colors[i]; c.View == screenView {
-				c.View = screen
-			} else if c.View == encodedView {
-				c.View = encoded
-			} else if c.Resolve == screenView {
-				c.Resolve = screen
-			}
-		}
-	}
-	return r.dev.Driver.Submit(&r.list)
-}
-
-// End ends a rendering.
-func (r *Recorder) End(submitted bool) {
-	r.batch.End(submitted)
-	r.eachArena(func(a uploader) { a.Reset(submitted) })
-	r.dev.groups.Age()
-	r.Input, r.pass, r.step, r.bound = Input{}, nil, nil, bound{}
-}
-
-// uploader is an arena, or a table of them.
-type uploader interface {
-	Flush(*driver.List)
-	Reset(written bool)
-}
-
-func (r *Recorder) eachArena(visit func(uploader)) {
-	visit(r.values)
-	visit(r.staging)
-	visit(r.multi.arguments)
-	for _, p := range r.Passes {
-		if p.Custom {
-			visit(p.held.values)
-			for _, t := range p.held.tables {
-				visit(t)
-			}
-		}
-	}
 }
 
 // fail keeps the step's first error. In a user's function, it adds the place of the call.
@@ -161,20 +115,25 @@ func (r *Recorder) fail(err error) {
 	if r.err != nil || err == nil {
 		return
 	}
-	if r.err = err; r.calling {
-		r.err = caller.Blame(err)
+	if r.calling {
+		err = caller.Blame(err)
 	}
+	r.err = err
 }
 
 func (r *Recorder) recordAll(steps []plan.Step) error {
 	for i := range steps {
-		if step := &steps[i]; step.Pass < len(r.Passes) { // a later one only stands for a capture
-			if r.record(step); r.err != nil {
-				return fmt.Errorf("pass %q: %w", step.Name, r.err)
-			}
-			if r.Watcher != nil {
-				r.Watcher.Recorded(step, r.pass, len(r.list.Commands))
-			}
+		step := &steps[i]
+		if step.Pass >= len(r.Passes) { // it only stands for a capture
+			continue
+		}
+		r.record(step)
+		r.endStep()
+		if r.err != nil {
+			return fmt.Errorf("pass %q: %w", step.Name, r.err)
+		}
+		if r.Watcher != nil {
+			r.Watcher.Recorded(step, r.pass, len(r.list.Commands))
 		}
 	}
 	return nil
@@ -182,32 +141,25 @@ func (r *Recorder) recordAll(steps []plan.Step) error {
 
 // record adds a step to the list.
 func (r *Recorder) record(step *plan.Step) {
-	r.step, r.pass, r.err = step, nil, nil
-	r.batch.NextStep()
+	r.step, r.pass, r.breaks = step, nil, 0
+	r.steps++
 	r.nextScope()
+	r.beginPart()
 	if step.Pass != plan.Derived {
 		r.pass = r.Passes[step.Pass]
 	}
-	isPass := step.Kind == plan.Render || step.Kind == plan.Compute
-	var kept *replay
-	if isPass && r.pass != nil && !r.pass.Custom && r.dev.Off&Replay == 0 && r.Watcher == nil {
-		if kept = &r.pass.replay; kept.holds(&r.usage) {
-			if kept.putValues(r.pass.held.values, r.dev) {
-				r.Replayed++
-				r.addPass(kept.described, kept.commands)
-				return
-			}
-			kept = nil // the values have moved from where the next frame will put them
-		}
+	kept, replayed := r.tryReplay()
+	if replayed {
+		return
 	}
 	r.used, r.noting = r.used[:0], kept != nil
-	if r.err = r.useDeclared(); r.err != nil {
+	r.err = r.useDeclared()
+	if r.err != nil {
 		return
 	}
 	switch step.Kind {
 	case plan.Upload:
-		r.call()
-		r.stageWrites()
+		r.upload()
 	case plan.Copy:
 		r.fail(copier{r}.copy(r.pass))
 	case plan.Mips:
@@ -215,41 +167,69 @@ func (r *Recorder) record(step *plan.Step) {
 	case plan.Zero:
 		r.fail(copier{r}.zero())
 	default:
-		described := r.recordPass()
+		r.recordPass()
 		if r.noting && r.err == nil {
-			kept.remember(r, described)
+			kept.remember(r, r.described)
 		}
-		r.addPass(described, r.body)
+		r.addPass(r.described, r.body)
 	}
+}
+
+// endStep adds the writes that no draw of the step came after, and takes the errors of its calls that return none.
+func (r *Recorder) endStep() {
+	writes, err := r.recording.Take()
+	r.fail(err)
+	r.fail(r.owner.TakeStray())
+	r.stage(writes)
+}
+
+// upload calls a function that may write the step's object, even if that is a graph's.
+func (r *Recorder) upload() {
+	use := &r.step.Uses[0]
+	if o := r.Objects[use.Resource]; o.Owner != nil {
+		r.err = r.recording.Grant(o, r.Stores[use.Store], use.Range)
+		if r.err != nil {
+			return
+		}
+		defer r.recording.Revoke(o)
+	}
+	r.call()
 }
 
 func (r *Recorder) nextScope() {
 	r.scope++
-	r.stamp++
-	r.ranges, r.mover.used = r.ranges[:0], 0
+	r.nextEpoch()
 }
 
-// recordPass describes a render or compute pass, and makes r.body its commands.
-func (r *Recorder) recordPass() driver.Pass {
-	described := driver.Pass{Label: r.step.Name}
-	r.body = r.body[:0]
+func (r *Recorder) nextEpoch() {
+	r.epoch++
+	r.stamp++
+	r.ranges = r.ranges[:0]
+}
+
+func (r *Recorder) beginPart() {
+	r.parts++
+	r.body, r.mover.used = r.body[:0], 0
+}
+
+// recordPass describes a render or compute pass, and makes r.body the commands of its last part.
+func (r *Recorder) recordPass() {
+	r.described = driver.Pass{Label: r.step.Name}
 	if r.step.Kind == plan.Render {
-		r.err = r.attach(&described)
+		r.err = r.attach(&r.described)
 	}
 	if r.pass != nil && r.err == nil {
-		r.beginRuns(described.Depth)
+		r.beginSegments()
 		r.constantSet = false
 		r.call()
 		r.checkConstant()
-		r.endRun()
-		r.pass.held.runs.End()
+		r.endSegment()
+		r.pass.held.segments.End()
 	}
-	return described
 }
 
-// addPass adds a pass to the list, after the writes that its function made.
+// addPass adds a pass, or a part of one, to the list.
 func (r *Recorder) addPass(described driver.Pass, body []driver.Command) {
-	r.stageWrites()
 	list, begin := &r.list, driver.BeginRenderPass
 	if r.step.Kind == plan.Compute {
 		begin = driver.BeginComputePass
@@ -257,21 +237,14 @@ func (r *Recorder) addPass(described driver.Pass, body []driver.Command) {
 	first := len(r.colors)
 	r.colors = append(r.colors, described.Colors...)
 	described.Colors = r.colors[first:]
-	r.Timer.attach(&described)
+	r.Timer.attach(&described, r.breaks > 0)
 	r.Occlusion.attach(&described, r.pass)
+	if r.Watcher != nil {
+		r.Watcher.Began(len(list.Commands))
+	}
 	list.Commands = append(list.Commands, driver.Command{Op: begin, Args: args{uint32(len(list.Passes))}})
 	list.Commands = append(append(list.Commands, body...), driver.Command{Op: driver.EndPass})
 	list.Passes = append(list.Passes, described)
-}
-
-// stageWrites adds the writes that have waited for the end of a step, and takes the errors of its calls that return none.
-func (r *Recorder) stageWrites() {
-	writes, err := r.batch.Take()
-	r.fail(err)
-	r.fail(r.owner.TakeStray())
-	for _, w := range writes {
-		r.fail(copier{r}.stage(w))
-	}
 }
 
 // call runs the pass's function, or else each of its pipelines once.
@@ -295,7 +268,7 @@ func (r *Recorder) call() {
 	}
 	if p.Function != nil {
 		r.calling, p.Declared.recorder = true, r
-		caller.Run(p.Function)
+		p.Function()
 		return
 	}
 	for _, l := range p.pipelines {
@@ -315,58 +288,4 @@ func PanicError(what string, cause any) error {
 		return fmt.Errorf("%s panicked: %w\n%s", what, err, debug.Stack())
 	}
 	return fmt.Errorf("%s panicked: %v\n%s", what, cause, debug.Stack())
-}
-
-// These stand for the screen's views until those are acquired, just before the submit.
-const (
-	screenView = ^driver.Handle(iota)
-	encodedView
-)
-
-func (r *Recorder) attach(pass *driver.Pass) error {
-	count := 0
-	if r.pass != nil {
-		count = len(r.pass.Colors)
-	} else if r.step.Uses[0].Role == plan.Color {
-		count = 1
-	}
-	r.attached = append(r.attached[:0], make([]driver.ColorAttachment, count)...)
-	pass.Colors = r.attached
-	for i := range r.step.Uses {
-		use := &r.step.Uses[i]
-		if use.Role != plan.Color && use.Role != plan.Resolve && use.Role != plan.DepthStencil {
-			continue
-		}
-		view, slice, err := r.attachmentView(use)
-		if err != nil {
-			return err
-		}
-		switch use.Role {
-		case plan.Color:
-			pass.Colors[use.Location] = driver.ColorAttachment{View: view, Slice: slice, Ops: use.Ops, Clear: use.Clear}
-		case plan.Resolve:
-			pass.Colors[use.Location].Resolve = view
-		default:
-			pass.Depth = driver.DepthAttachment{
-				View: view, Depth: use.Ops, Stencil: use.StencilOps, ClearDepth: float32(use.Clear[0]), ClearStencil: uint32(use.Clear[1]),
-			}
-		}
-	}
-	return nil
-}
-
-func (r *Recorder) attachmentView(use *plan.Use) (view driver.Handle, slice int, err error) {
-	r.area, slice = r.Plan.SizeOf(use.Resource).Mip(use.Mip), driver.NoSlice
-	m := r.Stores[use.Store]
-	if m == nil && r.step.Encoded {
-		return encodedView, slice, nil
-	}
-	if m == nil {
-		return screenView, slice, nil
-	}
-	if m.Texture.Dimension == desc.D3 {
-		slice = use.Layer
-	}
-	view, err = m.View(use.Range, desc.D2, driver.AllAspects)
-	return view, slice, err
 }

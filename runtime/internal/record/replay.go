@@ -41,6 +41,25 @@ func basisOf(u *usage) replayBasis {
 	return replayBasis{u.step, u.Pin.Epoch, u.dev.groups.Period(), u.printer != nil}
 }
 
+// tryReplay adds the step's pass as it was last recorded, if that still holds.
+// Otherwise it returns where to remember the pass, or nil if that cannot be replayed.
+func (r *Recorder) tryReplay() (_ *replay, replayed bool) {
+	isPass := r.step.Kind == plan.Render || r.step.Kind == plan.Compute
+	if !isPass || r.pass == nil || r.pass.Custom || r.dev.Off&Replay != 0 || r.Watcher != nil {
+		return nil, false
+	}
+	kept := &r.pass.replay
+	if !kept.holds(&r.usage) {
+		return kept, false
+	}
+	if !kept.putValues(r.pass.held.values, r.dev) {
+		return nil, false // the values have moved from where the next frame will put them
+	}
+	r.replayed++
+	r.addPass(kept.described, kept.commands)
+	return nil, true
+}
+
 // remember keeps the pass that was just recorded.
 func (p *replay) remember(r *Recorder, described driver.Pass) {
 	described.Colors = append(p.described.Colors[:0], described.Colors...)
@@ -66,7 +85,7 @@ func (p *replay) holds(u *usage) bool {
 		}
 	}
 	for _, was := range p.objects {
-		if !u.batch.UseAsBefore(was.object, was.writes, was.state) {
+		if !u.recording.UseAsBefore(was.object, was.writes, was.state) {
 			return false
 		}
 	}

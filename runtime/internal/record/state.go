@@ -12,9 +12,9 @@ import (
 func (p *Pass) recording(call string) *Recorder {
 	switch {
 	case p == nil || p.owner == nil:
-		(*Owner).misplaced(nil, fmt.Errorf("%s was called on a pass that is not set: make it with its constructor first", call))
+		(*Owner).Misplaced(nil, fmt.Errorf("%s was called on a pass that is not set: make it with its constructor first", call))
 	case p.recorder == nil:
-		p.owner.misplaced(fmt.Errorf("%s was called outside the draw function of the pass %q", call, p.Name))
+		p.owner.Misplaced(fmt.Errorf("%s was called outside the draw function of the pass %q", call, p.Name))
 	default:
 		return p.recorder
 	}

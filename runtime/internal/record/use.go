@@ -9,25 +9,36 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// usage is how the current usage scope uses the objects of a frame.
+// usage is how the current step uses the objects of a frame.
 type usage struct {
 	*Holdings
 	Input
 	owner *Owner
 	step  *plan.Step
-	// scope counts usage scopes: steps, and in a compute pass each change of bindings.
-	scope   uint64
-	objects table[objectUse]
-	used    []usedObject // by the step, if it may be replayed
-	noting  bool         // used is wanted
+	steps uint64 // counts them
+	parts uint64 // counts the parts of passes; see breakPass
+	scope uint64 // counts WebGPU's usage scopes: steps, and in a compute pass each change of bindings
+	epoch uint64 // counts scopes, and the times that writes came within one
+
+	objects table[objectUse] // of the step
+	used    []usedObject     // by the step, if it may be replayed
+	noting  bool             // used is wanted
 	needs   needs
 	printer *Printer // the device's, as the rendering began
 }
 
+// objectUse is what a step has done with an object. Each group of fields holds while the count at its head is current.
 type objectUse struct {
+	epoch uint64
 	store.State
-	writes        bool // the batch knows that the frame writes it
+	writes bool // the recording knows that the frame writes it
+
+	scope         uint64
 	read, written bool // of a buffer, by draws
+
+	part     uint64
+	touched  store.Extent
+	modified bool
 }
 
 // bufferRange is a span as the frame finds it.
@@ -36,22 +47,36 @@ type bufferRange struct {
 	offset, size uint32
 }
 
-// use notes that the scope uses an object, if it may.
+// noted returns what the step has done with an object. The pointer holds until the next call.
+func (u *usage) noted(o *store.Object) *objectUse {
+	noted, known := u.objects.find(o.ID, u.steps)
+	if !known {
+		*noted = objectUse{}
+	}
+	if noted.scope != u.scope {
+		noted.scope, noted.read, noted.written = u.scope, false, false
+	}
+	if noted.part != u.parts {
+		noted.part, noted.touched, noted.modified = u.parts, store.Extent{}, false
+	}
+	return noted
+}
+
+// use notes that the step uses an object, if it may.
 func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
 	if o == nil {
 		return nil, store.ErrUnset
 	}
-	noted, known := u.objects.find(o.ID, u.scope)
-	if !known {
-		*noted = objectUse{}
-	} else if noted.Memory != nil && (noted.writes || !writes) {
+	noted := u.noted(o)
+	noted.modified = noted.modified || writes
+	if noted.epoch == u.epoch && (noted.writes || !writes) {
 		return noted, nil
 	}
-	state, err := u.batch.Use(o, writes)
+	state, err := u.recording.Use(o, writes)
 	if err != nil {
 		return nil, err
 	}
-	noted.State, noted.writes = state, writes
+	noted.epoch, noted.State, noted.writes = u.epoch, state, writes
 	u.needs.object(o, state.Size)
 	if u.noting {
 		u.used = append(u.used, usedObject{o, state, writes})
@@ -62,20 +87,17 @@ func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
 // useDeclared notes what the step draws to or copies, and the graph's objects that it reads.
 // Objects of the device that its shaders bind are noted only at the draw, so that its function can set them first.
 func (u *usage) useDeclared() error {
-	for i := range u.step.Uses {
+	for i := 0; i < len(u.step.Uses) && u.step.Kind != plan.Upload; i++ {
 		use := &u.step.Uses[i]
-		o := u.Objects[use.Resource]
-		var err error
-		switch upload := u.step.Kind == plan.Upload; {
-		case o == nil: // the planner's own
-		case upload && o.Graph != 0:
-			err = u.batch.Grant(o, u.Stores[use.Store], use.Range)
-		case o.Graph != 0 || !upload && use.Role != plan.Read && use.Role != plan.Storage:
-			_, err = u.use(o, use.Writes)
+		o := u.Objects[use.Resource] // nil for one of the planner's own
+		if o == nil || o.Owner == nil && (use.Role == plan.Read || use.Role == plan.Storage) {
+			continue
 		}
+		noted, err := u.use(o, use.Writes)
 		if err != nil {
 			return err
 		}
+		noted.touched = store.Everything
 	}
 	return nil
 }
@@ -100,7 +122,7 @@ func (u *usage) planned(v plan.View, writes bool) *plan.Use {
 }
 
 func (u *usage) undeclared(o *store.Object, writes bool) error {
-	if o.Graph != 0 && o.Graph != u.owner.ID {
+	if o.Owner != nil && o.Owner.Graph() != u.owner.ID {
 		return o.OfAnotherGraph()
 	}
 	if writes && (!o.Buffer || u.step.Kind != plan.Compute) {
@@ -119,7 +141,7 @@ func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
 		return bufferRange{}, err
 	}
 	m := noted.Memory
-	if s.Graph != 0 {
+	if s.Owner != nil {
 		use := u.planned(plan.View{Resource: &s.Resource}, writes)
 		if use == nil {
 			return bufferRange{}, u.undeclared(s.Object, writes)
@@ -131,7 +153,9 @@ func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
 		return bufferRange{}, fmt.Errorf("a shader writes %q while it is also bound to be read: use two buffers, even for parts that do not overlap%s",
 			s.Name, map[plan.Kind]string{plan.Render: ". If one draw writes it and another reads it, two passes do too"}[u.step.Kind])
 	}
-	return bufferRange{m.Handle, uint32(s.Offset), uint32(s.LengthIn(noted.Size))}, nil
+	size := s.LengthIn(noted.Size)
+	noted.touched = noted.touched.Join(store.Extent{From: s.Offset, To: s.Offset + size})
+	return bufferRange{m.Handle, uint32(s.Offset), uint32(size)}, nil
 }
 
 // useTexture is useBuffer for a texture. It also returns the view with its counts filled in.
@@ -146,6 +170,9 @@ func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*stor
 	if b.Type == desc.StorageTexture && v.Mips == 0 {
 		v.Mips = 1
 	}
+	if noted.Memory != nil {
+		noted.touched = noted.touched.Join(store.LayersOf(v.Within(noted.Memory.Texture).Range))
+	}
 	if use := u.planned(v, b.Writes()); use != nil {
 		m := u.Stores[use.Store]
 		if v.Plane == plan.Samples {
@@ -154,11 +181,12 @@ func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*stor
 		}
 		return m, v.Within(m.Texture), nil
 	}
-	if o.Graph != 0 || v.Plane != plan.Current {
+	if o.Owner != nil || v.Plane != plan.Current {
 		return nil, v, u.undeclared(o, b.Writes())
 	}
 	v = v.Within(noted.Memory.Texture)
-	if err = u.checkUnplanned(noted.Memory, v, b); err == nil && b.Writes() {
+	err = u.checkUnplanned(noted.Memory, v, b)
+	if err == nil && b.Writes() {
 		o.Fills(v.Range)
 	}
 	return noted.Memory, v, err
@@ -166,7 +194,7 @@ func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*stor
 
 // checkLevels refuses to sample mip levels that have never been written, of a texture that the scope uses.
 func (u *usage) checkLevels(o *store.Object, v plan.View) error {
-	if noted, _ := u.objects.find(o.ID, u.scope); v.Mips > 1 && noted.Ragged > 0 {
+	if v.Mips > 1 && u.noted(o).Ragged > 0 {
 		return o.CheckLevels(v)
 	}
 	return nil

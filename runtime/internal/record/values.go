@@ -95,7 +95,8 @@ func (l *livePipeline) addRow() (instance int, err error) {
 	row, err := l.table.Add(1)
 	for i := 0; err == nil && i < len(l.values); i++ {
 		v, column := &l.values[i], l.table.Chunk(i)
-		if v.stored = false; v.Chunk != column && v.set {
+		v.stored = false
+		if v.Chunk != column && v.set {
 			l.moveValue(v, arena.Place{Chunk: column}, column.Capacity)
 		}
 		copy(l.table.Row(i, row), v.data)

@@ -12,10 +12,13 @@ import (
 type Watcher interface {
 	// Called comes for each draw or dispatch, except for a draw that is merged with the one before.
 	Called(Call)
+	// Began comes for each part of a step's render or compute pass, with the number of commands before it.
+	Began(commands int)
 	// Recorded comes after each step, with its pass or nil, and the number of commands so far.
 	Recorded(step *plan.Step, pass *Live, commands int)
-	// Submit stands in for the driver's. The screen's views in the list are not valid.
-	Submit(Input, *driver.List) error
+	// Submit stands in for the driver's. The screen's views in the list are not valid, and the first step's commands
+	// come after shift others. Writes to the frame's objects wait meanwhile, so it must work on their Memory alone.
+	Submit(in Input, list *driver.List, shift int) error
 }
 
 // Call is a draw or a dispatch. Of a draw that was skipped, since it is empty, it has only the name.
@@ -24,7 +27,7 @@ type Call struct {
 	Program *pipeline.Program
 	Build   *pipeline.Build
 	Handle  driver.Handle
-	Sized   *store.Object // gives it its arguments or its size, unless it is nil
+	Counted *store.Object // gives it its arguments or its size, unless it is nil
 	Streams []store.Span  // of its mesh
 
 	groups []liveGroup
@@ -48,8 +51,8 @@ func (c Call) Bindings(visit func(b *desc.Binding, with *Binding, value []byte))
 }
 
 // show tells the recorder's watcher of a call whose groups are bound.
-func (l *livePipeline) show(f *fed, sized *store.Object, streams []store.Span) {
-	l.rec.Watcher.Called(Call{l.planned.Name, l.program, f.build, f.handle, sized, streams, l.groups})
+func (l *livePipeline) show(f *fed, counted *store.Object, streams []store.Span) {
+	l.rec.Watcher.Called(Call{l.planned.Name, l.program, f.build, f.handle, counted, streams, l.groups})
 }
 
 func (l *livePipeline) showSkipped() {

@@ -5,6 +5,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -19,8 +20,9 @@ type Device struct {
 
 	kill context.CancelCauseFunc
 	lifetimes
-	pacer      pacer
-	rehearsals rehearsals
+	pacer pacer
+	// rewound is locked while a frame that is submitted in steps shows old contents. See Recording.Finish.
+	rewound sync.RWMutex
 }
 
 // NewDevice takes over a driver's device.
@@ -61,20 +63,4 @@ const MaxBufferSize = 1<<31 - 256
 // Limit returns one of the device's limits.
 func (d *Device) Limit(name desc.Limit) int {
 	return int(min(d.Info.Limits.Get(name), MaxBufferSize))
-}
-
-func (d *Device) writeNow(w Write) error {
-	switch {
-	case w.Passes != nil:
-		var list driver.List
-		if err := w.Passes(&list); err != nil {
-			return err
-		}
-		return d.Driver.Submit(&list)
-	case w.Data == nil:
-		return d.Driver.Submit(&driver.List{Commands: []driver.Command{{Op: w.Op}}, Copies: []driver.Copy{w.Copy}})
-	case w.Op == driver.CopyBuffer:
-		return d.Driver.WriteBuffer(driver.Write{Buffer: w.Copy.To, Offset: w.Copy.ToOffset, Data: w.Data})
-	}
-	return d.Driver.WriteTexture(w.Copy.ToTexture, w.Data, w.Copy.BytesPerRow)
 }

@@ -20,14 +20,13 @@ type Memory struct {
 	Borrowed bool           // other code owns the handle
 	// Blank says that a texture has not yet had the first clear that its plan asks for.
 	Blank atomic.Bool
-	// UnfinishedBy names a pass that writes this scratch array but was dropped from the latest frame, if there is one.
-	UnfinishedBy atomic.Pointer[string]
 
 	dev      *Device
 	onlyView bool  // the handle is a view of the texture
 	bytes    int64 // that the pacer counts
 	retired  atomic.Bool
-	cleanup  runtime.Cleanup // if it goes with an Object
+	adopted  bool            // see Object.Adopt
+	cleanup  runtime.Cleanup // if so
 
 	mu    sync.Mutex
 	views map[viewKey]driver.Handle

@@ -11,7 +11,6 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
-	"github.com/wgslgen/wgslgen/runtime/internal/caller"
 )
 
 var (
@@ -34,34 +33,36 @@ type Object struct {
 	plan.Resource
 	ID     ID
 	Dev    *Device
-	Graph  ID    // zero if it is the device's
+	Owner  Owner // nil if it is the device's
 	Broken error // why it could not be made
 	Least  int   // of a buffer: the bytes that its memory has, however short it is
 	Holds  Types // of a buffer, unless the runtime made it for itself
 	Alpha  Alpha // of a texture
 	Twin   bool  // the texture has views in the sRGB twin of its format, or the plain one
-	Sizing
 	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
 	Needs *desc.Capabilities
 
 	closed   atomic.Bool
 	pictured atomic.Bool  // the texture has been given a picture
-	size     atomic.Int64 // of a buffer, in bytes; it changes with mu held
+	size     atomic.Int64 // of a buffer, in bytes
 
-	mu sync.Mutex
-	// A graph's object has memory only if it outlasts the frame, and only while some frame holds it.
-	memory  *Memory
-	spare   *Memory  // of a target with a previous frame: the one to draw next
-	history *History // that those two belong to
-	parked  []parked
-	frames  int
-	users   []user
+	mu      sync.Mutex
+	memory  *Memory // what a read sees; nil if there is nothing to read
+	users   []*user
 	fault   fault
 	filling filling
 	ending  ending
 	written bool // by the CPU or a pass, or maybe by other code
-	// writes counts the user's writes, and lastWhole is that count at the latest that replaced all of it.
-	writes, lastWhole uint64
+}
+
+// Owner decides the size and the memory of a graph's object. Its methods are called with the object locked.
+type Owner interface {
+	// Graph returns the ID of the graph.
+	Graph() ID
+	// CheckUse returns why a pass cannot use the object now, if so.
+	CheckUse() error
+	// CheckRead returns why the object cannot be read now, as it must if that has no memory.
+	CheckRead(hasMemory bool) error
 }
 
 // Types is what a buffer was made to hold: a head, which may be empty, and then elements.
@@ -91,11 +92,11 @@ type State struct {
 func (o *Object) state() State { return State{o.memory, o.ByteLen(), o.filling.ragged} }
 
 // Declare returns an object that has no memory yet. Of a buffer, r.Bytes is the size.
-func Declare(dev *Device, graph ID, r plan.Resource) *Object {
-	o := &Object{Resource: r, ID: NewID(), Dev: dev, Graph: graph}
+func Declare(dev *Device, r plan.Resource) *Object {
+	o := &Object{Resource: r, ID: NewID(), Dev: dev}
 	o.size.Store(int64(r.Bytes))
 	o.ending.size = r.Bytes // of zeros
-	if graph == 0 {
+	if r.Life == plan.Imported {
 		o.Bytes = 0 // it can change, so no plan may count on it
 	}
 	return o
@@ -103,7 +104,7 @@ func Declare(dev *Device, graph ID, r plan.Resource) *Object {
 
 // DeclareBuffer is Declare for a buffer of the device.
 func DeclareBuffer(dev *Device, name string, size int) *Object {
-	return Declare(dev, 0, plan.Resource{Name: name, Buffer: true, Life: plan.Imported, Bytes: size})
+	return Declare(dev, plan.Resource{Name: name, Buffer: true, Life: plan.Imported, Bytes: size})
 }
 
 // Make gives a new object of the device its memory, unless it is broken.
@@ -119,14 +120,17 @@ func (o *Object) Make() {
 
 func (o *Object) makeTexture() {
 	var described driver.Texture
-	if described, o.Broken = o.describe(); o.Broken != nil {
+	described, o.Broken = o.describe()
+	if o.Broken != nil {
 		return
 	}
 	o.filling = newFilling(described)
-	if described = o.Dev.WithEveryUsage(described); o.Twin {
+	described = o.Dev.WithEveryUsage(described)
+	if o.Twin {
 		described.Twin, described.Usage = true, described.Usage&^driver.TextureStorage
 	}
-	if o.start(o.Dev.NewTextureMemory(described)); o.Broken == nil && o.Clear != nil {
+	o.start(o.Dev.NewTextureMemory(described))
+	if o.Broken == nil && o.Clear != nil {
 		o.Broken = o.ClearUnwritten(*o.Clear)
 	}
 }
@@ -164,13 +168,17 @@ func (o *Object) borrow(m *Memory, err error) {
 }
 
 func (o *Object) start(m *Memory, err error) {
-	if o.Broken = err; err == nil {
-		o.replaceMemory(m)
+	o.Broken = err
+	if err == nil {
+		o.Replace(m)
 	}
 }
 
 // ByteLen returns a buffer's size in bytes.
 func (o *Object) ByteLen() int { return int(o.size.Load()) }
+
+// SetByteLen gives a graph's buffer a size. Call it between frames.
+func (o *Object) SetByteLen(size int) { o.size.Store(int64(size)) }
 
 // Check returns why a device can never use the object, if so.
 func (o *Object) Check(dev *Device) error {
@@ -217,44 +225,51 @@ func (o *Object) Err() error {
 	return o.fault.err
 }
 
-// Close gives up an object of the device. A graph's belong to its frames.
+// Close gives up an object of the device. A graph's is its owner's to release.
 func (o *Object) Close() {
-	if o != nil && o.Graph == 0 && !o.closed.Swap(true) {
-		o.replaceMemory(nil)
+	if o != nil && o.Owner == nil && !o.closed.Swap(true) {
+		o.Replace(nil).Retire()
 	}
 }
 
-// Contents returns what the frames so far have left in the object, with its device pinned unless there is an error.
-func (o *Object) Contents() (State, Pin, error) {
+// Contents is what the writes and the submitted frames so far have left in an object.
+type Contents struct {
+	State
+	pin Pin
+}
+
+// Contents returns the object's. Unless there is an error, call their Done once the copy that reads them is submitted.
+func (o *Object) Contents() (Contents, error) {
 	if o == nil {
-		return State{}, Pin{}, ErrUnset
+		return Contents{}, ErrUnset
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	switch err := o.usable(); {
-	case err != nil:
-		return State{}, Pin{}, err
-	case o.fault.err != nil:
-		return State{}, Pin{}, o.fault.err
-	case o.beingWritten() && caller.InPass():
-		return State{}, Pin{}, fmt.Errorf("%q cannot be read in a pass's function once that frame has written it, as no pass runs until the frame is submitted: read it after Render", o.Name)
-	case o.memory == nil && o.Buffer:
-		return State{}, Pin{}, fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered: if no pass reads it, call Keep on the one that writes it. Run releases scratch arrays, so there use NewArray", o.Name)
-	case o.Life == plan.Screen:
-		return State{}, Pin{}, errors.New("the screen cannot be read: render to an Offscreen, and take its Image")
-	case o.memory == nil && o.Life == plan.Kept:
-		return State{}, Pin{}, fmt.Errorf("%q has no contents yet, or its frames are closed: use it in a pass, and render first", o.Name)
-	case o.memory == nil:
-		return State{}, Pin{}, fmt.Errorf("%q has no contents outside a frame: make it with Keep and render first, or use Frame.Capture", o.Name)
-	}
-	if pass := o.memory.UnfinishedBy.Load(); pass != nil {
-		return State{}, Pin{}, fmt.Errorf("the scratch array %q is unfinished: the pass %q writes it, but was dropped since no pass reads the result: call Keep on that pass", o.Name, *pass)
+	if err := o.readable(); err != nil {
+		return Contents{}, err
 	}
 	state := o.state()
 	if o.Buffer {
 		state.Size = min(state.Size, o.memory.Capacity) // a frame that was not submitted may have made a scratch array longer
 	}
-	return state, o.Dev.Pin(), nil
+	o.Dev.rewound.RLock()
+	return Contents{state, o.Dev.Pin()}, nil
+}
+
+// Done ends a read.
+func (c Contents) Done() {
+	c.pin.dev.rewound.RUnlock()
+	c.pin.Unpin()
+}
+
+func (o *Object) readable() error {
+	if err := cmp.Or(o.usable(), o.fault.err); err != nil {
+		return err
+	}
+	if err := o.settle(); err != nil || o.Owner == nil {
+		return err
+	}
+	return o.Owner.CheckRead(o.memory != nil)
 }
 
 // Handle returns the driver's object, or zero. Other code may hold that alone, so from now on only Close releases it.
@@ -276,59 +291,34 @@ func (o *Object) Handle() driver.Handle {
 func (o *Object) Untouched() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.Graph == 0 && !o.written && o.Clear == nil && o.memory != nil && !o.memory.Borrowed
+	return o.Owner == nil && !o.written && o.Clear == nil && o.memory != nil && !o.memory.Borrowed
 }
 
-// Memory returns the object's memory and, for a target with a previous frame, that to draw next.
-func (o *Object) Memory() (current, spare *Memory) {
+// Memory returns the object's memory, or nil.
+func (o *Object) Memory() *Memory {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.memory, o.spare
+	return o.memory
 }
 
-func (o *Object) replaceMemory(m *Memory) {
+// Replace gives the object other memory, or none. It returns the memory that the object had, or nil, which the caller retires.
+func (o *Object) Replace(m *Memory) *Memory {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.setMemory(m, nil)
+	return o.replaceMemory(m)
 }
 
-// setMemory replaces what Memory returns, and retires what the object no longer has. It is called with mu held.
-func (o *Object) setMemory(current, spare *Memory) {
-	had := [...]*Memory{o.memory, o.spare}
-	o.memory, o.spare = current, spare
-	for _, m := range [...]*Memory{current, spare} {
-		if m != nil && m != had[0] && m != had[1] {
-			m.cleanup = WhenDropped(o.Dev, o, m.Retire)
-		}
-	}
-	for _, m := range had {
-		if m != current && m != spare {
-			m.Retire()
-		}
-	}
+func (o *Object) replaceMemory(m *Memory) *Memory {
+	old := o.memory
+	o.memory = m
+	o.Adopt(m)
+	return old
 }
 
-// Hold counts one more frame that names the object.
-func (o *Object) Hold() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.frames++
-}
-
-// Held reports whether a frame names the object.
-func (o *Object) Held() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.frames > 0
-}
-
-// LetGo undoes Hold. The memory of a graph's object goes with its last frame.
-func (o *Object) LetGo() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.frames--; o.frames == 0 && o.Graph != 0 {
-		o.setMemory(nil, nil)
-		o.dropParked(true)
+// Adopt has memory, which may be nil, retired when the garbage collector finds the object.
+func (o *Object) Adopt(m *Memory) {
+	if m != nil && !m.adopted {
+		m.adopted, m.cleanup = true, WhenDropped(o.Dev, o, m.Retire)
 	}
 }
 

@@ -76,7 +76,7 @@ func (s Span) Part(offset, count int) Span {
 	switch {
 	case !s.refinable():
 		return s
-	case offset < 0 || count < 0 || offset+count > s.Length() && offset+count > s.rehearsedLength():
+	case offset < 0 || count < 0 || offset+count > s.Length():
 		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit the %d bytes of %q", max(count, 0), max(offset, 0), s.Length(), s.Name))
 	}
 	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count}
@@ -93,6 +93,9 @@ func (s Span) From(offset int) Span {
 
 // OfElements returns the span, if it is a head and then whole elements.
 func (s Span) OfElements(head, stride int) Span {
+	if s.refinable() && s.Owner != nil && s.Length() == 0 { // a frame has yet to give it a length
+		return s
+	}
 	if s.refinable() && (s.Length() < head || (s.Length()-head)%stride != 0) {
 		return s.Unless(fmt.Errorf("the %d bytes of %q are not %d bytes and then whole elements of %d", s.Length(), s.Name, head, stride))
 	}

@@ -36,7 +36,8 @@ func AspectOf(v plan.View) driver.Aspect {
 // Region returns the texels that a view covers in one mip level. The view has no zero count.
 func (m *Memory) Region(v plan.View, mip int) driver.TextureRegion {
 	t := &m.Texture
-	if v.Mip = mip; t.Samples > 1 {
+	v.Mip = mip
+	if t.Samples > 1 {
 		v.Range = OneImage
 	}
 	size, info := v.SizeIn(*t), format.Of(t.Format)

@@ -13,10 +13,7 @@ import (
 )
 
 // TextureWriter writes to a texture.
-type TextureWriter struct {
-	w         writer
-	rehearsal *Rehearsal // that holds its writes back, or nil
-}
+type TextureWriter struct{ w *writer }
 
 // WriteTexture calls fill to write a view of a texture. It returns the error that the texture is then marked with.
 func (o *Object) WriteTexture(v plan.View, fill func(TextureWriter) error) error {
@@ -29,16 +26,9 @@ func (o *Object) changeTexture(v plan.View, covers bool, fill func(TextureWriter
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	r, written := o.sparedBy(), part{Range: v.Range, rect: v.Rect}
-	err := o.fillTexture(v, r, fill)
-	if r == nil {
-		o.note(written, covers, v.Range == plan.Range{}, err)
-		return err
-	}
-	if err != nil {
-		r.postpone(o, written, func() error { return err })
-	}
-	return nil
+	err := o.fillTexture(v, fill)
+	o.note(part{Range: v.Range, rect: v.Rect}, covers, v.Range == plan.Range{}, err)
+	return err
 }
 
 // AmendTexture is WriteTexture for a write that is made from the texture's own contents, such as its mip levels.
@@ -49,22 +39,16 @@ func (o *Object) AmendTexture(v plan.View, fill func(TextureWriter) error) {
 	}
 }
 
-func (o *Object) fillTexture(v plan.View, r *Rehearsal, fill func(TextureWriter) error) error {
+func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error {
+	if v.Plane != plan.Current && o.usable() == nil {
+		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
+	}
 	w, err := o.startWrite()
 	if err != nil {
 		return err
 	}
-	defer w.done()
-	if v.Plane != plan.Current {
-		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
-	}
-	return fill(TextureWriter{w, r})
-}
-
-// postpone has the writer's rehearsal make a write later.
-func (t TextureWriter) postpone(v plan.View, fill func(TextureWriter) error) {
-	o := t.w.object
-	t.rehearsal.postpone(o, part{Range: v.Range, rect: v.Rect}, func() error { return o.fillTexture(v, nil, fill) })
+	err = fill(TextureWriter{w})
+	return cmp.Or(err, w.commit())
 }
 
 // Texture describes the texture that is written.
@@ -85,7 +69,7 @@ func (t TextureWriter) HasStraightAlpha() bool { return t.w.object.HasStraightAl
 // claim notes that a part of the texture is written, if it may be.
 func (t TextureWriter) claim(r plan.Range) error {
 	o := t.w.object
-	if o.Graph != 0 && !t.w.batch.grant.part.Contains(r) {
+	if o.Owner != nil && !t.w.part.Contains(r) {
 		return fmt.Errorf("the write is to a mip level or a layer of %q that was not given to AddUpload", o.Name)
 	}
 	o.filling.mark(r)
@@ -94,14 +78,10 @@ func (t TextureWriter) claim(r plan.Range) error {
 
 // Write writes a view's first mip level from tightly packed rows.
 func (t TextureWriter) Write(v plan.View, data []byte) error {
-	if t.rehearsal != nil {
-		held := slices.Clone(data)
-		t.postpone(v, func(later TextureWriter) error { return later.Write(v, held) })
-		return nil
-	}
 	o, m := t.w.object, t.w.memory
 	region, err := m.CopyRegion(v, true)
-	if err = cmp.Or(err, plan.CheckUpload(v.Resource, o.Dev.Info.Quirks)); err != nil {
+	err = cmp.Or(err, plan.CheckUpload(v.Resource, o.Dev.Info.Quirks))
+	if err != nil {
 		return err
 	}
 	row, rows := m.Rows(region)
@@ -109,11 +89,16 @@ func (t TextureWriter) Write(v plan.View, data []byte) error {
 		return fmt.Errorf("cannot write %d bytes to %q: %d × %d × %d texels of %s take %d",
 			len(data), o.Name, region.Size[0], region.Size[1], region.Size[2], o.Format, size)
 	}
-	if err := t.claim(v.OfMips(0, 1).Within(m.Texture).Range); err != nil {
+	written := v.OfMips(0, 1).Within(m.Texture).Range
+	if err := t.claim(written); err != nil {
 		return err
 	}
-	return t.w.write(Write{Op: driver.CopyBufferToTexture, Copy: driver.Copy{ToTexture: region, BytesPerRow: row, RowsPerImage: rows}, Data: data})
+	t.w.add(Write{Op: driver.CopyBufferToTexture, Copy: driver.Copy{ToTexture: region, BytesPerRow: row, RowsPerImage: rows}, Data: data, Extent: LayersOf(written)})
+	return nil
 }
+
+// LayersOf returns the extent of a range of a texture, which has no zero count.
+func LayersOf(r plan.Range) Extent { return Extent{r.Layer, r.Layer + r.Layers} }
 
 // Encoding returns the format of a view's texels and how many it has, or why values cannot be turned into them.
 func (t TextureWriter) Encoding(v plan.View) (_ desc.Format, texels int, _ error) {
@@ -156,22 +141,16 @@ func (t TextureWriter) WriteFloats(v plan.View, values []float32) error {
 
 // Draw writes a part of the texture with the render passes that add adds to a list.
 func (t TextureWriter) Draw(r plan.Range, add func(*driver.List, *Memory) error) error {
-	if t.rehearsal != nil {
-		t.postpone(plan.View{Range: r}, func(later TextureWriter) error { return later.Draw(r, add) })
-		return nil
-	}
 	if err := t.claim(r); err != nil {
 		return err
 	}
-	return t.w.write(Write{Passes: func(list *driver.List) error { return add(list, t.w.memory) }})
+	m := t.w.memory
+	t.w.add(Write{Passes: func(list *driver.List) error { return add(list, m) }, Extent: LayersOf(r)})
+	return nil
 }
 
 // WriteExternal writes a view's first layer from a picture that the platform holds.
 func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) error {
-	if t.rehearsal != nil {
-		t.postpone(v, func(later TextureWriter) error { return later.WriteExternal(v, image) })
-		return nil
-	}
 	o, first := t.w.object, FirstImage(v)
 	writer, ok := o.Dev.Driver.(driver.ImageWriter)
 	if !ok {
@@ -181,13 +160,27 @@ func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) er
 	switch width, height := image.Size(); {
 	case err != nil:
 		return err
-	case t.w.batch != nil:
-		return fmt.Errorf("%q cannot take an external image in a frame that has used it: write a texture of the device before Render", o.Name)
 	case !format.TakesExternalImages(o.Format) || t.Texture().Dimension != desc.D2 || t.Texture().Usage&driver.TextureAttachment == 0:
 		return fmt.Errorf("%q cannot take an external image: that needs a 2d texture of unorm or float colours that can be drawn to", o.Name)
 	case width != region.Size[0] || height != region.Size[1]:
 		return fmt.Errorf("the image is %d × %d, but %q is %d × %d", width, height, o.Name, region.Size[0], region.Size[1])
 	}
-	o.filling.mark(first.Range)
-	return writer.WriteImage(region, image, t.TakePicture() == PremultipliedAlpha)
+	if err := t.claim(first.Range); err != nil {
+		return err
+	}
+	premultiplied := t.TakePicture() == PremultipliedAlpha
+	if !slices.ContainsFunc(o.users, (*user).isOpen) {
+		return writer.WriteImage(region, image, premultiplied)
+	}
+	// A frame cannot hold an image, which may have changed by the time that it is submitted, so it holds a copy.
+	described := t.Texture()
+	described.Width, described.Height, described.Layers, described.Mips = region.Size[0], region.Size[1], 1, 1
+	described.Usage = driver.TextureCopySrc | driver.TextureCopyDst | driver.TextureAttachment
+	t.w.temporary, err = o.Dev.NewTextureMemory(described)
+	if err != nil {
+		return err
+	}
+	from := t.w.temporary.Region(plan.View{Range: OneImage}, 0)
+	t.w.add(Write{Op: driver.CopyTexture, Copy: driver.Copy{FromTexture: from, ToTexture: region}, Extent: LayersOf(first.Range)})
+	return writer.WriteImage(from, image, premultiplied)
 }

@@ -98,7 +98,8 @@ func BenchmarkKernel(b *testing.B) {
 						values[last]++
 						start := time.Now()
 						call()
-						if times[i] = append(times[i], time.Since(start)); into[last] != 2*values[last] {
+						times[i] = append(times[i], time.Since(start))
+						if into[last] != 2*values[last] {
 							b.Fatalf("%v was scaled to %v", values[last], into[last])
 						}
 					}

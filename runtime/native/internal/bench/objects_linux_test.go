@@ -94,8 +94,10 @@ func (d *direct) prepareKit(described *desc.Pipeline, how technique) *kit {
 	for i := range k.materials {
 		if described.Fragment != nil {
 			k.materials[i] = d.group(layouts[1], uniform(0, d.Buffer(driver.BufferUniform, bytesOf([]gen.Material{materialOf(i)})), 16))
-		} else if k.materials[i] = k.materials[0]; i == 0 {
+		} else if i == 0 {
 			k.materials[0] = d.group(layouts[1])
+		} else {
+			k.materials[i] = k.materials[0]
 		}
 	}
 	var allVertices []gen.Vertex
@@ -185,7 +187,8 @@ func (d *direct) prepareRuns(k *kit, f recording, how technique) func(int, uintp
 	c, s, r := &wgpu.C, d.scene, &runs{args: make([][5]uint32, len(d.scene.objects))}
 	indirect := uintptr(d.Buffer(driver.BufferIndirect, bytesOf(r.args)))
 	update := func() {
-		if r.find(s.objects); how == multiDrawn {
+		r.find(s.objects)
+		if how == multiDrawn {
 			Call(c.QueueWriteBuffer, d.raw.Queue, indirect, 0, address(&r.args[0]), uintptr(argsSize*len(r.args)), 0)
 		}
 	}

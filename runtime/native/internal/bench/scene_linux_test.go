@@ -123,7 +123,8 @@ func (s *scene) advance() {
 	s.camera.View, s.shift = placed(1, sway/8, 0, 0), [4]float32{sway, 0.25, 0.5, 0.125}
 	for i := 0; s.moves && i < len(s.all); i++ {
 		o := &s.all[i]
-		if o.model.Transform[13] += sway / 64; o.large != nil {
+		o.model.Transform[13] += sway / 64
+		if o.large != nil {
 			o.large.Transform = o.model.Transform
 		}
 	}

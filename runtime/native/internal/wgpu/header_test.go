@@ -27,7 +27,8 @@ func headers(t *testing.T) string {
 	}
 	include := filepath.Join(filepath.Dir(library), "..", "include")
 	for _, dir := range []string{include, filepath.Join(include, "webgpu")} {
-		if _, err = os.Stat(filepath.Join(dir, "wgpu.h")); err == nil {
+		_, err = os.Stat(filepath.Join(dir, "wgpu.h"))
+		if err == nil {
 			return dir
 		}
 	}

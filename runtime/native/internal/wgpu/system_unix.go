@@ -61,7 +61,8 @@ var RootWindow = sync.OnceValues(func() (display, window uintptr) {
 	if os.Getenv("DISPLAY") == "" || lookUp(xlib, "XOpenDisplay") == 0 || !vulkanHas("VK_KHR_xlib_surface") {
 		return 0, 0
 	}
-	if display = call(xlib, "XOpenDisplay", 0); display == 0 {
+	display = call(xlib, "XOpenDisplay", 0)
+	if display == 0 {
 		return 0, 0
 	}
 	return display, call(xlib, "XDefaultRootWindow", display)

@@ -8,15 +8,15 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
 
-// run is a stretch of a pass's commands that assumes nothing of those before it, and so can be a bundle.
-type run struct {
+// segment is a stretch of a pass's commands that assumes nothing of those before it, and so can be a bundle.
+type segment struct {
 	commands []driver.Command
 	draw     driver.Command // the latest
 	plain    bool           // it holds something that a bundle cannot
 	bound
 }
 
-// bound is what the commands of a run have set.
+// bound is what the commands of a segment have set.
 type bound struct {
 	pipeline      *livePipeline
 	layout        *pipeline.MeshLayout
@@ -35,7 +35,7 @@ type bound struct {
 
 // next adds a command for the caller to overwrite. That is far quicker than
 // append, which copies its value through the stack.
-func (r *run) next() *driver.Command {
+func (r *segment) next() *driver.Command {
 	n := len(r.commands)
 	if n < cap(r.commands) {
 		r.commands = r.commands[:n+1]
@@ -46,7 +46,7 @@ func (r *run) next() *driver.Command {
 }
 
 // bindBuffers sets a mesh's buffers, and moves r.draw to where the mesh starts in them.
-func (r *run) bindBuffers(place *placement, index driver.IndexSize) {
+func (r *segment) bindBuffers(place *placement, index driver.IndexSize) {
 	for slot, stream := range r.fed.Streams {
 		r.bindVertices(slot, place.streams[stream])
 	}
@@ -62,40 +62,59 @@ func (r *run) bindBuffers(place *placement, index driver.IndexSize) {
 	}
 }
 
-func (r *run) bindVertices(slot int, to bufferRange) {
+func (r *segment) bindVertices(slot int, to bufferRange) {
 	if r.buffers[slot] != to {
 		r.buffers[slot] = to
 		r.bindBuffer(driver.SetVertexBuffer, uint8(slot), to)
 	}
 }
 
-func (r *run) bindBuffer(op driver.Op, slot uint8, to bufferRange) {
+func (r *segment) bindBuffer(op driver.Op, slot uint8, to bufferRange) {
 	c := r.next()
 	*c = driver.Command{}
 	c.Op, c.Slot, c.Handle, c.Args[0], c.Args[1] = op, slot, to.handle, to.offset, to.size
 }
 
-// beginRuns starts the pass's first run, and notes the state that a pass begins with.
-func (r *Recorder) beginRuns(depth driver.DepthAttachment) {
-	p, w, h := r.pass, r.area.Width, r.area.Height
-	r.commands, r.bound, r.plain = r.commands[:0], bound{}, p.plain
-	r.state = [...]args{floatArgs(0, 0, float32(w), float32(h), 0, 1), {0, 0, uint32(w), uint32(h)}, {}, {}}
-	if p.blendsByConstant { // wgpu has no default for it
-		r.body = append(r.body, driver.Command{Op: driver.SetBlendConstant})
+// passState is the arguments of the commands from SetViewport to SetStencilReference.
+type passState [driver.SetStencilReference - driver.SetViewport + 1]args
+
+// firstState returns the state that the pass begins with.
+func (r *Recorder) firstState() passState {
+	w, h := r.area.Width, r.area.Height
+	return passState{floatArgs(0, 0, float32(w), float32(h), 0, 1), {0, 0, uint32(w), uint32(h)}}
+}
+
+// restoreState begins a part of a render pass with the state that the pass has now.
+func (r *Recorder) restoreState() {
+	for i, first := range r.firstState() {
+		op := driver.SetViewport + driver.Op(i)
+		if r.state[i] != first || op == driver.SetBlendConstant && r.pass.blendsByConstant { // wgpu has no default for that
+			r.body = append(r.body, driver.Command{Op: op, Args: r.state[i]})
+		}
+	}
+}
+
+// beginSegments starts the pass's first segment.
+func (r *Recorder) beginSegments() {
+	p, depth := r.pass, &r.described.Depth
+	r.commands, r.bound, r.plain, r.state = r.commands[:0], bound{}, p.plain, r.firstState()
+	if p.blendsByConstant {
+		r.restoreState()
 	}
 	if !p.plain && p.pipelines != nil {
-		p.held.runs.Begin(driver.Bundle{
+		p.held.segments.Begin(driver.Bundle{
 			Label: p.Name, Attachments: p.pipelines[0].program.Attachments,
 			DepthReadOnly: depth.Depth.Load == driver.LoadReadOnly, StencilReadOnly: depth.Stencil.Load == driver.LoadReadOnly,
 		})
 	}
 }
 
-// endRun moves the commands so far to the pass's body, as a bundle if it can, or else with multi-draws.
-func (r *Recorder) endRun() {
+// endSegment moves the commands so far to the pass's body, as a bundle if it can, or else with multi-draws.
+func (r *Recorder) endSegment() {
 	commands, bundled := r.commands, driver.Handle(0)
-	if r.commands = commands[:0]; !r.plain && r.err == nil && r.Watcher == nil {
-		bundled, r.commands = r.pass.held.runs.Next(commands)
+	r.commands = commands[:0]
+	if !r.plain && r.err == nil && r.Watcher == nil {
+		bundled, r.commands = r.pass.held.segments.Next(commands)
 	}
 	switch {
 	case bundled != 0:
@@ -117,8 +136,8 @@ func (r *Recorder) setState(op driver.Op, to args) {
 		return
 	}
 	*current = to
-	if len(r.commands) >= bundle.MinRun && !r.plain {
-		r.endRun()
+	if len(r.commands) >= bundle.MinSegment && !r.plain {
+		r.endSegment()
 	}
 	command := driver.Command{Op: op, Args: to}
 	if len(r.commands) == 0 {
@@ -128,9 +147,9 @@ func (r *Recorder) setState(op driver.Op, to args) {
 	}
 }
 
-// betweenRuns records a command that no draw may be merged across.
-func (r *Recorder) betweenRuns(c driver.Command) {
-	r.endRun()
+// betweenSegments records a command that no draw may be merged across.
+func (r *Recorder) betweenSegments(c driver.Command) {
+	r.endSegment()
 	r.body = append(r.body, c)
 }
 
