@@ -33,7 +33,7 @@ const (
 type session struct {
 	*viewer
 	dev    *gpu.Device
-	screen *gpu.Offscreen
+	screen *screen
 }
 
 func newSession(t *testing.T, model *gltf.Model) session {
@@ -44,18 +44,27 @@ func newSession(t *testing.T, model *gltf.Model) session {
 	t.Cleanup(func() { must(t, dev.Close()) })
 	v, err := newViewer(t.Context(), dev, model, &app.Input{Events: app.Events{Typed: plainKeys}})
 	must(t, err)
-	return session{v, dev, gpu.NewOffscreen(dev, width, height)}
+	return session{v, dev, &screen{Offscreen: gpu.NewOffscreen(dev, width, height)}}
 }
 
-// imageless is a surface that has no image for a frame, as a window may while it is resized.
-type imageless struct{ *gpu.Offscreen }
-
-func (imageless) AcquireTwins(driver.Device, int, int) (plain, srgb driver.Handle, err error) {
-	return 0, 0, driver.ErrNoImage
+// screen is a surface that can have no image for a frame, as a window may while it is resized.
+type screen struct {
+	*gpu.Offscreen
+	imageless bool
 }
 
-func (imageless) Acquire(driver.Device, desc.Format, int, int) (driver.Handle, error) {
-	return 0, driver.ErrNoImage
+func (s *screen) AcquireTwins(on driver.Device, width, height int) (plain, srgb driver.Handle, err error) {
+	if s.imageless {
+		return 0, 0, driver.ErrNoImage
+	}
+	return s.Offscreen.AcquireTwins(on, width, height)
+}
+
+func (s *screen) Acquire(on driver.Device, f desc.Format, width, height int) (driver.Handle, error) {
+	if s.imageless {
+		return 0, driver.ErrNoImage
+	}
+	return s.Offscreen.Acquire(on, f, width, height)
 }
 
 // shot types some keys, renders some frames of one moment, and types the keys again for the next shot.
@@ -97,7 +106,9 @@ func TestStillLife(t *testing.T) {
 	const moment = 0.5
 	s := newSession(t, stillLife())
 	s.frame.SetFallback(gpu.SkipDraw)
-	must(t, s.Show(gpu.NewOffscreen(s.dev, 3, 5), 0))
+	s.screen.Resize(3, 5)
+	must(t, s.Show(s.screen, 0))
+	s.screen.Resize(width, height)
 	if s.frame.FellBack() {
 		t.Fatal("the first frame has pipelines left to make")
 	}
@@ -202,8 +213,11 @@ func TestStillLife(t *testing.T) {
 	t.Run("a click in a frame that a resize skips picks from the one before", func(t *testing.T) {
 		p := middle("ball 2")
 		s.picked, s.input.Clicked, s.input.Click = 0, true, mgl32.Vec2{(float32(p.X) + 0.5) / width, (float32(p.Y) + 0.5) / height}
-		resizing := imageless{gpu.NewOffscreen(s.dev, 5*width, 5*height)}
-		must(t, s.Show(resizing, moment))
+		s.screen.Resize(5*width, 5*height)
+		s.screen.imageless = true
+		must(t, s.Show(s.screen, moment))
+		s.screen.imageless = false
+		s.screen.Resize(width, height)
 		for s.pick.Pending() {
 			s.shot(t, "", moment, 1)
 		}

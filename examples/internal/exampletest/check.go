@@ -47,7 +47,9 @@ func checkOn(t *testing.T, from driver.Driver, build app.Build, want Bounds, tol
 	play := func(surface gpu.Surface) {
 		player, err := app.NewPlayer(t.Context(), dev, build)
 		must(t, err)
-		must(t, player.Show(gpu.NewOffscreen(dev, 31, 47), 0))
+		other := gpu.NewOffscreen(dev, 31, 47)
+		must(t, player.Show(other, 0))
+		other.Close()
 		for _, time := range times {
 			must(t, player.Show(surface, time))
 		}
