@@ -61,9 +61,9 @@ func newNewcomer(t *testing.T) *newcomer {
 	}}
 }
 
-func (n *newcomer) shell(dir, commands string) string {
+func (n *newcomer) shell(dir, commands string) {
 	n.Helper()
-	return testenv.Run(n, dir, n.env, "sh", "-ec", commands)
+	testenv.Run(n, dir, n.env, "sh", "-ec", commands)
 }
 
 // commandsUnder returns the blocks of shell commands under a heading, of which there must be so many.

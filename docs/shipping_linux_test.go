@@ -9,11 +9,20 @@ import (
 	"github.com/wgslgen/wgslgen/internal/wgpulib"
 )
 
-// checkShipping follows the manual's recipe, and runs what it makes.
+// checkShipping follows the manual's recipes, and runs what they make.
 func checkShipping(n *newcomer) {
-	recipes := commandsUnder(n.T, "install.md", "Shipping a program", 1)
+	recipes := commandsUnder(n.T, "install.md", "Shipping a program", 2)
 	n.shell(n.project, recipes[0])
 	n.runElsewhere(filepath.Join(n.project, "dist"))
+
+	n.shell(n.project, "rm -r dist\n"+recipes[1])
+	alone := n.TempDir()
+	if err := os.Rename(filepath.Join(n.project, "app"), filepath.Join(alone, "app")); err != nil {
+		n.Fatal(err)
+	}
+	if unpacked, _ := filepath.Glob(filepath.Join(n.runElsewhere(alone), "wgslgen", "embedded-*", "*.so")); len(unpacked) != 1 {
+		n.Errorf("the program has unpacked %q", unpacked)
+	}
 }
 
 // runElsewhere runs the program in a folder for a user who has no Go and an empty cache, and checks its picture. It returns that cache.

@@ -20,7 +20,7 @@ func initProject(args []string) error {
 	paths, err := f.parse(args)
 	if err != nil {
 		return err
-	} else if len(paths) != 1 {
+	} else if len(paths) != 1 || paths[0] == "" {
 		return wrongCallf("give init one folder, such as . or rings")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

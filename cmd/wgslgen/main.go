@@ -63,7 +63,8 @@ Flags for setup:
   -sha256 HEX     the archive's checksum, if it is not the release
   -software       also install lavapipe, even on a Linux machine with a GPU
   -o DIR          copy the library into a folder
-  -target OS/ARCH the system for -o (default: this one)
+  -embed DIR      put the library into the Go package in a folder
+  -target OS/ARCH the system for -o and -embed (default: GOOS and GOARCH)
 
 Flags for all:
   -feature NAME[=false]   give a name in WESL's @if its value

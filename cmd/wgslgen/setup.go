@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -16,7 +17,7 @@ import (
 )
 
 func setup(args []string) error {
-	f, target := newFlags(), install.Host
+	f := newFlags()
 	in := &install.Installer{Log: os.Stderr, Terminal: term.IsTerminal(int(os.Stderr.Fd()))}
 	f.StringVar(&in.Archive, "archive", "", "")
 	f.Func("sha256", "", func(text string) error {
@@ -26,22 +27,26 @@ func setup(args []string) error {
 		in.SHA256 = text
 		return nil
 	})
-	f.Func("target", "", func(text string) (err error) {
-		target, err = install.ParseTarget(text)
-		return err
-	})
-	copyTo, software := f.String("o", "", ""), f.Bool("software", false, "")
+	targetName := f.String("target", "", "")
+	copyTo, embedIn, software := f.String("o", "", ""), f.String("embed", "", ""), f.Bool("software", false, "")
 	paths, err := f.parse(args)
-	shipping := *copyTo != ""
+	if err != nil {
+		return err
+	}
+	target, shipping := install.Host, *copyTo != "" || *embedIn != ""
+	if shipping { // for the system that the go command would build for
+		target = install.Target{OS: cmp.Or(os.Getenv("GOOS"), target.OS), Arch: cmp.Or(os.Getenv("GOARCH"), target.Arch)}
+	}
+	target, err = install.ParseTarget(cmp.Or(*targetName, target.String()))
 	switch {
 	case err != nil:
-		return err
+		return wrongCall{err}
 	case len(paths) > 0:
 		return wrongCallf("setup takes only flags")
 	case in.SHA256 != "" && in.Archive == "":
 		return wrongCallf("-sha256 is the checksum of an -archive")
 	case target != install.Host && !shipping:
-		return wrongCallf("say where the library for %s is to go, with -o", target)
+		return wrongCallf("say where the library for %s is to go, with -o or -embed", target)
 	case *software && (shipping || install.Host.OS != "linux"):
 		return wrongCallf("-software installs lavapipe, which is only for Linux and cannot be shipped")
 	}
@@ -62,7 +67,7 @@ func setup(args []string) error {
 		return err
 	}
 	if shipping {
-		return ship(library, target, *copyTo)
+		return ship(library, target, *copyTo, *embedIn)
 	}
 	fmt.Printf("wgpu-native %s is at %s\n", wgpulib.Version, library)
 	return setUpLavapipe(ctx, in, *software)
@@ -85,13 +90,19 @@ func setUpLavapipe(ctx context.Context, in *install.Installer, asked bool) error
 	return err
 }
 
-func ship(library string, target install.Target, copyTo string) error {
+func ship(library string, target install.Target, copyTo, embedIn string) error {
 	if copyTo != "" {
 		path, err := install.Copy(library, target, copyTo)
 		if err != nil {
 			return err
 		}
 		fmt.Printf("wgpu-native %s for %s is at %s\n", wgpulib.Version, target, path)
+	}
+	if embedIn != "" {
+		if err := install.Embed(library, target, embedIn); err != nil {
+			return err
+		}
+		fmt.Printf("wgpu-native %s for %s is in each program that links the package in %s\n", wgpulib.Version, target, embedIn)
 	}
 	return nil
 }

@@ -102,6 +102,9 @@ func (r report) gpus() (found bool) {
 	}
 	for _, gpu := range gpus {
 		r.line("GPU", "%s: %s, on %s, with the driver %s", gpu.Name, gpu.Kind, gpu.Backend, gpu.Driver)
+		for _, fault := range gpu.Faults() {
+			r.line("  fault", "%s", fault)
+		}
 	}
 	switch {
 	case len(gpus) == 0:

@@ -95,12 +95,12 @@ func WindowRemedy(err error) string {
 func words(settings ...string) (list []string) {
 	for _, rest := range settings {
 		for rest = strings.TrimSpace(rest); rest != ""; rest = strings.TrimSpace(rest) {
-			end, word := " ", ""
+			end := " "
 			if rest[0] == '"' || rest[0] == '\'' {
 				end, rest = rest[:1], rest[1:]
 			}
-			word, rest, _ = strings.Cut(rest, end)
-			list = append(list, word)
+			word, after, _ := strings.Cut(rest, end)
+			list, rest = append(list, word), after
 		}
 	}
 	return list

@@ -42,7 +42,7 @@ func (in *Installer) say(format string, args ...any) {
 
 // Library installs wgpu-native for a target unless it is there already, and returns its path.
 func (in *Installer) Library(ctx context.Context, target Target) (string, error) {
-	r, err := target.release()
+	r, err := releaseFor(target.String())
 	if err != nil {
 		return "", err
 	}

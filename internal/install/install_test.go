@@ -40,9 +40,10 @@ func TestEachRelease(t *testing.T) {
 			}
 			archive := releaseOf(t, target, library)
 			r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
-				if request.URL.Path == "/v27.0.4.0/wgpu-"+release.build+"-release.zip" { // GitHub redirects too
+				switch request.URL.Path {
+				case "/v27.0.4.0/wgpu-" + release.build + "-release.zip": // GitHub redirects too
 					http.Redirect(w, request, "/asset", http.StatusFound)
-				} else if request.URL.Path == "/asset" {
+				case "/asset":
 					w.Header().Set("Content-Length", strconv.Itoa(len(archive)))
 					_, _ = w.Write(archive)
 				}
@@ -177,7 +178,7 @@ func TestSeveralAtOnce(t *testing.T) {
 	archive := releaseOf(t, foreign, headersOf(t, foreign))
 	r := newRig(t, serving(archive))
 	r.pin(foreign, archive)
-	r.Installer.Log = io.Discard
+	r.Log = io.Discard
 	var all sync.WaitGroup
 	for range 8 {
 		all.Go(func() {

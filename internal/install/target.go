@@ -42,20 +42,19 @@ var releases = []release{
 
 // ParseTarget reads a target such as "windows/amd64". It must be one that the native driver runs on.
 func ParseTarget(text string) (Target, error) {
-	goos, goarch, _ := strings.Cut(text, "/")
-	r, err := Target{goos, goarch}.release()
+	r, err := releaseFor(text)
 	return r.target, err
 }
 
-func (t Target) release() (release, error) {
+func releaseFor(target string) (release, error) {
 	var known []string
 	for _, r := range releases {
-		if r.target == t {
+		if r.target.String() == target {
 			return r, nil
 		}
 		known = append(known, r.target.String())
 	}
-	return release{}, fmt.Errorf("the native driver runs only on %s", strings.Join(known, ", "))
+	return release{}, fmt.Errorf("the native driver does not run on %q, but on %s", target, strings.Join(known, ", "))
 }
 
 // folder returns the name of the target's folder in the cache.

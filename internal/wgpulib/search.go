@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// OpenEmbedded is set in a program that carries the library. It returns the path that it tried, even with an error.
-var OpenEmbedded func() (library Library, path string, err error)
+// OpenEmbedded is set in a program that carries the library.
+var OpenEmbedded func() (Library, error)
 
 // A Refusal says why the library was not taken from some path.
 type Refusal struct {
@@ -56,7 +56,7 @@ func Find(accept func(Library) error) (Library, Refusals) {
 		return err == nil
 	}
 	if OpenEmbedded != nil && os.Getenv(PathVariable) == "" {
-		if library, path, err := OpenEmbedded(); takes(library, path, err) {
+		if library, err := OpenEmbedded(); takes(library, "embedded in the program", err) {
 			return library, refusals
 		}
 	}

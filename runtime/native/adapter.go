@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/wgslgen/wgslgen/internal/wgpulib"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
 
@@ -27,7 +28,7 @@ type survey struct {
 }
 
 var errNoGPU = errors.New("no GPU was found: install its Vulkan, Metal or Direct3D 12 driver, " +
-	"or Mesa's lavapipe (`make setup`, or mesa-vulkan-drivers) to run without one")
+	"or on Linux run `wgslgen setup` for a software one. `wgslgen doctor` says what is missing")
 
 var surveys atomic.Int64
 
@@ -118,10 +119,11 @@ func (o Driver) rank(adapters []adapter, presents map[wgpu.Object]bool) []adapte
 	return adapters
 }
 
-// candidates surveys the machine and ranks what it finds. Our lavapipe is loaded only where it may be taken.
+// candidates surveys the machine and ranks what it finds. Our lavapipe is loaded only where it may be taken:
+// it brings its own C++ library, which a real GPU's driver should not get, and it may not load beside the system's.
 func (o Driver) candidates() (survey, []adapter) {
 	tuneLavapipe()
-	if o.Software || !mayHaveHardware() {
+	if o.Software || !wgpulib.MayHaveHardware() {
 		offerLavapipe()
 	}
 	s := newSurvey()

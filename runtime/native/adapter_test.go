@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
+	"github.com/wgslgen/wgslgen/internal/wgpulib"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
@@ -66,14 +67,14 @@ func TestEachListedGPUOpens(t *testing.T) {
 	wantError(t, err, first)
 }
 
-// TestInstalledLavapipeIsTaken holds where `make setup` has had conda, and the user has chosen no Vulkan driver.
+// TestInstalledLavapipeIsTaken holds where `wgslgen setup` has had conda, and the user has chosen no Vulkan driver.
 func TestInstalledLavapipeIsTaken(t *testing.T) {
 	open(t)
-	cache, _ := os.UserCacheDir()
-	if _, err := os.Stat(cache + "/wgslgen/lavapipe-" + lavapipeVersion); err != nil || mayHaveHardware() || os.Getenv("VK_DRIVER_FILES")+os.Getenv("VK_ICD_FILENAMES") != "" {
+	cache, _ := wgpulib.Cache()
+	if _, err := os.Stat(cache + "/" + wgpulib.LavapipeFolder); err != nil || wgpulib.MayHaveHardware() || os.Getenv("VK_DRIVER_FILES")+os.Getenv("VK_ICD_FILENAMES") != "" {
 		t.Skip("another GPU may come first")
 	}
-	if gpus, err := (Driver{}).GPUs(); err != nil || !strings.HasPrefix(gpus[0].Driver, "Mesa "+lavapipeVersion) {
+	if gpus, err := (Driver{}).GPUs(); err != nil || !strings.HasPrefix(gpus[0].Driver, "Mesa "+wgpulib.LavapipeVersion) {
 		t.Errorf("the GPUs are %v (%v)", gpus, err)
 	}
 }
@@ -104,6 +105,14 @@ func TestQuirks(t *testing.T) {
 	} {
 		if got := gpu.quirks() &^ (desc.ReadStorageIsExclusive | desc.WantsNativeEdits); got != want {
 			t.Errorf("%v has the quirks %b, want %b", gpu, got, want)
+		}
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for gpu, want := range map[GPU]string{oldLavapipe: "loop", newLavapipe: "mappings", {Backend: "d3d12"}: "stencil aspect", {Name: "AMD Radeon"}: ""} {
+		if got := strings.Join(gpu.Faults(), " "); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%v has the faults %q", gpu, got)
 		}
 	}
 }

@@ -5,19 +5,15 @@ package native
 import (
 	"fmt"
 	"math/bits"
-	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/wgslgen/wgslgen/internal/wgpulib"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/native/internal/wgpu"
 )
-
-// lavapipeVersion is the release of Mesa's software GPU that `make setup` installs.
-const lavapipeVersion = "26.2.3"
 
 // soundMesa is the first major release that is known to have none of the faults of 22.3.
 const soundMesa = 26
@@ -31,32 +27,28 @@ var tuneLavapipe = sync.OnceFunc(func() {
 
 var lavapipeOffered sync.Once
 
-// offerLavapipe adds the lavapipe of `make setup` to the system's Vulkan drivers, and reports whether
+// offerLavapipe adds the lavapipe of `wgslgen setup` to the system's Vulkan drivers, and reports whether
 // this call added it. Vulkan's loader ignores the addition where the user has set VK_DRIVER_FILES.
 func offerLavapipe() (added bool) {
 	lavapipeOffered.Do(func() {
-		cache, err := os.UserCacheDir()
+		cache, err := wgpulib.Cache()
 		if err != nil {
 			return
 		}
-		folder := filepath.Join(cache, "wgslgen", "lavapipe-"+lavapipeVersion, "share", "vulkan", "icd.d")
-		manifests, _ := os.ReadDir(folder)
-		for _, manifest := range manifests {
-			wgpu.AppendEnv("VK_ADD_DRIVER_FILES", filepath.Join(folder, manifest.Name()), ":")
+		prefix := filepath.Join(cache, wgpulib.LavapipeFolder)
+		for _, manifest := range wgpulib.Manifests(prefix) {
+			wgpu.AppendEnv("VK_ADD_DRIVER_FILES", manifest, ":")
 			added = true
+		}
+		// The library asks for Vulkan's loader by its name, which also finds one that is loaded already.
+		const loader = "libvulkan.so.1"
+		if !added {
+			return
+		} else if _, err := wgpulib.OpenAny(loader); err != nil {
+			_, _ = wgpulib.OpenAny(filepath.Join(prefix, "lib", loader)) // without either, no GPU is found
 		}
 	})
 	return added
-}
-
-// mayHaveHardware looks for a GPU's device file, and so loads no driver. The order of loading
-// matters: our lavapipe brings its own C++ library, which a real GPU's driver should not get,
-// and it may not load beside the system's.
-func mayHaveHardware() bool {
-	return runtime.GOOS != "linux" || slices.ContainsFunc([]string{"/dev/dri/renderD*", "/dev/nvidia[0-9]*", "/dev/dxg"}, func(pattern string) bool {
-		files, _ := filepath.Glob(pattern)
-		return len(files) > 0
-	})
 }
 
 // lavapipeRelease returns the major and minor release of a lavapipe, and zeros for any other GPU.

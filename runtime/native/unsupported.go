@@ -20,3 +20,6 @@ func (Driver) Open(context.Context) (driver.Device, error) {
 
 // GPUs fails, as Open does.
 func (Driver) GPUs() ([]GPU, error) { return nil, errUnsupported }
+
+// Faults returns nothing, as there are no GPUs.
+func (GPU) Faults() []string { return nil }

@@ -11,13 +11,9 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+
+	"github.com/wgslgen/wgslgen/internal/wgpulib"
 )
-
-func openLibrary(path string) (uintptr, error) {
-	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-}
-
-func symbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
 
 var pthreadSelf = sync.OnceValue(func() (self func() uintptr) {
 	purego.RegisterLibFunc(&self, purego.RTLD_DEFAULT, "pthread_self")
@@ -83,10 +79,10 @@ func vulkanHas(extension string) bool {
 
 // lookUp returns a function of one of the system's libraries, or zero.
 func lookUp(library, name string) Func {
-	opened, err := openLibrary(library)
+	opened, err := wgpulib.OpenAny(library)
 	if err != nil {
 		return 0
 	}
-	address, _ := symbol(opened, name)
+	address, _ := opened.Symbol(name)
 	return Func(address)
 }

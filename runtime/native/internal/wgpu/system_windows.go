@@ -2,24 +2,7 @@
 
 package wgpu
 
-import (
-	"path/filepath"
-
-	"golang.org/x/sys/windows"
-)
-
-func openLibrary(path string) (uintptr, error) {
-	var flags uintptr
-	if filepath.IsAbs(path) {
-		flags = windows.LOAD_WITH_ALTERED_SEARCH_PATH // its dependencies lie beside it
-	}
-	library, err := windows.LoadLibraryEx(path, 0, flags)
-	return uintptr(library), err
-}
-
-func symbol(library uintptr, name string) (uintptr, error) {
-	return windows.GetProcAddress(windows.Handle(library), name)
-}
+import "golang.org/x/sys/windows"
 
 // Thread identifies the calling thread.
 func Thread() uintptr { return uintptr(windows.GetCurrentThreadId()) }
