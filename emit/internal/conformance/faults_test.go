@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // A valueCase is a module's declarations, the body of its main function, and what that leaves in out.
@@ -135,6 +139,21 @@ func TestSubgroupIDStaysUniform(t *testing.T) {
 		@compute @workgroup_size(8, 8) fn main(@builtin(subgroup_id) group: u32) {
 			if group == 0 { out[0] = subgroupMax(in[7]); }
 		}`, []int32{7})
+}
+
+func TestStorageLayers(t *testing.T) {
+	dev := openDevice(t)
+	p, err := (&dispatch{Source: prelude + `@group(0) @binding(2) var layers: texture_storage_2d_array<r32float, write>;
+		` + mainHead + "{ out[0] = i32(textureNumLayers(layers)); }"}).pipeline()
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := gpu.NewArray[int32](dev, 1)
+	resources := []gpu.Resource{0: out, 2: gpu.NewTextureOf[gpu.Dim2DArray](dev, "layers", gpu.R32Float, 2, 3, gpu.Layers(7)).Array(1, 5)}
+	err = impl.Run(t.Context(), dev, p, groupsOf(p, func(slot desc.Slot) gpu.Resource { return resources[slot.Binding] }), nil, gpu.Workgroups(1))
+	if got, readErr := out.Read(t.Context()); err != nil || !slices.Equal(got, []int32{5}) {
+		t.Errorf("got %v, want 5; the errors are %v and %v", got, err, readErr)
+	}
 }
 
 // TestWorkgroupZeroing has each workgroup count what is not zero in its variables, then spoil them for the next.

@@ -8,10 +8,17 @@ import (
 // drawFragments returns the picture of a fragment shader that has its position as p, and its pixel's number as pixel.
 func drawFragments(t *testing.T, decls, body string, depths [2]float32) picture {
 	t.Helper()
-	source := sceneBindings + "struct Given { a: f32, m: mat3x2f, turns: array<mat2x2f, 2> }\n" + decls + `
+	return drawStage(t, decls+`
 		struct Shaded { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }
+		@fragment fn fs(@builtin(position) p: vec4f) -> Shaded { let pixel = u32(p.y) * 8 + u32(p.x);`+body+"}", depths)
+}
+
+// drawStage returns the picture of a whole fragment stage.
+func drawStage(t *testing.T, stage string, depths [2]float32) picture {
+	t.Helper()
+	source := sceneBindings + `struct Given { a: f32, m: mat3x2f, turns: array<mat2x2f, 2> }
 		@vertex fn vs(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4f(vec2f(vec2(i % 2, i / 2)) * 4 - 1, 0, 1); }
-		@fragment fn fs(@builtin(position) p: vec4f) -> Shaded { let pixel = u32(p.y) * 8 + u32(p.x);` + body + "}"
+		` + stage
 	data, err := scene{source, depths}.draw(t.Context(), openDevice(t))
 	if err != nil {
 		t.Fatal(err)
@@ -79,5 +86,13 @@ func TestBiasIsClamped(t *testing.T) {
 	got := drawFragments(t, "", "return Shaded(textureSampleBias(levels, nearest, p.xy * 16384, -in[20]), 0);", allDepths).Color[0][0]
 	if got != 1 && got != 2 {
 		t.Errorf("the level is %v, want 1", got)
+	}
+}
+
+func TestSampleMask(t *testing.T) {
+	got := drawStage(t, `struct Masked { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+		@fragment fn fs(@builtin(position) p: vec4f, @builtin(sample_mask) mask: u32) -> Masked { return Masked(vec4f(f32(mask) + 1), u32(p.x) % 2); }`, allDepths)
+	if want := slices.Repeat([][4]float32{{}, {2, 2, 2, 2}}, scenePixels/2); !slices.Equal(got.Color[:], want) {
+		t.Errorf("got %v, want %v", got.Color, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -64,6 +65,10 @@ func TestValidSPIRV(t *testing.T) {
 // unlowered is the area of a trial whose source goes to the driver as it is.
 const unlowered = "unlowered"
 
+// harmless matches what naga does wrong with no other way to write it in WGSL. It declares a sample mask as a number and not an array
+// of one, and gives a level when it asks for the layers of a storage texture. TestSampleMask and TestStorageLayers check the values.
+var harmless = regexp.MustCompile(`VUID-SampleMask-SampleMask-04359|VUID-StandaloneSpirv-OpImageQuerySizeLod-04659`)
+
 // layerLog is what the layer writes, in the worker's own folder.
 var layerLog = sync.OnceValues(func() (*os.File, error) { return os.Open("layer.log") })
 
@@ -84,9 +89,13 @@ func validate(ctx context.Context, dev *gpu.Device, c *trial) outcome {
 	if logErr != nil {
 		return outcome{Verdict: refused, Cause: logErr.Error()}
 	}
-	if messages, _ := io.ReadAll(log); len(messages) > 0 {
-		return outcome{Verdict: wrong, Cause: strings.Join(strings.Fields(string(messages)), " ")}
-	} else if err != nil {
+	messages, _ := io.ReadAll(log)
+	for _, message := range strings.Split(string(messages), "Validation ")[1:] {
+		if !harmless.MatchString(message) {
+			return outcome{Verdict: wrong, Cause: strings.Join(strings.Fields(message), " ")}
+		}
+	}
+	if err != nil {
 		return outcome{Verdict: refused, Cause: err.Error()}
 	}
 	return result
