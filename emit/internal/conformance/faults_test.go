@@ -66,6 +66,8 @@ var driverFaults = map[string]valueCase{
 		out[0] = p.exp; out[1] = i32(p.fract * 100); var m = M; out[2] = i32(m.whole.y); out[3] = i32(M.fract.x * 100);`},
 	"zero values as parts": {decls: "const B = vec4i(vec3i(), 1); var<private> p = vec3(2, vec2(i32()));", want: []int32{1, 2, 0, 5}, body: `
 		out[0] = B.a; out[1] = p.x + p.z; let z = vec2i(); let v = vec4(z, 5, 6); out[2] = v[in[1]]; out[3] = v[in[2]];`},
+	"constants and lets as parts": {decls: "const V = vec2i(4, 5);", want: []int32{5, 6, 7}, body: `
+		let c = V; let v = vec3(c, 6); out[0] = v[in[1]]; out[1] = v[in[2]]; let w = 7; out[2] = vec3(V, w)[in[2]];`},
 	"arrays of aliased and mixed types": {want: []int32{3, 4}, body: `
 		let a = V(1, 2); out[0] = second(array(a, V(in[3]))); let row = K[1]; out[1] = i32(row[in[1]]);`,
 		decls: "alias V = vec2i; const K = array(array(1.0, 2.0), array(3, 4)); fn second(p: array<V, 2>) -> i32 { return p[1].x; }"},

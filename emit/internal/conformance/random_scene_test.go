@@ -7,13 +7,11 @@ import (
 	"flag"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/wgslgen/wgslgen/reflect"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 )
 
@@ -213,7 +211,7 @@ func (s *speller) fill(template string, statements []string, depth int) string {
 
 // randomScene returns a valid scene. It gets there by dropping each statement that the checker refuses.
 func randomScene(seed uint64) scene {
-	s := &speller{Rand: rand.New(rand.NewPCG(seed, 21)), words: strings.Fields(awkwardNames)}
+	s := newSpeller(seed)
 	varying, stages := s.name(), [2]string{}
 	s.globals = []string{"struct Given { v: vec4f, m: " + s.one("mat2x2f", "mat3x2f", "mat4x4f", "mat2x3f") + ", list: array<" + s.one("vec4f", "vec2f") + ", 3> }"}
 	s.leaves = map[string][]string{
@@ -223,16 +221,9 @@ func randomScene(seed uint64) scene {
 	source := func() string {
 		return fmt.Sprintf(sceneFrame, strings.Join(s.globals, "\n"), varying, stages[0], stages[1])
 	}
-	isValid := func(source string) bool { _, err := reflect.Parse("", []byte(source)); return err == nil }
 	add := func(stage *string, count int, statements []string) {
 		for range count {
-			globals, body := len(s.globals), *stage
-			s.locals = nil
-			statement := s.fill(s.one(statements...), statements, 1)
-			*stage += "{ " + strings.Join(append(s.locals, statement), "\n") + " }\n"
-			if !isValid(source()) {
-				s.globals, *stage = s.globals[:globals], body
-			}
+			s.addIfValid(stage, source, func() string { return s.fill(s.one(statements...), statements, 1) })
 		}
 	}
 	add(&stages[0], 2, vertexStatements)

@@ -5,8 +5,11 @@ package conformance
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wgslgen/wgslgen/reflect"
 )
 
 // A numeric is a scalar, vector or matrix type.
@@ -41,6 +44,45 @@ type speller struct {
 // awkwardNames are ones that lowering or a back end has a use for.
 const awkwardNames = `at x a b d all row value result size offset view ready half vertex device handle signed
 	sampler_ cond_ value_ late_ discarded_ holds_ open_ finish_ index_ x0 x1 r main step length é`
+
+func newSpeller(seed uint64) *speller {
+	return &speller{Rand: rand.New(rand.NewPCG(seed, 21)), words: strings.Fields(awkwardNames)}
+}
+
+func isValid(source string) bool {
+	_, err := reflect.Parse("", []byte(source))
+	return err == nil
+}
+
+var singleSuffix = regexp.MustCompile(`\b(vec\d|mat\dx\d|\d+|0x\d\.8p0)f\b`)
+
+// randomValues returns a compute shader with a dozen deep expressions. Those of odd seeds are on f16, which Chromium lacks on the CPU.
+func randomValues(seed uint64) string {
+	s, body := newSpeller(seed), ""
+	s.leaves = map[string][]string{"f32": {"f32(in[3])"}, "i32": {"in[5]"}, "u32": {"u32(in[2])"}, "bool": {"(in[1] > 0)"}}
+	source := func() string {
+		text := prelude + strings.Join(s.globals, "\n") + "\n" + mainHead + "{\n" + body + "}"
+		if seed%2 == 0 {
+			return text
+		}
+		return "enable f16;\n" + singleSuffix.ReplaceAllString(strings.ReplaceAll(text, "f32", "f16"), "${1}h")
+	}
+	for i := range 12 {
+		s.addIfValid(&body, source, func() string { return fmt.Sprintf("out[%d] = i32(%s);", i, s.number(2+s.IntN(4), phase(s.IntN(3)))) })
+	}
+	return source()
+}
+
+// addIfValid adds a statement to a function's body, with what it declares, unless that spoils the source.
+func (s *speller) addIfValid(body *string, source, statement func() string) {
+	globals, before := len(s.globals), *body
+	s.locals = nil
+	last := statement()
+	*body += strings.Join(append(s.locals, last), "\n") + "\n"
+	if !isValid(source()) {
+		s.globals, *body = s.globals[:globals], before
+	}
+}
 
 func (s *speller) one(choices ...string) string { return choices[s.IntN(len(choices))] }
 
@@ -122,7 +164,7 @@ func (s *speller) value(t numeric, depth int, when phase) string {
 	case 0:
 		return s.construct(t, depth, when)
 	case 1, 2:
-		return s.named(when, t.rows == 1, func(when phase) (string, string) { return s.typeName(t), s.value(t, depth-1, when) })
+		return s.named(when, t.rows == 1, func(when phase) (string, string) { return s.typeName(t), s.passedOn(t, depth-1, when) })
 	case 3, 4:
 		return s.part(t, depth, when)
 	}
@@ -132,7 +174,7 @@ func (s *speller) value(t numeric, depth int, when phase) string {
 func (s *speller) construct(t numeric, depth int, when phase) string {
 	name, left := s.one(s.typeName(t), t.generator()), t.rows
 	var parts []string
-	add := func(part numeric) { parts = append(parts, s.value(part, s.IntN(max(depth, 1)), when)) }
+	add := func(part numeric) { parts = append(parts, s.passedOn(part, s.IntN(max(depth, 1)), when)) }
 	switch n := s.IntN(4); {
 	case t.columns > 0 && n == 0:
 		for range t.columns * t.rows {
@@ -154,6 +196,14 @@ func (s *speller) construct(t numeric, depth int, when phase) string {
 		}
 	}
 	return name + "(" + strings.Join(parts, ", ") + s.one("", "", "", ",") + ")"
+}
+
+// passedOn returns a value, often by way of a few declarations, which compilers see through in different ways.
+func (s *speller) passedOn(t numeric, depth int, when phase) string {
+	if s.IntN(3) > 0 {
+		return s.value(t, depth, when)
+	}
+	return s.named(when, t.rows == 1, func(when phase) (string, string) { return s.typeName(t), s.passedOn(t, depth, when) })
 }
 
 // named declares a constant, override, variable or let, and returns its name.

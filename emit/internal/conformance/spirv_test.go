@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -25,7 +26,9 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
-// TestValidSPIRV makes a pipeline of each entry point under Vulkan's validation layer, in each form. It tries random scenes, and the corpus if that is there.
+var valueShaders = flag.Int("values", 100, "how many shaders of random values to compile under the validation layer")
+
+// TestValidSPIRV makes a pipeline of each entry point under Vulkan's validation layer, in each form. It tries random shaders, and the corpus if that is there.
 func TestValidSPIRV(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the layer is installed only on Linux")
@@ -57,13 +60,20 @@ func TestValidSPIRV(t *testing.T) {
 		}
 		expectValid(t, trials)
 	})
+	t.Run("values", func(t *testing.T) {
+		var trials []trial
+		for seed := *firstSeed; seed < *firstSeed+uint64(*valueShaders); seed++ {
+			trials = append(trials, trial{Name: fmt.Sprint("seed ", seed), Area: plainOnly, dispatch: dispatch{Source: randomValues(seed)}})
+		}
+		expectValid(t, trials)
+	})
 	t.Run("corpus", func(t *testing.T) {
 		expectValid(t, slices.Concat(validShaders(t), chosen(testenv.Corpus[trial](t, "execution.jsonl.gz"), 32)))
 	})
 }
 
-// unlowered is the area of a trial whose source goes to the driver as it is.
-const unlowered = "unlowered"
+// The areas of trials whose source goes to the driver as it is, and in no other form.
+const unlowered, plainOnly = "unlowered", "plain"
 
 // harmless matches what naga does wrong with no other way to write it in WGSL. It declares a sample mask as a number and not an array
 // of one, and gives a level when it asks for the layers of a storage texture. TestSampleMask and TestStorageLayers check the values.
@@ -122,6 +132,9 @@ func formsOf(c *trial, dev *gpu.Device) (packages []*model.Package, _ error) {
 		} else {
 			sets = append(sets, offered&form)
 		}
+	}
+	if c.Area == plainOnly {
+		sets = sets[:1]
 	}
 	slices.Sort(sets)
 	for _, forms := range slices.Compact(sets) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -26,6 +27,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
 var (
@@ -60,7 +62,7 @@ const (
 	right   verdict = "right"
 	refused verdict = "refused"
 	wrong   verdict = "wrong"
-	crashed verdict = "crashed" // it ended the process, or hung
+	crashed verdict = "crashed" // it ended the process, lost the device, or hung
 )
 
 type outcome struct {
@@ -98,7 +100,11 @@ func serve(task func(context.Context, *gpu.Device, *trial) outcome) error {
 		if err := in.Decode(&c); err != nil {
 			return err
 		}
-		if err := out.Encode(task(context.Background(), dev, &c)); err != nil {
+		result := task(context.Background(), dev, &c)
+		if strings.Contains(result.Cause, driver.ErrLost.Error()) {
+			return errors.New(result.Cause) // the next trial needs another device
+		}
+		if err := out.Encode(result); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,9 @@ import (
 // 1 of sign(0.0), and does not convert an abstract argument of every function.
 func foldConstants(m *module) {
 	folded := make([]bool, m.file.NumExprs)
+	for _, part := range m.opaqueParts() {
+		folded[part.Node().ID] = true
+	}
 	for e := range each[syntax.Expr](m) {
 		if logical, ok := e.(*syntax.Binary); ok && m.skipsConstant(logical) {
 			m.replace(logical.Span, literal(m.valueOf(logical.X), m.typeOf(e)))
@@ -183,21 +186,4 @@ func (m *module) nagaConstructs(call *syntax.Call) bool {
 		!anyLane(t, func(i int) bool {
 			return arg.At(i).Int() < 0 && t.Scalar == types.U32 || arg.At(i).Int() > math.MaxInt32
 		})
-}
-
-// isFinal reports whether a constant goes into no other that naga could put together. It takes a zero value
-// such as vec3f() for a single component there, which makes invalid SPIR-V of vec4f(vec3f(), 1).
-func (m *module) isFinal(e syntax.Expr) bool {
-	switch outer := m.parent(e).(type) {
-	case *syntax.Var:
-		return outer.Keyword == syntax.KwVar
-	case *syntax.Call:
-		if m.callee(outer).IsType() {
-			return m.facts(outer).Type.Kind > types.Matrix && m.isFinal(outer)
-		}
-		return !m.isKnown(outer)
-	case syntax.Expr:
-		return m.facts(outer).Phase == check.RuntimePhase
-	}
-	return true
 }

@@ -35,14 +35,17 @@ func lateDiscards(m *module) {
 	isLate := func(n syntax.Node) bool { return late[n] || late[m.calledDecl(n)] }
 	goesOn := map[syntax.Node]bool{} // the functions that a helper may run
 	for _, f := range m.info.Funcs {
-		if late[f.Decl] = contains(f.Decl, isLate); late[f.Decl] && f.Function.Entry != nil {
-			goesOn[f.Decl] = true
-			d.finish(f.Decl.(*syntax.Func), isLate)
-		}
+		late[f.Decl] = contains(f.Decl, isLate)
+		goesOn[f.Decl] = late[f.Decl] && f.Function.Entry != nil
 	}
 	for i := len(m.info.Funcs) - 1; i >= 0; i-- { // callers first
 		if f := m.info.Funcs[i].Decl; goesOn[f] {
 			d.holdBackWrites(f, goesOn)
+		}
+	}
+	for _, f := range m.entryPoints() {
+		if late[f.Decl] {
+			d.finish(f.Decl.(*syntax.Func), isLate)
 		}
 	}
 }

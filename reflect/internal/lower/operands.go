@@ -18,22 +18,19 @@ func lateOverrides(m *module) {
 		return
 	}
 	early := make([]bool, m.file.NumExprs) // naga will evaluate it
-	isEarly := func(e syntax.Expr) bool { return early[e.Node().ID] }
 	for e := range each[syntax.Expr](m) {
-		facts, id := m.facts(e), e.Node().ID
-		if _, ok := e.(*syntax.Ident); ok || facts.Phase == check.ConstPhase {
-			o := facts.Object
-			early[id] = facts.Phase != check.RuntimePhase || o != nil && o.Kind == check.Let && isEarly(o.Decl.(*syntax.Var).Init)
+		id := e.Node().ID
+		early[id] = m.isEarly(e, early)
+		if _, named := e.(*syntax.Ident); named || !early[id] || m.facts(e).Phase == check.ConstPhase {
 			continue
 		}
-		var variable syntax.Expr // the last operand that is no constant
-		all := m.isFoldable(e)
-		eachOperand(e, func(operand syntax.Expr) {
-			if all = all && isEarly(operand); m.facts(operand).Phase != check.ConstPhase {
-				variable = operand
-			}
-		})
-		if early[id] = all; all && !m.nagaSpecializes(e) && enclosing[*syntax.Block](m, e) != nil && !m.isInSize(e) {
+		if !m.nagaSpecializes(e) && enclosing[*syntax.Block](m, e) != nil && !m.isInSize(e) {
+			var variable syntax.Expr // the last operand that is no constant
+			eachOperand(e, func(operand syntax.Expr) {
+				if m.facts(operand).Phase != check.ConstPhase {
+					variable = operand
+				}
+			})
 			early[id] = !m.hide(variable)
 		}
 	}
