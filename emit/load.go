@@ -53,6 +53,7 @@ func openLoader(dir, file string, options *Options) (l *loader, _ string, err er
 		return nil, "", err
 	}
 	folder := &model.Folder{Path: p.Path, WholeGroups: func(file string) bool { return p.PackageOf(file).WholeGroups }}
+	folder.Constants = options.Constants
 	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: folder, options: options, faults: map[string]diag.List{}}, file, nil
 }
 

@@ -67,8 +67,16 @@ func (l *loader) loadSpecializations(only string) (faults diag.List, err error) 
 func (l *loader) with(s *model.Specialization) *loader {
 	own := *l
 	own.folder, own.faults = &model.Folder{Path: l.folder.Path, Choices: l.folder.Choices}, map[string]diag.List{}
-	own.project, own.features = l.project.With(s.Values), maps.Clone(l.features)
-	maps.Copy(own.features, s.Values.Features)
+	own.project, own.features, own.folder.Constants = l.project.With(s.Values), maps.Clone(l.features), map[string]string{}
+	maps.Copy(own.folder.Constants, l.folder.Constants)
+	if s.IsListed() { // generated code records none of its values, so that live reload follows the file
+		maps.DeleteFunc(own.features, func(name string, _ bool) bool { _, fixed := s.Values.Features[name]; return fixed })
+	} else {
+		maps.Copy(own.features, s.Values.Features)
+		for name, c := range s.Values.Constants {
+			own.folder.Constants[name] = c.Value
+		}
+	}
 	own.choices = slices.DeleteFunc(slices.Clone(l.choices), func(name string) bool { _, fixed := s.Values.Features[name]; return fixed })
 	own.useFeatures()
 	return &own

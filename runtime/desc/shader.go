@@ -43,8 +43,10 @@ type Module struct {
 	Needs []Need
 	// NativeGaps lists the entry points that wgpu-native can make no pipeline of.
 	NativeGaps []Gap
-	// Features holds the values that WESL's conditions were given, for live reload to link with.
+	// Features holds the values that WESL's conditions have over those of the project file, for live reload to link with.
 	Features []Switch
+	// Linking holds the rest of what live reload cannot read in that file.
+	Linking Linking
 	// Overrides names its overrides. Each of its pipelines takes a value for any of them.
 	Overrides []string
 	// Choices gives its other combinations, if it tests features that are chosen at run time. See [Module.With].
@@ -56,6 +58,16 @@ type Switch struct {
 	Name string
 	On   bool
 }
+
+// Linking says how the generator linked a module.
+type Linking struct {
+	Constants   []LinkedConstant // from flags and directives
+	Pipeline    string           // the one in the project file that it is linked for, whose values win over all others
+	WholeGroups bool             // each group of its file counts as declared
+}
+
+// LinkedConstant is the value of a name after constants::, as a WGSL expression.
+type LinkedConstant struct{ Name, Value string }
 
 // LineRun says that the lines of a linked source, from First on, were written at From.
 type LineRun struct {

@@ -167,7 +167,7 @@ func (c *comparison) isImported(b *reflect.Binding) bool {
 
 // mayBeDeclared reports whether a binding may be in a declared group. The directive of an imported one need not be linked.
 func (c *comparison) mayBeDeclared(b *reflect.Binding) bool {
-	return c.isImported(b) || slices.ContainsFunc(c.after.Bindings, func(other *reflect.Binding) bool {
+	return c.isImported(b) || c.generated.Linking.WholeGroups || slices.ContainsFunc(c.after.Bindings, func(other *reflect.Binding) bool {
 		return other.Group == b.Group && slices.ContainsFunc(other.Directives, func(d *reflect.Directive) bool { return d.Name == "group" })
 	})
 }

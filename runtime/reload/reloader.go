@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	same "reflect"
 	"slices"
 
+	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -94,25 +95,34 @@ type edit struct {
 // load reads shaders before any is replaced, and each file once, so that they
 // agree on the files that they share even if a save comes meanwhile.
 func (r *reloader) load(shaders []*shader) []edit {
-	root, err := os.OpenRoot(r.dir)
+	p, err := project.Open(r.dir, project.Flags{})
+	if err == nil {
+		defer p.Close()
+		err = p.Faults.Err()
+	}
 	if err != nil {
 		return slices.Repeat([]edit{{err: err}}, len(shaders))
 	}
-	defer root.Close()
 	edits := make([]edit, len(shaders))
-	loaders := map[string]*reflect.Loader{} // by their features
+	loaders := map[string]*reflect.Loader{} // by their values
 	for i, s := range shaders {
-		key := fmt.Sprint(s.generated.Features)
-		if loaders[key] == nil {
-			loaders[key] = reflect.NewLoader(root.FS(), r.dir, featuresOf(s.generated))
+		m := s.generated
+		values, err := valuesOf(m, p)
+		if err != nil {
+			edits[i].err = err
+			continue
 		}
-		edits[i].module, edits[i].err = r.loadFile(root, loaders[key], s.generated.Path)
+		key := fmt.Sprint(m.Features, m.Linking)
+		if loaders[key] == nil {
+			loaders[key] = reflect.LoaderOf(p.With(values))
+		}
+		edits[i].module, edits[i].err = r.loadFile(p.FS(), loaders[key], m.Path)
 	}
 	return edits
 }
 
-func (r *reloader) loadFile(root *os.Root, loader *reflect.Loader, path string) (*desc.Module, error) {
-	if _, err := root.Stat(path); err != nil {
+func (r *reloader) loadFile(files fs.FS, loader *reflect.Loader, path string) (*desc.Module, error) {
+	if _, err := fs.Stat(files, path); err != nil {
 		return nil, fmt.Errorf("cannot reload %s from %s: %w", path, r.dir, err)
 	}
 	module, err := loader.Load(path)
@@ -126,10 +136,21 @@ func (r *reloader) loadFile(root *os.Root, loader *reflect.Loader, path string) 
 	return &lowered.Module, nil
 }
 
-func featuresOf(m *desc.Module) map[string]bool {
-	features := map[string]bool{}
+// valuesOf returns the features and the constants that a module has over those of its project.
+func valuesOf(m *desc.Module, p *project.Project) (project.Values, error) {
+	given := project.Flags{Features: map[string]bool{}, Constants: map[string]string{}}
 	for _, feature := range m.Features {
-		features[feature.Name] = feature.On
+		given.Features[feature.Name] = feature.On
 	}
-	return features
+	for _, constant := range m.Linking.Constants {
+		given.Constants[constant.Name] = constant.Value
+	}
+	if m.Linking.Pipeline == "" {
+		return given.Values(), nil
+	}
+	listed := find(p.Pipelines, func(listed *project.Pipeline) bool { return listed.Name == m.Linking.Pipeline })
+	if listed == nil {
+		return project.Values{}, fmt.Errorf("%s: %s no longer has the pipeline `%s`: %w", m.Path, project.FileName, m.Linking.Pipeline, ErrRestart)
+	}
+	return given.Values().With(listed.Values), nil
 }

@@ -14,7 +14,7 @@ import (
 // Modules returns the choices for a module in each combination.
 func Modules(features []string, modules []*desc.Module) *desc.Choices {
 	c := &desc.Choices{Features: features, Source: source(features, modules)}
-	for _, p := range split(features, modules, "Source", "Lines", "Features", "Overrides", "Choices") {
+	for _, p := range split(features, modules, "Source", "Lines", "Features", "Linking", "Overrides", "Choices") {
 		c.Parts = append(c.Parts, desc.ModulePart{When: p.when, Has: *p.has})
 	}
 	return c

@@ -17,6 +17,8 @@ type Linking struct {
 	Lenders []*Shader
 	// Features is the desc.Module.Features of every module.
 	Features []desc.Switch
+	// Constants holds those that the project file does not give.
+	Constants map[string]string
 }
 
 // A Folder is a folder of shaders.

@@ -62,7 +62,7 @@ func (b *builder) declareGroups(s *Shader) {
 		}
 	}
 	for _, v := range own {
-		if current[v.Group] == nil && b.WholeGroups != nil && b.WholeGroups(s.Path) {
+		if current[v.Group] == nil && b.hasWholeGroups(s) {
 			current[v.Group] = &declaredGroup{in: s.scope(), implied: true, at: v.Pos}
 			b.declaredGroups = append(b.declaredGroups, current[v.Group])
 		}
@@ -88,6 +88,8 @@ func (b *builder) declareGroups(s *Shader) {
 		d.key = d.name + "\n" + groupKey(d.resources, false)
 	}
 }
+
+func (f *Folder) hasWholeGroups(s *Shader) bool { return f.WholeGroups != nil && f.WholeGroups(s.Path) }
 
 // impliedNames returns what a group with no directive may be called, the better first. It is named after its file,
 // if it is the only group there and has several bindings, or after its first binding, or after its number.

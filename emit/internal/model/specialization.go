@@ -120,6 +120,9 @@ func SpecializeListed(p *project.Pipeline) (*Specialization, diag.List) {
 	return s, nil
 }
 
+// IsListed reports whether the project file declares the pipeline.
+func (s *Specialization) IsListed() bool { return s.file == "" }
+
 // At returns where the pipeline is declared.
 func (s *Specialization) At() reflect.Location { return s.at }
 
@@ -131,7 +134,7 @@ type NamedFile struct {
 
 // Files returns the files that the pipeline needs. The first is its home: that of its directive, or else of its last stage.
 func (s *Specialization) Files() (files []NamedFile) {
-	if s.file != "" {
+	if !s.IsListed() {
 		files = append(files, NamedFile{[]string{s.file}, s.at})
 	}
 	for _, key := range slices.Backward(stageKeys) {
@@ -185,7 +188,7 @@ func (b *builder) addSpecialization(s *Specialization) {
 	for _, shader := range slices.Concat(s.Shaders, s.Lenders) {
 		shader.only, shader.Guest = s, true
 	}
-	if home.Module != nil && s.file != "" && s.directiveIn(home) == nil {
+	if home.Module != nil && !s.IsListed() && s.directiveIn(home) == nil {
 		b.checkDropped(s)
 		return
 	}
@@ -225,7 +228,7 @@ func (b *builder) checkDropped(s *Specialization) {
 func (b *builder) specializedPipeline(s *Specialization) *Pipeline {
 	home, from := s.Shaders[0], &Shader{}
 	var above *Stage
-	if s.file != "" {
+	if !s.IsListed() {
 		from, above = home, stagesBelow(home)[s.directiveIn(home)]
 	}
 	d, ok := b.declaration(from, s.at, s.name, s.settings, above)

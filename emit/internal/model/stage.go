@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -25,9 +26,20 @@ func (b *builder) addStages(s *Shader) {
 	}
 	b.pkg.Stages = append(b.pkg.Stages, s.stages...)
 	if len(s.stages) > 0 {
-		s.Lowered.Features = b.linking.Features
+		s.Lowered.Features, s.Lowered.Linking = b.linking.Features, b.describeLinking(s)
 		b.pkg.Modules = append(b.pkg.Modules, &Module{Symbol: fileSymbol(s, "Module"), Desc: &s.Lowered.Module, shader: s})
 	}
+}
+
+func (b *builder) describeLinking(s *Shader) desc.Linking {
+	d := desc.Linking{WholeGroups: b.hasWholeGroups(s)}
+	for _, name := range slices.Sorted(maps.Keys(b.linking.Constants)) {
+		d.Constants = append(d.Constants, desc.LinkedConstant{Name: name, Value: b.linking.Constants[name]})
+	}
+	if s.only != nil && s.only.IsListed() {
+		d.Pipeline = s.only.name
+	}
+	return d
 }
 
 func fileSymbol(s *Shader, suffix string) Symbol {

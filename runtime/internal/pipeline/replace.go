@@ -66,7 +66,8 @@ func (c *Cache) Replace(ctx context.Context, generated, edited *desc.Module, ent
 	}
 	r := &revision{module: new(*edited), entries: entries, stages: map[*desc.Stage]*desc.Stage{}}
 	// Which options its pipelines take is the generator's to say, and no edit changes that.
-	r.module.Features, r.module.Overrides, r.module.Choices = generated.Features, generated.Overrides, generated.Choices
+	r.module.Features, r.module.Linking = generated.Features, generated.Linking
+	r.module.Overrides, r.module.Choices = generated.Overrides, generated.Choices
 	if err := c.try(ctx, generated, r); err != nil {
 		c.dismiss(r)
 		return err
