@@ -96,7 +96,8 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		return nil, nil, err
 	}
 	faults, err := l.loadSpecializations(only)
-	if err = errors.Join(err, l.loadGuests()); err != nil {
+	err = errors.Join(err, l.loadGuests())
+	if err != nil {
 		return nil, nil, err
 	}
 	l.loadLenders()
@@ -108,7 +109,8 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		faults = append(faults, more...)
 	}
 	faults = reflect.OncePerFeature(slices.Concat(faults, misnamed, unread, unfollowed, l.project.Faults, l.untestedFeatures()))
-	if err = faults.Err(); only == "" && l.someAreValid() {
+	err = faults.Err()
+	if only == "" && l.someAreValid() {
 		err = errors.Join(err, ErrInvalidFiles)
 	}
 	return result, faults.Sorted(), err
@@ -145,7 +147,8 @@ func (l *loader) loadFolder() error {
 	if err != nil {
 		return err
 	}
-	if paths = slices.DeleteFunc(paths, l.leavesOut); len(paths)+len(l.project.Pipelines) == 0 {
+	paths = slices.DeleteFunc(paths, l.leavesOut)
+	if len(paths)+len(l.project.Pipelines) == 0 {
 		if len(l.links) > 0 {
 			return fmt.Errorf("%s has no .wgsl or .wesl files to generate from, and its symbolic links are not followed", l.dir)
 		}

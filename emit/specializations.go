@@ -25,7 +25,8 @@ func (l *loader) loadSpecializations(only string) (faults diag.List, err error) 
 	}
 	var all []*model.Specialization
 	add := func(s *model.Specialization, more diag.List) {
-		if faults = append(faults, more...); s != nil {
+		faults = append(faults, more...)
+		if s != nil {
 			all = append(all, s)
 		}
 	}
@@ -40,10 +41,12 @@ func (l *loader) loadSpecializations(only string) (faults diag.List, err error) 
 	files, perHome := make([][]string, len(all)), map[string]int{}
 	for i, s := range all {
 		paths, missing := l.find(s.Files())
-		if faults = append(faults, missing...); missing != nil || !wanted(paths[0]) {
+		faults = append(faults, missing...)
+		if missing != nil || !wanted(paths[0]) {
 			continue
 		}
-		if files[i], perHome[paths[0]] = paths, perHome[paths[0]]+1; perHome[paths[0]] > maxSpecializations {
+		files[i], perHome[paths[0]] = paths, perHome[paths[0]]+1
+		if perHome[paths[0]] > maxSpecializations {
 			return nil, diag.List{diag.Errorf(s.At(), "%s is past the limit of %d pipelines with features or constants of their own", paths[0], maxSpecializations)}
 		}
 	}
@@ -56,7 +59,8 @@ func (l *loader) loadSpecializations(only string) (faults diag.List, err error) 
 			return nil, err
 		}
 		faults = append(faults, s.Explain(own.shaderFaults())...)
-		if own.loadLenders(); len(own.folder.Shaders) == len(files[i]) { // else one is skipped as invalid
+		own.loadLenders()
+		if len(own.folder.Shaders) == len(files[i]) { // else one is skipped as invalid
 			s.Linking, l.folder.Specializations = own.folder.Linking, append(l.folder.Specializations, s)
 		}
 	}

@@ -43,7 +43,8 @@ func newFlags() *flags {
 	f.options.Constants = map[string]string{}
 	f.Func("constant", "", func(setting string) error {
 		name, value, given := strings.Cut(setting, "=")
-		if f.options.Constants[name] = value; !given {
+		f.options.Constants[name] = value
+		if !given {
 			return errors.New("want NAME=VALUE")
 		}
 		return nil

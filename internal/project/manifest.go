@@ -56,7 +56,8 @@ func parseManifest(dir string, top *tomltree.Node) *manifest {
 				m.faults.Errorf(n.At, "unknown edition `%s`", n.Text).Helpf("this wgslgen reads the edition `%s`", edition)
 			}
 		case "package-manager", "package_manager": // the second is wesl-rs's spelling
-			if m.usesCargo = n.Text == "cargo"; m.is(n, unstable.String) && !m.usesCargo && n.Text != "npm" {
+			m.usesCargo = n.Text == "cargo"
+			if m.is(n, unstable.String) && !m.usesCargo && n.Text != "npm" {
 				m.faults.Errorf(n.At, "unknown package manager `%s`", n.Text).Helpf("write `npm` or `cargo`; a Go module needs neither")
 			}
 		case "root":

@@ -70,7 +70,8 @@ func (o *opener) plain() (*Project, error) {
 }
 
 func (o *opener) openRoot(dir string) (err error) {
-	if o.root.files, err = o.openFolder(dir); err != nil {
+	o.root.files, err = o.openFolder(dir)
+	if err != nil {
 		return err
 	}
 	o.root.shown, o.folders = startOf(o.Dir), append(o.folders, dir)
@@ -148,7 +149,10 @@ func (o *opener) addDependencies(m *manifest) {
 			at, fault := o.find(r, from.manifest, from.folder)
 			if fault != nil {
 				d.Faults = diag.List{fault}
-			} else if d.Package, d.Faults = o.packageAt(at, r, from.Package); len(o.byFolder) > known && d.Package.manifest != nil {
+			} else {
+				d.Package, d.Faults = o.packageAt(at, r, from.Package)
+			}
+			if len(o.byFolder) > known && d.Package.manifest != nil {
 				queue = append(queue, declarer{d.Package, at})
 			}
 			if from.Package == o.root { // those of other packages matter only if something imports them
@@ -205,8 +209,10 @@ func (o *opener) packageAt(at folder, r requirement, declarer *Package) (*Packag
 // place gives a new package its paths.
 func (o *opener) place(pkg *Package, real, name string, at folder) (err error) {
 	inside, isInside := within(o.realRoot, real)
-	if pkg.Prefix = inside; !isInside || at.boundary != "" {
-		if pkg.files, err = o.openFolder(real); err != nil {
+	pkg.Prefix = inside
+	if !isInside || at.boundary != "" {
+		pkg.files, err = o.openFolder(real)
+		if err != nil {
 			return err
 		}
 		pkg.Prefix = "@" + name

@@ -175,7 +175,8 @@ func (p *Project) Roots() []string {
 // Sources returns the absolute paths of the folders and the files whose changes can change the shaders of a
 // folder. While its project file has faults, or it has none, those include the places where one counts.
 func Sources(dir string) (folders, files []string, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, nil, err
 	}
 	files = []string{filepath.Join(dir, FileName), filepath.Join(filepath.Dir(dir), FileName)}

@@ -64,7 +64,8 @@ func (w *Watcher) addProject() error {
 
 // addRoot watches a folder, and reports whether it has sources.
 func (w *Watcher) addRoot(dir string) (sources bool, err error) {
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+	dir, err = filepath.EvalSymlinks(dir)
+	if err != nil {
 		return false, err
 	}
 	w.roots[dir] = true

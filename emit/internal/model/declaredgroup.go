@@ -81,7 +81,8 @@ func (b *builder) declareGroups(s *Shader) {
 		slices.SortFunc(d.resources, func(a, b resource) int { return a.entry.Number - b.entry.Number })
 		if d.implied {
 			d.names = d.impliedNames(len(current) == 1)
-			if d.name = d.names[0]; s.isHome() && len(d.names) > 2 { // in place of the file's, which would clash
+			d.name = d.names[0]
+			if s.isHome() && len(d.names) > 2 { // in place of the file's, which would clash
 				d.names[0] = d.in.within + "Group"
 			}
 		}

@@ -144,7 +144,8 @@ func (b *builder) wantGathered(s *Shader, written map[scopedName]bool) {
 		}
 		w.Pin = ""
 		b.wantStruct(w, m.of)
-		if firstName[m.of] = cmp.Or(firstName[m.of], m.Name); firstName[m.of] != m.Name && !written[scopedName{s.scope(), role}] {
+		firstName[m.of] = cmp.Or(firstName[m.of], m.Name)
+		if firstName[m.of] != m.Name && !written[scopedName{s.scope(), role}] {
 			w.Stem, w.Spare = role, true
 			b.wantStruct(w, m.of)
 		}

@@ -39,7 +39,8 @@ func (m *module) segmentsOf(written []syntax.Name, faults *diag.List) (pkg *proj
 	case syntax.SymPackage:
 		written = written[1:]
 	default:
-		if pkg, written = m.packageNamed(first, faults), written[1:]; pkg == nil {
+		pkg, written = m.packageNamed(first, faults), written[1:]
+		if pkg == nil {
 			return nil, nil
 		}
 	}

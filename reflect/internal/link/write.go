@@ -194,7 +194,8 @@ type LineRun struct {
 func (l *linker) lineRuns(linked *diag.File) []LineRun {
 	paths := map[*diag.File]string{}
 	for _, m := range l.modules {
-		if paths[m.tree.Source] = m.path; m.constant != nil {
+		paths[m.tree.Source] = m.path
+		if m.constant != nil {
 			paths[m.constant.NameAt.File] = m.folder.PathOf(m.constant.NameAt.File)
 		}
 	}
