@@ -16,7 +16,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/wgslgen/wgslgen/emit"
-	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/native"
@@ -134,7 +133,7 @@ func comparePlans(t *testing.T, files map[string]string) {
 	}
 	for _, name := range frames {
 		file := strings.TrimPrefix(name, "shaders/")
-		chart, err := emit.Graph(filepath.Join(dir, "shaders"), file, plan.Nominal.Width, plan.Nominal.Height, emit.Options{})
+		chart, err := emit.Graph(filepath.Join(dir, "shaders"), file, 64, 32, emit.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -204,6 +203,9 @@ func main() {
 			log.Fatal(name, ": ", err)
 		}
 		frame, err := g.Compile(context.Background())
+		if err == nil {
+			err = frame.Render(gpu.NewOffscreen(dev, 64, 32))
+		}
 		if err != nil {
 			log.Fatal(name, ": ", err)
 		}

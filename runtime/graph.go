@@ -10,7 +10,9 @@ import (
 )
 
 // Graph is a frame's passes, in the order they were added, and its targets.
-type Graph struct{ g *frame.Graph }
+type Graph struct{ sealedGraph }
+
+type sealedGraph = sealed.Box[*frame.Graph]
 
 // Size is a size in pixels.
 type Size struct{ Width, Height int }
@@ -31,12 +33,12 @@ func (s Size) Of(texture Resource) Size {
 }
 
 // NewGraph returns an empty graph.
-func NewGraph(dev *Device) *Graph { return &Graph{frame.NewGraph(dev.inner())} }
+func NewGraph(dev *Device) *Graph { return &Graph{sealed.New(frame.NewGraph(dev.inner()))} }
 
 // inner returns the graph, or for a nil or zero one a graph that does not compile.
 func (g *Graph) inner() *frame.Graph {
-	if g != nil && g.g != nil {
-		return g.g
+	if inner := sealed.Of(g); inner != nil {
+		return inner
 	}
 	return frame.NewGraph(refusing("the graph is not set: make it with NewGraph"))
 }

@@ -4,9 +4,8 @@
 package gen
 
 import (
-	"strconv"
-
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
@@ -36,28 +35,125 @@ func NewBloomFrame(g *gpu.Graph, in BloomInputs) (*BloomFrame, error) {
 		return nil, err
 	}
 	f := new(BloomFrame)
-	f.Trails = gpu.NewTarget(g, "trails", gpu.RGBA16Float)
-	f.Glare = gpu.NewTarget(g, "glare", gpu.RGBA16Float, gpu.Scale(0.5), gpu.Mips(gpu.AllMips))
-
-	f.Comets = AddComets(g, ClockGroup{Clock: in.Clock}, BeforeGroup{Before: f.Trails.Previous()}, f.Trails)
-
-	f.Halve = AddShrink(g, SourceGroup{Source: f.Trails}, f.Glare.Mip(0))
-	f.Halve.Rename("halve")
-
-	g.Sized(func(size gpu.Size) {
-		for i := range min(size.Of(f.Glare).Mips()-1, 5) {
-			shrinkPass := AddShrink(g, SourceGroup{Source: f.Glare.Mip(i)}, f.Glare.Mip(i+1))
-			shrinkPass.Rename("shrink " + strconv.Itoa(i))
-			shrinkPass.Follow(&f.Shrink)
-		}
-
-		for i := min(size.Of(f.Glare).Mips()-1, 5) - 1; i >= 0; i-- {
-			growPass := AddGrow(g, SourceGroup{Source: f.Glare.Mip(i + 1)}, f.Glare.Mip(i))
-			growPass.Rename("grow " + strconv.Itoa(i))
-			growPass.Follow(&f.Grow)
-		}
+	made := impl.AddFrame(g, &dataOfBloomFrame, impl.FrameInputs{
+		Resources: map[string]gpu.Resource{
+			"clock": in.Clock,
+		},
+		Passes: []impl.PassInputs{
+			{Into: &f.Comets.Pass},
+			{Into: &f.Halve.Pass},
+			{Switch: &f.Shrink},
+			{Switch: &f.Grow},
+			{Into: &f.Develop.Pass},
+		},
 	})
-
-	f.Develop = AddDevelop(g, DevelopGroup{Source: f.Trails, Glare: f.Glare.Mip(0)}, g.Screen())
+	f.Trails = impl.As[gpu.Texture2D[gpu.Float]](made["trails"])
+	f.Glare = impl.As[gpu.Texture2D[gpu.Float]](made["glare"])
 	return f, nil
+}
+
+// The rest of this file is the data behind its API.
+
+var dataOfBloomFrame = desc.Frame{
+	Targets: []desc.FrameTarget{
+		{Name: "trails", Format: "rgba16float", Dimension: "2d"},
+		{Name: "glare", Format: "rgba16float", Dimension: "2d", Scale: 0.5, Mips: -1},
+	},
+	Buffers: []desc.FrameBuffer{
+		{Name: "clock", Input: true, Holds: desc.Elements{Stride: 12}},
+	},
+	Steps: []desc.FrameStep{
+		{
+			Pass: &desc.FramePass{
+				Name:   "comets",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "trails"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: CometsDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "clock"}},
+							{Group: 1, Binding: 0, View: &desc.View{Of: "trails", Parts: []desc.ViewPart{{Word: "previous"}}}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "halve",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "glare", Parts: []desc.ViewPart{{Word: "mip", Args: []*desc.Expr{{}}}}}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: ShrinkDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "trails"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Count: &desc.Expr{Op: "min", Args: []*desc.Expr{{Op: "-", Args: []*desc.Expr{{Measure: "mips", Of: "glare"}, {Value: 1}}}, {Value: 5}}},
+			Index: "i",
+			Steps: []desc.FrameStep{
+				{
+					Pass: &desc.FramePass{
+						Name:   "shrink",
+						Kind:   "render",
+						Colors: []*desc.View{{Of: "glare", Parts: []desc.ViewPart{{Word: "mip", Args: []*desc.Expr{{Op: "+", Args: []*desc.Expr{{Variable: "i"}, {Value: 1}}}}}}}},
+						Pipelines: []*desc.FramePipeline{
+							{
+								Pipeline: ShrinkDesc,
+								Bindings: []desc.FrameBinding{
+									{Group: 0, Binding: 0, View: &desc.View{Of: "glare", Parts: []desc.ViewPart{{Word: "mip", Args: []*desc.Expr{{Variable: "i"}}}}}},
+								},
+							},
+						},
+					},
+				},
+			},
+			Measures: []string{"glare"},
+		},
+		{
+			Count:   &desc.Expr{Op: "min", Args: []*desc.Expr{{Op: "-", Args: []*desc.Expr{{Measure: "mips", Of: "glare"}, {Value: 1}}}, {Value: 5}}},
+			Index:   "i",
+			Reverse: true,
+			Steps: []desc.FrameStep{
+				{
+					Pass: &desc.FramePass{
+						Name:   "grow",
+						Kind:   "render",
+						Colors: []*desc.View{{Of: "glare", Parts: []desc.ViewPart{{Word: "mip", Args: []*desc.Expr{{Variable: "i"}}}}}},
+						Pipelines: []*desc.FramePipeline{
+							{
+								Pipeline: GrowDesc,
+								Bindings: []desc.FrameBinding{
+									{Group: 0, Binding: 0, View: &desc.View{Of: "glare", Parts: []desc.ViewPart{{Word: "mip", Args: []*desc.Expr{{Op: "+", Args: []*desc.Expr{{Variable: "i"}, {Value: 1}}}}}}}},
+								},
+							},
+						},
+					},
+				},
+			},
+			Measures: []string{"glare"},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "develop",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "screen"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: DevelopDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "trails"}},
+							{Group: 0, Binding: 2, View: &desc.View{Of: "glare", Parts: []desc.ViewPart{{Word: "mip", Args: []*desc.Expr{{}}}}}},
+						},
+					},
+				},
+			},
+		},
+	},
 }

@@ -5,6 +5,7 @@ package gen
 
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
@@ -34,14 +35,47 @@ func NewMSAAFrame(g *gpu.Graph, in MSAAInputs) (*MSAAFrame, error) {
 		return nil, err
 	}
 	f := new(MSAAFrame)
-
-	f.Spokes = gpu.NewPass(g, "spokes", ColorTargets{Color: g.Screen()})
-	spokesArgument := MSAASpokesPass{
-		Pass:   f.Spokes,
-		Spokes: NewSpokes(f.Spokes, ClockGroup{Clock: in.Clock}),
-	}
-	f.Spokes.OnDraw(func() { in.DrawSpokes(spokesArgument) })
-	f.Spokes.Multisample()
-	f.Spokes.Clear(g.Screen(), 0.06, 0.07, 0.12, 1)
+	impl.AddFrame(g, &dataOfMSAAFrame, impl.FrameInputs{
+		Resources: map[string]gpu.Resource{
+			"clock": in.Clock,
+		},
+		Passes: []impl.PassInputs{
+			{Into: &f.Spokes.Pass, Function: func(round impl.Round) func() {
+				argument := MSAASpokesPass{
+					Pass:   gpu.RenderPass[ColorTargets]{Pass: round.Pass},
+					Spokes: Spokes{round.Pipelines[0]},
+				}
+				return func() { in.DrawSpokes(argument) }
+			}},
+		},
+	})
 	return f, nil
+}
+
+// The rest of this file is the data behind its API.
+
+var dataOfMSAAFrame = desc.Frame{
+	Buffers: []desc.FrameBuffer{
+		{Name: "clock", Input: true, Holds: desc.Elements{Stride: 12}},
+	},
+	Steps: []desc.FrameStep{
+		{
+			Pass: &desc.FramePass{
+				Name:        "spokes",
+				Kind:        "render",
+				Function:    true,
+				Colors:      []*desc.View{{Of: "screen"}},
+				Multisample: true,
+				Clears:      []*desc.FrameClear{{Location: 0, Value: [4]float64{0.06, 0.07, 0.12, 1}}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: SpokesDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "clock"}},
+						},
+					},
+				},
+			},
+		},
+	},
 }

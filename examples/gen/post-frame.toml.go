@@ -5,6 +5,7 @@ package gen
 
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
@@ -43,24 +44,123 @@ func NewPostFrame(g *gpu.Graph, in PostInputs) (*PostFrame, error) {
 		return nil, err
 	}
 	f := new(PostFrame)
-	f.HDR = gpu.NewTarget(g, "hdr", gpu.RGBA16Float)
-	f.Depth = gpu.NewTarget(g, "depth", gpu.Depth24Plus)
-	f.Glare = gpu.NewTarget(g, "glare", gpu.RGBA16Float, gpu.Scale(0.25))
-
-	f.Neon = gpu.NewPass(g, "neon", ColorTargets{Color: f.HDR, Depth: f.Depth})
-	neonArgument := PostNeonPass{
-		Pass: f.Neon,
-		Neon: NewNeon(f.Neon, CameraGroup{Camera: in.Camera}, LightsGroup{Lights: in.Lights}),
-	}
-	f.Neon.OnDraw(func() { in.DrawNeon(neonArgument) })
-	f.Neon.Multisample()
-
-	f.Threshold = AddThreshold(g, SourceGroup{Source: f.HDR}, f.Glare)
-
-	f.BlurAcross = AddBlurAcross(g, SourceGroup{Source: f.Glare}, f.Glare)
-
-	f.BlurDown = AddBlurDown(g, SourceGroup{Source: f.Glare}, f.Glare)
-
-	f.Develop = AddDevelop(g, DevelopGroup{Source: f.HDR, Glare: f.Glare}, g.Screen())
+	made := impl.AddFrame(g, &dataOfPostFrame, impl.FrameInputs{
+		Resources: map[string]gpu.Resource{
+			"camera": in.Camera,
+			"lights": in.Lights,
+		},
+		Passes: []impl.PassInputs{
+			{Into: &f.Neon.Pass, Function: func(round impl.Round) func() {
+				argument := PostNeonPass{
+					Pass: gpu.RenderPass[ColorTargets]{Pass: round.Pass},
+					Neon: Neon{round.Pipelines[0]},
+				}
+				return func() { in.DrawNeon(argument) }
+			}},
+			{Into: &f.Threshold.Pass},
+			{Into: &f.BlurAcross.Pass},
+			{Into: &f.BlurDown.Pass},
+			{Into: &f.Develop.Pass},
+		},
+	})
+	f.HDR = impl.As[gpu.Texture2D[gpu.Float]](made["hdr"])
+	f.Depth = impl.As[gpu.Texture2D[gpu.Depth]](made["depth"])
+	f.Glare = impl.As[gpu.Texture2D[gpu.Float]](made["glare"])
 	return f, nil
+}
+
+// The rest of this file is the data behind its API.
+
+var dataOfPostFrame = desc.Frame{
+	Targets: []desc.FrameTarget{
+		{Name: "hdr", Format: "rgba16float", Dimension: "2d"},
+		{Name: "depth", Format: "depth24plus", Dimension: "2d"},
+		{Name: "glare", Format: "rgba16float", Dimension: "2d", Scale: 0.25},
+	},
+	Buffers: []desc.FrameBuffer{
+		{Name: "camera", Input: true, Holds: desc.Elements{Stride: 144}},
+		{Name: "lights", Input: true, Holds: desc.Elements{Stride: 32}},
+	},
+	Steps: []desc.FrameStep{
+		{
+			Pass: &desc.FramePass{
+				Name:        "neon",
+				Kind:        "render",
+				Function:    true,
+				Colors:      []*desc.View{{Of: "hdr"}},
+				Depth:       &desc.View{Of: "depth"},
+				Multisample: true,
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: NeonDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "camera"}},
+							{Group: 2, Binding: 0, View: &desc.View{Of: "lights"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "threshold",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "glare"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: ThresholdDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "hdr"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "blur_across",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "glare"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: BlurAcrossDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "glare"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "blur_down",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "glare"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: BlurDownDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "glare"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "develop",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "screen"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: DevelopDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "hdr"}},
+							{Group: 0, Binding: 2, View: &desc.View{Of: "glare"}},
+						},
+					},
+				},
+			},
+		},
+	},
 }

@@ -5,6 +5,7 @@ package gen
 
 import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
@@ -47,26 +48,93 @@ func NewPrepassFrame(g *gpu.Graph, in PrepassInputs) (*PrepassFrame, error) {
 		return nil, err
 	}
 	f := new(PrepassFrame)
-	f.HDR = gpu.NewTarget(g, "hdr", gpu.RGBA16Float)
-	f.Depth = gpu.NewTarget(g, "depth", gpu.Depth24Plus)
-
-	f.DepthOnly = gpu.NewPass(g, "depth_only", gpu.DepthTargets{Depth: f.Depth})
-	depthOnlyArgument := PrepassDepthOnlyPass{
-		Pass:      f.DepthOnly,
-		DepthOnly: NewDepthOnly(f.DepthOnly, CameraGroup{Camera: in.Camera}),
-	}
-	f.DepthOnly.OnDraw(func() { in.DrawDepthOnly(depthOnlyArgument) })
-	f.DepthOnly.Multisample()
-
-	// Its pipeline only tests the depth.
-	f.Lamplit = gpu.NewPass(g, "lamplit", ColorTargets{Color: f.HDR, Depth: f.Depth})
-	lamplitArgument := PrepassLamplitPass{
-		Pass:    f.Lamplit,
-		Lamplit: NewLamplit(f.Lamplit, CameraGroup{Camera: in.Camera}),
-	}
-	f.Lamplit.OnDraw(func() { in.DrawLamplit(lamplitArgument) })
-	f.Lamplit.Multisample()
-
-	f.Tonemap = AddTonemap(g, HDRGroup{HDR: f.HDR}, g.Screen())
+	made := impl.AddFrame(g, &dataOfPrepassFrame, impl.FrameInputs{
+		Resources: map[string]gpu.Resource{
+			"camera": in.Camera,
+		},
+		Passes: []impl.PassInputs{
+			{Into: &f.DepthOnly.Pass, Function: func(round impl.Round) func() {
+				argument := PrepassDepthOnlyPass{
+					Pass:      gpu.RenderPass[gpu.DepthTargets]{Pass: round.Pass},
+					DepthOnly: DepthOnly{round.Pipelines[0]},
+				}
+				return func() { in.DrawDepthOnly(argument) }
+			}},
+			{Into: &f.Lamplit.Pass, Function: func(round impl.Round) func() {
+				argument := PrepassLamplitPass{
+					Pass:    gpu.RenderPass[ColorTargets]{Pass: round.Pass},
+					Lamplit: Lamplit{round.Pipelines[0]},
+				}
+				return func() { in.DrawLamplit(argument) }
+			}},
+			{Into: &f.Tonemap.Pass},
+		},
+	})
+	f.HDR = impl.As[gpu.Texture2D[gpu.Float]](made["hdr"])
+	f.Depth = impl.As[gpu.Texture2D[gpu.Depth]](made["depth"])
 	return f, nil
+}
+
+// The rest of this file is the data behind its API.
+
+var dataOfPrepassFrame = desc.Frame{
+	Targets: []desc.FrameTarget{
+		{Name: "hdr", Format: "rgba16float", Dimension: "2d"},
+		{Name: "depth", Format: "depth24plus", Dimension: "2d"},
+	},
+	Buffers: []desc.FrameBuffer{
+		{Name: "camera", Input: true, Holds: desc.Elements{Stride: 144}},
+	},
+	Steps: []desc.FrameStep{
+		{
+			Pass: &desc.FramePass{
+				Name:        "depth_only",
+				Kind:        "render",
+				Function:    true,
+				Depth:       &desc.View{Of: "depth"},
+				Multisample: true,
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: DepthOnlyDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "camera"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:        "lamplit",
+				Kind:        "render",
+				Function:    true,
+				Colors:      []*desc.View{{Of: "hdr"}},
+				Depth:       &desc.View{Of: "depth"},
+				Multisample: true,
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: LamplitDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "camera"}},
+						},
+					},
+				},
+			},
+		},
+		{
+			Pass: &desc.FramePass{
+				Name:   "tonemap",
+				Kind:   "render",
+				Colors: []*desc.View{{Of: "screen"}},
+				Pipelines: []*desc.FramePipeline{
+					{
+						Pipeline: TonemapDesc,
+						Bindings: []desc.FrameBinding{
+							{Group: 0, Binding: 0, View: &desc.View{Of: "hdr"}},
+						},
+					},
+				},
+			},
+		},
+	},
 }

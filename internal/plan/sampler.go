@@ -10,13 +10,7 @@ import (
 )
 
 // Sampler is a sampler as a user gave it: what is empty or zero has its default.
-type Sampler struct {
-	Filter, Magnify, Mip string
-	Wrap, WrapV, WrapW   string
-	MinLOD, MaxLOD       float32
-	Anisotropy           int
-	Compare              desc.Compare // empty unless it is a comparison sampler
-}
+type Sampler desc.Sampler
 
 const (
 	linear, nearest       = "linear", "nearest"

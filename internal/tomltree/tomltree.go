@@ -54,7 +54,12 @@ func Read(fsys fs.FS, path, name string) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	return Parse(name, string(data))
+}
+
+// Parse is Read for a file's text.
+func Parse(name, text string) (*Node, error) {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 	b := &treeBuilder{source: diag.NewFile(name, text)}
 	if fault := b.parse(); fault != nil {
 		return nil, diag.List{fault}

@@ -1,5 +1,5 @@
-// Package impl holds what only generated code calls. It changes with the
-// generator, so programs should use package runtime instead.
+// Package impl holds what only generated code and the generator call. It changes with
+// the generator, so programs should use package runtime instead.
 package impl
 
 import (
@@ -12,7 +12,6 @@ import (
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
-	"github.com/wgslgen/wgslgen/runtime/internal/frame"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -41,7 +40,7 @@ func Run(ctx context.Context, dev *gpu.Device, d *desc.Pipeline, groups []gpu.Gr
 	return inner.Dispatch(ctx, d, options, record.Arguments{Groups: materialsOf(groups), Values: values, Work: sealed.Of(&work)})
 }
 
-// Bytes returns the memory of a dynamic value, for Run.
+// Bytes returns the memory of a value, for Run and FrameInputs.
 func Bytes[T any](value *T) []byte { return store.BytesOf(value) }
 
 // BindValue gives a pipeline's nth dynamic binding the value that value points
@@ -112,9 +111,4 @@ func CheckInputs[T any](inputs T) error {
 		return fmt.Errorf("%T has no value for %s", inputs, strings.Join(unset, ", "))
 	}
 	return nil
-}
-
-// PinSize makes it an error to resize a target whose declared size a frame file has used as a constant.
-func PinSize(target gpu.Resource) {
-	frame.PinSize(sealed.Of(new(gpu.Over(target))).Of.Object) // a Work is the one public value that holds any resource
 }

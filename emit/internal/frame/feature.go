@@ -6,8 +6,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
-// features gives a pipeline the features that its tables choose, and returns its description with those.
-func (r *resolver) features(w *wiring) *desc.Pipeline {
+// features gives a pipeline the features that its tables choose.
+func (r *resolver) features(w *wiring) {
 	var tested []string
 	for _, stage := range w.Desc.Stages() {
 		if choices := stage.Module.Choices; choices != nil {
@@ -19,14 +19,9 @@ func (r *resolver) features(w *wiring) *desc.Pipeline {
 			continue
 		}
 		if n := w.claim("features", f.WGSL); n != nil {
-			w.Features = append(w.Features, f)
-			w.State.SetFeature(f.WGSL, r.boolean(n))
+			w.wired.Features = append(w.wired.Features, desc.Switch{Name: f.WGSL, On: r.boolean(n)})
 		}
 	}
-	chosen := *w.Desc
-	chosen.State = w.State
-	chosen.Choose()
-	return &chosen
 }
 
 // overridesOf returns the overrides that a stage uses in any combination of features.

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
-	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // IsFile reports whether a path ends in Suffix, or is a bare frame.toml, in letters of either case.
@@ -31,10 +31,10 @@ func (f *Frame) askForNames(names *naming.Table) {
 	names.Want(w, naming.Form{Into: &f.Name, Suffix: "Frame"}, naming.Form{Into: &f.New, Prefix: "New", Suffix: "Frame"},
 		naming.Form{Into: &f.Inputs, Suffix: "Inputs", Longer: "FrameInputs"})
 	f.nameFields()
-	for _, p := range f.Passes() {
-		if p.custom {
+	for _, p := range f.Passes {
+		if p.Desc.Function {
 			w.At = p.at
-			names.Want(w, naming.Form{Into: &p.Argument, Suffix: strings.TrimPrefix(naming.Exported(p.Name), subject) + "Pass"})
+			names.Want(w, naming.Form{Into: &p.Argument, Suffix: strings.TrimPrefix(naming.Exported(p.Desc.Name), subject) + "Pass"})
 		}
 	}
 }
@@ -49,20 +49,17 @@ func (f *Frame) nameFields() {
 		switch name := naming.Exported(r.Name); {
 		case r.Input:
 			requests = append(requests, naming.Request{Names: []string{name, naming.Exported(r.first + " " + r.Name)}, Result: &r.Field})
-		case r.Length.Sized(): // it is made anew on a resize, so only draw functions are given it
-			r.Field = own.Claim(naming.Local(name))
+		case r.length.Measures() != nil: // it is made anew on a resize, so only draw functions are given it
 		case r.Kind != Sampler:
 			r.Field = own.Claim(name)
 		}
 	}
 	inputs.Share(requests)
-	for _, s := range f.Steps {
-		for _, p := range passesOf([]*Step{s}) {
-			name := naming.Exported(p.Name)
-			p.Field, p.Switched = own.Claim(name, name+"Pass"), s.Sized || s.Pass == nil
-			if p.custom {
-				p.Function = inputs.Claim(map[plan.Kind]string{plan.Render: "Draw", plan.Compute: "Dispatch"}[p.Kind] + name)
-			}
+	for _, p := range f.Passes {
+		name := naming.Exported(p.Desc.Name)
+		p.Field = own.Claim(name, name+"Pass")
+		if p.Desc.Function {
+			p.Function = inputs.Claim(map[desc.PassKind]string{desc.RenderPass: "Draw", desc.ComputePass: "Dispatch"}[p.Desc.Kind] + name)
 		}
 	}
 }
@@ -80,9 +77,9 @@ func (r *resolver) namePipelines(wirings []*wiring) {
 		files[w.Written][w.origin()] = true
 	}
 	for _, w := range wirings {
-		if as := w.own.get("as"); as != nil {
-			if w.Field = naming.Exported(r.text(as)); as.kind == unstable.String && scope.Claim(w.Field) != w.Field {
-				r.faults.Errorf(as.at, "the pass has a field `%s` already", w.Field)
+		if as := w.own.Get("as"); as != nil {
+			if w.Field = naming.Exported(r.text(as)); as.Kind == unstable.String && scope.Claim(w.Field) != w.Field {
+				r.faults.Errorf(as.At, "the pass has a field `%s` already", w.Field)
 			}
 			continue
 		}
@@ -116,13 +113,13 @@ func (w *wiring) settings() string {
 	if w.own == nil {
 		return ""
 	}
-	return wordsOf(those(w.own.items, func(n *node) bool { return n.key != "name" && !slices.Contains(stageKeys, n.key) }))
+	return wordsOf(those(w.own.Items, func(n *node) bool { return n.Key != "name" && !slices.Contains(stageKeys, n.Key) }))
 }
 
 func wordsOf(entries []*node) string {
 	var words []string
 	for _, n := range entries {
-		words = append(words, n.key+" "+strings.ReplaceAll(n.text, ".", "p")+" "+wordsOf(n.items))
+		words = append(words, n.Key+" "+strings.ReplaceAll(n.Text, ".", "p")+" "+wordsOf(n.Items))
 	}
 	slices.Sort(words)
 	return strings.Join(words, " ")

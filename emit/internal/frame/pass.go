@@ -10,20 +10,9 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/emit/internal/state"
 	"github.com/wgslgen/wgslgen/internal/diag"
-	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/internal/expand"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
-
-// commands lists the keys that stand for a call before a pass's draws.
-var commands = []struct {
-	key, method, form, goType string
-	length                    int
-}{
-	{"viewport", "SetViewport", "[x, y, width, height]", "float32", 4},
-	{"scissor", "SetScissor", "[x, y, width, height]", "int", 4},
-	{"blend-constant", "SetBlendConstant", "[red, green, blue, alpha]", "float32", 4},
-	{"stencil-reference", "SetStencilReference", "", "uint8", 1},
-}
 
 var (
 	commonKeys = append([]string{"name", "keep", "pass"}, repeatKeys...)
@@ -32,58 +21,58 @@ var (
 	wiringKeys = append([]string{"read", "write", "values", "overrides", "features", "materials", "dispatch"}, state.Keys()...)
 )
 
-func (r *resolver) pass(n *node) *Pass {
-	p := &Pass{Doc: comment(n.keyAt), Indices: slices.Clone(r.indices), Keep: r.boolean(n.get("keep")), at: n.at}
-	if what := n.get("copy"); what != nil {
+func (r *resolver) pass(n *node) *desc.FramePass {
+	p := &Pass{Desc: &desc.FramePass{Keep: r.boolean(n.Get("keep"))}, Doc: comment(n.KeyAt), Indices: slices.Clone(r.indices), at: n.At}
+	if what := n.Get("copy"); what != nil {
 		r.table(n, "a copy", append([]string{"copy"}, commonKeys...)...)
 		r.copyPass(p, what)
-	} else if what := n.get("mips"); what != nil {
+	} else if what := n.Get("mips"); what != nil {
 		r.table(n, "a pass that makes mip levels", append([]string{"mips"}, commonKeys...)...)
 		r.mipsPass(p, what)
 	} else {
 		r.table(n, "a pass", slices.Concat([]string{"pipelines", "uses", "pass-through", "copy", "mips"}, commonKeys, renderKeys, wiringKeys)...)
 		r.shaderPass(p, n)
 	}
-	if name := n.get("name"); r.text(name) != "" {
-		p.Name, p.at = name.text, name.at
+	if name := n.Get("name"); r.text(name) != "" {
+		p.Desc.Name, p.at = name.Text, name.At
 	}
-	return p
+	r.frame.Passes, r.frame.places[p.Desc] = append(r.frame.Passes, p), p.at
+	return p.Desc
 }
 
 // ends resolves a table of a source and a destination.
 func (r *resolver) ends(n *node, what string) (from, to *View) {
 	r.table(n, what, "from", "to")
-	if n.kind == unstable.Table && (n.get("from") == nil || n.get("to") == nil) {
+	if n.Kind == unstable.Table && (n.Get("from") == nil || n.Get("to") == nil) {
 		r.wrong(n, "both `from` and `to`")
 	}
-	return r.view(n.get("from"), Texture, Buffer), r.view(n.get("to"), Texture, Buffer)
+	return r.view(n.Get("from"), Texture, Buffer), r.view(n.Get("to"), Texture, Buffer)
 }
 
 // passThrough resolves one table of ends, or a list of them.
 func (r *resolver) passThrough(p *Pass, n *node) {
 	tables := []*node{n}
-	if n.kind == unstable.Array {
+	if n.Kind == unstable.Array {
 		tables = r.list(n)
 	}
 	for _, table := range tables {
 		if from, to := r.ends(table, "`pass-through`"); from != nil && to != nil {
-			p.Through = append(p.Through, Through{From: from, To: to})
+			p.Desc.Through = append(p.Desc.Through, desc.FrameCopy{From: from.desc, To: to.desc})
 		}
 	}
 }
 
 func (r *resolver) copyPass(p *Pass, n *node) {
-	p.Kind, p.at = plan.Copy, n.keyAt
-	p.From, p.To = r.ends(n, "`copy`")
-	if p.From != nil {
-		p.Name = "copy " + p.From.Name
+	p.Desc.Kind, p.at = desc.CopyPass, n.KeyAt
+	if from, to := r.ends(n, "`copy`"); from != nil {
+		p.Desc.Name, p.Desc.From, p.Desc.To = "copy "+from.Name, from.desc, to.described()
 	}
 }
 
 func (r *resolver) mipsPass(p *Pass, n *node) {
-	p.Kind, p.at = plan.Mips, n.keyAt
-	if p.To = r.view(n, Texture); p.To != nil {
-		p.Name = p.To.Name + " mips"
+	p.Desc.Kind, p.at = desc.MipsPass, n.KeyAt
+	if of := r.view(n, Texture); of != nil {
+		p.Desc.Name, p.Desc.To = of.Name+" mips", of.desc
 	}
 }
 
@@ -93,80 +82,81 @@ func (r *resolver) shaderPass(p *Pass, n *node) {
 		return
 	}
 	r.namePipelines(wirings)
-	first := p.Pipelines[0]
-	if p.Name, p.at = first.Written, first.at; first.Compute != nil {
-		p.Kind = plan.Compute
+	first, d := p.Pipelines[0], p.Desc
+	if d.Name, d.Kind, p.at = first.Written, desc.RenderPass, first.at; first.Compute != nil {
+		d.Kind = desc.ComputePass
 		r.refuse(n, "this is a compute pass", renderKeys...)
 	}
-	p.custom = r.boolean(n.get("draw"))
+	d.Function = r.boolean(n.Get("draw"))
 	for _, w := range wirings {
-		if (w.Compute != nil) != (p.Kind == plan.Compute) {
+		if (w.Compute != nil) != (d.Kind == desc.ComputePass) {
 			r.faults.Errorf(w.at, "a pass cannot have both compute and render pipelines")
 			return
 		}
-		p.custom = p.custom || w.Vertex != nil || w.find("materials") != nil || w.Compute != nil && w.find("dispatch") == nil
+		d.Function = d.Function || w.Vertex != nil || w.find("materials") != nil || w.Compute != nil && w.find("dispatch") == nil
 	}
 	taken := claims{}
 	for _, w := range wirings {
-		w.taken, w.custom = taken, p.custom
+		w.taken, w.custom = taken, d.Function
 		r.wire(w)
 	}
-	if p.Kind == plan.Render {
+	if d.Kind == desc.RenderPass {
 		r.attach(p, n, wirings)
 	}
 	for _, w := range wirings {
 		r.unclaimed(w.own, w)
 	}
 	r.unclaimed(n, wirings...)
-	if through := n.get("pass-through"); through != nil {
+	if through := n.Get("pass-through"); through != nil {
 		r.passThrough(p, through)
 	}
-	for _, use := range r.list(n.get("uses")) {
+	for _, use := range r.list(n.Get("uses")) {
 		if v := r.view(use, Texture, Buffer); v != nil {
-			p.Uses = append(p.Uses, v)
+			p.Uses, d.Uses = append(p.Uses, v), append(d.Uses, v.desc)
 		}
 	}
 }
 
 // pipelinesOf finds a pass's pipelines, and reports whether it found them all.
 func (r *resolver) pipelinesOf(p *Pass, n *node) (wirings []*wiring, ok bool) {
-	list := n.get("pipelines")
-	if list == nil || list.kind == unstable.Array && len(list.items) == 0 {
-		if !slices.ContainsFunc(n.items, func(entry *node) bool { return entry.key == "pipeline" || entry.key == "pass" }) {
-			r.faults.Errorf(n.at, "a pass needs `pipelines`, or `copy`")
+	list := n.Get("pipelines")
+	if list == nil || list.Kind == unstable.Array && len(list.Items) == 0 {
+		if !slices.ContainsFunc(n.Items, func(entry *node) bool { return entry.Key == "pipeline" || entry.Key == "pass" }) {
+			r.faults.Errorf(n.At, "a pass needs `pipelines`, or `copy`")
 		}
 		return nil, false
 	}
 	for _, entry := range r.list(list) {
 		if found := r.findPipeline(entry); found != nil {
-			w := &wiring{Pipeline: &Pipeline{Pipeline: found, State: found.Desc.State, at: entry.at}, pass: n}
-			if entry.kind == unstable.Table {
+			w := &wiring{Pipeline: &Pipeline{Pipeline: found, at: entry.At}, wired: &desc.FramePipeline{Pipeline: found.Desc}, pass: n}
+			if entry.Kind == unstable.Table {
 				w.own = entry
 			}
 			wirings, p.Pipelines = append(wirings, w), append(p.Pipelines, w.Pipeline)
+			p.Desc.Pipelines, r.frame.places[w.wired] = append(p.Desc.Pipelines, w.wired), w.at
 		}
 	}
-	return wirings, len(wirings) > 0 && len(wirings) == len(list.items)
+	return wirings, len(wirings) > 0 && len(wirings) == len(list.Items)
 }
 
 var stageKeys = []string{"vertex", "fragment"}
 
 func (r *resolver) findPipeline(n *node) *model.Pipeline {
-	if n.kind == unstable.Table {
+	if n.Kind == unstable.Table {
 		r.table(n, "a pipeline", slices.Concat([]string{"name", "as"}, stageKeys, wiringKeys)...)
-		r.text(n.get("vertex"))
-		r.text(n.get("fragment"))
+		r.text(n.Get("vertex"))
+		r.text(n.Get("fragment"))
 	}
 	if pair := r.file.pairs[n]; pair != nil {
-		r.text(n.get("name"))
+		r.text(n.Get("name"))
 		for _, fault := range pair.Faults {
-			r.faults = append(r.faults, inFrameFile(fault, n.at))
+			r.faults = append(r.faults, inFrameFile(fault, n.At))
 		}
 		return pair.Pipeline
 	}
 	name := shorthand(n, "name")
 	if name == nil {
-		r.faults.Errorf(n.at, "a pipeline needs a `name`, or `vertex` and `fragment`")
+		r.faults.Errorf(n.At, "a pipeline needs a `name`, or `vertex` and `fragment`")
 	} else if r.is(name, unstable.String, "the name of a pipeline") {
 		return r.namedPipeline(name)
 	}
@@ -193,26 +183,23 @@ func (r *resolver) attach(p *Pass, n *node, wirings []*wiring) {
 	for _, w := range wirings {
 		r.checkCovered(w, p.Targets)
 	}
+	d := p.Desc
 	for i := 0; p.Targets != nil && i < len(p.Targets.Outputs); i++ {
-		p.Colors = append(p.Colors, r.color(wirings, p.Targets.Outputs[i].Location, p.Targets.Fields[i].Resource))
+		location := p.Targets.Outputs[i].Location
+		gap := make([]*desc.View, location-len(d.Colors))
+		d.Colors = append(append(d.Colors, gap...), r.color(wirings, location, p.Targets.Fields[i].Resource).described())
 	}
-	if p.Depth = r.view(n.get("depth"), Texture); p.Depth != nil {
-		r.suits(p.Depth, model.Resource{Name: "Texture2D", Texel: "Depth"}, "`depth`", desc.Position{})
+	if depth := r.view(n.Get("depth"), Texture); depth != nil {
+		r.suits(depth, model.Resource{Name: "Texture2D", Texel: "Depth"}, "`depth`", desc.Position{})
+		d.Depth = depth.desc
 	}
-	p.Multisample, p.Encoded = r.boolean(n.get("multisample")), r.boolean(n.get("encoded"))
-	r.clears(p, n.get("clear"))
-	for _, c := range commands {
-		args := []*node{n.get(c.key)}
-		if args[0] == nil {
-			continue
-		} else if c.length > 1 {
-			args = r.tuple(args[0], c.form, c.length)
-		}
-		command := Command{Method: c.method}
-		for _, arg := range args {
-			command.Args = append(command.Args, Number{r.expr(arg, c.goType), c.goType})
-		}
-		p.Commands = append(p.Commands, command)
+	d.Multisample, d.Encoded = r.boolean(n.Get("multisample")), r.boolean(n.Get("encoded"))
+	r.clears(d, n.Get("clear"))
+	d.Viewport = r.exprs(r.tuple(n.Get("viewport"), "[x, y, width, height]", 4), fraction)
+	d.Scissor = r.exprs(r.tuple(n.Get("scissor"), "[x, y, width, height]", 4), whole)
+	d.BlendConstant = r.exprs(r.tuple(n.Get("blend-constant"), "[red, green, blue, alpha]", 4), fraction)
+	if reference := n.Get("stencil-reference"); reference != nil {
+		d.StencilReference = []*desc.Expr{r.expr(reference, expand.Stencil)}
 	}
 }
 
@@ -243,8 +230,8 @@ func (r *resolver) color(wirings []*wiring, location int, want model.Resource) *
 				first = &out
 			}
 			for _, n := range []*node{w.claim("write", out.Name), w.claim("write", strconv.Itoa(location))} {
-				if given != nil && n != nil && n.text != given.text {
-					r.faults.Errorf(n.at, "location %d is given two targets", location).Notef(given.at, "the other is here")
+				if given != nil && n != nil && n.Text != given.Text {
+					r.faults.Errorf(n.At, "location %d is given two targets", location).Notef(given.At, "the other is here")
 				} else if n != nil {
 					given = n
 				}
@@ -275,20 +262,21 @@ func (r *resolver) color(wirings []*wiring, location int, want model.Resource) *
 	return v
 }
 
-func (r *resolver) clears(p *Pass, table *node) {
-	attachments := append(slices.Clone(p.Colors), p.Depth)
+func (r *resolver) clears(p *desc.FramePass, table *node) {
+	attachments := append([]*desc.View{p.Depth}, p.Colors...)
 	for _, entry := range r.entries(table) {
 		var names []string
-		for _, v := range attachments {
+		for i, v := range attachments {
 			if v == nil {
 				continue
 			}
-			if names = append(names, v.Name); v.Name == entry.key {
-				p.Clears = append(p.Clears, Clear{View: v, Value: r.clearValue(entry, v == p.Depth), at: entry.at})
+			if names = append(names, v.Of); v.Of == entry.Key {
+				c := &desc.FrameClear{Location: i - 1, Value: r.clearValue(entry, v == p.Depth)}
+				p.Clears, r.frame.places[c] = append(p.Clears, c), entry.At
 			}
 		}
-		if !slices.Contains(names, entry.key) {
-			r.unknown(entry.keyAt, entry.key, names, "`%s` is not a target of this pass", entry.key)
+		if !slices.Contains(names, entry.Key) {
+			r.unknown(entry.KeyAt, entry.Key, names, "`%s` is not a target of this pass", entry.Key)
 		}
 	}
 }

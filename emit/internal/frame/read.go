@@ -17,13 +17,13 @@ type reader struct{ faults diag.List }
 
 // is reports whether a node is there and of a kind.
 func (r *reader) is(n *node, kind unstable.Kind, what string) bool {
-	if n != nil && n.kind != kind {
+	if n != nil && n.Kind != kind {
 		r.wrong(n, what)
 	}
-	return n != nil && n.kind == kind
+	return n != nil && n.Kind == kind
 }
 
-func (r *reader) wrong(n *node, what string) { r.faults.Errorf(n.at, "`%s` takes %s", n.key, what) }
+func (r *reader) wrong(n *node, what string) { r.faults.Errorf(n.At, "`%s` takes %s", n.Key, what) }
 
 // flooded reports whether further faults will be left out, and so need no suggestions.
 func (r *reader) flooded() bool { return len(r.faults) > maxFaults }
@@ -55,14 +55,14 @@ func (r *reader) entries(n *node) []*node {
 	if !r.is(n, unstable.Table, "a table") {
 		return nil
 	}
-	return n.items
+	return n.Items
 }
 
 // table checks that a node is a table with no other keys than some.
 func (r *reader) table(n *node, what string, keys ...string) {
 	for _, entry := range r.entries(n) {
-		if !slices.Contains(keys, entry.key) {
-			r.unknown(entry.keyAt, entry.key, keys, "%s has no key `%s`", what, entry.key)
+		if !slices.Contains(keys, entry.Key) {
+			r.unknown(entry.KeyAt, entry.Key, keys, "%s has no key `%s`", what, entry.Key)
 		}
 	}
 }
@@ -71,11 +71,11 @@ func (r *reader) list(n *node) []*node {
 	if !r.is(n, unstable.Array, "a list") {
 		return nil
 	}
-	if len(n.items) > maxList {
-		r.faults.Errorf(n.keyAt, "`%s` has %d entries, past the limit of %d", n.key, len(n.items), maxList)
+	if len(n.Items) > maxList {
+		r.faults.Errorf(n.KeyAt, "`%s` has %d entries, past the limit of %d", n.Key, len(n.Items), maxList)
 		return nil
 	}
-	return n.items
+	return n.Items
 }
 
 // tuple returns a list that has one of some lengths.
@@ -83,39 +83,39 @@ func (r *reader) tuple(n *node, form string, lengths ...int) []*node {
 	if !r.is(n, unstable.Array, form) {
 		return nil
 	}
-	if !slices.Contains(lengths, len(n.items)) {
+	if !slices.Contains(lengths, len(n.Items)) {
 		r.wrong(n, form)
 		return nil
 	}
-	return n.items
+	return n.Items
 }
 
 func (r *reader) text(n *node) string {
 	if !r.is(n, unstable.String, "a string") {
 		return ""
 	}
-	return n.text
+	return n.Text
 }
 
 func (r *reader) boolean(n *node) bool {
-	return r.is(n, unstable.Bool, "true or false") && n.text == "true"
+	return r.is(n, unstable.Bool, "true or false") && n.Text == "true"
 }
 
 func (r *reader) oneOf(n *node, choices ...string) string {
 	if !r.is(n, unstable.String, "a string") {
 		return ""
 	}
-	if !slices.Contains(choices, n.text) {
-		r.unknown(n.at, n.text, choices, "`%s` cannot be `%s`", n.key, n.text)
+	if !slices.Contains(choices, n.Text) {
+		r.unknown(n.At, n.Text, choices, "`%s` cannot be `%s`", n.Key, n.Text)
 		return ""
 	}
-	return n.text
+	return n.Text
 }
 
 // numeric returns the value of an integer or a finite float.
-func (n *node) numeric() (float64, bool) {
-	digits := strings.ReplaceAll(n.text, "_", "")
-	switch n.kind {
+func numeric(n *node) (float64, bool) {
+	digits := strings.ReplaceAll(n.Text, "_", "")
+	switch n.Kind {
 	case unstable.Integer:
 		value, err := strconv.ParseInt(digits, 0, 64)
 		return float64(value), err == nil
@@ -130,7 +130,7 @@ func (r *reader) number(n *node) float64 {
 	if n == nil {
 		return 0
 	}
-	value, ok := n.numeric()
+	value, ok := numeric(n)
 	if !ok || math.Abs(value) > math.MaxFloat32 {
 		r.wrong(n, "a finite number")
 		return 0
@@ -143,8 +143,8 @@ func (r *reader) count(n *node) int {
 	if n == nil {
 		return 0
 	}
-	value, _ := n.numeric()
-	if n.kind != unstable.Integer || value < 1 || value > math.MaxInt32 {
+	value, _ := numeric(n)
+	if n.Kind != unstable.Integer || value < 1 || value > math.MaxInt32 {
 		r.wrong(n, "a whole number above zero")
 		return 0
 	}
@@ -154,8 +154,8 @@ func (r *reader) count(n *node) int {
 // refuse reports each of some keys that a table has.
 func (r *reader) refuse(n *node, why string, keys ...string) {
 	for _, key := range keys {
-		if entry := n.get(key); entry != nil {
-			r.faults.Errorf(entry.keyAt, "`%s` does not belong here: %s", key, why)
+		if entry := n.Get(key); entry != nil {
+			r.faults.Errorf(entry.KeyAt, "`%s` does not belong here: %s", key, why)
 		}
 	}
 }

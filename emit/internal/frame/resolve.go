@@ -2,12 +2,15 @@ package frame
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/wgslgen/wgslgen/emit/internal/model"
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/expand"
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // A resolver makes the Frame of one file.
@@ -19,9 +22,11 @@ type resolver struct {
 
 	declared  map[string]*Resource
 	implied   map[string][]*Resource // inputs that are named after what they feed
+	keys      map[string]bool        // those that the implied inputs have
 	variables map[string]*Variable   // those in scope
 	indices   []*Variable
-	sized     bool // the step that is being read depends on the screen's size
+	alone     bool     // see Alone
+	measured  []string // the textures whose sizes have been used so far, in order
 }
 
 // Resolve returns the frames of some files, checked by the planner, with their warnings and faults.
@@ -34,14 +39,7 @@ func Resolve(files []*File, folder *model.Folder, pkg *model.Package) ([]*Frame,
 	var faults diag.List
 	index := indexShaders(folder, pkg)
 	for _, file := range files {
-		r := &resolver{
-			shaders: index, file: file,
-			frame:    &Frame{Path: file.Path, Doc: file.heading(), start: file.root.at, locate: index.locate},
-			declared: map[string]*Resource{}, implied: map[string][]*Resource{}, variables: map[string]*Variable{},
-		}
-		if r.resolve(); !r.faults.HasErrors() {
-			r.check()
-		}
+		r := index.resolve(file, false)
 		frames, faults = append(frames, r.frame), append(faults, r.reported()...)
 	}
 	for _, f := range frames {
@@ -50,25 +48,47 @@ func Resolve(files []*File, folder *model.Folder, pkg *model.Package) ([]*Frame,
 	return frames, append(faults, pkg.SettleNames()...)
 }
 
+// Alone resolves a frame that no program will go with, so what its functions would supply becomes inputs. It has no names in Go.
+func Alone(file *File, folder *model.Folder, pkg *model.Package) (*Frame, diag.List) {
+	r := indexShaders(folder, pkg).resolve(file, true)
+	return r.frame, r.reported()
+}
+
+func (s *shaders) resolve(file *File, alone bool) *resolver {
+	r := &resolver{
+		shaders: s, file: file, alone: alone,
+		frame: &Frame{
+			Path: file.Path, Doc: file.heading(), Desc: &desc.Frame{},
+			start: file.root.At, places: map[any]diag.Location{}, locate: s.locate,
+		},
+		declared: map[string]*Resource{}, implied: map[string][]*Resource{}, keys: map[string]bool{}, variables: map[string]*Variable{},
+	}
+	if r.resolve(); !r.faults.HasErrors() {
+		r.check()
+	}
+	return r
+}
+
 func (r *resolver) resolve() {
 	root := r.file.root
 	r.table(root, "a frame file", "srgb", "parameters", "targets", "buffers", "samplers", "pass")
-	r.frame.SRGB = r.boolean(root.get("srgb"))
+	r.frame.Desc.SRGB = r.boolean(root.Get("srgb"))
 	r.declareScreen()
 	for _, section := range []struct {
 		key     string
 		declare func(*node)
 	}{{"parameters", r.parameter}, {"targets", r.target}, {"buffers", r.buffer}, {"samplers", r.sampler}} {
-		for _, entry := range r.entries(root.get(section.key)) {
+		for _, entry := range r.entries(root.Get(section.key)) {
 			section.declare(entry)
 		}
 	}
-	if root.get("pass") == nil {
-		r.faults.Errorf(root.at, "the frame has no pass").Helpf("add a [[pass]]")
+	if root.Get("pass") == nil {
+		r.faults.Errorf(root.At, "the frame has no pass").Helpf("add a [[pass]]")
 		return
 	}
-	if r.frame.Steps = r.steps(root.get("pass")); !r.faults.HasErrors() {
+	if r.frame.Desc.Steps = r.steps(root.Get("pass")); !r.faults.HasErrors() {
 		r.checkLeaders()
+		r.describeResources()
 	}
 }
 
@@ -78,7 +98,7 @@ func (r *resolver) check() {
 	if r.faults = append(r.faults, faults...); planned == nil {
 		return
 	}
-	runs := map[*Pass]bool{}
+	runs := map[*desc.FramePass]bool{}
 	for _, step := range planned.Steps {
 		if step.Pass != plan.Derived {
 			runs[origins[step.Pass]] = true
@@ -87,7 +107,7 @@ func (r *resolver) check() {
 	for _, d := range planned.Dropped {
 		if p := origins[d.Pass]; !runs[p] {
 			runs[p] = true // once is enough
-			r.faults.Warnf(p.at, "the pass `%s` never runs: %s", p.Name, d.Why)
+			r.faults.Warnf(r.frame.places[p], "the pass `%s` never runs: %s", p.Name, d.Why)
 		}
 	}
 	for _, resource := range r.frame.Resources {
@@ -95,18 +115,19 @@ func (r *resolver) check() {
 			r.faults.Warnf(resource.at, "no pass uses `%s`", resource.Name)
 		}
 	}
-	for _, entry := range r.entries(r.file.root.get("parameters")) {
-		if !r.variables[entry.key].Used {
-			r.faults.Warnf(entry.keyAt, "nothing uses the parameter `%s`", entry.key)
+	for _, entry := range r.entries(r.file.root.Get("parameters")) {
+		if !r.variables[entry.Key].Used {
+			r.faults.Warnf(entry.KeyAt, "nothing uses the parameter `%s`", entry.Key)
 		}
 	}
 }
 
 func (r *resolver) parameter(n *node) {
-	v := &Variable{Name: n.key, Doc: comment(n.keyAt), Default: &Expr{Number: r.number(n), Float: n.kind == unstable.Float}}
-	r.folded(n.at, v.Default)
-	r.introduce(n.keyAt, v)
+	v := &Variable{Name: n.Key, Doc: comment(n.KeyAt), Default: &desc.Expr{Value: r.number(n), Float: n.Kind == unstable.Float}}
+	r.folded(n.At, v.Default)
+	r.introduce(n.KeyAt, v)
 	r.frame.Parameters = append(r.frame.Parameters, v)
+	r.frame.Desc.Parameters = append(r.frame.Desc.Parameters, desc.Parameter{Name: v.Name, Default: v.Default.Value, Whole: !v.Default.Float})
 }
 
 func (r *resolver) introduce(at diag.Location, v *Variable) {
@@ -121,46 +142,48 @@ func (r *resolver) introduce(at diag.Location, v *Variable) {
 
 var repeatKeys = []string{"repeat", "index", "reverse"}
 
-func (r *resolver) steps(list *node) (steps []*Step) {
-	if list.kind != unstable.Array || len(list.items) == 0 {
+func (r *resolver) steps(list *node) (steps []desc.FrameStep) {
+	if list.Kind != unstable.Array || len(list.Items) == 0 {
 		r.wrong(list, "a list of tables: write [[pass]], with two pairs of brackets")
 		return nil
 	}
-	for _, n := range list.items {
+	for _, n := range list.Items {
 		if r.is(n, unstable.Table, "a list of tables") {
-			outer := r.sized
-			r.sized = false
+			measured, first := len(r.measured), len(r.frame.Passes)
 			step := r.step(n)
-			step.Sized, r.sized = r.sized, r.sized || outer
+			step.Measures = slices.Compact(slices.Sorted(slices.Values(r.measured[measured:])))
 			steps = append(steps, step)
+			for _, p := range r.frame.Passes[first:] {
+				p.Switched = step.Measures != nil || step.Pass == nil
+			}
 		}
 	}
 	return steps
 }
 
-func (r *resolver) step(n *node) *Step {
-	count := n.get("repeat")
+func (r *resolver) step(n *node) desc.FrameStep {
+	count := n.Get("repeat")
 	if count == nil {
 		r.refuse(n, "there is no `repeat`", "index", "reverse", "pass")
-		return &Step{Pass: r.pass(n)}
+		return desc.FrameStep{Pass: r.pass(n)}
 	}
-	s := &Step{Count: r.expr(count, "int"), Index: &Variable{Name: "i"}, Reverse: r.boolean(n.get("reverse"))}
-	at := count.keyAt
-	if index := n.get("index"); r.is(index, unstable.String, "a string") {
-		s.Index.Name, at = index.text, index.at
+	s := desc.FrameStep{Count: r.expr(count, expand.Rounds), Index: "i", Reverse: r.boolean(n.Get("reverse"))}
+	at := count.KeyAt
+	if index := n.Get("index"); r.is(index, unstable.String, "a string") {
+		s.Index, at = index.Text, index.At
 	}
-	hidden := r.variables[s.Index.Name]
-	r.introduce(at, s.Index)
-	r.indices = append(r.indices, s.Index)
-	if n.get("pass") == nil {
-		s.Steps = []*Step{{Pass: r.pass(n)}}
+	index, hidden := &Variable{Name: s.Index}, r.variables[s.Index]
+	r.introduce(at, index)
+	r.indices = append(r.indices, index)
+	if n.Get("pass") == nil {
+		s.Steps = []desc.FrameStep{{Pass: r.pass(n)}}
 	} else {
 		r.table(n, "a run of passes", append([]string{"pass"}, repeatKeys...)...)
-		s.Steps = r.steps(n.get("pass"))
+		s.Steps = r.steps(n.Get("pass"))
 	}
 	r.indices = r.indices[:len(r.indices)-1]
-	if delete(r.variables, s.Index.Name); hidden != nil {
-		r.variables[s.Index.Name] = hidden
+	if delete(r.variables, s.Index); hidden != nil {
+		r.variables[s.Index] = hidden
 	}
 	return s
 }

@@ -33,7 +33,11 @@ func indexShaders(folder *model.Folder, pkg *model.Package) *shaders {
 	s.files = sync.OnceValue(func() map[string]*diag.File {
 		files := map[string]*diag.File{}
 		add := func(at diag.Location) { files[folder.Path(at.Filename())] = at.File }
-		for _, shader := range folder.Shaders {
+		all := slices.Clip(folder.Shaders)
+		for _, special := range folder.Specializations {
+			all = append(all, special.Shaders...)
+		}
+		for _, shader := range all {
 			for _, e := range shader.Module.EntryPoints {
 				add(e.Pos)
 				for _, v := range slices.Concat(e.Inputs, e.Outputs) {
@@ -65,8 +69,8 @@ func (s *shaders) locate(at desc.Position) diag.Location {
 
 // namedPipeline resolves "name" or "file:name". Of several, it takes the one that is nearest to the frame file.
 func (r *resolver) namedPipeline(n *node) *model.Pipeline {
-	colon := strings.LastIndex(n.text, ":")
-	prefix, name, folder := n.text[:colon+1], n.text[colon+1:], path.Dir(r.file.Path)
+	colon := strings.LastIndex(n.Text, ":")
+	prefix, name, folder := n.Text[:colon+1], n.Text[colon+1:], path.Dir(r.file.Path)
 	found := r.pipelines[naming.Snake(name)]
 	if file := strings.TrimSuffix(prefix, ":"); colon >= 0 {
 		found = those(found, func(p *model.Pipeline) bool { return p.File == path.Join(folder, file) || p.File == path.Clean(file) })
@@ -82,7 +86,7 @@ func (r *resolver) namedPipeline(n *node) *model.Pipeline {
 	found = preferring(found, func(p *model.Pipeline) bool { return p.Fragment != nil || p.Compute != nil })
 	found = preferring(found, func(p *model.Pipeline) bool { return naming.Snake(naming.Stem(p.File)) == naming.Snake(name) })
 	if other := those(rivals, func(p *model.Pipeline) bool { return p.File != found[0].File }); len(found) == 1 && len(other) > 0 {
-		r.faults.Errorf(n.at, "`%s` is taken for the pipeline in %s, but %s has one too", n.text, found[0].File, other[0].File).
+		r.faults.Errorf(n.At, "`%s` is taken for the pipeline in %s, but %s has one too", n.Text, found[0].File, other[0].File).
 			Helpf("put its file first, as in `%s:%s`", found[0].File, name).Severity = diag.Warning
 	}
 	switch len(found) {
@@ -94,12 +98,12 @@ func (r *resolver) namedPipeline(n *node) *model.Pipeline {
 		for i := 0; colon >= 0 && i < len(known); i++ {
 			known[i] = r.pipelines[known[i]][0].File + ":" + known[i]
 		}
-		r.unknown(n.at, n.text, known, "there is no pipeline `%s`", n.text)
+		r.unknown(n.At, n.Text, known, "there is no pipeline `%s`", n.Text)
 		return nil
 	case 1:
 		return found[0]
 	}
-	r.faults.Errorf(n.at, "`%s` could mean the pipeline in %s or that in %s", n.text, found[0].File, found[1].File).
+	r.faults.Errorf(n.At, "`%s` could mean the pipeline in %s or that in %s", n.Text, found[0].File, found[1].File).
 		Helpf("put its file first, as in `%s:%s`", found[0].File, name)
 	return nil
 }

@@ -16,7 +16,6 @@ import (
 
 // A narrowing is one of the words that can follow a texture's name.
 type narrowing struct {
-	method string
 	form   string // as it is written
 	args   int
 	result string // the Go type that it gives, if that is another
@@ -24,24 +23,26 @@ type narrowing struct {
 }
 
 var narrowings = map[string]narrowing{
-	"mip":      {"Mip", "mip(level)", 1, "", func(v plan.View, a []int) plan.View { return v.OfMips(a[0], 1) }},
-	"mips":     {"MipRange", "mips(first, count)", 2, "", func(v plan.View, a []int) plan.View { return v.OfMips(a[0], a[1]) }},
-	"layer":    {"Layer", "layer(index)", 1, "Texture2D", func(v plan.View, a []int) plan.View { return v.OfLayer(a[0]) }},
-	"layers":   {"Array", "layers(first, count)", 2, "Texture2DArray", func(v plan.View, a []int) plan.View { return v.OfArray(a[0], a[1]) }},
-	"cube":     {"Cube", "cube(first)", 1, "TextureCube", func(v plan.View, a []int) plan.View { return v.OfCube(a[0]) }},
-	"rect":     {"Rect", "rect(x, y, width, height)", 4, "", func(v plan.View, a []int) plan.View { return v.OfRect(a[0], a[1], a[2], a[3]) }},
-	"box":      {"Box", "box(x, y, z, width, height, depth)", 6, "", func(v plan.View, a []int) plan.View { return v.OfBox(a[0], a[1], a[2], a[3], a[4], a[5]) }},
-	"previous": {"Previous", "previous", 0, "", func(v plan.View, _ []int) plan.View { return v.OfPrevious() }},
-	"samples":  {"Samples", "samples", 0, "TextureMultisampled", func(v plan.View, _ []int) plan.View { return v.OfSamples() }},
-	"stencil":  {"StencilOf", "stencil", 0, "", func(v plan.View, _ []int) plan.View { return v.OfStencil() }},
+	"mip":      {"mip(level)", 1, "", func(v plan.View, a []int) plan.View { return v.OfMips(a[0], 1) }},
+	"mips":     {"mips(first, count)", 2, "", func(v plan.View, a []int) plan.View { return v.OfMips(a[0], a[1]) }},
+	"layer":    {"layer(index)", 1, "Texture2D", func(v plan.View, a []int) plan.View { return v.OfLayer(a[0]) }},
+	"layers":   {"layers(first, count)", 2, "Texture2DArray", func(v plan.View, a []int) plan.View { return v.OfArray(a[0], a[1]) }},
+	"cube":     {"cube(first)", 1, "TextureCube", func(v plan.View, a []int) plan.View { return v.OfCube(a[0]) }},
+	"rect":     {"rect(x, y, width, height)", 4, "", func(v plan.View, a []int) plan.View { return v.OfRect(a[0], a[1], a[2], a[3]) }},
+	"box":      {"box(x, y, z, width, height, depth)", 6, "", func(v plan.View, a []int) plan.View { return v.OfBox(a[0], a[1], a[2], a[3], a[4], a[5]) }},
+	"previous": {"previous", 0, "", func(v plan.View, _ []int) plan.View { return v.OfPrevious() }},
+	"samples":  {"samples", 0, "TextureMultisampled", func(v plan.View, _ []int) plan.View { return v.OfSamples() }},
+	"stencil":  {"stencil", 0, "", func(v plan.View, _ []int) plan.View { return v.OfStencil() }},
 }
 
 func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
 
 // whole returns a view of all of a resource.
 func (r *resolver) whole(resource *Resource, at diag.Location) *View {
-	resource.used, r.sized = true, r.sized || resource.Length.Sized()
-	return &View{Resource: resource, Result: resource.Type, at: at}
+	resource.used, r.measured = true, append(r.measured, resource.length.Measures()...)
+	v := &View{Resource: resource, Result: resource.Type, desc: &desc.View{Of: resource.Key}, at: at}
+	r.frame.places[v.desc] = at
+	return v
 }
 
 // lookUp finds a resource that the file declares, or else an input that an earlier binding implied.
@@ -60,9 +61,9 @@ func (r *resolver) view(n *node, kinds ...Kind) *View {
 	if !r.is(n, unstable.String, "the name of a "+string(kinds[0])) {
 		return nil
 	}
-	name, at := n.text, n.at
+	name, at := n.Text, n.At
 	if r.lookUp(name) == nil {
-		if name, _, _ = strings.Cut(name, "."); at.Text() == n.text {
+		if name, _, _ = strings.Cut(name, "."); at.Text() == n.Text {
 			at.End = at.Start + int32(len(name))
 		}
 	}
@@ -72,26 +73,26 @@ func (r *resolver) view(n *node, kinds ...Kind) *View {
 		r.unknown(at, name, r.names(kinds...), "`%s` is not declared", name)
 		return nil
 	case !slices.Contains(kinds, resource.Kind):
-		r.faults.Errorf(at, "`%s` is a %s, but `%s` takes a %s", name, resource.Kind, n.key, kinds[0])
+		r.faults.Errorf(at, "`%s` is a %s, but `%s` takes a %s", name, resource.Kind, n.Key, kinds[0])
 		return nil
 	case resource.Kind == Texture && resource.Type.Name == "": // its declaration was refused
 		return nil
 	}
-	v := r.whole(resource, n.at)
-	if name == n.text {
+	v := r.whole(resource, n.At)
+	if name == n.Text {
 		return v
 	}
 	if resource.Kind != Texture || r.declared[name] == nil {
-		r.faults.Errorf(n.at, "`%s` has no parts: only what is declared in [targets] has", name)
+		r.faults.Errorf(n.At, "`%s` has no parts: only what is declared in [targets] has", name)
 		return nil
 	}
-	if tree := r.syntax(n, strings.Repeat("x", len(name))+n.text[len(name):]); tree == nil || !r.narrow(v, n, tree) {
+	if tree := r.syntax(n, strings.Repeat("x", len(name))+n.Text[len(name):]); tree == nil || !r.narrow(v, n, tree) {
 		return nil
 	}
 	return v
 }
 
-// narrow adds the calls of a chain of selectors to a view.
+// narrow adds the words of a chain of selectors to a view.
 func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 	if _, done := tree.(*ast.Ident); done {
 		return true
@@ -102,13 +103,13 @@ func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 	}
 	selector, ok := tree.(*ast.SelectorExpr)
 	if !ok {
-		r.faults.Errorf(n.at, "`%s` is not a view", n.text).Helpf("write such as `%s.mip(1)` or `%[1]s.previous`", v.Name)
+		r.faults.Errorf(n.At, "`%s` is not a view", n.Text).Helpf("write such as `%s.mip(1)` or `%[1]s.previous`", v.Name)
 		return false
 	}
 	if !r.narrow(v, n, selector.X) {
 		return false
 	}
-	word, at := selector.Sel.Name, n.within(selector.Sel)
+	word, at := selector.Sel.Name, within(n, selector.Sel)
 	how, known := narrowings[word]
 	switch {
 	case !known:
@@ -116,13 +117,13 @@ func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 	case len(args) != how.args:
 		r.faults.Errorf(at, "this is written as `%s`", how.form)
 	case word == "stencil" && v.Result.Texel != "Depth":
-		r.faults.Errorf(at, "`%s` is %s, which has no stencil", v.Name, v.Texture.Format)
+		r.faults.Errorf(at, "`%s` is %s, which has no stencil", v.Name, v.planned.Format)
 	default:
-		call := Call{Method: how.method, apply: how.apply}
+		part := desc.ViewPart{Word: word}
 		for _, arg := range args {
-			call.Args = append(call.Args, r.fit(r.arithmetic(n, arg), n.within(arg), "int"))
+			part.Args = append(part.Args, r.fit(r.arithmetic(n, arg), within(n, arg), whole))
 		}
-		if v.Calls = append(v.Calls, call); how.result != "" {
+		if v.desc.Parts = append(v.desc.Parts, part); how.result != "" {
 			v.Result.Name = how.result
 		} else if word == "stencil" {
 			v.Result.Texel = "Uint"

@@ -8,14 +8,15 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/wgslgen/wgslgen/emit/internal/model"
-	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/emit/internal/state"
+	"github.com/wgslgen/wgslgen/internal/expand"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // A wiring is a pipeline with the tables that wire it: its own, which may be nil and wins, and its pass's.
 type wiring struct {
 	*Pipeline
+	wired     *desc.FramePipeline
 	own, pass *node
 	custom    bool // a function of the user's runs it
 	taken     claims
@@ -27,11 +28,11 @@ type wiring struct {
 // claims holds the entries of a pass's tables that have found what they name.
 type claims map[*node]bool
 
-func (w *wiring) find(key string) *node { return cmp.Or(w.own.get(key), w.pass.get(key)) }
+func (w *wiring) find(key string) *node { return cmp.Or(w.own.Get(key), w.pass.Get(key)) }
 
 // claim returns what the table under a key has for a name, or nil.
 func (w *wiring) claim(key, name string) *node {
-	own, shared := w.own.get(key).get(name), w.pass.get(key).get(name)
+	own, shared := w.own.Get(key).Get(name), w.pass.Get(key).Get(name)
 	w.offered[key] = append(w.offered[key], name)
 	w.taken[own], w.taken[shared] = true, true
 	return cmp.Or(own, shared)
@@ -57,16 +58,16 @@ func (r *resolver) unclaimed(table *node, wirings ...*wiring) {
 		if key == "materials" {
 			entries = r.list
 		}
-		for _, entry := range entries(table.get(key)) {
-			name, at := entry.key, entry.keyAt
+		for _, entry := range entries(table.Get(key)) {
+			name, at := entry.Key, entry.KeyAt
 			if key == "materials" {
-				name, at = entry.text, entry.at
+				name, at = entry.Text, entry.At
 			}
 			if wirings[0].taken[entry] {
 				continue
 			}
 			if len(wirings) == 1 {
-				r.frame.note(r.unknown(at, name, known, "`%s` uses no %s `%s`", wirings[0].Written, what, name), wirings[0].last().At)
+				r.frame.note(r.unknown(at, name, known, "`%s` uses no %s `%s`", wirings[0].Written, what, name), lastStage(wirings[0].Desc).At)
 			} else {
 				r.unknown(at, name, known, "no pipeline of the pass uses the %s `%s`", what, name)
 			}
@@ -74,26 +75,24 @@ func (r *resolver) unclaimed(table *node, wirings ...*wiring) {
 	}
 }
 
-func (p *Pipeline) last() *desc.Stage {
-	stages := p.Desc.Stages()
-	return stages[len(stages)-1]
-}
-
 func (r *resolver) wire(w *wiring) {
 	w.offered = map[string][]string{}
-	w.chosen = r.features(w)
+	r.features(w)
+	w.chosen = expand.Chosen(w.wired)
 	for _, g := range w.Groups {
-		w.Bound = append(w.Bound, r.group(w, g.Number, g.Group))
+		r.group(w, g.Number, g.Group)
 	}
 	r.overrides(w)
 	for _, param := range w.Values {
 		switch n := w.claim("values", param.Binding); {
 		case n != nil && w.custom:
-			r.faults.Errorf(n.keyAt, "the pass has a function, which gives `%s` its value with each call", param.Binding)
+			r.faults.Errorf(n.KeyAt, "the pass has a function, which gives `%s` its value with each call", param.Binding)
 		case n != nil:
-			w.Fixed = append(w.Fixed, r.value(n, param.Type))
-		case !w.custom:
-			w.Fixed = append(w.Fixed, Value{Type: param.Type, Input: r.imply(w.Pipeline, param.Binding, Plain, model.Resource{Head: param.Type})})
+			w.wired.Values = append(w.wired.Values, desc.FrameValue{Size: param.Type.Size, Numbers: r.value(n, param.Type, 0)})
+		case !w.custom || r.alone:
+			input := r.imply(w.Pipeline, param.Binding, Plain, model.Resource{Head: param.Type})
+			input.WGSL = param.WGSL
+			w.wired.Values = append(w.wired.Values, desc.FrameValue{Input: input.Key})
 		}
 	}
 	for _, table := range []*node{w.pass, w.own} {
@@ -105,8 +104,8 @@ func (r *resolver) wire(w *wiring) {
 		}
 	}
 	if n := w.find("dispatch"); n != nil && w.Compute != nil {
-		if w.Work = r.work(w, n); w.custom {
-			r.faults.Errorf(n.keyAt, "the pass has a dispatch function, so it takes no `dispatch`").
+		if w.wired.Work = r.work(w, n); w.custom {
+			r.faults.Errorf(n.KeyAt, "the pass has a dispatch function, so it takes no `dispatch`").
 				Helpf("give every pipeline a `dispatch` and no `materials`, or move this one to a pass of its own")
 		}
 	}
@@ -116,9 +115,9 @@ func (r *resolver) wire(w *wiring) {
 func (w *wiring) perDraw(g *model.Group) (found bool) {
 	for _, b := range g.Layout.Bindings {
 		w.offered["materials"] = append(w.offered["materials"], b.Name)
-		for _, list := range []*node{w.own.get("materials"), w.pass.get("materials")} {
-			for i := 0; list != nil && i < len(list.items); i++ {
-				if entry := list.items[i]; entry.text == b.Name {
+		for _, list := range []*node{w.own.Get("materials"), w.pass.Get("materials")} {
+			for i := 0; list != nil && i < len(list.Items); i++ {
+				if entry := list.Items[i]; entry.Text == b.Name {
 					w.taken[entry], found = true, true
 				}
 			}
@@ -127,8 +126,8 @@ func (w *wiring) perDraw(g *model.Group) (found bool) {
 	return found
 }
 
-func (r *resolver) group(w *wiring, number int, g *model.Group) []*View {
-	views, perDraw := make([]*View, len(g.Bindings)), w.perDraw(g)
+func (r *resolver) group(w *wiring, number int, g *model.Group) {
+	perDraw := w.perDraw(g)
 	for i := range g.Layout.Bindings {
 		b := &g.Layout.Bindings[i]
 		if b.Dynamic {
@@ -141,18 +140,35 @@ func (r *resolver) group(w *wiring, number int, g *model.Group) []*View {
 		if n == nil && !w.chosen.Uses(desc.Slot{Group: number, Binding: b.Number}) {
 			continue // the rest of a declared group, or a binding of other features, needs no input
 		}
-		if !perDraw {
-			views[i] = r.bind(w, n, b, g.Bindings[i].Resource)
-		} else if n != nil {
-			r.faults.Errorf(n.keyAt, "`%s` cannot be wired: `materials` leaves all of its group to the draws", b.Name)
+		if perDraw && n != nil {
+			r.faults.Errorf(n.KeyAt, "`%s` cannot be wired: `materials` leaves all of its group to the draws", b.Name)
+		} else if !perDraw || r.alone {
+			r.addBinding(w, desc.Slot{Group: number, Binding: b.Number}, r.bind(w, n, b, g.Bindings[i]), g.Bindings[i].Resource)
 		}
 	}
-	return views
+}
+
+// addBinding gives a binding of some type a view, unless that is nil.
+func (r *resolver) addBinding(w *wiring, slot desc.Slot, v *View, want model.Resource) {
+	if v == nil {
+		return
+	}
+	b := desc.FrameBinding{Group: slot.Group, Binding: slot.Binding, View: v.desc}
+	switch {
+	case v.Kind == Sampler:
+		b.View, b.Sampler = nil, new(v.sampler)
+		r.frame.places[b.Sampler] = v.at
+	case v.Kind == Buffer && want.Name == "Buffer" && (v.Type != want || !v.Input): // a scratch buffer is an array of its type
+		b.As.Head = want.Head.Size
+	case v.Kind == Buffer && v.Type != want:
+		b.As = elementsOf(want)
+	}
+	w.wired.Bindings = append(w.wired.Bindings, b)
 }
 
 // bind returns what a binding holds: what the file gives it, or else the resource of its name, or else an input.
-func (r *resolver) bind(w *wiring, given *node, b *desc.Binding, want model.Resource) (v *View) {
-	kind := Texture
+func (r *resolver) bind(w *wiring, given *node, b *desc.Binding, declared model.Binding) (v *View) {
+	kind, want := Texture, declared.Resource
 	if b.Type.IsBuffer() {
 		kind = Buffer
 	} else if b.Type.IsSampler() {
@@ -161,7 +177,7 @@ func (r *resolver) bind(w *wiring, given *node, b *desc.Binding, want model.Reso
 	switch named := r.declared[b.Name]; {
 	case given != nil:
 		v = r.view(given, kind)
-	case named != nil && named.Kind == kind && b.Name != screenName:
+	case named != nil && named.Kind == kind && b.Name != desc.Screen:
 		v = r.whole(named, w.at)
 	case kind == Sampler:
 	case b.Multisampled:
@@ -175,10 +191,13 @@ func (r *resolver) bind(w *wiring, given *node, b *desc.Binding, want model.Reso
 		return nil
 	case kind == Buffer && v.Type.Name == "":
 		v.Type = want
-	case kind == Texture && v.first != "":
-		t := &v.Texture
-		t.Name, t.Dimension, t.Format = v.Name, cmp.Or(t.Dimension, b.Dimension), cmp.Or(b.Format, t.Format, standIns[v.Type.Texel])
-		t.Size.Width, t.Size.Height = 1, 1
+	case kind == Texture && v.Implied():
+		t := &v.target
+		t.Name, t.Dimension, t.Format = v.Key, cmp.Or(t.Dimension, b.Dimension), cmp.Or(b.Format, t.Format, standIns[v.Type.Texel])
+		t.Input, t.Width, t.Height = true, 1, 1
+	}
+	if v.Input && v.WGSL == nil {
+		v.WGSL = declared.WGSL
 	}
 	if want.Texel == "Float" && v.Result.Texel == "Depth" { // a binding of floats takes depth too
 		want.Texel = "Depth"
@@ -195,15 +214,16 @@ func (r *resolver) overrides(w *wiring) {
 				continue
 			}
 			seen[o.Name] = true
-			value := Value{Type: r.overrideType(w, o)}
+			t := r.overrideType(w, o)
+			given := desc.FrameOverride{Name: o.Name, Scalar: scalars[t.Name]}
 			if n := w.claim("overrides", o.Name); n != nil {
-				value.Number = r.expr(n, value.Type.Name)
+				given.Value = r.expr(n, expand.Place(given.Scalar))
 			} else if o.Required {
-				value.Input = r.imply(w.Pipeline, o.Name, Plain, model.Resource{Head: value.Type})
+				given.Input = r.imply(w.Pipeline, o.Name, Plain, model.Resource{Head: t}).Key
 			} else {
 				continue
 			}
-			w.Overrides = append(w.Overrides, Override{o.Name, value})
+			w.wired.Overrides = append(w.wired.Overrides, given)
 		}
 	}
 }
@@ -219,67 +239,63 @@ func (r *resolver) overrideType(w *wiring, o desc.Override) *model.Type {
 func (r *resolver) renderState(w *wiring, table *node) {
 	var settings []state.Setting
 	add := func(key string, n *node) {
-		value := n.text
-		if number, ok := n.numeric(); ok {
+		value := n.Text
+		if number, ok := numeric(n); ok {
 			value = strconv.FormatFloat(number, 'f', -1, 64)
 		}
-		if n.kind == unstable.Table || n.kind == unstable.Array {
+		if n.Kind == unstable.Table || n.Kind == unstable.Array {
 			r.wrong(n, "a string, a number, true or false")
 		} else {
-			settings = append(settings, state.Setting{Key: key, Value: value, KeyAt: n.keyAt, ValueAt: n.at})
+			settings = append(settings, state.Setting{Key: key, Value: value, KeyAt: n.KeyAt, ValueAt: n.At})
 		}
 	}
 	for _, key := range state.Keys() {
-		if n := table.get(key); n != nil && n.kind == unstable.Table {
-			for _, output := range n.items {
-				add(key+"."+output.key, output)
+		if n := table.Get(key); n != nil && n.Kind == unstable.Table {
+			for _, output := range n.Items {
+				add(key+"."+output.Key, output)
 			}
 		} else if n != nil {
 			add(key, n)
 		}
 	}
-	r.faults = append(r.faults, state.Parse(&w.State, settings, w.outputs())...)
-	if base := &w.Desc.State; base.AlphaToCoverage && !w.State.AlphaToCoverage || base.DepthClamp && !w.State.DepthClamp {
-		r.faults.Errorf(w.at, "the directive of `%s` sets alpha-to-coverage or depth-clamp, which cannot be undone", w.Written).
-			Helpf("take it out of the directive, and set it in the passes that want it")
+	if settings == nil {
+		return
 	}
+	w.wired.State = cmp.Or(w.wired.State, new(w.Desc.State))
+	r.faults = append(r.faults, state.Parse(w.wired.State, settings, w.outputs())...)
 }
 
-func (r *resolver) work(w *wiring, n *node) *Work {
+func (r *resolver) work(w *wiring, n *node) *desc.FrameWork {
 	faults := len(r.faults)
 	if r.table(n, "`dispatch`", "over", "elements", "workgroups", "indirect"); len(r.faults) > faults {
 		return nil
-	} else if len(n.items) != 1 {
+	} else if len(n.Items) != 1 {
 		r.wrong(n, "one of `over`, `elements`, `workgroups` and `indirect`")
 		return nil
 	}
-	entry := n.items[0]
-	work := &Work{Function: naming.Exported(entry.key)}
-	switch entry.key {
+	entry := n.Items[0]
+	switch entry.Key {
 	case "over":
-		work.Of = r.boundOrView(w, entry)
+		return &desc.FrameWork{Over: r.boundOrView(w, entry)}
 	case "indirect":
-		work.Of = r.view(entry, Buffer)
-	default:
-		counts := []*node{entry}
-		if entry.kind == unstable.Array {
-			counts = r.tuple(entry, "one to three counts", 1, 2, 3)
-		}
-		for _, count := range counts {
-			work.Counts = append(work.Counts, r.expr(count, "int"))
-		}
+		return &desc.FrameWork{Indirect: r.view(entry, Buffer).described()}
 	}
-	return work
+	counts := []*node{entry}
+	if entry.Kind == unstable.Array {
+		counts = r.tuple(entry, "one to three counts", 1, 2, 3)
+	}
+	if entry.Key == "elements" {
+		return &desc.FrameWork{Elements: r.exprs(counts, expand.Count)}
+	}
+	return &desc.FrameWork{Workgroups: r.exprs(counts, expand.Count)}
 }
 
 // boundOrView returns what a binding of the pipeline holds, if a node names one, and otherwise any view.
-func (r *resolver) boundOrView(w *wiring, n *node) *View {
-	for i, g := range w.Groups {
-		for j, b := range g.Group.Layout.Bindings {
-			if v := w.Bound[i][j]; b.Name == n.text && v != nil && v.Kind != Sampler {
-				return v
-			}
+func (r *resolver) boundOrView(w *wiring, n *node) *desc.View {
+	for _, b := range w.wired.Bindings {
+		if layout, i := w.wired.Find(b); b.View != nil && layout.Bindings[i].Name == n.Text {
+			return b.View
 		}
 	}
-	return r.view(n, Texture, Buffer)
+	return r.view(n, Texture, Buffer).described()
 }

@@ -2,66 +2,61 @@ package golang
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+	"reflect"
+	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/wgslgen/wgslgen/emit/internal/frame"
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
-	"github.com/wgslgen/wgslgen/internal/format"
-	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
-// A frameWriter writes the types and the constructor of a frame file.
-type frameWriter struct {
-	*writer
-	locals    *naming.Scope
-	variables map[string]string // by their names in the file
-}
-
+// frame writes a frame file's data, and the types and the constructor that are a shell over it.
 func (w *writer) frame(f *frame.Frame) {
-	fw := &frameWriter{
-		writer: w, variables: map[string]string{},
-		locals: naming.NewScope("cmp", "desc", "err", "f", "g", "gpu", "impl", "in", "size", "strconv", "uint", "uint8", "unsafe"),
-	}
-	fw.inputs(f)
-	for _, p := range f.Passes() {
+	w.frameInputs(f)
+	for _, p := range f.Passes {
 		if p.Function != "" {
-			fw.argument(f, p)
+			w.argument(f, p)
 		}
 	}
-	fw.frameStruct(f)
-	fw.frameConstructor(f)
+	w.frameStruct(f)
+	w.frameConstructor(f)
+	w.declare(comment("The rest of this file is the data behind its API."), jen.Null())
+	w.declare(jen.Null(), jen.Var().Id(dataName(f)).Op("=").Add(qualified(w.literal(reflect.ValueOf(*f.Desc), true))))
 }
 
-func (w *frameWriter) inputs(f *frame.Frame) {
+func dataName(f *frame.Frame) string { return "dataOf" + f.Name }
+
+func (w *writer) frameInputs(f *frame.Frame) {
 	var fields []jen.Code
 	for _, r := range f.Resources {
 		if r.Input {
 			fields = append(fields, documented(r.Doc, ""), jen.Id(r.Field).Add(w.resourceType(r)))
 		}
 	}
-	for _, p := range f.Passes() {
+	for _, p := range f.Passes {
 		if p.Function != "" {
 			fields = append(fields, jen.Id(p.Function).Func().Params(jen.Id(p.Argument)))
 		}
 	}
 	for _, v := range f.Parameters {
-		fields = append(fields, documented(v.Doc, ""), jen.Id(v.Field).Op("*").Id(numberType(v.Default)).
-			Tag(map[string]string{"gpu": "optional"}).Comment("default "+constant(v.Default)))
+		number, text := jen.Int(), strconv.Itoa(int(v.Default.Value))
+		if v.Default.Float {
+			number, text = jen.Float64(), pointed(strconv.FormatFloat(v.Default.Value, 'g', -1, 64))
+		}
+		fields = append(fields, documented(v.Doc, ""), jen.Id(v.Field).Op("*").Add(number).Tag(map[string]string{"gpu": "optional"}).Comment("default "+text))
 	}
 	w.declare(comment("%s is what a %s needs from outside. A field with no default must be set. Each frame reads the values of dynamic bindings through their pointers.", f.Inputs, f.Name),
 		jen.Type().Id(f.Inputs).Struct(fields...))
 }
 
 // resourceType returns the Go type of a frame's resource.
-func (w *frameWriter) resourceType(r *frame.Resource) *jen.Statement {
+func (w *writer) resourceType(r *frame.Resource) *jen.Statement {
 	switch {
 	case r.Kind == frame.Plain:
 		return jen.Op("*").Add(w.typ(r.Type.Head))
-	case r.Length != nil && r.Type.Name != "Tailed":
+	case r.Kind == frame.Buffer && !r.Input && r.Type.Name != "Tailed":
 		return gpu("Array").Types(w.element(r))
 	case r.Type.Name == "":
 		return gpu("AnyBuffer")
@@ -69,8 +64,15 @@ func (w *frameWriter) resourceType(r *frame.Resource) *jen.Statement {
 	return w.resource(r.Type)
 }
 
+func (w *writer) viewType(v *frame.View) *jen.Statement {
+	if v.Kind == frame.Texture {
+		return w.resource(v.Result)
+	}
+	return w.resourceType(v.Resource)
+}
+
 // element returns the type of a scratch array's elements.
-func (w *frameWriter) element(r *frame.Resource) *jen.Statement {
+func (w *writer) element(r *frame.Resource) *jen.Statement {
 	if t := cmp.Or(r.Type.Elem, r.Type.Head); t != nil {
 		return w.typ(t)
 	}
@@ -78,10 +80,10 @@ func (w *frameWriter) element(r *frame.Resource) *jen.Statement {
 }
 
 func passType(p *frame.Pass) *jen.Statement {
-	switch p.Kind {
-	case plan.Compute:
+	switch p.Desc.Kind {
+	case desc.ComputePass:
 		return gpu("ComputePass")
-	case plan.Copy, plan.Mips:
+	case desc.CopyPass, desc.MipsPass:
 		return jen.Op("*").Add(gpu("Pass"))
 	}
 	return gpu("RenderPass").Types(targetsType(p))
@@ -110,18 +112,14 @@ func argumentFields(p *frame.Pass) (pipelines, uses, indices []string) {
 	return pipelines, uses, indices
 }
 
-func (w *frameWriter) argument(f *frame.Frame, p *frame.Pass) {
+func (w *writer) argument(f *frame.Frame, p *frame.Pass) {
 	pipelines, uses, indices := argumentFields(p)
 	fields := []jen.Code{jen.Id("Pass").Add(passType(p))}
 	for i, name := range pipelines {
 		fields = append(fields, jen.Id(name).Id(p.Pipelines[i].Name))
 	}
 	for i, name := range uses {
-		if v := p.Uses[i]; v.Kind == frame.Texture {
-			fields = append(fields, jen.Id(name).Add(w.resource(v.Result)))
-		} else {
-			fields = append(fields, jen.Id(name).Add(w.resourceType(v.Resource)))
-		}
+		fields = append(fields, jen.Id(name).Add(w.viewType(p.Uses[i])))
 	}
 	for _, name := range indices {
 		fields = append(fields, jen.Id(name).Int())
@@ -129,7 +127,7 @@ func (w *frameWriter) argument(f *frame.Frame, p *frame.Pass) {
 	w.declare(comment("%s is what [%s.%s] is given.", p.Argument, f.Inputs, p.Function), jen.Type().Id(p.Argument).Struct(fields...))
 }
 
-func (w *frameWriter) frameStruct(f *frame.Frame) {
+func (w *writer) frameStruct(f *frame.Frame) {
 	var fields []jen.Code
 	for _, r := range f.Resources {
 		if !r.Input && r.Field != "" {
@@ -139,7 +137,7 @@ func (w *frameWriter) frameStruct(f *frame.Frame) {
 	if len(fields) > 0 {
 		fields = append(fields, jen.Empty())
 	}
-	for _, p := range f.Passes() {
+	for _, p := range f.Passes {
 		if p.Switched {
 			fields = append(fields, jen.Id(p.Field).Add(gpu("Switch")))
 		} else {
@@ -149,106 +147,82 @@ func (w *frameWriter) frameStruct(f *frame.Frame) {
 	w.declare(documented(f.Doc, "%s holds the targets and the passes of %s.", f.Name, f.Path), jen.Type().Id(f.Name).Struct(fields...))
 }
 
-func (w *frameWriter) frameConstructor(f *frame.Frame) {
-	body := []jen.Code{
-		jen.If(jen.Err().Op(":=").Add(impl("CheckInputs")).Call(jen.Id("in")), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
-	}
-	for _, v := range f.Parameters {
-		if v.Used {
-			value := jen.Qual("cmp", "Or").Call(jen.Id("in").Dot(v.Field), jen.New(jen.Op(constant(v.Default))))
-			body = append(body, w.variable(v).Op(":=").Op("*").Add(value))
-		}
-	}
-	if body = append(body, jen.Id("f").Op(":=").New(jen.Id(f.Name))); f.SRGB {
-		body = append(body, jen.Id("g").Dot("SRGB").Call())
-	}
+func (w *writer) frameConstructor(f *frame.Frame) {
+	add := impl("AddFrame").Call(jen.Id("g"), jen.Op("&").Id(dataName(f)), w.untypedInputs(f))
+	var results []jen.Code
 	for _, r := range f.Resources {
-		switch field := jen.Id("f").Dot(r.Field).Op("="); {
-		case r.Input || r.Kind == frame.Sampler:
-		case r.Kind == frame.Texture:
-			if body = append(body, field.Add(w.target(r))); r.Pinned {
-				body = append(body, impl("PinSize").Call(jen.Id("f").Dot(r.Field)))
-			}
-		case r.Length.Sized():
-			body = append(body, sized(field.Add(w.scratch(r))))
-		default:
-			body = append(body, field.Add(w.scratch(r)))
+		if !r.Input && r.Field != "" {
+			results = append(results, jen.Id("f").Dot(r.Field).Op("=").Add(impl("As")).Types(w.resourceType(r)).Call(jen.Id("made").Index(jen.Lit(r.Key))))
 		}
 	}
-	for steps := f.Steps; len(steps) > 0; {
-		n := slices.IndexFunc(steps, func(s *frame.Step) bool { return s.Sized != steps[0].Sized })
-		if n < 0 {
-			n = len(steps)
-		}
-		if run := w.steps(steps[:n]); steps[0].Sized {
-			body = append(body, jen.Empty(), sized(run...))
-		} else {
-			body = append(append(body, jen.Empty()), run...)
-		}
-		steps = steps[n:]
+	if results != nil {
+		add = jen.Id("made").Op(":=").Add(add)
 	}
+	body := append([]jen.Code{
+		jen.If(jen.Err().Op(":=").Add(impl("CheckInputs")).Call(jen.Id("in")), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Nil(), jen.Err())),
+		jen.Id("f").Op(":=").New(jen.Id(f.Name)),
+		add,
+	}, results...)
 	w.declare(comment("%s adds the passes of %s to a graph. It fails if an input is not set.", f.New, f.Path),
 		jen.Func().Id(f.New).Params(jen.Id("g").Op("*").Add(gpu("Graph")), jen.Id("in").Id(f.Inputs)).Params(jen.Op("*").Id(f.Name), jen.Error()).
 			Block(append(body, jen.Return(jen.Id("f"), jen.Nil()))...))
 }
 
-func sized(body ...jen.Code) jen.Code {
-	return jen.Id("g").Dot("Sized").Call(jen.Func().Params(jen.Id("size").Add(gpu("Size"))).Block(body...))
-}
-
-// formatWords turns the name of a format into that of its constant.
-var formatWords = strings.NewReplacer(
-	"rgba", "RGBA", "bgra", "BGRA", "rgb10a2", "RGB10A2", "rgb9e5", "RGB9E5", "rg11b10", "RG11B10", "rg", "RG", "r", "R", "-srgb", "SRGB",
-	"unorm", "Unorm", "snorm", "Snorm", "ufloat", "Ufloat", "float", "Float", "uint", "Uint", "sint", "Sint",
-	"depth", "Depth", "plus", "Plus", "-stencil", "Stencil", "stencil", "Stencil",
-)
-
-func (w *frameWriter) target(r *frame.Resource) jen.Code {
-	t := &r.Texture
-	args := []jen.Code{jen.Id("g"), jen.Lit(r.Name), gpu(formatWords.Replace(string(t.Format)))}
-	if format.Of(t.Format).Compressed() {
-		args[2] = gpu("Format").Types(gpu("Float")).Call(jen.Lit(string(t.Format)))
-	}
-	option := func(wanted bool, name string, values ...jen.Code) {
-		if wanted {
-			args = append(args, gpu(name).Call(values...))
+// untypedInputs returns the constructor's inputs as package impl takes them.
+func (w *writer) untypedInputs(f *frame.Frame) jen.Code {
+	var resources, values, parameters, passes, fields []jen.Code
+	for _, r := range f.Resources {
+		switch key, input := jen.Lit(r.Key).Op(":"), jen.Id("in").Dot(r.Field); {
+		case r.Kind == frame.Plain:
+			values = append(values, key.Add(impl("Bytes")).Call(input))
+		case r.Input:
+			resources = append(resources, key.Add(input))
 		}
 	}
-	option(t.Size != plan.Size{}, "Fixed", jen.Lit(t.Size.Width), jen.Lit(t.Size.Height))
-	if r.Leader != nil {
-		option(true, "SizeOf", w.view(r.Leader))
+	for _, v := range f.Parameters {
+		parameters = append(parameters, jen.Lit(v.Name).Op(":").Add(impl("Parameter")).Call(jen.Id("in").Dot(v.Field)))
 	}
-	option(t.Scale != 0 && t.Scale != 1, "Scale", float(t.Scale, 64))
-	option(t.Mips == plan.AllMips, "Mips", gpu("AllMips"))
-	option(t.Mips > 0, "Mips", jen.Lit(t.Mips))
-	option(t.Layers > 0, "Layers", jen.Lit(t.Layers))
-	if t.Clear != nil {
-		option(r.Type.Texel == "Depth", "ClearDepth", floats(t.Clear[:2])...)
-		option(r.Type.Texel != "Depth", "ClearColor", floats(t.Clear[:])...)
+	for _, p := range f.Passes {
+		passes = append(passes, w.passInputs(p))
 	}
-	option(t.Preserve, "Persistent")
-	option(t.Life == plan.Kept && !t.Preserve, "Keep")
-	if t.Dimension == desc.D2 {
-		return gpu("NewTarget").Call(args...)
+	add := func(name string, goType *jen.Statement, entries []jen.Code) {
+		if entries != nil {
+			fields = append(fields, jen.Id(name).Op(":").Add(goType).Custom(perLine, entries...))
+		}
 	}
-	return gpu("NewTargetOf").Types(gpu("Dim" + strings.TrimPrefix(r.Type.Name, "Texture"))).Call(args...)
+	add("Resources", jen.Map(jen.String()).Add(gpu("Resource")), resources)
+	add("Values", jen.Map(jen.String()).Index().Byte(), values)
+	add("Parameters", jen.Map(jen.String()).Op("*").Float64(), parameters)
+	add("Passes", jen.Index().Add(impl("PassInputs")), passes)
+	return impl("FrameInputs").Custom(perLine, fields...)
 }
 
-func floats(values []float64) (list []jen.Code) {
-	for _, v := range values {
-		list = append(list, float(v, 64))
+func (w *writer) passInputs(p *frame.Pass) jen.Code {
+	field := jen.Op("&").Id("f").Dot(p.Field)
+	holder := jen.Id("Into").Op(":").Add(field)
+	switch {
+	case p.Switched:
+		holder = jen.Id("Switch").Op(":").Add(field)
+	case p.Desc.Kind == desc.RenderPass || p.Desc.Kind == desc.ComputePass:
+		holder.Dot("Pass")
 	}
-	return list
-}
-
-func (w *frameWriter) scratch(r *frame.Resource) jen.Code {
-	if r.Leader != nil {
-		return gpu("NewScratchFor").Types(w.element(r)).Call(jen.Id("g"), jen.Lit(r.Name), w.view(r.Leader))
+	if p.Function == "" {
+		return jen.Values(holder)
 	}
-	if r.Type.Name != "Tailed" {
-		return gpu("NewScratch").Types(w.element(r)).Call(jen.Id("g"), jen.Lit(r.Name), w.expr(r.Length))
+	round := func(list string, i int) *jen.Statement { return jen.Id("round").Dot(list).Index(jen.Lit(i)) }
+	pipelines, uses, indices := argumentFields(p)
+	fields := []jen.Code{jen.Id("Pass").Op(":").Add(passType(p)).Values(jen.Id("Pass").Op(":").Id("round").Dot("Pass"))}
+	for i, name := range pipelines {
+		fields = append(fields, jen.Id(name).Op(":").Id(p.Pipelines[i].Name).Values(round("Pipelines", i)))
 	}
-	head, stride := r.Layout()
-	size := jen.Lit(head).Op("+").Lit(stride).Op("*").Add(w.operand(r.Length, highestPrecedence, false))
-	return w.viewAs(gpu("NewScratch").Types(jen.Byte()).Call(jen.Id("g"), jen.Lit(r.Name), size), r.Type)
+	for i, name := range uses {
+		fields = append(fields, jen.Id(name).Op(":").Add(impl("As")).Types(w.viewType(p.Uses[i])).Call(round("Uses", i)))
+	}
+	for i, name := range indices {
+		fields = append(fields, jen.Id(name).Op(":").Add(round("Indices", i)))
+	}
+	return jen.Values(holder, jen.Id("Function").Op(":").Func().Params(jen.Id("round").Add(impl("Round"))).Func().Params().Block(
+		jen.Id("argument").Op(":=").Id(p.Argument).Custom(perLine, fields...),
+		jen.Return(jen.Func().Params().Values(jen.Id("in").Dot(p.Function).Call(jen.Id("argument")))),
+	))
 }

@@ -38,12 +38,11 @@ func descType(t reflect.Type) string {
 		return "*" + descType(t.Elem())
 	case reflect.Slice:
 		return "[]" + descType(t.Elem())
-	case reflect.String:
-		if t.PkgPath() == "" {
-			return "string"
-		}
 	case reflect.Array:
 		return "[" + strconv.Itoa(t.Len()) + "]" + descType(t.Elem())
+	}
+	if t.PkgPath() == "" {
+		return t.Name()
 	}
 	return inDesc + t.Name()
 }
@@ -68,18 +67,18 @@ func (w *writer) literal(v reflect.Value, tall bool) string {
 		if v.IsNil() {
 			return "nil"
 		}
-		if v.Type() == reflect.TypeFor[*desc.Choices]() {
-			return "&" + w.literal(v.Elem(), tall)
+		if name, shared := w.vars[v.Interface()]; shared {
+			return name
 		}
-		return w.vars[v.Interface()]
+		return "&" + w.literal(v.Elem(), tall)
 	case reflect.Struct, reflect.Slice, reflect.Array:
 		return descType(v.Type()) + w.composite(v, tall)
 	case reflect.String:
 		return strconv.Quote(v.String())
 	case reflect.Bool:
 		return strconv.FormatBool(v.Bool())
-	case reflect.Float32:
-		return strconv.FormatFloat(v.Float(), 'g', -1, 32)
+	case reflect.Float32, reflect.Float64:
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
 	case reflect.Uint8:
 		return "0x" + strconv.FormatUint(v.Uint(), 16)
 	}
@@ -112,7 +111,7 @@ func (w *writer) keyedFields(v reflect.Value, tall bool) []string {
 		switch field, name := v.Field(i), v.Type().Field(i).Name; {
 		case v.Type() == reflect.TypeFor[desc.Module]() && name == "Source" && !field.IsZero():
 			parts = append(parts, name+": "+sourceName(w.vars[v.Addr().Interface()]))
-		case isEmpty(field) && !writtenIfZero[name], !field.CanInterface():
+		case isEmpty(field) && (!writtenIfZero[name] || field.Kind() == reflect.Pointer), !field.CanInterface():
 		case tall && !isLong(field):
 			parts = append(parts, name+": "+w.verbatim(w.literal(field, false)))
 		default:
@@ -129,9 +128,17 @@ func (w *writer) elements(v reflect.Value, tall bool) []string {
 	}
 	parts := make([]string, n)
 	for i := range parts {
-		if e := v.Index(i); e.Kind() == reflect.Struct {
+		e := v.Index(i)
+		if e.Kind() == reflect.Pointer && !e.IsNil() && w.vars[e.Interface()] == "" {
+			e = e.Elem()
+		}
+		switch {
+		case tall && tallTypes[e.Type()]:
+			parts[i] = w.composite(e, true)
+			continue
+		case e.Kind() == reflect.Struct:
 			parts[i] = w.composite(e, false)
-		} else {
+		default:
 			parts[i] = w.literal(e, false)
 		}
 		if tall {
@@ -143,11 +150,15 @@ func (w *writer) elements(v reflect.Value, tall bool) []string {
 
 func isEmpty(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 }
 
+// tallTypes holds the types that have a line for each field even as elements of a list.
+var tallTypes = map[reflect.Type]bool{reflect.TypeFor[desc.FrameStep](): true, reflect.TypeFor[desc.FramePipeline](): true}
+
 // isLong reports whether a field reads better over several lines.
 func isLong(v reflect.Value) bool {
 	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct && v.Type() != reflect.TypeFor[[]desc.LineRun]() ||
 		v.Type() == reflect.TypeFor[desc.State]() || v.Type() == reflect.TypeFor[desc.FormEdits]() ||
-		v.Type() == reflect.TypeFor[desc.Printing]() || v.Type() == reflect.TypeFor[*desc.Choices]()
+		v.Type() == reflect.TypeFor[desc.Printing]() || v.Type() == reflect.TypeFor[*desc.Choices]() ||
+		v.Type() == reflect.TypeFor[*desc.FramePass]() || v.Type() == reflect.TypeFor[[]*desc.FramePipeline]()
 }
 
 func flags(set uint64, names []string) string {

@@ -120,6 +120,7 @@ type Binding struct {
 	Symbol
 	Resource Resource
 	Value    *Type // set if the binding is dynamic
+	WGSL     *reflect.Type
 }
 
 // A Resource is a type of package runtime, such as Buffer[Camera] or Texture2D[Float].
@@ -240,4 +241,5 @@ type ValueParam struct {
 	Name    string
 	Binding string // its name in WGSL
 	Type    *Type
+	WGSL    *reflect.Type
 }

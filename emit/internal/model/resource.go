@@ -24,7 +24,7 @@ var TextureNames = map[desc.Dimension]string{
 
 func (b *builder) newResource(v *reflect.Binding) *resource {
 	r := &resource{wgsl: v, entry: desc.Binding{Name: v.Name, Number: v.Binding, At: b.position(v.Pos)}}
-	r.Symbol = b.symbol(&v.Decl, naming.Exported)
+	r.Symbol, r.WGSL = b.symbol(&v.Decl, naming.Exported), v.Type
 	switch {
 	case v.Space != reflect.Handle:
 		b.describeBuffer(r)

@@ -49,7 +49,7 @@ func (sig *Signature) sign(names *naming.Table, stages []*Stage, p *Pipeline) {
 	for _, g := range sig.groups {
 		for i := 0; g != nil && i < len(g.Bindings); i++ {
 			if v := g.Bindings[i]; v.Value != nil {
-				sig.Values = append(sig.Values, ValueParam{local(v.Name, "Value"), g.Layout.Bindings[i].Name, v.Value})
+				sig.Values = append(sig.Values, ValueParam{local(v.Name, "Value"), g.Layout.Bindings[i].Name, v.Value, v.WGSL})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -124,7 +125,7 @@ func (f *Frame) fit(ctx context.Context, screen func() plan.Size, known *fitting
 	return next, nil
 }
 
-// expand returns a fitting with its passes and sizes. With no screen, it leaves out the sections.
+// expand returns a fitting with its passes and sizes. With no screen, it leaves out the sections that need one.
 func (f *Frame) expand(ctx context.Context, screen func() plan.Size) (*fitting, error) {
 	g := f.graph
 	if err := g.sections.lock(ctx); err != nil {
@@ -172,8 +173,10 @@ func (f *Frame) addItem(to *fitting, i item, live map[*record.Pass]*record.Live)
 		return f.addPass(to, i.pass.Pass, i.declared, live)
 	}
 	if to.screen == (plan.Size{}) {
-		to.sizes.partial = true
-		return nil
+		if sizeless := i.section.sizeless(); sizeless != nil || i.section.measures == nil {
+			to.sizes.partial, to.sizes.unknown = true, cmp.Or(to.sizes.unknown, sizeless)
+			return nil
+		}
 	}
 	passes, err := f.graph.passesOf(i.section, to.screen)
 	to.sectionPasses = append(to.sectionPasses, passes...)
@@ -227,7 +230,7 @@ func (f *Frame) checkScreen() error {
 		return nil
 	case f.objects[&f.graph.Screen.Resource] != nil:
 		return errNoSurface
-	case f.hasSections:
+	case slices.ContainsFunc(f.items, func(i item) bool { return i.section != nil && i.section.measures == nil }):
 		return errors.New("a function given to Sized takes the screen's size, but the graph has no screen: " +
 			"render to a surface, or add the passes without Sized, and derive sizes with SizeFrom and NewScratchSized")
 	case o != nil:

@@ -8,6 +8,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/internal/caller"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
+	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
 // section is the part of a graph that a function given to Sized declares. The function may also set
@@ -15,6 +16,18 @@ import (
 type section struct {
 	declare func(plan.Size)
 	latest  *expansion // nil until a call has succeeded
+	// measures, unless it is nil, holds the textures whose sizes are all that declare takes from the screen's.
+	measures []*store.Object
+}
+
+// sizeless returns a texture that the section measures and that has no size without a screen, or nil.
+func (s *section) sizeless() *store.Object {
+	for _, o := range s.measures {
+		if !newSizes(plan.Size{}).addTexture(o) {
+			return o
+		}
+	}
+	return nil
 }
 
 // expansion is one call of a section's function.
@@ -39,12 +52,16 @@ type sections struct {
 }
 
 // Sized adds a section, which declare fills for each size.
-func (g *Graph) Sized(declare func(plan.Size)) {
+func (g *Graph) Sized(declare func(plan.Size)) { g.Measuring(nil, declare) }
+
+// Measuring is Sized for a part of a frame file, which asks only for the sizes of some textures.
+// If none of those follows the screen, it needs no screen, and is given a zero size while there is none.
+func (g *Graph) Measuring(textures []*store.Object, declare func(plan.Size)) {
 	if open := g.sections.open; open != nil {
 		declare(open.screen)
 		return
 	}
-	g.addItem(item{section: &section{declare: declare}})
+	g.addItem(item{section: &section{declare: declare, measures: textures}})
 }
 
 var errInSized = errors.New("a function given to Sized cannot compile or render a graph whose own such function is running: do that after it has returned")

@@ -48,6 +48,15 @@ func PinSize(o *store.Object) {
 	}
 }
 
+// SetStrides says what elements a new scratch array of bytes has, and the array whose length it follows.
+func SetStrides(o *store.Object, followed, own int) {
+	if t := targetOf(o); t != nil && t.Array.Object != nil {
+		t.ArrayStride, t.Stride = followed, own
+		o.Bytes = t.followedSize()
+		o.SetByteLen(o.Bytes)
+	}
+}
+
 // SizeOn returns the size that a texture has now on a screen.
 func SizeOn(o *store.Object, screen plan.Size) plan.Size {
 	s := newSizes(screen)
