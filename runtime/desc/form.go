@@ -18,6 +18,9 @@ const (
 	Rows
 	// RowsInFragments goes with Rows if a fragment shader reads a dynamic uniform. It makes vertex shaders pass it the row, at RowLocation.
 	RowsInFragments
+	// DepthRange clamps frag_depth to the viewport's range of depths, which is a uniform vec2f at DepthBinding of group 0.
+	// It is for drivers with the quirk WantsNativeEdits, whose plain form clamps it to the range from 0 to 1.
+	DepthRange
 	// Prints makes the print and assert directives write records to a storage buffer at PrintBinding of group 0.
 	// It is not for vertex stages.
 	Prints
@@ -38,6 +41,7 @@ const (
 	PaddingBinding = 998
 	GridBinding    = 997
 	PrintBinding   = 996
+	DepthBinding   = 995
 )
 
 // PaddingLength is the number of u32 at PaddingBinding.
@@ -49,11 +53,12 @@ type FormEdits struct {
 	SplitGrid       []Edit
 	Rows            []Edit
 	RowsInFragments []Edit
+	DepthRange      []Edit
 }
 
 // lists returns the lists in the order of their forms.
 func (e *FormEdits) lists() [][]Edit {
-	return [][]Edit{e.ExactLengths, e.SplitGrid, e.Rows, e.RowsInFragments}
+	return [][]Edit{e.ExactLengths, e.SplitGrid, e.Rows, e.RowsInFragments, e.DepthRange}
 }
 
 // Offered returns the forms that have edits.

@@ -122,6 +122,23 @@ func TestHalfFloatCasts(t *testing.T) {
 	}
 }
 
+func TestDynamicValuesOfHalfAWord(t *testing.T) {
+	dev := openDevice(t)
+	needFeature(t, dev, "shader-f16")
+	for typ, halves := range map[string]int{"f16": 1, "vec3h": 3} {
+		p, err := (&dispatch{Source: "enable f16;" + prelude + "@group(1) @binding(0) var<uniform> value: " + typ + "; //wgslgen:dynamic\n" +
+			mainHead + "{ out[0] = i32(vec3(value).z); }"}).pipeline()
+		if err != nil {
+			t.Fatal(err)
+		}
+		out, twos := gpu.NewArray[int32](dev, 1), slices.Repeat([]byte{0, 0x40}, halves)
+		err = impl.Run(t.Context(), dev, p, groupsOf(p, func(desc.Slot) gpu.Resource { return out })[:1], [][]byte{twos}, gpu.Workgroups(1))
+		if got, readErr := out.Read(t.Context()); err != nil || !slices.Equal(got, []int32{2}) {
+			t.Errorf("%s: got %v, want 2; the errors are %v and %v", typ, got, err, readErr)
+		}
+	}
+}
+
 func TestHalfFloatsInSubgroups(t *testing.T) {
 	dev := openDevice(t)
 	needFeature(t, dev, "shader-f16")

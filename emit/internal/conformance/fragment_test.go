@@ -3,6 +3,9 @@ package conformance
 import (
 	"slices"
 	"testing"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 // drawFragments returns the picture of a fragment shader that has its position as p, and its pixel's number as pixel.
@@ -94,5 +97,49 @@ func TestSampleMask(t *testing.T) {
 		@fragment fn fs(@builtin(position) p: vec4f, @builtin(sample_mask) mask: u32) -> Masked { return Masked(vec4f(f32(mask) + 1), u32(p.x) % 2); }`, allDepths)
 	if want := slices.Repeat([][4]float32{{}, {2, 2, 2, 2}}, scenePixels/2); !slices.Equal(got.Color[:], want) {
 		t.Errorf("got %v, want %v", got.Color, want)
+	}
+}
+
+// TestDepthIsClamped draws each column by a batched pipeline with a viewport of its own, in two frames.
+func TestDepthIsClamped(t *testing.T) {
+	pkg, err := generate(`@group(0) @binding(0) var<uniform> depth: f32; //wgslgen:dynamic
+		@vertex fn vs(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4f(vec2f(vec2(i % 2, i / 2)) * 4 - 1, 0, 1); }
+		@fragment fn fs() -> @builtin(frag_depth) f32 { return(depth); }`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	columns := []struct{ near, far, depth, want float32 }{
+		{0, 1, 0.75, 0.75}, {0, 1, -1, 0}, {0.25, 0.5, 0.75, 0.5}, {0.25, 0.5, 0.125, 0.25}, {0.5, 0.625, 0.75, 0.625}, {0, 1, 0.875, 0.875}, {0.5, 0.5, 0, 0.5},
+	}
+	graph := gpu.NewGraph(openDevice(t))
+	target := gpu.NewTarget(graph, "depth", gpu.Depth32Float, gpu.Fixed(len(columns), 1), gpu.Keep())
+	pass := gpu.NewPass(graph, "case", targets{depth: target})
+	pipeline := impl.NewPipeline(pass.Pass, pkg.Pipelines[0].Desc, nil, gpu.Always, gpu.DepthWriteOn, gpu.CullNone)
+	pass.OnDraw(func() {
+		for x, c := range columns {
+			pass.SetViewportDepth(float32(x), 0, 1, 1, c.near, c.far)
+			gpu.SetValue(pipeline, 0, &c.depth)
+			pipeline.Draw(gpu.Vertices(3))
+		}
+	})
+	frame, err := graph.Compile(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer frame.Close()
+	for range 2 {
+		if err := frame.Render(nil); err != nil {
+			t.Fatal(err)
+		}
+		got, err := gpu.AsFloat(target).Pixels(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for x, c := range columns {
+			if depth := got.At(x, 0)[0]; depth != c.want {
+				t.Errorf("%+v: got %v", c, depth)
+			}
+		}
+		slices.Reverse(columns)
 	}
 }

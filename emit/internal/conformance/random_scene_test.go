@@ -234,5 +234,5 @@ func randomScene(seed uint64) scene {
 	if tight := idleSpace.ReplaceAllString(text, "$1"); s.IntN(2) == 0 && isValid(tight) {
 		text = tight
 	}
-	return scene{text, allDepths}
+	return scene{text, [][2]float32{allDepths, {0.25, 0.5}}[s.IntN(2)]}
 }

@@ -57,6 +57,7 @@ var native = []rewrite{
 	farGroups,
 	signedRemainder,
 	clampedBias,
+	clampedDepth,
 	uniformAtomicLoad,
 	noStatementFilters,
 	zeroWorkgroups,
@@ -70,5 +71,6 @@ func forms(edits *desc.FormEdits) []formRewrite {
 		{&edits.SplitGrid, []rewrite{splitGrid}},
 		{&edits.Rows, []rewrite{rows}},
 		{&edits.RowsInFragments, []rewrite{rowsInFragments}},
+		{&edits.DepthRange, []rewrite{depthRange}},
 	}
 }

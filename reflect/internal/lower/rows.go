@@ -135,10 +135,15 @@ func rowsInFragments(m *module) {
 	}
 	for s := range each[*syntax.Return](m) {
 		if maker := makers[enclosing[*syntax.Func](m, s)]; maker != "" {
-			m.replace(m.next(s.Span.Start, "return"), "return "+maker+"(")
-			m.replace(m.next(span(s.X).End, ";"), ");")
+			m.passResult(s, maker)
 		}
 	}
+}
+
+// passResult has a form pass what a statement returns through a function.
+func (m *module) passResult(s *syntax.Return, function string) {
+	m.replace(m.next(s.Span.Start, "return"), "return "+function+"(")
+	m.replace(m.next(span(s.X).End, ";"), ");")
 }
 
 // declareWithRow declares a struct of a vertex shader's outputs and the row, and a function that makes one of its result.

@@ -36,6 +36,9 @@ type livePipeline struct {
 	known   []*form    // the plain one first
 	offered desc.Forms // those that would change its shaders
 
+	clampsDepth bool       // it writes frag_depth, and the driver would not clamp that to the viewport
+	depths      depthRange // that its group 0 is for, if so
+
 	printing *desc.Module // see pipeline.Printing
 	printout Printout     // of this rendering
 
@@ -92,6 +95,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.
 	}
 	l.take(plain)
 	l.offered, l.printing = pipeline.Offered(&planned.Pipeline), pipeline.Printing(&planned.Pipeline)
+	l.clampsDepth = planned.Fragment != nil && planned.Fragment.WritesDepth && r.dev.Info.Quirks.Has(desc.WantsNativeEdits)
 	foreseen, err := l.foresee()
 	return l, append(making, foreseen...), err
 }
@@ -100,7 +104,7 @@ var noResources = NewMaterial(nil)
 
 // begin gives the pipeline the state that it was declared with.
 func (l *livePipeline) begin() {
-	l.drawn = false
+	l.drawn, l.depths = false, allDepths
 	if !l.declared.isVariant() {
 		l.declared.live = l
 	}

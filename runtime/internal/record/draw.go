@@ -46,6 +46,9 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 	r := l.rec
 	r.merges = nil
 	r.catchUp()
+	if l.clampsDepth {
+		l.followDepths()
+	}
 	if r.err != nil {
 		return
 	}

@@ -23,6 +23,16 @@ type hidden struct {
 	fill func(*Recorder, *liveGroup) (driver.GroupEntry, error)
 }
 
+// hiddenValue fills a hidden uniform.
+func (r *Recorder) hiddenValue(data []byte) (driver.GroupEntry, error) {
+	at, err := r.pass.held.values.Put(data, r.dev.uniformLimits.alignment)
+	if err != nil {
+		return driver.GroupEntry{}, err
+	}
+	r.noting = false // a replay would not put it there
+	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: at.Chunk.Handle, Offset: at.Offset, Size: len(data)}, nil
+}
+
 // hiddenIn returns the bindings that some forms add, each to group 0 or to one that the pipeline has.
 func (l *livePipeline) hiddenIn(forms desc.Forms) (list []hidden) {
 	if forms&desc.ExactLengths != 0 {
@@ -30,6 +40,9 @@ func (l *livePipeline) hiddenIn(forms desc.Forms) (list []hidden) {
 	}
 	if forms&desc.SplitGrid != 0 {
 		list = append(list, gridBinding)
+	}
+	if forms&desc.DepthRange != 0 {
+		list = append(list, depthBinding)
 	}
 	if forms&desc.Prints != 0 {
 		list = append(list, l.printBinding())

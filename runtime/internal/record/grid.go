@@ -22,13 +22,7 @@ var gridBinding = hidden{
 		Type: desc.Uniform, Visibility: desc.Compute, MinSize: store.SizeOf[gridPart](),
 	}},
 	func(r *Recorder, _ *liveGroup) (driver.GroupEntry, error) {
-		data := store.BytesOf(&r.gridPart)
-		at, err := r.pass.held.values.Put(data, r.dev.uniformLimits.alignment)
-		if err != nil {
-			return driver.GroupEntry{}, err
-		}
-		r.noting = false // a replay would not put it there
-		return driver.GroupEntry{Kind: driver.KindBuffer, Handle: at.Chunk.Handle, Offset: at.Offset, Size: len(data)}, nil
+		return r.hiddenValue(store.BytesOf(&r.gridPart))
 	},
 }
 

@@ -108,7 +108,8 @@ func valueEntry(b *desc.Binding, value *liveValue) (driver.GroupEntry, error) {
 	if value.Chunk == nil {
 		return driver.GroupEntry{}, fmt.Errorf("%v: the dynamic binding %q has no value", b.At, b.Name)
 	}
-	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: value.Chunk.Handle, Size: value.bound}, nil
+	// lavapipe reads only whole words, so a lone f16 would be 0.
+	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: value.Chunk.Handle, Size: bindingSize(b, value.bound)}, nil
 }
 
 func (g *liveGroup) samplerEntry(r *Recorder, b *desc.Binding, sampler *bindgroup.Sampler) (driver.GroupEntry, error) {

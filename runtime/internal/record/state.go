@@ -42,6 +42,9 @@ func (p *Pass) SetViewport(x, y, width, height, near, far float32) {
 	if side := plan.ViewportSide(x, y, width, height); side > defaultSide {
 		r.needs.atLeast("maxTextureDimension2D", side)
 	}
+	if r.viewportDepths() != (depthRange{near, far}) {
+		r.stamp++ // the form desc.DepthRange binds them
+	}
 	r.setState(driver.SetViewport, floatArgs(x, y, width, height, near, far))
 }
 
