@@ -16,7 +16,7 @@ import (
 )
 
 func TestTheFirstWriteClearsAndTheLastUseDiscards(t *testing.T) {
-	r := newRig(t)
+	r := newUnmergedRig(t)
 	to := gen.ColorTargets{Color: r.target("image", gpu.ClearColor(0, 0, 1, 1)), Depth: r.depth()}
 	first := r.boxes("first", to, nil, band(0, 2, inkRed, 0.2))
 	second := r.boxes("second", to, nil, band(1, 3, inkGreen, 0.4))

@@ -53,18 +53,19 @@ type Optimisation string
 
 // The optimisations.
 const (
-	Bundles   Optimisation = "bundles"   // runs of draws that repeat from frame to frame become render bundles
-	Merging   Optimisation = "merging"   // neighbouring draws of one mesh become one
-	Batching  Optimisation = "batching"  // shaders find their dynamic values by instance, so that those draws can merge too
-	MultiDraw Optimisation = "multidraw" // neighbouring draws of different meshes become one multi-draw
-	MeshPool  Optimisation = "pool"      // small meshes share buffers
-	Replay    Optimisation = "replay"    // a pass with no function is recorded once
-	Sharing   Optimisation = "sharing"   // targets that are never needed together share a texture
+	Bundles     Optimisation = "bundles"   // runs of draws that repeat from frame to frame become render bundles
+	Merging     Optimisation = "merging"   // neighbouring draws of one mesh become one
+	Batching    Optimisation = "batching"  // shaders find their dynamic values by instance, so that those draws can merge too
+	MultiDraw   Optimisation = "multidraw" // neighbouring draws of different meshes become one multi-draw
+	MeshPool    Optimisation = "pool"      // small meshes share buffers
+	Replay      Optimisation = "replay"    // a pass with no function is recorded once
+	Sharing     Optimisation = "sharing"   // targets that are never needed together share a texture
+	PassMerging Optimisation = "passes"    // neighbouring passes share one WebGPU pass
 )
 
 var optimisations = map[Optimisation]record.Optimisations{
 	Bundles: record.Bundles, Merging: record.Merging, Batching: record.Batching, MultiDraw: record.MultiDraw,
-	MeshPool: record.MeshPool, Replay: record.Replay, Sharing: record.Sharing,
+	MeshPool: record.MeshPool, Replay: record.Replay, Sharing: record.Sharing, PassMerging: record.PassMerging,
 }
 
 func switchedOff(given []Optimisation) (off record.Optimisations, _ error) {

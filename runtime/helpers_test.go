@@ -15,9 +15,9 @@ import (
 // open returns a real device, which is closed when the test ends.
 func open(t testing.TB) *gpu.Device { return openOn(t, testenv.Device(t, testDriver)) }
 
-func openOn(t testing.TB, device driver.Device) *gpu.Device {
+func openOn(t testing.TB, device driver.Device, off ...gpu.Optimisation) *gpu.Device {
 	t.Helper()
-	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: device})
+	dev, err := gpu.Open(t.Context(), testenv.Opened{Device: device}, off...)
 	must(t, err)
 	t.Cleanup(func() { dev.Close() })
 	return dev

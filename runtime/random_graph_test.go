@@ -270,8 +270,24 @@ func (s *sim) addPass() {
 	simPick(s, []func(){
 		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
 		s.addSmooth, s.addSmooth, s.addCopy, s.addRectCopy, s.addEffect, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
+		s.addLayers, s.addDispatches,
 	})()
 	s.sources = nil // of a pass that found no target
+}
+
+// addLayers adds passes of several kinds that draw to one target, and so may share a WebGPU pass.
+func (s *sim) addLayers() {
+	target := s.drawTarget()
+	for range 2 + s.IntN(3) {
+		simPick(s, []func(*simPart){s.fill, s.drawPartly, s.drawTiles})(target)
+	}
+}
+
+// addDispatches adds compute passes that may share one too.
+func (s *sim) addDispatches() {
+	for range 2 + s.IntN(3) {
+		simPick(s, []func(){s.addTally, s.addTally, s.addScatter})()
+	}
 }
 
 // addLookBack shows the previous frame of a kept target, which may have had no history so far.
@@ -333,8 +349,10 @@ func (s simState) cover(target *simPart, value func(x, y int) simTexel) {
 	simEach(to.bounds, func(x, y int) { s.write(to.at(x, y), value(x, y), 0) })
 }
 
-func (s *sim) addFill() {
-	target, state := s.drawTarget(), s.state()
+func (s *sim) addFill() { s.fill(s.drawTarget()) }
+
+func (s *sim) fill(target *simPart) {
+	state := s.state()
 	stir, vary := s.stir()
 	pass := model.AddFill(s.graph, stir, target.color, state.options()...)
 	s.add(&simPass{Pass: pass.Pass, vary: vary, run: func() {
@@ -450,9 +468,11 @@ func (w simWindow) of(size image.Point) image.Rectangle {
 	return image.Rect(w.Min.X*size.X/8, w.Min.Y*size.Y/8, w.Max.X*size.X/8, w.Max.Y*size.Y/8)
 }
 
-// addPartial adds two full-screen draws. One has a scissor, and the other a viewport too.
-func (s *sim) addPartial() {
-	target, state, scissor, viewport := s.drawTarget(), s.state(), s.window(), s.window()
+func (s *sim) addPartial() { s.drawPartly(s.drawTarget()) }
+
+// drawPartly adds two full-screen draws. One has a scissor, and the other a viewport too.
+func (s *sim) drawPartly(target *simPart) {
+	state, scissor, viewport := s.state(), s.window(), s.window()
 	in := s.inputs(target)
 	stir, vary := s.stir()
 	pass := gpu.NewPass(s.graph, "", model.ColorTargets{Color: target.color})

@@ -45,14 +45,14 @@ func TestRandomGraphs(t *testing.T) {
 	if seen.dropped != seen.bundles {
 		t.Errorf("%d bundles were made, and %d released", seen.bundles, seen.dropped)
 	}
-	if graphs >= 12 && (seen.resumed == 0 || seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
-		t.Error("the graphs did not resume passes, reuse bundles, drop bundles and merge draws")
+	if graphs >= 12 && (seen.merged == 0 || seen.resumed == 0 || seen.replays <= seen.bundles || droppedEarly == 0 || seen.mostInstances <= simMostInstances) {
+		t.Error("the graphs did not merge and resume passes, reuse bundles, drop bundles and merge draws")
 	}
 }
 
 // TestRandomGraphsWithoutOptimisations is TestRandomGraphs with each optimisation off, and then with all of them.
 func TestRandomGraphsWithoutOptimisations(t *testing.T) {
-	all := []gpu.Optimisation{gpu.Bundles, gpu.Merging, gpu.Batching, gpu.MultiDraw, gpu.MeshPool, gpu.Replay, gpu.Sharing}
+	all := []gpu.Optimisation{gpu.Bundles, gpu.Merging, gpu.Batching, gpu.MultiDraw, gpu.MeshPool, gpu.Replay, gpu.Sharing, gpu.PassMerging}
 	for i, off := range append(slices.Collect(slices.Chunk(all, 1)), all) {
 		dev, err := gpu.Open(t.Context(), testenv.Opened{Device: testenv.Device(t, testDriver)}, off...)
 		must(t, err)

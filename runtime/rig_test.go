@@ -175,9 +175,14 @@ func newLesserRig(t *testing.T, without ...desc.Feature) *rig {
 	return rigOn(t, &lesser{Device: testenv.Device(t, testDriver), without: without})
 }
 
-func rigOn(t *testing.T, device driver.Device) *rig {
+// newUnmergedRig sends each pass to the driver by itself, to show the operations that are derived for it.
+func newUnmergedRig(t *testing.T) *rig {
+	return rigOn(t, testenv.Device(t, testDriver), gpu.PassMerging)
+}
+
+func rigOn(t *testing.T, device driver.Device, off ...gpu.Optimisation) *rig {
 	r := &rig{T: t, ledger: &ledger{Device: device}}
-	r.dev = openOn(t, r.ledger)
+	r.dev = openOn(t, r.ledger, off...)
 	r.reset()
 	return r
 }

@@ -83,7 +83,7 @@ func TestRule03PingPong(t *testing.T) {
 }
 
 func TestRule04PassesEnd(t *testing.T) {
-	r := newRig(t)
+	r := newUnmergedRig(t)
 	a, b := r.target("a"), r.target("b")
 	gen.AddStamp(r.g, gen.CanvasGroup{Canvas: a}, gpu.Over(a))
 	gpu.AddCopy(r.g, "copy", b, a)
@@ -304,7 +304,7 @@ func TestRule14SampleCountIsSaidOnce(t *testing.T) {
 }
 
 func TestRule15ResolveIsDerived(t *testing.T) {
-	r := newRig(t)
+	r := newUnmergedRig(t)
 	image := gpu.NewTarget(r.g, "image", gpu.RGBA16Float)
 	r.paint("first", image, halfPixel).Multisample()
 	r.paint("second", image, band(3, 4, inkGreen, 0)).Multisample()
@@ -322,7 +322,7 @@ func TestRule15ResolveIsDerived(t *testing.T) {
 }
 
 func TestRule16OperationsOfEachAspect(t *testing.T) {
-	r := newRig(t)
+	r := newUnmergedRig(t)
 	to := gen.ColorTargets{Color: r.g.Screen(), Depth: gpu.NewTarget(r.g, "depth", gpu.Depth24PlusStencil8)}
 	r.boxes("both", to, state(stencilCount), band(0, 1, inkRed, 0.2))
 	r.boxes("stencil", to, state(stencilCount, gpu.DepthWriteOff), band(0, 2, inkGreen, 0.4))
@@ -339,7 +339,7 @@ func TestRule16OperationsOfEachAspect(t *testing.T) {
 }
 
 func TestRule17ClearValues(t *testing.T) {
-	r := newRig(t)
+	r := newUnmergedRig(t)
 	for _, depth := range []float64{-0.1, 1.5, math.NaN()} {
 		r.boxes("scene", gen.ColorTargets{Color: r.g.Screen(), Depth: r.depth(gpu.ClearDepth(depth, 0))}, nil)
 		r.refused(`"depth"`, "cannot be cleared to", fmt.Sprint(depth))

@@ -28,6 +28,7 @@ type watched struct {
 	pipelines, releasedPipelines  int
 	bundles, replays, dropped     int
 	submits, draws, mostInstances int
+	merged                        int // passes that several share
 	resumed                       int // passes that have the name of the one before
 }
 
@@ -109,6 +110,9 @@ func (w *watcher) Submit(list *driver.List) error {
 	w.mu.Lock()
 	w.seen.submits++
 	for i := 1; i < len(list.Passes); i++ {
+		if strings.Contains(list.Passes[i].Label, " and ") {
+			w.seen.merged++
+		}
 		if list.Passes[i].Label == list.Passes[i-1].Label && strings.Contains(list.Passes[i].Label, "tiles") {
 			w.seen.resumed++
 		}

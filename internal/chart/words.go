@@ -62,7 +62,11 @@ func kind(step *plan.Step) string {
 	if step.Pass == plan.Derived {
 		return "added"
 	}
-	return map[plan.Kind]string{plan.Render: "render", plan.Compute: "compute", plan.Copy: "copy", plan.Upload: "upload", plan.Mips: "mips"}[step.Kind]
+	text := map[plan.Kind]string{plan.Render: "render", plan.Compute: "compute", plan.Copy: "copy", plan.Upload: "upload", plan.Mips: "mips"}[step.Kind]
+	if step.MergedAs != "" {
+		text += ", merged"
+	}
+	return text
 }
 
 // role returns what a step does with a resource.

@@ -58,9 +58,13 @@ func (ps *pass) pinned() bool {
 	if ps.Keep || slices.ContainsFunc(ps.accesses, func(a *access) bool { return a.writes && a.Resource.Life == Imported }) {
 		return true
 	}
-	// A draw function can put a resource of the device in any writable binding.
+	return ps.Custom && ps.mayWriteBindings() // a draw function can put a resource of the device in any writable binding
+}
+
+// mayWriteBindings reports whether a shader of the pass, or of a variant that its function asks for, can write through a binding.
+func (ps *pass) mayWriteBindings() bool {
 	for b := range ps.bindings() {
-		if ps.Custom && b.Writes() {
+		if b.Writes() {
 			return true
 		}
 	}

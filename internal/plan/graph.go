@@ -5,7 +5,8 @@
 // Make runs these stages, a file each: check every pass and gather its accesses
 // (pass.go, attachment.go, copy.go, pipeline.go, binding.go), check their order
 // (order.go) and their depth tests (depth.go), drop what reaches nothing
-// (drop.go), derive the steps (schedule.go), and let targets share textures (share.go).
+// (drop.go), derive the steps (schedule.go), let targets share textures (share.go),
+// and let neighbouring steps share a pass (merge.go).
 //
 // It also holds the rules that the runtime and the generator have in common:
 // views (view.go, rect.go), mip levels (mips.go), scissors and viewports (command.go), copies to the screen
@@ -33,6 +34,8 @@ type Graph struct {
 	Partial bool
 	// Unshared gives each target a texture of its own.
 	Unshared bool
+	// Unmerged gives each pass a WebGPU pass of its own.
+	Unmerged bool
 	// Refused holds the resources whose faults the caller of Check reports.
 	Refused map[*Resource]bool
 }

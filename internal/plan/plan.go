@@ -44,7 +44,9 @@ type Step struct {
 	Pass int // its index in the graph, or Derived
 	// Encoded says that it draws to an sRGB screen through a view that does not encode.
 	Encoded bool
-	Uses    []Use
+	// MergedAs, unless it is empty, says that it can go on in the WebGPU pass of the step before, and is the label for that pass.
+	MergedAs string
+	Uses     []Use
 }
 
 // Derived is the Pass of a step that the planner added.
@@ -150,6 +152,9 @@ func Make(g *Graph) (*Plan, error) {
 	p.drop()
 	p.schedule()
 	p.share()
+	if !g.Unmerged {
+		p.merge()
+	}
 	return &p.plan, nil
 }
 

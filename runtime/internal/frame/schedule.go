@@ -58,7 +58,7 @@ func (f *Frame) switchedAs(s *schedule) bool {
 func (f *Frame) planInput(of *fitting) plan.Graph {
 	return plan.Graph{
 		Screen: cmp.Or(of.screen, plan.Nominal), Resized: of.sizes.resized, Partial: of.sizes.partial,
-		Device: &f.dev.Info.Capabilities, Unshared: f.dev.Off&record.Sharing != 0,
+		Device: &f.dev.Info.Capabilities, Unshared: f.dev.Off&record.Sharing != 0, Unmerged: f.dev.Off&record.PassMerging != 0,
 	}
 }
 

@@ -49,6 +49,7 @@ const (
 	MeshPool
 	Replay
 	Sharing
+	PassMerging
 )
 
 // NewDevice returns a device with empty caches.

@@ -94,6 +94,7 @@ type Query struct {
 }
 
 func (o *Occlusion) attach(described *driver.Pass, pass *Live) {
+	described.Occlusion = 0
 	if o != nil && pass != nil && o.Asked[pass.Declared] {
 		described.Occlusion = o.set
 	}

@@ -20,6 +20,7 @@ type Recorder struct {
 
 	list   driver.List
 	colors []driver.ColorAttachment // backs list.Passes
+	last   lastPass
 
 	// stamp counts epochs, and the moves of a dynamic binding to another buffer.
 	stamp     uint64
@@ -171,7 +172,7 @@ func (r *Recorder) record(step *plan.Step) {
 		if r.noting && r.err == nil {
 			kept.remember(r, r.described)
 		}
-		r.addPass(r.described, r.body)
+		r.addPass(&r.described, r.body)
 	}
 }
 
@@ -229,7 +230,20 @@ func (r *Recorder) recordPass() {
 }
 
 // addPass adds a pass, or a part of one, to the list.
-func (r *Recorder) addPass(described driver.Pass, body []driver.Command) {
+func (r *Recorder) addPass(described *driver.Pass, body []driver.Command) {
+	list := &r.list
+	r.Occlusion.attach(described, r.pass)
+	if r.canMerge(described) {
+		r.mergePass(described, body)
+	} else {
+		r.beginPass(*described)
+		list.Commands = append(list.Commands, body...)
+	}
+	list.Commands = append(list.Commands, driver.Command{Op: driver.EndPass})
+	r.notePass(body)
+}
+
+func (r *Recorder) beginPass(described driver.Pass) {
 	list, begin := &r.list, driver.BeginRenderPass
 	if r.step.Kind == plan.Compute {
 		begin = driver.BeginComputePass
@@ -238,12 +252,10 @@ func (r *Recorder) addPass(described driver.Pass, body []driver.Command) {
 	r.colors = append(r.colors, described.Colors...)
 	described.Colors = r.colors[first:]
 	r.Timer.attach(&described, r.breaks > 0)
-	r.Occlusion.attach(&described, r.pass)
 	if r.Watcher != nil {
 		r.Watcher.Began(len(list.Commands))
 	}
 	list.Commands = append(list.Commands, driver.Command{Op: begin, Args: args{uint32(len(list.Passes))}})
-	list.Commands = append(append(list.Commands, body...), driver.Command{Op: driver.EndPass})
 	list.Passes = append(list.Passes, described)
 }
 

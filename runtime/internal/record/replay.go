@@ -56,7 +56,7 @@ func (r *Recorder) tryReplay() (_ *replay, replayed bool) {
 		return nil, false // the values have moved from where the next frame will put them
 	}
 	r.replayed++
-	r.addPass(kept.described, kept.commands)
+	r.addPass(&kept.described, kept.commands)
 	return nil, true
 }
 

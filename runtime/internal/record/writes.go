@@ -57,7 +57,7 @@ func (r *Recorder) breakPass(cause store.Write) {
 	}
 	r.endQuery()
 	r.endSegment()
-	r.addPass(r.described, r.body)
+	r.addPass(&r.described, r.body)
 	keepContents(&r.list.Passes[len(r.list.Passes)-1], &r.described)
 	r.breaks++
 	r.beginPart()

@@ -63,6 +63,9 @@ var (
 	// ScaleDesc describes the pipeline [Scale].
 	ScaleDesc = &valueOfScaleDesc
 
+	// TintDesc describes the pipeline [Tint].
+	TintDesc = &valueOfTintDesc
+
 	// CountComputeDesc describes the entry point count.
 	CountComputeDesc = &valueOfCountComputeDesc
 
@@ -97,6 +100,9 @@ var (
 	//
 	// A workgroup of 256 lets one dispatch cover nearly 64 MiB, so each invocation takes two values.
 	ScaleComputeDesc = &valueOfScaleComputeDesc
+
+	// TintFragmentDesc describes the entry point tint.
+	TintFragmentDesc = &valueOfTintFragmentDesc
 
 	// CountsGroupLayout is the layout of a [CountsGroup].
 	CountsGroupLayout = &valueOfCountsGroupLayout
@@ -134,6 +140,9 @@ var (
 	// ValuesGroupLayout is the layout of a [ValuesGroup].
 	ValuesGroupLayout = &valueOfValuesGroupLayout
 
+	// ToneGroupLayout is the layout of a group whose values are given with each draw or dispatch.
+	ToneGroupLayout = &valueOfToneGroupLayout
+
 	// PointLayout is the layout of a vertex buffer of [Point].
 	PointLayout = &valueOfPointLayout
 
@@ -160,6 +169,9 @@ var (
 
 	// ScaleModule is the WGSL of scale.wgsl.
 	ScaleModule = &valueOfScaleModule
+
+	// TintModule is the WGSL of tint.wgsl.
+	TintModule = &valueOfTintModule
 )
 
 // The rest of this file is the data behind its API.

@@ -1,0 +1,103 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wgslgen/wgslgen/runtime/driver"
+)
+
+// Most of a frame's CPU time is the driver's cost for each pass, and on a tiled GPU each render pass also loads
+// and stores its attachments. So neighbouring steps share one WebGPU pass wherever its usage rules allow.
+
+// merge marks the steps that can go on in the pass of the step before.
+func (p *planner) merge() {
+	p.clearArraysEarly()
+	steps := p.plan.Steps
+	for first, end := 0, 1; first < len(steps); first, end = end, end+1 {
+		for end < len(steps) && p.canFollow(&steps[end-1], &steps[end]) {
+			end++
+		}
+		if end-first == 1 {
+			continue
+		}
+		label := labelOf(steps[first:end])
+		for i := first + 1; i < end; i++ {
+			steps[i].MergedAs = label
+		}
+	}
+}
+
+func labelOf(steps []Step) string {
+	first, last := steps[0].Name, steps[len(steps)-1].Name
+	if len(steps) == 2 {
+		return first + " and " + last
+	}
+	return fmt.Sprintf("%s to %s (%d passes)", first, last, len(steps))
+}
+
+// clearArraysEarly moves the clear of each scratch array before the compute passes that it would part. No earlier step uses that array.
+func (p *planner) clearArraysEarly() {
+	clearsArray := func(s Step) bool { return s.Kind == Zero && s.Uses[0].Resource.Buffer }
+	steps := p.plan.Steps
+	for first, end := 0, 0; first < len(steps); first = end + 1 {
+		end = first
+		var clears []Step
+		for ; end < len(steps) && (steps[end].Kind == Compute || clearsArray(steps[end])); end++ {
+			if steps[end].Kind == Zero {
+				clears = append(clears, steps[end])
+			}
+		}
+		if clears != nil {
+			passes := slices.DeleteFunc(steps[first:end], clearsArray)
+			copy(steps[first+len(clears):], passes)
+			copy(steps[first:], clears)
+		}
+	}
+}
+
+func (p *planner) canFollow(before, step *Step) bool {
+	switch {
+	case before.Kind != step.Kind || before.Pass == Derived || step.Pass == Derived:
+		return false
+	case step.Kind == Compute: // each dispatch is a usage scope of its own
+		return true
+	}
+	// A render pass is one usage scope, in which no draw is sure to see what another has written through a binding.
+	return step.Kind == Render && before.Encoded == step.Encoded && goesOnWith(before.Uses, step.Uses) &&
+		!p.passes[before.Pass].mayWriteBindings() && !p.passes[step.Pass].mayWriteBindings()
+}
+
+// goesOnWith reports whether a render pass has the attachments of the one before, and takes them as that leaves them.
+func goesOnWith(before, uses []Use) bool {
+	attachments := 0
+	for i := range before {
+		switch a := &before[i]; a.Role {
+		case Resolve: // it would show the next pass's draws too
+			return false
+		case Color, DepthStencil:
+			attachments++
+			if !slices.ContainsFunc(uses, func(b Use) bool { return b.loads(a) }) {
+				return false
+			}
+		}
+	}
+	for i := range uses {
+		if role := uses[i].Role; role == Color || role == DepthStencil {
+			attachments--
+		}
+	}
+	return attachments == 0
+}
+
+// loads reports whether an attachment is the same as an earlier one, and neither clears it nor differs in being read-only.
+func (use *Use) loads(earlier *Use) bool {
+	follows := func(first, second driver.Ops) bool {
+		if first.Load == driver.LoadClear {
+			return second.Load == driver.LoadKeep
+		}
+		return second.Load == first.Load
+	}
+	return use.Role == earlier.Role && use.Location == earlier.Location && use.Store == earlier.Store && use.Range == earlier.Range &&
+		follows(earlier.Ops, use.Ops) && follows(earlier.StencilOps, use.StencilOps)
+}

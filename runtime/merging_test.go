@@ -1,0 +1,91 @@
+package runtime_test
+
+import (
+	"strings"
+	"testing"
+
+	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
+)
+
+func TestNeighbouringComputePassesShareOne(t *testing.T) {
+	r := newRig(t)
+	total := gpu.NewArray[uint32](r.dev, 2)
+	var counts []gpu.ComputePass
+	for range 3 { // the clears of these arrays must not part the passes
+		ones := gpu.NewScratch[uint32](r.g, "ones", 2)
+		counts = append(counts, gen.AddCount(r.g, gen.CountsGroup{Counts: ones}, gpu.Over(ones)))
+		gen.AddSum(r.g, gen.SumGroup{Counts: total, Addends: ones}, gpu.Over(total))
+		gen.AddSum(r.g, gen.SumGroup{Counts: total, Addends: ones}, gpu.Over(total))
+	}
+	r.compute()
+	r.counted(total, 6, 6)
+	r.equal("passes", r.sent.passNames(), "count to sum (9 passes)")
+	r.equal("pipelines set", r.sent.count(driver.SetPipeline), 6)
+	r.equal("merged steps in the plan", strings.Count(r.frame.Describe(), "(compute, merged)"), 8)
+	counts[1].Enable(false)
+	r.compute()
+	r.counted(total, 10, 10)
+
+	r.needs("timestamp-query")
+	times, err := r.frame.Time(t.Context(), nil)
+	must(t, err)
+	r.equal("times", len(times), 8)
+}
+
+func TestMergedRenderPassesStartAfresh(t *testing.T) {
+	r := newRig(t)
+	targets := gen.ColorTargets{Color: r.g.Screen(), Depth: gpu.NewTarget(r.g, "stencil", gpu.Stencil8)}
+	first := gpu.NewPass(r.g, "first", targets)
+	marking := gen.NewBox(first, stencilWrite)
+	first.OnDraw(func() {
+		first.SetStencilReference(7)
+		first.SetViewport(0, 0, 2, 1)
+		first.SetScissor(0, 0, 1, 1)
+		marking.Draw(gpu.Vertices(6), band(0, 4, inkRed, 0))
+	})
+	second := r.boxes("second", targets, state(stencilEqual), band(0, 3, inkGreen, 0))
+	for _, p := range []gpu.RenderPass[gen.ColorTargets]{first, second} {
+		p.Multisample()
+	}
+	for range 2 {
+		r.shows("RGG.")
+		r.equal("passes", r.sent.passNames(), "first and second")
+	}
+	merged := r.pass("first and second")
+	r.equal("operations", []driver.Ops{merged.Colors[0].Ops, merged.Depth.Stencil}, []driver.Ops{clearAndDiscard, clearAndDiscard})
+}
+
+func TestWhatKeepsRenderPassesApart(t *testing.T) {
+	r := newRig(t)
+	for name, c := range map[string]struct {
+		between func(r *rig, image colorTex)
+		want    string
+	}{
+		"nothing": {func(r *rig, image colorTex) { r.paint("b", image, band(1, 2, inkGreen, 0)) }, "a and b, show"},
+		"a depth target": {func(r *rig, image colorTex) {
+			r.boxes("b", gen.ColorTargets{Color: image, Depth: r.depth()}, nil, band(1, 2, inkGreen, 0))
+		}, "a, b, show"},
+		"a write": {func(r *rig, image colorTex) {
+			texels := r.texture("....")
+			for _, name := range []string{"b", "c"} {
+				pass := gpu.NewPass(r.g, name, gen.ColorTargets{Color: image})
+				show := gen.NewShow(pass, gen.SourceGroup{Source: texels}, gpu.BlendAdd)
+				pass.OnDraw(func() {
+					texels.Write(inkTexels(map[string]string{"b": "....", "c": ".G.."}[name]))
+					show.Draw()
+				})
+			}
+		}, "a to c (3 passes), c, show"},
+	} {
+		r.run(name, func(r *rig) {
+			image := r.target("image")
+			r.paint("a", image, band(0, 1, inkRed, 0))
+			c.between(r, image)
+			r.show(image)
+			r.shows("RG..")
+			r.equal("passes", r.sent.passNames(), c.want)
+		})
+	}
+}
