@@ -16,6 +16,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -166,7 +167,11 @@ func awkwardFolder(r *rand.Rand, files int) map[string]string {
 				source.WriteRune(c)
 			}
 		}
-		folder[awkwardFiles[i]+".wgsl"] = source.String()
+		name := awkwardFiles[i]
+		if runtime.GOOS == "windows" { // which has no such files
+			name = strings.NewReplacer("aux", "aux1", ":", "").Replace(name)
+		}
+		folder[name+".wgsl"] = source.String()
 	}
 	return folder
 }

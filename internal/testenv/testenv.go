@@ -31,7 +31,8 @@ func Race() bool {
 // Root returns the directory of the checkout.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	root, _ := filepath.Abs(filepath.Join(filepath.Dir(file), "..", "..")) // under Wine, this adds the drive
+	return root
 }
 
 // CorpusFile returns the path of a file of the public test corpus, which lies
