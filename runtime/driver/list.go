@@ -8,6 +8,10 @@ type List struct {
 	Copies   []Copy
 }
 
+// PassesPerSubmission is the most passes that a driver should give to WebGPU at once. On Metal, wgpu takes up to
+// three command buffers for each, and hangs when 4,096 are waiting to be submitted (gfx-rs/wgpu#3084).
+const PassesPerSubmission = 512
+
 // Write is an upload to a buffer. Its offset and length are multiples of 4.
 type Write struct {
 	Buffer Handle

@@ -33,6 +33,12 @@ func (p waitingPoller) PollRead(buffer Handle, into []byte) (bool, error) {
 	return err == nil, err
 }
 
+// Waiter is a Device whose Submit may wait for earlier work.
+type Waiter interface {
+	// WaitToSubmit does the waiting that the next Submit would, but stops when the context ends.
+	WaitToSubmit(context.Context) error
+}
+
 // OcclusionQuerier is a Device that has occlusion queries, and so
 // Pass.Occlusion, BeginOcclusion, EndOcclusion and ResolveOcclusion.
 type OcclusionQuerier interface {

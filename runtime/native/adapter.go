@@ -32,13 +32,13 @@ var errNoGPU = errors.New("no GPU was found: install its Vulkan, Metal or Direct
 
 var surveys atomic.Int64
 
-func newSurvey() survey {
+func (o Driver) newSurvey() survey {
 	if surveys.Add(1) == 2 {
 		// This one is never released, so that the system's GPU driver stays
 		// loaded. NVIDIA's cannot be loaded more than a few dozen times in a process.
-		newInstance()
+		o.newInstance()
 	}
-	s := survey{instance: newInstance()}
+	s := survey{instance: o.newInstance()}
 	const most = 256 // the library counts only by making adapters, and cannot be told a capacity
 	objects := new([most]wgpu.Object)
 	count := wgpu.C.InstanceEnumerateAdapters.Call(s.instance, 0, uintptr(unsafe.Pointer(objects)))
@@ -46,12 +46,6 @@ func newSurvey() survey {
 		s.adapters = append(s.adapters, adapter{describeGPU(object), object})
 	}
 	return s
-}
-
-// newInstance leaves out OpenGL: there the library refuses some valid frames and draws others wrongly.
-func newInstance() wgpu.Object {
-	extras := wgpu.InstanceExtras{Chain: wgpu.ChainedStruct{SType: wgpu.STypeInstanceExtras}, Backends: wgpu.InstanceBackendPrimary}
-	return wgpu.C.CreateInstance.Call(uintptr(unsafe.Pointer(&wgpu.InstanceDescriptor{NextInChain: &extras})))
 }
 
 func describeGPU(adapter wgpu.Object) GPU {
@@ -101,6 +95,10 @@ func (s survey) presenters() map[wgpu.Object]bool {
 	return can
 }
 
+func (o Driver) asksFor(g GPU) bool {
+	return (!o.Software || g.Kind == Software) && strings.Contains(strings.ToLower(g.Name), strings.ToLower(o.Name))
+}
+
 // rank returns the adapters that the driver may take, the best first: a real GPU, then one
 // that can present, then the kind that is preferred, and of two lavapipes the newer.
 func (o Driver) rank(adapters []adapter, presents map[wgpu.Object]bool) []adapter {
@@ -113,7 +111,7 @@ func (o Driver) rank(adapters []adapter, presents map[wgpu.Object]bool) []adapte
 		return []int{int(wgpu.BoolOf(a.Kind == Software)), int(wgpu.BoolOf(!presents[a.object])), slices.Index(kinds, a.Kind), -major, -minor}
 	}
 	adapters = slices.DeleteFunc(slices.Clone(adapters), func(a adapter) bool {
-		return o.Software && a.Kind != Software || !strings.Contains(strings.ToLower(a.Name), strings.ToLower(o.Name))
+		return !o.asksFor(a.GPU) || a.endsLoopsEarly() && !o.AllowFaulty
 	})
 	slices.SortStableFunc(adapters, func(a, b adapter) int { return slices.Compare(key(a), key(b)) })
 	return adapters
@@ -126,11 +124,11 @@ func (o Driver) candidates() (survey, []adapter) {
 	if o.Software || !wgpulib.MayHaveHardware() {
 		offerLavapipe()
 	}
-	s := newSurvey()
+	s := o.newSurvey()
 	ranked := o.rank(s.adapters, nil)
 	if (len(ranked) == 0 || ranked[0].Kind == Software) && offerLavapipe() {
 		s.release()
-		s = newSurvey()
+		s = o.newSurvey()
 		ranked = o.rank(s.adapters, nil)
 	}
 	if len(ranked) > 1 && ranked[1].Kind != Software {
@@ -141,7 +139,8 @@ func (o Driver) candidates() (survey, []adapter) {
 
 // GPUs lists the GPUs that the driver may take. Open takes the first.
 func (o Driver) GPUs() ([]GPU, error) {
-	if _, err := wgpu.Load(); err != nil {
+	o, err := o.prepare()
+	if err != nil {
 		return nil, err
 	}
 	s, ranked := o.candidates()
@@ -160,18 +159,33 @@ func (o Driver) findAdapter() (instance wgpu.Object, chosen adapter, err error) 
 		return s.instance, ranked[0], nil
 	}
 	s.release()
-	if len(s.adapters) == 0 {
-		return 0, chosen, errNoGPU
+	return 0, chosen, o.whyNone(s.adapters)
+}
+
+// whyNone says why the driver takes none of some adapters.
+func (o Driver) whyNone(adapters []adapter) error {
+	switch {
+	case len(adapters) > 0:
+	case o.Backend == "d3d12" && o.DXC != "":
+		return fmt.Errorf("the back end d3d12 has no GPU, or cannot load %s", o.DXC)
+	case o.Backend != "":
+		return fmt.Errorf("the back end %s has no GPU on this machine", o.Backend)
+	default:
+		return errNoGPU
 	}
-	wanted, found := "GPU", make([]string, len(s.adapters))
+	wanted, found := "GPU", make([]string, len(adapters))
 	if o.Software {
 		wanted = "software GPU"
 	}
 	if o.Name != "" {
 		wanted += fmt.Sprintf(" with %q in its name", o.Name)
 	}
-	for i, a := range s.adapters {
+	for i, a := range adapters {
+		if o.asksFor(a.GPU) {
+			return fmt.Errorf("the lavapipe of %s is not taken, as before Mesa %d it may end loops after 65,535 iterations, with wrong results: "+
+				"run `wgslgen setup` for a newer one, or accept that with WGSLGEN_ALLOW_FAULTY=1 or the AllowFaulty of native.Driver", a.Driver, soundMesa)
+		}
 		found[i] = fmt.Sprintf("%q (%s)", a.Name, a.Kind)
 	}
-	return 0, chosen, fmt.Errorf("there is no %s: this machine has %s", wanted, strings.Join(found, ", "))
+	return fmt.Errorf("there is no %s: this machine has %s", wanted, strings.Join(found, ", "))
 }

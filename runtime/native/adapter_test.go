@@ -33,10 +33,10 @@ func TestRanking(t *testing.T) {
 		presents map[wgpu.Object]bool
 		want     []wgpu.Object
 	}{
-		{Driver{}, nil, []wgpu.Object{headless, discrete, integrated, recent, old}},
-		{Driver{}, desktop, []wgpu.Object{discrete, integrated, headless, recent, old}},
-		{Driver{LowPower: true}, desktop, []wgpu.Object{integrated, discrete, headless, recent, old}},
-		{Driver{Software: true}, desktop, []wgpu.Object{recent, old}},
+		{Driver{AllowFaulty: true}, nil, []wgpu.Object{headless, discrete, integrated, recent, old}},
+		{Driver{}, desktop, []wgpu.Object{discrete, integrated, headless, recent}},
+		{Driver{LowPower: true}, desktop, []wgpu.Object{integrated, discrete, headless, recent}},
+		{Driver{Software: true}, desktop, []wgpu.Object{recent}},
 		{Driver{Name: "nvidia"}, desktop, []wgpu.Object{discrete, headless}},
 		{Driver{Name: "nvidia", Software: true}, desktop, nil},
 	} {

@@ -130,6 +130,7 @@ func (s *Surface) configure(want configuration) error {
 		return c.err
 	}
 	wgpu.C.SurfaceConfigure.Call(s.surface, uintptr(unsafe.Pointer(config)))
+	s.window.declareColors(want.format == driver.HDRFormat)
 	s.configured = want
 	return nil
 }

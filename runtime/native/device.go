@@ -25,6 +25,8 @@ type Device struct {
 	info                             driver.Info
 	faults                           faults
 	mapsGroups                       bool // see mostMappings
+	submitsInTurn                    bool // a submission waits for the one before
+	resolvesEarly                    bool // timestamps are resolved without waiting for the passes that write them
 
 	// mu is held for every call into the library but the slow ones: compiling,
 	// and waiting for the GPU. Close waits for those through slow.
@@ -33,12 +35,13 @@ type Device struct {
 	closing  sync.Once
 	closed   bool
 	objects  map[driver.Handle]*object
-	mappings int // of all the objects
 	recent   recentHandles
 	reads    map[driver.Handle]*read
 	surfaces map[*Surface]bool
 	encoder  encoder
 	progress progress
+
+	runningMappings int // of the largest submission that may be unfinished
 }
 
 // Raw holds the C pointers of a device, for calls to wgpu-native of one's own.
@@ -106,6 +109,7 @@ func (d *Device) Close() error {
 		}
 		wgpu.C.AdapterRelease.Call(d.adapter)
 		wgpu.C.InstanceRelease.Call(d.instance)
+		d.idleMappings()
 		d.faults.stop()
 	})
 	return nil

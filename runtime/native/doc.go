@@ -18,6 +18,15 @@ type Driver struct {
 	// Portable gives the device WebGPU's default limits and no optional device
 	// feature, so that a program that would fail elsewhere fails here too.
 	Portable bool
+	// Backend takes only one back end: "vulkan", "metal" or "d3d12". The default is $WGSLGEN_BACKEND, or else any.
+	Backend string
+	// DXC is the path of dxcompiler.dll, with which Direct3D 12 has shader-f16 and subgroups.
+	// The default is $WGSLGEN_DXC, or else the older compiler that comes with Windows.
+	DXC string
+	// DirectComposition lets a window be transparent on Direct3D 12. Some frame debuggers cannot capture such a device.
+	DirectComposition bool
+	// AllowFaulty also takes a GPU that is known to compute wrongly, which is an old lavapipe. So does WGSLGEN_ALLOW_FAULTY=1.
+	AllowFaulty bool
 }
 
 // GPU describes one of a machine's GPUs, as one back end sees it.

@@ -23,6 +23,7 @@ type encoder struct {
 	scope       *scope
 	label       string // of the open pass
 	querying    bool   // an occlusion query has begun
+	begun       int    // passes
 	offsets     int    // groups that were set with dynamic offsets
 	offsetSlots uint32 // a bit for each slot whose latest group had some
 
@@ -111,7 +112,7 @@ var (
 
 // start begins the translation of a list, and run ends it.
 func (e *encoder) start(list *driver.List, in *scope) {
-	e.list, e.scope, e.err, e.querying, e.offsets, e.offsetSlots = list, in, nil, false, 0, 0
+	e.list, e.scope, e.err, e.querying, e.begun, e.offsets, e.offsetSlots = list, in, nil, false, 0, 0, 0
 	e.passes.used, e.copies.used, e.colors.used = 0, 0, 0
 }
 
@@ -134,12 +135,12 @@ func (e *encoder) call(fn wgpu.Func, self *wgpu.Object, a0, a1, a2, a3, a4 uintp
 
 func (e *encoder) release(fn wgpu.Func, object *wgpu.Object) { e.batch.Add(fn, object, 0, 0, 0, 0, 0) }
 
-// encode makes a command buffer of the commands. If they cannot be translated
-// it leaves none. A doomed one ends with a fault, so the library keeps none of it.
-func (e *encoder) encode(commands []driver.Command, doomed bool) {
+// encode makes a command buffer of as many commands as one submission takes, and returns how many. If they cannot
+// be translated it leaves none. A doomed one ends with a fault, so the library keeps none of it.
+func (e *encoder) encode(commands []driver.Command, doomed bool) (taken int) {
 	e.commandBuffer = 0
 	e.batch.Make(&e.commandEncoder, wgpu.C.DeviceCreateCommandEncoder, &e.device.device, 0, 0)
-	e.translate(commands)
+	taken = e.translate(commands)
 	if e.scope != &betweenPasses {
 		e.failf("it has no end")
 		e.err = fmt.Errorf("pass %q: %w", e.label, e.err)
@@ -152,20 +153,24 @@ func (e *encoder) encode(commands []driver.Command, doomed bool) {
 		e.batch.Make(&e.commandBuffer, wgpu.C.CommandEncoderFinish, &e.commandEncoder, 0, 0)
 	}
 	e.release(wgpu.C.CommandEncoderRelease, &e.commandEncoder)
+	return taken
 }
 
-func (e *encoder) translate(commands []driver.Command) {
+func (e *encoder) translate(commands []driver.Command) (taken int) {
 	for i := 0; i < len(commands) && e.err == nil; i++ {
 		c := &commands[i]
 		switch fn := e.scope.calls[c.Op]; {
 		case fn == nil:
 			e.failf("command %d has the operation %d, which cannot stand %s", i, c.Op, e.scope.name)
-		case e.scope == &betweenPasses:
-			e.outerCommand(*fn, c)
-		default:
+		case e.scope != &betweenPasses:
 			e.passCommand(*fn, c)
+		case e.begun == driver.PassesPerSubmission, e.begun > 0 && e.device.needsFinishedWork(c):
+			return i
+		default:
+			e.outerCommand(*fn, c)
 		}
 	}
+	return len(commands)
 }
 
 func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
@@ -199,7 +204,7 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 	case driver.ExecuteBundle:
 		e.object(driver.KindBundle, c.Handle)
 		if e.err == nil {
-			e.countOffsets(e.device.objects[c.Handle].offsets)
+			e.offsets += e.device.objects[c.Handle].offsets
 		}
 		a0, a1 = 1, address(&c.Handle)
 	case driver.SetBlendConstant:

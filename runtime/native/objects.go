@@ -18,7 +18,6 @@ type object struct {
 	pins     int  // slow calls that are using it
 	released bool // while it was pinned
 	offsets  int  // of a bundle: the groups that it sets with dynamic offsets
-	mappings int  // see mostMappings
 }
 
 var kindNames = map[driver.Kind]string{
@@ -87,8 +86,8 @@ func (d *Device) release(h driver.Handle) {
 	d.endRead(h)
 	if o.pins == 0 {
 		delete(d.objects, h)
-		d.mappings -= o.mappings
 		releasers[o.kind].Call(uintptr(h))
+		mappings.counted.Store(false)
 	}
 }
 

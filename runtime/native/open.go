@@ -21,7 +21,8 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if _, err := wgpu.Load(); err != nil {
+	o, err := o.prepare()
+	if err != nil {
 		return nil, err
 	}
 	instance, chosen, err := o.findAdapter()
@@ -72,10 +73,16 @@ func (d *Device) describe(gpu GPU) {
 	limits := new(wgpu.Limits)
 	wgpu.C.DeviceGetLimits.Call(d.device, uintptr(unsafe.Pointer(limits)))
 	major, _ := gpu.lavapipeRelease()
-	d.mapsGroups = major > 22
+	d.mapsGroups, d.submitsInTurn = major > 22, major != 0
+	d.resolvesEarly = gpu.Backend == "metal" // gfx-rs/wgpu#9414
+	known := limitsOf(limits)
+	if gpu.Backend == "metal" {
+		// The vertex stage has 16 slots for its vertex, uniform and storage buffers, and the library takes one.
+		known["maxBuffersInVertexStage"] = 15
+	}
 	d.info = driver.Info{
 		Name: gpu.Name, Backend: gpu.Backend,
-		Capabilities:    desc.Capabilities{Features: append(d.info.Features, languageFeatures...), Limits: limitsOf(limits), Quirks: gpu.quirks()},
+		Capabilities:    desc.Capabilities{Features: append(d.info.Features, languageFeatures...), Limits: known, Quirks: gpu.quirks()},
 		ScreenFormat:    screenFormat,
 		TimestampPeriod: float64(wgpu.TimestampPeriod(d.queue)),
 		MultiDraw:       driver.MultiDrawOneCall,

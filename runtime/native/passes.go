@@ -45,6 +45,7 @@ func (e *encoder) beginPass(fn wgpu.Func, op driver.Op, p *driver.Pass) {
 	}
 	e.batch.Make(&e.pass, fn, &e.commandEncoder, descriptor, 0)
 	e.scope, e.label = scope, p.Label
+	e.begun++
 }
 
 func (e *encoder) attach(args *passArguments, p *driver.Pass) {

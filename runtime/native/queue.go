@@ -3,6 +3,8 @@
 package native
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"sort"
@@ -26,6 +28,7 @@ type progress struct {
 	last, checkpoint uintptr // submission indices
 	submits, bytes   int     // since the checkpoint
 	unsent           bool    // some uploads wait for a submission
+	waiting          int     // calls of waitFor that have not returned
 	waiter           *waiter // a spare one
 }
 
@@ -34,33 +37,67 @@ func (p *progress) upload(bytes int) {
 	p.unsent = true
 }
 
-// Submit makes the list's writes, then runs its commands. If one is invalid, none of the commands runs.
+// Submit makes the list's writes, then runs its commands. If one is invalid, no command of its submission or a later one runs.
 func (d *Device) Submit(list *driver.List) error {
 	if err := d.enter(); err != nil {
 		return err
 	}
 	defer d.leave()
-	err := d.submit(list)
+	last, err := d.submitParts(list)
 	if cause, ok := errors.AsType[refusal](err); ok {
-		err = d.blame(list, cause)
+		err = d.blame(list, last, cause)
 	}
 	d.keepPace()
 	return err
 }
 
 func (d *Device) submit(list *driver.List) error {
-	e := &d.encoder
+	_, err := d.submitParts(list)
+	return err
+}
+
+// submitParts makes as many submissions as a list needs, and returns the commands of the last that it tried.
+func (d *Device) submitParts(list *driver.List) ([]driver.Command, error) {
+	e, rest := &d.encoder, list.Commands
 	e.start(list, &betweenPasses)
 	for i := range list.Writes {
 		e.write(&list.Writes[i])
 	}
-	e.encode(list.Commands, false)
-	err := e.run()
-	if err == nil { // submitting an invalid command buffer would abort
-		d.send(1)
+	for {
+		taken := e.encode(rest, false)
+		err := e.run()
+		if err == nil {
+			err = d.reserveMappings(0, e.offsets, "spread the frame's indirect dispatches, and its draws and dispatches with dynamic offsets, over several frames")
+		}
+		if err == nil { // submitting an invalid command buffer would abort
+			d.send(1)
+		}
+		e.dropCommandBuffer()
+		if err != nil || taken == len(rest) {
+			return rest[:taken], err
+		}
+		rest = rest[taken:]
+		if d.needsFinishedWork(&rest[0]) {
+			if err := d.finish(); err != nil {
+				return nil, err
+			}
+		}
+		e.start(list, &betweenPasses)
 	}
-	e.dropCommandBuffer()
-	return err
+}
+
+// needsFinishedWork reports whether a command can be submitted only once the passes before it have run.
+func (d *Device) needsFinishedWork(c *driver.Command) bool {
+	return d.resolvesEarly && c.Op == driver.ResolveTimestamps
+}
+
+// finish waits for all work, and so frees what that held. The device stays locked.
+func (d *Device) finish() error {
+	if err := cmp.Or(d.flush(), d.probe()); err != nil {
+		return err
+	}
+	wgpu.C.DevicePoll.Call(d.device, 1, 0)
+	return nil
 }
 
 // validate makes a command buffer of a list's commands, and drops it.
@@ -89,9 +126,9 @@ func (e *encoder) dropCommandBuffer() {
 
 // blame names the pass that a refusal is about, which the library does not do.
 // It finds the fewest commands that are refused in the same words.
-func (d *Device) blame(list *driver.List, cause refusal) error {
+func (d *Device) blame(list *driver.List, commands []driver.Command, cause refusal) error {
 	var begins, ends []int // of the passes, and of the commands between them
-	for i, c := range list.Commands {
+	for i, c := range commands {
 		if len(begins) == len(ends) {
 			begins = append(begins, i)
 		}
@@ -102,12 +139,12 @@ func (d *Device) blame(list *driver.List, cause refusal) error {
 	e := &d.encoder
 	culprit := sort.Search(len(ends), func(i int) bool {
 		e.start(list, &betweenPasses)
-		e.encode(list.Commands[:ends[i]], true)
+		e.encode(commands[:ends[i]], true)
 		defer e.dropCommandBuffer()
 		return errors.Is(e.run(), cause)
 	})
 	if culprit < len(ends) {
-		if c := list.Commands[begins[culprit]]; c.Op <= driver.BeginComputePass {
+		if c := commands[begins[culprit]]; c.Op <= driver.BeginComputePass {
 			return fmt.Errorf("pass %q: %w", list.Passes[c.Args[0]].Label, cause)
 		}
 	}
@@ -165,8 +202,39 @@ func (d *Device) waitFor(index uintptr) {
 		w = new(waiter)
 	}
 	w.index, w.args = index, [3]uintptr{d.device, 1, address(&w.index)}
+	d.progress.waiting++
 	d.unlocked(func() { wgpu.C.DevicePoll.Call(w.args[:]...) })
+	d.progress.waiting--
 	d.progress.waiter = w
+	if index == d.progress.last {
+		d.idleMappings()
+	}
+}
+
+// WaitToSubmit implements [driver.Waiter].
+func (d *Device) WaitToSubmit(ctx context.Context) error {
+	if ctx.Done() == nil {
+		return nil
+	}
+	return interruptible(ctx, func(func() bool) error {
+		if err := d.enter(); err != nil {
+			return err
+		}
+		defer d.leave()
+		p := &d.progress
+		until := p.last // the library also holds a submission back while any thread waits for the GPU
+		if !d.submitsInTurn && p.waiting == 0 {
+			until = p.checkpoint
+			if p.submits+1 < submitsPerCheckpoint {
+				return nil
+			}
+		}
+		if err := d.probe(); err != nil {
+			return err
+		}
+		d.waitFor(until)
+		return nil
+	})
 }
 
 func (e *encoder) write(w *driver.Write) {

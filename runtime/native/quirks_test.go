@@ -56,12 +56,12 @@ func TestReadStorageIsExclusive(t *testing.T) {
 // a shortcut for: one interpolated number as all three channels of bgra8unorm.
 func TestGreyStaysGrey(t *testing.T) {
 	open(t)
-	gpus, err := Driver{}.GPUs()
+	gpus, err := Driver{AllowFaulty: true}.GPUs()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, gpu := range gpus {
-		d := testenv.Device(t, Driver{Name: gpu.Name})
+		d := testenv.Device(t, Driver{Name: gpu.Name, AllowFaulty: true})
 		r, described := dt.NewRig(t, d), texel("bgra8unorm", driver.TextureAttachment|driver.TextureCopySrc, 1)
 		described.Width, described.Height = 256, 256
 		texture := r.Keep(driver.KindTexture)(d.CreateTexture(described))

@@ -70,10 +70,10 @@ func (s *Surface) SetTransparent(transparent bool) {
 	s.style.transparent = transparent
 }
 
-// HasHDR reports whether the window can be drawn on in [driver.HDRFormat].
+// HasHDR reports whether the window shows colours brighter than white in [driver.HDRFormat]. On Windows it never does.
 func (s *Surface) HasHDR(on driver.Device) (has bool) {
 	return s.with(on, func() error {
-		has = s.offer().has(driver.HDRFormat)
+		has = s.offer().has(driver.HDRFormat) && s.window.mayShowHDR()
 		return nil
 	}) == nil && has
 }

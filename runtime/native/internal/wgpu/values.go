@@ -54,6 +54,9 @@ const (
 	AdapterTypeIntegratedGPU     = 2
 	AdapterTypeCPU               = 3
 	InstanceBackendPrimary       = 45
+	InstanceBackendVulkan        = 1
+	InstanceBackendMetal         = 4
+	InstanceBackendDX12          = 8
 	QueryTypeOcclusion           = 1
 	QueryTypeTimestamp           = 2
 	VertexStepModeVertex         = 2
@@ -64,6 +67,10 @@ const (
 	LoadOpClear                  = 2
 	StoreOpStore                 = 1
 	StoreOpDiscard               = 2
+
+	Dx12CompilerDxc                 = 2
+	DxcMaxShaderModelV66            = 6
+	Dx12SwapchainKindDxgiFromVisual = 2
 
 	CompositeAlphaModeAuto            = 0
 	CompositeAlphaModeOpaque          = 1
