@@ -15,6 +15,11 @@ import (
 // Run skips the test: it is in the browser already.
 func Run(t *testing.T, _ ...string) { t.Skip("in the browser already") }
 
+// InFirefox reports whether the browser is Firefox.
+func InFirefox() bool {
+	return strings.Contains(js.Global().Get("navigator").Get("userAgent").String(), "Firefox")
+}
+
 // Canvas adds a <canvas> with the given CSS to the page, for as long as the test lasts.
 func Canvas(t testing.TB, css string) js.Value {
 	document := js.Global().Get("document")

@@ -20,7 +20,7 @@ type Canvas struct {
 	transparent      bool
 
 	configured configuration
-	linear     js.Value         // for high dynamic range, the result of linearScreen in glue.js
+	linear     js.Value         // if the configuration needs one, the result of linearScreen in glue.js
 	formats    [2]js.Value      // the descriptors of the views
 	views      [2]driver.Handle // of the acquired image: in the configured format, and in its twin
 }
@@ -64,7 +64,6 @@ func (c *Canvas) Size() (width, height int) {
 func (c *Canvas) SetTransparent(transparent bool) { c.transparent = transparent }
 
 // HasHDR reports whether the display has a high dynamic range, and the browser lets a canvas use it.
-// A canvas takes driver.HDRFormat either way.
 func (c *Canvas) HasHDR(on driver.Device) (has bool) {
 	device, ok := on.(*Device)
 	return ok && device.call(func() {
@@ -100,10 +99,15 @@ func (c *Canvas) acquire(on driver.Device, want configuration, width, height int
 		return driver.ErrNoImage
 	}
 	want.device, want.transparent = device, c.transparent
-	return device.call(func() {
-		if want != c.configured {
-			c.configure(want)
+	if want != c.configured {
+		err := device.call(func() { c.configure(want) })
+		if err != nil && want.format == driver.HDRFormat && !errors.Is(err, driver.ErrLost) { // as in Firefox
+			return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
+		} else if err != nil {
+			return err
 		}
+	}
+	return device.call(func() {
 		// Setting a side clears the canvas, even to the value that it has.
 		if c.element.Get("width").Int() != width || c.element.Get("height").Int() != height {
 			c.element.Set("width", width)
@@ -128,12 +132,17 @@ func (c *Canvas) configure(want configuration) {
 		c.linear.Call("destroy")
 	}
 	c.configured, c.linear, c.formats = want, js.Undefined(), [2]js.Value{}
-	if want.format == driver.HDRFormat {
-		c.linear = c.script.Call("linearScreen", want.device.raw, c.context, want.transparent)
+	if want.needsLinearScreen() {
+		c.linear = c.script.Call("linearScreen", want.device.raw, c.context, enum(want.format), want.transparent)
 	}
 	for i, format := range want.viewFormats() {
 		c.formats[i] = js.ValueOf(dict{"label": "screen", "format": format})
 	}
+}
+
+// needsLinearScreen reports whether the canvas cannot encode colours itself: in HDR, and where it can have no sRGB view.
+func (c configuration) needsLinearScreen() bool {
+	return c.format == driver.HDRFormat || !c.device.info.Twins && c.format == driver.Twin(c.device.info.ScreenFormat)
 }
 
 func (c configuration) viewFormats() []any {
@@ -144,7 +153,10 @@ func (c configuration) viewFormats() []any {
 }
 
 func (c configuration) descriptor() dict {
-	d := dict{"device": c.device.raw, "format": enum(c.device.info.ScreenFormat), "viewFormats": c.viewFormats()}
+	d := dict{"device": c.device.raw, "format": enum(c.device.info.ScreenFormat)}
+	if !c.needsLinearScreen() {
+		d["viewFormats"] = c.viewFormats()
+	}
 	if c.format == driver.HDRFormat {
 		d["format"], d["toneMapping"] = driver.HDRFormat, dict{"mode": "extended"}
 	}

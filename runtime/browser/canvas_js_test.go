@@ -222,6 +222,14 @@ func TestCanvasTwins(t *testing.T) {
 	wantShown(t, element, 6, color.RGBA{B: srgbBlue})
 }
 
+// needHDRCanvas ends a test in Firefox, whose canvas must refuse the format in the agreed way.
+func needHDRCanvas(t *testing.T, d *Device) {
+	c := must(NewCanvas(eval("new OffscreenCanvas(1, 1)")))
+	if _, err := c.Acquire(d, driver.HDRFormat, 1, 1); errors.Is(err, errors.ErrUnsupported) && !c.HasHDR(d) && browsertest.InFirefox() {
+		t.Skip(err)
+	}
+}
+
 func TestCanvasTransparencyAndHDR(t *testing.T) {
 	browsertest.SetViewport(t, 200, 100, 1)
 	d, element := open(t), browsertest.Canvas(t, "width: 8px; height: 4px; background: #00f")
@@ -236,6 +244,9 @@ func TestCanvasTransparencyAndHDR(t *testing.T) {
 		{driver.HDRFormat, false, color.RGBA{R: 89}},             // 0.1, encoded
 		{driver.HDRFormat, true, color.RGBA{R: 124 / 2, B: 127}}, // half of 0.2, encoded
 	} {
+		if test.format == driver.HDRFormat {
+			needHDRCanvas(t, d)
+		}
 		c.SetTransparent(test.transparent)
 		animate(t, 2, func() error {
 			view, err := c.Acquire(d, test.format, 8, 4)
@@ -247,6 +258,7 @@ func TestCanvasTransparencyAndHDR(t *testing.T) {
 
 func TestHDRCanvasKeepsBrightColours(t *testing.T) {
 	d, c := open(t), must(NewCanvas(eval("new OffscreenCanvas(4, 2)")))
+	needHDRCanvas(t, d)
 	check(fill(d, must(c.Acquire(d, driver.HDRFormat, 4, 2)), [4]float64{4, 1, 0, 1}, 0))
 	check(c.Present())
 	got := eval(`canvas => {

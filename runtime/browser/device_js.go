@@ -16,6 +16,8 @@ type Device struct {
 	raw  js.Value
 	info driver.Info
 
+	readOnlyBundles bool // see that in glue.js
+
 	// The result of bind in glue.js, and the members of it that each frame uses.
 	glue, objects, errors                js.Value
 	watch, unwatch, write, submit, fence js.Value

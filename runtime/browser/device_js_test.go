@@ -6,9 +6,11 @@ import (
 	"errors"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"syscall/js"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/browsertest"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/driver/drivertest"
@@ -105,10 +107,20 @@ func TestShaderErrorHasItsPlace(t *testing.T) {
 	}
 }
 
+func TestOnlyFirefoxLacksReadOnlyBundles(t *testing.T) {
+	d := open(t)
+	_, err := d.CreateBundle(driver.Bundle{Attachments: driver.Attachments{Depth: "depth32float", Samples: 1}, DepthReadOnly: true})
+	if err != nil && !browsertest.InFirefox() {
+		t.Error(err)
+	}
+}
+
 func TestLateErrorsAreToldOnce(t *testing.T) {
 	d := open(t)
 	buffer, into := readable(d, 4), make([]byte, 4)
-	provoke := func(label string) { must(d.CreateBuffer(driver.Buffer{Label: label, Size: 4})) } // no usage
+	provoke := func(label string) { // an error that quotes the label, in every browser
+		check(d.WriteBuffer(driver.Write{Buffer: must(d.CreateBuffer(driver.Buffer{Label: label, Size: 4, Usage: driver.BufferVertex})), Data: into}))
+	}
 	settle := func() { must(await(t.Context(), d.glue.Call("settle"))) }
 
 	provoke("first")
@@ -117,7 +129,11 @@ func TestLateErrorsAreToldOnce(t *testing.T) {
 
 	check(d.Submit(&driver.List{Passes: clearingPass(0), Commands: []driver.Command{{Op: driver.BeginRenderPass}, {Op: driver.EndPass}}}))
 	settle()
-	wantError(t, d.Submit(&driver.List{Writes: []driver.Write{{Buffer: buffer, Data: []byte{1, 2, 3, 4}}}}), "première 🎨")
+	named := "première 🎨"
+	if browsertest.InFirefox() { // which does not quote a pass's label
+		named = "attachment"
+	}
+	wantError(t, d.Submit(&driver.List{Writes: []driver.Write{{Buffer: buffer, Data: []byte{1, 2, 3, 4}}}}), named)
 	if err := d.ReadBuffer(t.Context(), buffer, into); err != nil || !bytes.Equal(into, []byte{1, 2, 3, 4}) {
 		t.Errorf("after the errors: read %v, %v", into, err)
 	}
@@ -187,4 +203,20 @@ func TestImportsAreBorrowed(t *testing.T) {
 	}
 	_, _, err = d.ImportTexture(raw)
 	wantError(t, err, "not a GPUTexture")
+}
+
+func TestManyPassesAreSubmittedInParts(t *testing.T) {
+	d := open(t)
+	r := drivertest.NewRig(t, d)
+	counter := eval(`queue => {
+		const submit = queue.submit, counter = { calls: 0 };
+		queue.submit = buffers => { counter.calls++; submit.call(queue, buffers); };
+		return counter;
+	}`).Invoke(d.Raw().Get("queue"))
+	list := drivertest.RenderList(drivertest.Cleared(r.Target("rgba8unorm")))
+	list.Commands = slices.Repeat(list.Commands, 2*driver.PassesPerSubmission+1)
+	check(d.Submit(list))
+	if calls := counter.Get("calls").Int(); calls != 3 {
+		t.Errorf("the list took %d submissions, want 3", calls)
+	}
 }

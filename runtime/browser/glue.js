@@ -1,11 +1,12 @@
 ({
   // bind returns the JavaScript half of a Device.
-  bind(device) {
+  bind(device, passesPerSubmission) {
     const queue = device.queue;
     const objects = [undefined]; // by handle
     const scopes = ["internal", "out-of-memory", "validation"];
     const pending = new Set(); // error scopes that have not answered
     const state = { objects, errors: [], lost: undefined };
+    let easel; // the 2D context through which copyImage takes video
     device.lost.then(info => { state.lost = info.message || info.reason; });
 
     const object = handle => {
@@ -72,9 +73,12 @@
     }
 
     // replay runs driver.Commands, of ten words each. The cases are driver.Ops.
-    function replay(encoder, pass, bytes, count, { passes, copies }) {
+    // It starts at the command first, and returns the first that it left for another submission.
+    function replay(encoder, pass, bytes, first, count, { passes, copies }) {
       const u = new Uint32Array(bytes.buffer), f = new Float32Array(bytes.buffer);
-      for (let i = 0; i < count * 10; i += 10) {
+      let ended = 0;
+      for (let i = first * 10; i < count * 10; i += 10) {
+        if (ended === passesPerSubmission) return i / 10;
         const head = u[i], slot = head >> 8 & 255, a = u[i + 1], handle = u[i + 8];
         switch (head & 255) {
           case 1: pass = encoder.beginRenderPass(passes[a]); break;
@@ -85,7 +89,7 @@
           case 6: { const c = copies[a]; encoder.copyTextureToBuffer(c.fromTexture, c.to, c.fromTexture.size); break; }
           case 7: encoder.clearBuffer(object(handle), a, u[i + 2]); break;
           case 8: case 27: { const c = copies[a]; encoder.resolveQuerySet(c.from.buffer, c.from.offset, c.size, c.to.buffer, c.to.offset); break; }
-          case 9: pass.end(); break;
+          case 9: pass.end(); ended++; break;
           case 10: pass.setPipeline(object(handle)); break;
           case 11:
             if (head >>> 16) pass.setBindGroup(slot, object(handle), u, i + 1, head >>> 16);
@@ -109,6 +113,7 @@
           default: throw new Error(`command ${i / 10} has the unknown operation ${head & 255}`);
         }
       }
+      return count;
     }
 
     return Object.assign(state, {
@@ -137,21 +142,54 @@
       },
 
       write(handle, offset, bytes, size) { queue.writeBuffer(object(handle), offset, bytes, 0, size); },
-      submit(commands, count, tables) {
-        const encoder = device.createCommandEncoder();
-        replay(encoder, undefined, commands, count, readTables(tables));
-        queue.submit([encoder.finish()]);
+      submit(commands, count, tableBytes) {
+        const tables = readTables(tableBytes);
+        let next = 0;
+        do {
+          const encoder = device.createCommandEncoder();
+          next = replay(encoder, undefined, commands, next, count, tables);
+          queue.submit([encoder.finish()]);
+        } while (next < count);
       },
       bundle(descriptor, commands, count) {
         const encoder = device.createRenderBundleEncoder(descriptor);
-        replay(undefined, encoder, commands, count, {});
+        replay(undefined, encoder, commands, 0, count, {});
         return encoder.finish(descriptor);
+      },
+      copyImage(source, destination, size) {
+        try {
+          return queue.copyExternalImageToTexture({ source }, destination, size);
+        } catch (error) {
+          if (error.name !== "TypeError") throw error;
+        }
+        // Firefox takes no video and no ImageData, but it takes a canvas. That loses the colours of transparent pixels.
+        const isData = source instanceof ImageData, [width, height] = size;
+        if (isData && !destination.premultipliedAlpha && destination.texture.format.startsWith("rgba8unorm")) {
+          return queue.writeTexture(destination, source.data, { bytesPerRow: 4 * source.width }, size);
+        }
+        if (easel?.canvas.width !== width || easel.canvas.height !== height) easel = new OffscreenCanvas(width, height).getContext("2d");
+        easel.globalCompositeOperation = "copy";
+        if (isData) easel.putImageData(source, 0, 0);
+        else easel.drawImage(source, 0, 0);
+        queue.copyExternalImageToTexture({ source: easel.canvas }, destination, size);
       },
       // fence marks the work so far, and returns the previous mark if its work is unfinished.
       fence() {
         const previous = state.mark, done = () => { if (state.mark === mark) state.mark = undefined; };
         const mark = state.mark = queue.onSubmittedWorkDone().then(done, done);
         return previous;
+      },
+      // readOnlyBundles reports whether a bundle can run in a pass whose depth is read-only. Firefox drops the bundle's flag.
+      async readOnlyBundles() {
+        const format = "depth16unorm", texture = device.createTexture({ format, size: [1, 1], usage: GPUTextureUsage.RENDER_ATTACHMENT });
+        device.pushErrorScope("validation");
+        const encoder = device.createCommandEncoder();
+        const pass = encoder.beginRenderPass({ colorAttachments: [], depthStencilAttachment: { view: texture.createView(), depthReadOnly: true } });
+        pass.executeBundles([device.createRenderBundleEncoder({ colorFormats: [], depthStencilFormat: format, depthReadOnly: true }).finish()]);
+        pass.end();
+        encoder.finish();
+        texture.destroy();
+        return !await device.popErrorScope();
       },
       async shader(label, code) {
         device.pushErrorScope("validation"); // the fault is told once, with its place
@@ -164,10 +202,10 @@
     });
   },
 
-  // linearScreen returns a texture of linear colours that stands in for a canvas of high dynamic range,
-  // and show, which copies it to that. Such a canvas takes its colours sRGB-encoded, also above 1.
-  linearScreen(device, context, transparent) {
-    const format = "rgba16float", module = device.createShaderModule({ code: `
+  // linearScreen returns a texture of linear colours that stands in for a canvas,
+  // and show, which copies it to that. A canvas takes its colours sRGB-encoded, also above 1.
+  linearScreen(device, context, format, transparent) {
+    const module = device.createShaderModule({ code: `
       @group(0) @binding(0) var screen: texture_2d<f32>;
       @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
         return vec4f(f32(i & 1) * 4 - 1, f32(i & 2) * 2 - 1, 0, 1);
@@ -178,7 +216,7 @@
         let c = abs(texel.rgb) / max(alpha, 1e-4);
         return vec4f(sign(texel.rgb) * alpha * select(1.055 * pow(c, vec3(1 / 2.4)) - 0.055, 12.92 * c, c <= vec3(0.0031308)), alpha);
       }` });
-    const pipeline = device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment: { module, targets: [{ format }] } });
+    const pipeline = device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment: { module, targets: [{ format: format.replace("-srgb", "") }] } });
     let texture, group;
     return {
       getCurrentTexture() {

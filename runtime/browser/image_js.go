@@ -59,6 +59,6 @@ func (d *Device) WriteImage(to driver.TextureRegion, image driver.ExternalImage,
 	return d.call(func() {
 		destination := d.destination(&to)
 		destination["premultipliedAlpha"] = premultiplied
-		d.raw.Get("queue").Call("copyExternalImageToTexture", dict{"source": from.source}, destination, triple(to.Size))
+		d.glue.Call("copyImage", from.source, destination, triple(to.Size))
 	})
 }

@@ -20,6 +20,7 @@ func TestWriteImage(t *testing.T) {
 	for name, script := range map[string]string{
 		"canvas": "return canvas",
 		"bitmap": "return createImageBitmap(canvas)",
+		"data":   `return canvas.getContext("2d").getImageData(0, 0, 2, 2)`,
 		"frame":  "return new VideoFrame(canvas, { timestamp: 0 })",
 		"img":    "const img = new Image(); img.src = canvas.toDataURL(); await img.decode(); return img",
 		"video": `const video = Object.assign(document.createElement("video"), { muted: true, srcObject: canvas.captureStream() });

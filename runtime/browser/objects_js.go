@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"errors"
 	"syscall/js"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -103,8 +104,14 @@ func (d *Device) groupEntry(e driver.GroupEntry) any {
 	return dict{"binding": e.Binding, "resource": object}
 }
 
+// errReadOnlyBundle is no errors.ErrUnsupported, after which the runtime would make no bundle of any kind.
+var errReadOnlyBundle = errors.New("this browser cannot run a bundle in a pass whose depth or stencil is read-only")
+
 // CreateBundle implements driver.Device.
 func (d *Device) CreateBundle(b driver.Bundle) (driver.Handle, error) {
+	if (b.DepthReadOnly || b.StencilReadOnly) && !d.readOnlyBundles {
+		return 0, errReadOnlyBundle
+	}
 	return d.create(driver.KindBundle, func() js.Value {
 		return d.glue.Call("bundle", dict{
 			"label": b.Label, "colorFormats": array(b.Colors, enum), "depthStencilFormat": enum(b.Depth), "sampleCount": b.Samples,

@@ -25,6 +25,9 @@ type Driver struct {
 	// Portable gives the device WebGPU's default limits and no optional device
 	// feature, so that a program that would fail elsewhere fails here too.
 	Portable bool
+	// Compatibility takes WebGPU's compatibility mode even on a GPU that can do more, to test
+	// that a program runs on those that cannot. Without it, that mode is the last resort.
+	Compatibility bool
 }
 
 // Open returns a *Device, by default with every feature and the best limits on offer.
@@ -37,11 +40,11 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	preference := "high-performance"
-	if o.LowPower {
-		preference = "low-power"
+	adapter, err := o.requestAdapter(ctx, gpu)
+	if err == nil && !adapter.Truthy() && !o.Compatibility {
+		o.Compatibility = true
+		adapter, err = o.requestAdapter(ctx, gpu)
 	}
-	adapter, err := await(ctx, gpu.Call("requestAdapter", dict{"powerPreference": preference, "forceFallbackAdapter": o.Software}))
 	if err != nil {
 		return nil, fmt.Errorf("requesting a WebGPU adapter: %w", err)
 	}
@@ -57,24 +60,51 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 		for name, value := range limitsOf(adapter) {
 			limits[string(name)] = value
 		}
-		descriptor = dict{"requiredFeatures": adapter.Get("features"), "requiredLimits": limits}
+		features := slices.DeleteFunc(texts[desc.Feature](adapter.Get("features")), func(f desc.Feature) bool { return o.Compatibility && f == coreFeature })
+		descriptor = dict{"requiredFeatures": array(features, enum), "requiredLimits": limits}
 	}
 	raw, err := await(ctx, adapter.Call("requestDevice", descriptor))
 	if err != nil {
 		return nil, fmt.Errorf("requesting a WebGPU device: %w", err)
 	}
-	return newDevice(raw, script.Call("bind", raw), driver.Info{
+	// A browser that has no compatibility mode gives a core device.
+	restricted := o.Compatibility && !raw.Get("features").Call("has", coreFeature).Bool()
+	screen := desc.Format(gpu.Call("getPreferredCanvasFormat").String())
+	if restricted {
+		screen = "rgba8unorm" // the other has no sRGB form there
+	}
+	d := newDevice(raw, script.Call("bind", raw, driver.PassesPerSubmission), driver.Info{
 		Name:    nameOf(adapter),
 		Backend: "browser",
 		Capabilities: desc.Capabilities{
 			Features: slices.Concat(texts[desc.Feature](raw.Get("features")), texts[desc.Feature](gpu.Get("wgslLanguageFeatures"))),
 			Limits:   limitsOf(raw),
 		},
-		ScreenFormat:    desc.Format(gpu.Call("getPreferredCanvasFormat").String()),
+		ScreenFormat:    screen,
 		TimestampPeriod: 1,
 		MultiDraw:       driver.MultiDrawLoop,
-		Twins:           true,
-	}), nil
+		Twins:           !restricted,
+	})
+	able, err := await(ctx, d.glue.Call("readOnlyBundles"))
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("trying the WebGPU device: %w", err), d.Close())
+	}
+	d.readOnlyBundles = able.Bool()
+	return d, nil
+}
+
+// coreFeature lifts a device out of compatibility mode.
+const coreFeature = "core-features-and-limits"
+
+func (o Driver) requestAdapter(ctx context.Context, gpu js.Value) (js.Value, error) {
+	options := dict{"powerPreference": "high-performance", "forceFallbackAdapter": o.Software}
+	if o.LowPower {
+		options["powerPreference"] = "low-power"
+	}
+	if o.Compatibility {
+		options["featureLevel"] = "compatibility"
+	}
+	return await(ctx, gpu.Call("requestAdapter", options))
 }
 
 func navigatorGPU() (js.Value, error) {

@@ -43,6 +43,17 @@ func (d *Device) Submit(list *driver.List) error {
 	return errors.Join(d.lateErrors(), err)
 }
 
+// WaitToSubmit implements driver.Waiter.
+func (d *Device) WaitToSubmit(ctx context.Context) (err error) {
+	d.mu.Lock()
+	mark, due := d.glue.Get("mark"), (d.submits+1)%submitsPerFence == 0
+	d.mu.Unlock()
+	if due && mark.Truthy() {
+		_, err = await(ctx, mark)
+	}
+	return err
+}
+
 // WriteBuffer implements driver.Device.
 func (d *Device) WriteBuffer(w driver.Write) error {
 	return d.call(func() { d.writeBuffer(w) })

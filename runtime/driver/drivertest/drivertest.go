@@ -94,6 +94,7 @@ var sharedDeviceTests = []test{
 	{"Occlusion", testOcclusion},
 	{"PolledReads", testPolledReads},
 	{"LongList", testLongList},
+	{"SeveralSubmissions", testSeveralSubmissions},
 	{"ReleaseInFlight", testReleaseInFlight},
 	{"Context", testContext},
 	{"ShaderError", testShaderError},

@@ -164,6 +164,26 @@ func testOcclusion(r *Rig) {
 	r.wantRefusal("a query with no set", r.Device.Submit(RenderList(pass, begin(0), end)))
 }
 
+// testSeveralSubmissions has passes, and the resolve of a query, that depend on an earlier submission of their list.
+func testSeveralSubmissions(r *Rig) {
+	target, results := r.Target(rgba8), r.Buffer(driver.BufferQueryResolve, make([]byte, 8))
+	first, later, use := Cleared(target), Cleared(target), r.Use(r.Columns())
+	first.Occlusion = r.Keep(driver.KindQuerySet)(ability[driver.OcclusionQuerier](r).CreateOcclusionQueries("seen", 1))
+	later.Colors[0].Load = driver.LoadKeep
+	list := RenderList(first, use, Do(driver.BeginOcclusion, 0, 0), DrawColumns(0, 1, Red), Do(driver.EndOcclusion, 0))
+	list.Passes, list.Copies = append(list.Passes, later), []driver.Copy{{From: first.Occlusion, Size: 1, To: results}}
+	for _, column := range []driver.Command{DrawColumns(1, 1, Green), DrawColumns(3, 1, Blue)} {
+		pass := []driver.Command{Do(driver.BeginRenderPass, 0, 1), use, column, Do(driver.EndPass, 0)}
+		list.Commands = append(list.Commands, slices.Repeat(pass, driver.PassesPerSubmission/2+1)...)
+	}
+	list.Commands = append(list.Commands, Do(driver.ResolveOcclusion, 0, 0))
+	r.Must(r.Device.Submit(list))
+	r.WantPicture(target, "RG.B RG.B RG.B RG.B")
+	if binary.LittleEndian.Uint64(r.Read(results, 8)) == 0 {
+		r.Error("the query of the first pass is lost")
+	}
+}
+
 // testTwins clears an image to a grey through each of its views.
 func testTwins(r *Rig) {
 	if !r.Device.Info().Twins {

@@ -9,7 +9,7 @@ import (
 // column, counter-clockwise. The instance picks the colour: red, green, blue or
 // white, at the depths 0.125, 0.375, 0.625 and 0.875.
 const columnsWGSL = `
-struct Out { @builtin(position) at: vec4f, @location(0) @interpolate(flat) color: vec4f }
+struct Out { @builtin(position) at: vec4f, @location(0) @interpolate(flat, either) color: vec4f }
 
 @vertex fn columns(@builtin(vertex_index) v: u32, @builtin(instance_index) i: u32) -> Out {
 	var corners = array(vec2f(0, 0), vec2f(1, 0), vec2f(1, 1), vec2f(0, 0), vec2f(1, 1), vec2f(0, 1));

@@ -60,7 +60,7 @@ const decodeSource = `
 
 struct Corner {
 	@builtin(position) position: vec4f,
-	@location(0) @interpolate(flat) origin: vec3u,
+	@location(0) @interpolate(flat, either) origin: vec3u,
 }
 
 @vertex

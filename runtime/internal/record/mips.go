@@ -19,7 +19,7 @@ const by_alpha = %t;
 
 struct Corner {
 	@builtin(position) position: vec4f,
-	@location(0) @interpolate(flat) slice: u32,
+	@location(0) @interpolate(flat, either) slice: u32,
 }
 
 @vertex
