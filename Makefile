@@ -3,11 +3,11 @@ TARGETS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 BENCH    ?= .
 
 # ./... leaves out runtime/cogent, which is a module of its own.
-.PHONY: demo setup test web bench lint extension elsewhere firefox wine
+.PHONY: demo setup test web bench lint extension elsewhere firefox wine any-gpu
 
 # Renders each example to out/<name>.png. It opens no window, so it needs no C compiler.
 demo: export CGO_ENABLED = 0
-demo: setup
+demo: setup any-gpu
 	go generate ./...
 	@mkdir -p out
 	@set -e; for name in $(EXAMPLES); do \
@@ -19,8 +19,13 @@ demo: setup
 setup:
 	@scripts/setup.sh gpu
 
+# Without conda the only GPU may be Debian's lavapipe, whose fault in long loops does not touch these.
+demo test: export WGSLGEN_ALLOW_FAULTY = 1
+any-gpu:
+	@echo "WGSLGEN_ALLOW_FAULTY=1: an old lavapipe is taken if there is no other GPU"
+
 # The native driver calls C one way with cgo and another without, so it is tested in both.
-test:
+test: any-gpu
 	@scripts/setup.sh gpu tests
 	go test ./...
 	CGO_ENABLED=0 go test ./runtime/native/...

@@ -57,6 +57,9 @@ func (f *Frame) capture(ctx context.Context, r rendering, view plan.View, form r
 	if submitted, err := f.submit(r); !submitted || err != nil {
 		return nil, err
 	}
+	if err := f.dev.Reader.WaitToStart(ctx, view.Resource.Name); err != nil {
+		return nil, err
+	}
 	last := slices.IndexFunc(r.plan.Steps, func(step plan.Step) bool { return step.Pass == len(f.passes) })
 	return f.dev.Reader.Texture(ctx, f.stores[r.plan.Steps[last].Uses[0].Store], view, form)
 }

@@ -179,6 +179,13 @@ func (c *Cache) checkFeed(p *Program, f Feed) error {
 	if limit := min(c.dev.Limit("maxVertexBuffers"), MaxSlots); len(f.buffers) > limit {
 		return fmt.Errorf("the pipeline %q would read %d buffers of the mesh, over this device's maxVertexBuffers of %d", p.Name, len(f.buffers), limit)
 	}
+	if limit := c.dev.Limit("maxBuffersInVertexStage"); limit > 0 { // only Metal has it
+		bound := countBuffers(&p.Program, desc.Vertex, true) + countBuffers(&p.Program, desc.Vertex, false)
+		if len(f.buffers)+bound > limit {
+			return fmt.Errorf("the vertex stage of the pipeline %q would have %d buffers of the mesh and %d in its groups, over this device's %d in all: "+
+				"join some attributes in one buffer, or some uniforms in one struct", p.Name, len(f.buffers), bound, limit)
+		}
+	}
 	for _, buffer := range f.buffers {
 		for _, a := range buffer.Attributes {
 			if a.Format == "unorm8x4-bgra" && c.dev.Info.Quirks.Has(desc.WantsNativeEdits) {

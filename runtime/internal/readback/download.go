@@ -165,8 +165,21 @@ func (dl *Download) cancel() {
 	dl.staging = nil
 }
 
+// WaitToStart waits until a download can start at once. Its submission could not be interrupted, and this can.
+func (r *Reader) WaitToStart(ctx context.Context, name string) error {
+	if waiter, ok := r.dev.Driver.(driver.Waiter); ok {
+		if err := waiter.WaitToSubmit(ctx); err != nil {
+			return fmt.Errorf("reading %q: %w", name, err)
+		}
+	}
+	return nil
+}
+
 // Span starts to read what the frames so far have left in a span.
-func (r *Reader) Span(s store.Span) (*Download, error) {
+func (r *Reader) Span(ctx context.Context, s store.Span) (*Download, error) {
+	if err := r.WaitToStart(ctx, s.Name); err != nil {
+		return nil, err
+	}
 	state, err := s.Contents()
 	if err != nil {
 		return nil, err
@@ -191,6 +204,9 @@ func (r *Reader) Buffer(m *store.Memory, name string, from, to int) (*Download, 
 
 // View starts to read what the frames so far have left in a view of a texture, in a form.
 func (r *Reader) View(ctx context.Context, o *store.Object, v plan.View, form Form) (*Download, error) {
+	if err := r.WaitToStart(ctx, o.Name); err != nil {
+		return nil, err
+	}
 	state, err := o.Contents()
 	if err != nil {
 		return nil, err
