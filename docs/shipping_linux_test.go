@@ -16,6 +16,7 @@ func checkShipping(n *newcomer) {
 	n.runElsewhere(filepath.Join(n.project, "dist"))
 
 	n.shell(n.project, "rm -r dist\n"+recipes[1])
+	n.shell(n.project, `test -z "$(gofmt -l .)"`)
 	alone := n.TempDir()
 	if err := os.Rename(filepath.Join(n.project, "app"), filepath.Join(alone, "app")); err != nil {
 		n.Fatal(err)

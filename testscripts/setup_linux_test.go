@@ -90,14 +90,15 @@ func TestSetup(t *testing.T) {
 	})
 	t.Run("doctor", func(t *testing.T) {
 		m := &machine{cache: t.TempDir()}
-		if _ = prepare(m, command, "doctor").Run(); strings.Contains(m.out.String(), wgpulib.Version+", at") {
+		err := prepare(m, command, "doctor").Run()
+		if strings.Contains(m.out.String(), wgpulib.Version+", at") {
 			t.Skip("the system has a library of its own")
 		}
-		want(t, m, prepare(m, command, "doctor").Run(), false, "to mend    Run `wgslgen setup`", "")
+		want(t, m, err, false, "to mend    Run `wgslgen setup`", "")
 		want(t, m, setup(m, serve(t, whole)).Run(), true, "", wgpulib.Folder)
 		cmd := prepare(m, command, "doctor")
 		cmd.Env = append(cmd.Env, "VK_DRIVER_FILES="+os.DevNull, "CGO_ENABLED=0")
-		err := cmd.Run()
+		err = cmd.Run()
 		for _, text := range []string{", at " + m.cache, "cannot be built: cgo is off", "there is none\n  to mend    unset VK_DRIVER_FILES"} {
 			want(t, m, err, false, text, wgpulib.Folder)
 		}

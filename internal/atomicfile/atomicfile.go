@@ -18,7 +18,7 @@ func Write(path string, content []byte, mode fs.FileMode) error {
 	}
 	defer os.Remove(temp.Name())
 	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
+	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
 	return robustio.Rename(temp.Name(), path)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -76,7 +77,8 @@ func (r report) window(ctx context.Context) {
 
 func (r report) library() (found bool) {
 	library, refusals := wgpulib.Find(nil)
-	if found = library.Path != ""; found {
+	found = library.Path != ""
+	if found {
 		r.line("wgpu-native", "%s, at %s", wgpulib.Version, library.Path)
 	} else {
 		r.line("wgpu-native", "%s is missing", wgpulib.Version)
@@ -119,6 +121,7 @@ func (r report) gpus() (found bool) {
 
 // driverRemedy says how to get a GPU where none is found, or only a software one.
 func driverRemedy() string {
+	cache, _ := wgpulib.Cache() // without one, no lavapipe is found
 	switch {
 	case runtime.GOOS != "linux":
 		return "install the newest driver from the GPU's maker, and the system's updates"
@@ -126,6 +129,8 @@ func driverRemedy() string {
 		return "unset VK_DRIVER_FILES VK_ICD_FILENAMES"
 	case wgpulib.MayHaveHardware():
 		return installCommand(mesaPackages) + "\nor for NVIDIA, install its own driver and run: " + installCommand(loaderPackages)
+	case len(wgpulib.Manifests(filepath.Join(cache, wgpulib.LavapipeFolder))) > 0:
+		return installCommand(loaderPackages)
 	}
 	return "wgslgen setup -software\nor with no conda: " + installCommand(mesaPackages)
 }

@@ -36,7 +36,8 @@ func (in *Installer) unpackArchive(ctx context.Context, source, checksum string,
 	if !strings.EqualFold(got, checksum) {
 		return in.mismatch(source, got, checksum)
 	}
-	if err = unzip(file, size, wgpulib.FileName(target.OS), dir); err == nil {
+	err = unzip(file, size, wgpulib.FileName(target.OS), dir)
+	if err == nil {
 		_, err = target.libraryIn(dir)
 	}
 	if err != nil {
@@ -57,7 +58,8 @@ func (in *Installer) copyArchive(ctx context.Context, to io.Writer, source strin
 	}
 	defer from.Close()
 	hash := sha256.New()
-	if size, err = io.Copy(io.MultiWriter(to, hash), io.LimitReader(from, mostBytes+1)); size > mostBytes {
+	size, err = io.Copy(io.MultiWriter(to, hash), io.LimitReader(from, mostBytes+1))
+	if size > mostBytes {
 		err = fmt.Errorf("%s: %w", shown(source), errTooLarge)
 	}
 	return size, hex.EncodeToString(hash.Sum(nil)), err

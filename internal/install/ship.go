@@ -47,7 +47,9 @@ import (
 //go:embed %s.gz
 var wgpuNative string
 
-func init() { embedded.Register(wgpuNative, "%x") }
+func init() {
+	embedded.Register(wgpuNative, "%x")
+}
 `
 )
 

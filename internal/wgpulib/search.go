@@ -46,7 +46,8 @@ func Find(accept func(Library) error) (Library, Refusals) {
 	var refusals Refusals
 	takes := func(library Library, path string, err error) bool {
 		if err == nil && accept != nil {
-			if err = accept(library); err != nil {
+			err = accept(library)
+			if err != nil {
 				library.Close()
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -29,25 +28,32 @@ type library struct{ packed, checksum string }
 // open loads the library from the user's cache, where it stays for the next run. If the user has no cache
 // that is private and that code can run from, it takes a temporary folder for this run alone.
 func (l library) open() (wgpulib.Library, error) {
-	cache, cacheErr := wgpulib.Cache()
+	opened, cacheErr := l.openInCache()
 	if cacheErr == nil {
-		var opened wgpulib.Library
-		if opened, cacheErr = l.openIn(filepath.Join(cache, "embedded-"+l.checksum)); cacheErr == nil {
-			return opened, nil
-		}
+		return opened, nil
 	}
-	dir, err := os.MkdirTemp("", "wgslgen")
-	if err == nil {
-		defer os.RemoveAll(dir) // a library that is loaded needs its file no more, though Windows keeps it
-		var opened wgpulib.Library
-		if opened, err = l.openIn(dir); err == nil {
-			return opened, nil
-		}
+	opened, err := l.openOnce()
+	if err != nil && err.Error() != cacheErr.Error() { // they are the same if the fault is the library's own
+		err = fmt.Errorf("in the cache, %w; in a temporary folder, %w", cacheErr, err)
 	}
-	if err.Error() == cacheErr.Error() { // the fault is the library's own
+	return opened, err
+}
+
+func (l library) openInCache() (wgpulib.Library, error) {
+	cache, err := wgpulib.Cache()
+	if err != nil {
 		return wgpulib.Library{}, err
 	}
-	return wgpulib.Library{}, fmt.Errorf("in the cache, %w; in a temporary folder, %w", cacheErr, err)
+	return l.openIn(filepath.Join(cache, "embedded-"+l.checksum))
+}
+
+func (l library) openOnce() (wgpulib.Library, error) {
+	dir, err := os.MkdirTemp("", "wgslgen")
+	if err != nil {
+		return wgpulib.Library{}, err
+	}
+	defer os.RemoveAll(dir) // a library that is loaded needs its file no more, though Windows keeps it
+	return l.openIn(dir)
 }
 
 // openIn loads the library from a folder, where it first unpacks it unless a sound copy is there.
@@ -77,13 +83,17 @@ func privateFolder(dir string) (string, error) {
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
-	for path, below := dir, ""; err == nil && path != below; path, below = filepath.Dir(path), path {
-		var info fs.FileInfo
-		if info, err = os.Lstat(path); err == nil && othersCanChange(info, path != dir) {
-			err = fmt.Errorf("other users can write to %s", path)
+	if err != nil {
+		return "", err
+	}
+	for path, below := dir, ""; path != below; path, below = filepath.Dir(path), path {
+		if info, err := os.Lstat(path); err != nil {
+			return "", err
+		} else if othersCanChange(info, path != dir) {
+			return "", fmt.Errorf("other users can write to %s", path)
 		}
 	}
-	return dir, err
+	return dir, nil
 }
 
 func (l library) unpack(path string) error {
