@@ -216,13 +216,24 @@ func (ps *pass) deriveWrites() {
 	for _, a := range ps.accesses {
 		switch a.role {
 		case Color:
-			a.replaces = a.replaces || !ps.Custom && slices.ContainsFunc(ps.programs, func(p Program) bool { return p.covers(a.location) })
+			a.replaces = a.replaces || !ps.Custom && ps.covers(a.location)
 		case DepthStencil:
 			a.writes, a.optional = a.clear != nil || len(ps.programs) == 0, true
-			for _, p := range ps.programs {
+			for i := range ps.programs {
+				p := &ps.programs[i]
 				a.writes = a.writes || p.State.DepthWrite == desc.DepthWriteOn || p.writesStencil()
 				a.optional = a.optional && !p.tests()
 			}
 		}
 	}
+}
+
+// covers reports whether one of the pass's pipelines surely replaces every pixel of a target.
+func (ps *pass) covers(location int) bool {
+	for i := range ps.programs {
+		if ps.programs[i].covers(location) {
+			return true
+		}
+	}
+	return false
 }

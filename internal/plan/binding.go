@@ -320,7 +320,7 @@ func (s site) checkLayouts(p *desc.Pipeline, idle []desc.Slot) {
 	counts, over := map[counter]int{}, map[desc.Limit]bool{}
 	count := func(b *desc.Binding, key counter, what string) {
 		counts[key]++
-		if !over[key.limit] { // only the first binding too many is reported
+		if !s.isWithin(key.limit, counts[key]) && !over[key.limit] { // only the first binding too many is reported
 			over[key.limit] = !s.in(p, b).limit(key.limit, counts[key], "with %q, the number of %s", b.Name, what)
 		}
 	}
@@ -328,9 +328,7 @@ func (s site) checkLayouts(p *desc.Pipeline, idle []desc.Slot) {
 		if layout == nil {
 			continue
 		}
-		bindings := slices.DeleteFunc(slices.Clone(layout.Bindings), func(b desc.Binding) bool {
-			return slices.Contains(idle, desc.Slot{Group: group, Binding: b.Number})
-		})
+		bindings := Without(idle, group, layout.Bindings)
 		s.checkLayout(p, bindings)
 		for i := range bindings {
 			b := &bindings[i]
@@ -346,18 +344,29 @@ func (s site) checkLayouts(p *desc.Pipeline, idle []desc.Slot) {
 	}
 }
 
+// Without returns the bindings of a group that are not among some slots.
+func Without(slots []desc.Slot, group int, bindings []desc.Binding) []desc.Binding {
+	if slots == nil {
+		return bindings
+	}
+	return slices.DeleteFunc(slices.Clone(bindings), func(b desc.Binding) bool { return slices.Contains(slots, desc.Slot{Group: group, Binding: b.Number}) })
+}
+
 func (s site) checkLayout(p *desc.Pipeline, bindings []desc.Binding) {
 	dynamic := 0
-	for _, b := range bindings {
-		s := s.in(p, &b)
-		s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
+	for i := range bindings {
+		b := &bindings[i]
+		s := s.in(p, b)
+		if !s.isWithin("maxBindingsPerBindGroup", b.Number+1) {
+			s.limit("maxBindingsPerBindGroup", b.Number+1, "the number of binding slots that %q takes", b.Name)
+		}
 		if b.Dynamic {
 			dynamic++
 		}
 		switch {
 		case b.Dynamic && dynamic == driver.MaxOffsets+1:
 			s.fail("a group can have %d dynamic bindings: move %q to another", driver.MaxOffsets, b.Name)
-		case b.Type.IsBuffer():
+		case b.Type.IsBuffer() && !s.isWithin(BindingLimit(b.Type), b.MinSize):
 			s.limit(BindingLimit(b.Type), b.MinSize, "the size of the binding %q", b.Name)
 		case b.Type == desc.StorageTexture && format.Of(b.Format) != nil:
 			s.need(format.StorageAccess(b.Format, b.Access), "%s access to %s, in the binding %q,", b.Access, b.Format, b.Name)

@@ -162,11 +162,19 @@ func (s site) lacks(f desc.Feature, what string, args ...any) {
 
 // limit records that a limit must reach value, or fails. It reports whether the value fits.
 func (s site) limit(name desc.Limit, value int, what string, args ...any) bool {
-	if s.Device != nil && int64(value) > s.Device.Limits.Get(name) {
+	if !s.isWithin(name, value) {
 		s.fail(what+" is %d, over this device's %s of %d", append(args, value, name, s.Device.Limits.Get(name))...)
 		return false
 	}
-	(*Needs)(&s.plan.Needs).AtLeast(name, value)
+	return true
+}
+
+// isWithin is limit without the message, whose arguments cost an allocation each.
+func (p *planner) isWithin(name desc.Limit, value int) bool {
+	if p.Device != nil && int64(value) > p.Device.Limits.Get(name) {
+		return false
+	}
+	(*Needs)(&p.plan.Needs).AtLeast(name, value)
 	return true
 }
 

@@ -194,8 +194,17 @@ func (ps *pass) checkExclusive(a *access) {
 	}
 }
 
+// canSeparate reports whether a pass can read a second texture in place of one that it writes.
+func (ps *pass) canSeparate(w, b *access) bool {
+	return b.role == Read && !b.writes && !w.image.Buffer && ps.Kind != Copy && (ps.Kind != Compute || len(ps.Pipelines) <= 1) &&
+		w.Resource.Forbidden&driver.TextureCopySrc == 0
+}
+
 // checkConflict checks a write, and another access to the same texels or buffer at the same time.
 func (ps *pass) checkConflict(w, b *access) {
+	if ps.canSeparate(w, b) {
+		return
+	}
 	s, name := ps.siteOf(b), w.image.describe(w.Range)
 	refuse := func(advice string) { s.advise("%s", advice).fail("it writes %s as %s and reads it as %s", name, w, b) }
 	onePipeline := w.binding != nil && b.binding != nil && w.pipeline == b.pipeline
@@ -216,7 +225,7 @@ func (ps *pass) checkConflict(w, b *access) {
 		refuse("use two textures")
 	case ps.Kind == Compute && len(ps.Pipelines) > 1:
 		refuse("use two textures, or give the pipeline a pass of its own, which then reads a copy")
-	case w.Resource.Forbidden&driver.TextureCopySrc != 0:
+	default:
 		s.fail("it reads and writes %s, which takes a copy, but that was imported without the usage COPY_SRC", name)
 	}
 }

@@ -12,6 +12,7 @@ import (
 // operations and the clears and copies that they need. Each transient image
 // gets stores of its own, which share then merges.
 func (p *planner) schedule() {
+	p.plan.Steps = make([]Step, 0, len(p.passes))
 	for _, im := range p.order {
 		im.begin()
 	}
@@ -68,7 +69,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 		}
 	}
 	readFrom := p.separate(ps)
-	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index, Encoded: ps.encoded}
+	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index, Encoded: ps.encoded, Uses: make([]Use, 0, len(ps.accesses))}
 	var after []Step
 	for _, a := range ps.accesses {
 		use := Use{View: a.View, Role: a.role, Writes: a.writes, Location: a.location, Store: p.storeOf(a.image)}

@@ -208,8 +208,9 @@ func (p *Program) UsesBlendConstant() bool { return BlendsByConstant(&p.State) }
 func BlendsByConstant(s *desc.State) bool { return blendsBy(s, desc.Constant, desc.OneMinusConstant) }
 
 func blendsBy(s *desc.State, factors ...desc.BlendFactor) bool {
-	for _, c := range s.Colors {
-		for _, term := range [...]desc.BlendTerm{c.Blend.Color, c.Blend.Alpha} {
+	for i := range s.Colors {
+		blend := &s.Colors[i].Blend
+		for _, term := range [...]*desc.BlendTerm{&blend.Color, &blend.Alpha} {
 			if slices.Contains(factors, term.Src) || slices.Contains(factors, term.Dst) {
 				return true
 			}

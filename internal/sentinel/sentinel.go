@@ -2,6 +2,7 @@
 package sentinel
 
 import (
+	"math"
 	"strconv"
 	"strings"
 )
@@ -15,6 +16,9 @@ const (
 
 // Hides reports whether a lowered source could take an override's value for a sentinel.
 func Hides(source string, value float64) bool {
+	if math.Abs(value) < 1e9 { // as nearly all are, and no sentinel
+		return false
+	}
 	integer, float := strconv.FormatFloat(value, 'f', -1, 64), strconv.FormatFloat(value, 'e', -1, 32)
 	for _, literal := range []string{I32, U32, F32} {
 		if number := literal[:len(literal)-1]; number == integer || number == float {

@@ -187,7 +187,7 @@ func (f *Frame) addItem(to *fitting, i item, live map[*record.Pass]*record.Live)
 }
 
 // addPass adds a pass, and after it those that stand in for it while it is switched off.
-func (f *Frame) addPass(to *fitting, p *record.Pass, declared record.Declaration, live map[*record.Pass]*record.Live) error {
+func (f *Frame) addPass(to *fitting, p *record.Pass, declared *record.Declaration, live map[*record.Pass]*record.Live) error {
 	added := live[p]
 	if added == nil {
 		made, err := f.dev.NewLive(p, declared)

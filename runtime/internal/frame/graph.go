@@ -29,7 +29,7 @@ type Graph struct {
 // item is a pass or a section.
 type item struct {
 	pass     *Pass
-	declared record.Declaration // in a frame's own copy: the pass as it was compiled
+	declared *record.Declaration // in a frame's own copy: the pass as it was compiled
 	section  *section
 }
 

@@ -77,35 +77,9 @@ func appendOption(key []byte, o desc.Option) (_ []byte, plain bool) {
 	return appendValue(key, reflect.ValueOf(o), maxPointers)
 }
 
-// KeyOf returns a string that is the same for two values of a type only if they are equal in every field.
-// The value must be plain data: numbers, strings, nil maps, and arrays, slices and structs of those.
-func KeyOf[T any](value *T) string {
-	key, plain := appendData(make([]byte, 0, 256), reflect.ValueOf(value).Elem())
-	if !plain {
-		panic(fmt.Sprintf("%T is not plain data", *value))
-	}
-	return string(key)
-}
-
-// appendData is appendValue for lists too, which no option may have, since Copy does not know them.
-func appendData(key []byte, v reflect.Value) (_ []byte, plain bool) {
-	plain = true
-	switch v.Kind() {
-	case reflect.Map:
-		return key, v.IsNil()
-	case reflect.Array, reflect.Slice:
-		key = binary.AppendUvarint(key, uint64(v.Len()))
-		for i := 0; i < v.Len() && plain; i++ {
-			key, plain = appendData(key, v.Index(i))
-		}
-	case reflect.Struct:
-		for i := 0; i < v.NumField() && plain; i++ {
-			key, plain = appendData(key, v.Field(i))
-		}
-	default:
-		return appendValue(key, v, 0)
-	}
-	return key, plain
+// AppendString appends a string to a key, so that it cannot be mistaken for the start of a longer one.
+func AppendString[S ~string](key []byte, s S) []byte {
+	return append(binary.AppendUvarint(key, uint64(len(s))), s...)
 }
 
 // maxPointers is how many pointers may lead to a value, which rules out cycles.
@@ -114,7 +88,7 @@ const maxPointers = 4
 func appendValue(key []byte, v reflect.Value, pointers int) (_ []byte, plain bool) {
 	switch kind := v.Kind(); {
 	case kind == reflect.String:
-		return append(binary.AppendUvarint(key, uint64(v.Len())), v.String()...), true
+		return AppendString(key, v.String()), true
 	case kind == reflect.Struct:
 		plain = true
 		for i, n := 0, v.NumField(); i < n && plain; i++ {

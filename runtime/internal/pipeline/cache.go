@@ -3,7 +3,9 @@ package pipeline
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -73,28 +75,35 @@ type programKey struct {
 	vertex, fragment, compute *desc.Stage
 	forms                     desc.Forms
 	layout                    driver.Handle
-	values                    string
+	reversed                  bool
+	values                    string // its state, attachments and overrides
 }
 
-// keyOf names no field of the state, so that it cannot leave out a new one.
+var (
+	// Of the overrides, only those that a stage uses count. The features have chosen the stages.
+	stateKeyer       = sync.OnceValue(func() *option.Keyer[desc.State] { return option.NewKeyer[desc.State]("Overrides", "Features") })
+	attachmentsKeyer = sync.OnceValue(func() *option.Keyer[driver.Attachments] { return option.NewKeyer[driver.Attachments]("Colors") })
+)
+
 func keyOf(p *plan.Program, forms desc.Forms, layout driver.Handle) programKey {
-	var values struct {
-		State       desc.State
-		Attachments driver.Attachments
-		Reversed    bool
-		Overrides   [][]driver.Constant // only those that each stage uses
+	values := attachmentsKeyer().Append(stateKeyer().Append(make([]byte, 0, 512), &p.State), &p.Attachments)
+	values = append(values, byte(len(p.Colors)))
+	for _, format := range p.Colors {
+		values = option.AppendString(values, format)
 	}
-	values.State, values.Attachments, values.Reversed = p.State, p.Attachments, p.Reversed
-	values.State.Overrides, values.State.Features = nil, nil // its features have chosen its stages
 	for _, stage := range p.Stages() {
-		values.Overrides = append(values.Overrides, constants(p, stage))
+		for _, o := range stage.Overrides {
+			if value, ok := p.State.Overrides[o.Name]; ok {
+				values = binary.LittleEndian.AppendUint64(option.AppendString(values, o.Name), math.Float64bits(value))
+			}
+		}
 	}
-	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, option.KeyOf(&values)}
+	return programKey{p.Vertex, p.Fragment, p.Compute, forms, layout, p.Reversed, string(values)}
 }
 
 // Hold returns the program of a description in some forms, with the bindings that those add. It starts no build.
 func (c *Cache) Hold(plain *plan.Program, forms desc.Forms, hidden []Hidden) (*Program, error) {
-	described, err := c.inForms(*plain, forms, hidden)
+	described, err := c.inForms(plain, forms, hidden)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,11 @@ type Hidden struct {
 }
 
 // inForms returns a program with the layout that it has in some forms.
-func (c *Cache) inForms(p plan.Program, forms desc.Forms, hidden []Hidden) (*plan.Program, error) {
+func (c *Cache) inForms(plain *plan.Program, forms desc.Forms, hidden []Hidden) (*plan.Program, error) {
+	if forms&desc.Rows == 0 && len(hidden) == 0 {
+		return plain, nil
+	}
+	p := *plain
 	p.Groups = slices.Clone(p.Groups)
 	if forms&desc.Rows != 0 {
 		p.Groups = withRows(p.Groups)

@@ -1,12 +1,14 @@
 package pipeline
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/option"
 )
 
 // Layout is a bind group layout.
@@ -29,14 +31,8 @@ type layoutCache struct {
 	pipelineLayouts map[string]driver.Handle
 }
 
-// layoutKey spells out all that WebGPU knows of a layout.
-func layoutKey(l *desc.GroupLayout) string {
-	var key []byte
-	for _, b := range l.Bindings {
-		key = fmt.Appendln(key, b.Number, b.Visibility, b.MinSize, b.Dynamic, b.Multisampled, b.Type, b.Dimension, b.Sample, b.Format, b.Access)
-	}
-	return string(key)
-}
+// bindingKeyer spells out all that WebGPU knows of a binding.
+var bindingKeyer = sync.OnceValue(func() *option.Keyer[desc.Binding] { return option.NewKeyer[desc.Binding]("Name", "At") })
 
 // EmptyLayout stands for a gap among a pipeline's groups.
 var EmptyLayout = &desc.GroupLayout{Name: "empty"}
@@ -46,32 +42,34 @@ func (c *layoutCache) groupLayout(described *desc.GroupLayout) (*Layout, error) 
 	if described == nil {
 		described = EmptyLayout
 	}
-	key := layoutKey(described)
-	if c.layouts[key] == nil {
+	key := make([]byte, 0, 512)
+	for i := range described.Bindings {
+		key = bindingKeyer().Append(key, &described.Bindings[i])
+	}
+	if c.layouts[string(key)] == nil {
 		handle, err := c.driver.CreateGroupLayout(described)
 		if err != nil {
 			return nil, err
 		}
-		c.layouts[key] = &Layout{handle, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() }), described.Bindings}
+		c.layouts[string(key)] = &Layout{handle, slices.ContainsFunc(described.Bindings, func(b desc.Binding) bool { return b.Writes() }), described.Bindings}
 	}
-	return c.layouts[key], nil
+	return c.layouts[string(key)], nil
 }
 
 // pipelineLayout returns the layouts of a pipeline's groups, and of the whole. It is called with mu held.
 func (c *layoutCache) pipelineLayout(p *plan.Program) ([]*Layout, driver.Handle, error) {
 	var layouts []*Layout
 	var handles []driver.Handle
-	var key []byte
+	key := make([]byte, 0, 64)
 	for i, described := range p.Groups {
 		if described != nil && p.Idle != nil { // WebGPU counts every entry of a bound group as used
-			isIdle := func(b desc.Binding) bool { return slices.Contains(p.Idle, desc.Slot{Group: i, Binding: b.Number}) }
-			described = &desc.GroupLayout{Name: described.Name, Bindings: slices.DeleteFunc(slices.Clone(described.Bindings), isIdle)}
+			described = &desc.GroupLayout{Name: described.Name, Bindings: plan.Without(p.Idle, i, described.Bindings)}
 		}
 		l, err := c.groupLayout(described)
 		if err != nil {
 			return nil, 0, err
 		}
-		layouts, handles, key = append(layouts, l), append(handles, l.Handle), fmt.Appendln(key, l.Handle)
+		layouts, handles, key = append(layouts, l), append(handles, l.Handle), binary.LittleEndian.AppendUint64(key, uint64(l.Handle))
 	}
 	if c.pipelineLayouts[string(key)] == 0 {
 		handle, err := c.driver.CreatePipelineLayout(p.Name, handles)

@@ -13,7 +13,7 @@ type Live struct {
 	Declared *Pass
 	Declaration
 
-	unrevised        []plan.Pipeline
+	unrevised        *plan.Pass
 	held             *passHoldings // nil until it has joined the frame
 	pipelines        []*livePipeline
 	replay           replay
@@ -25,8 +25,8 @@ type Live struct {
 }
 
 // NewLive returns a pass with a declaration from its Snapshot, and with the stages that stand for its shaders now.
-func (d *Device) NewLive(p *Pass, declared Declaration) (*Live, error) {
-	live := &Live{Declared: p, Declaration: declared, unrevised: declared.Pipelines, members: map[*Pipeline]*livePipeline{}}
+func (d *Device) NewLive(p *Pass, declared *Declaration) (*Live, error) {
+	live := &Live{Declared: p, Declaration: *declared, unrevised: &declared.Pass, members: map[*Pipeline]*livePipeline{}}
 	var err error
 	live.Pipelines, err = d.Pipelines.Revised(declared.Pipelines)
 	return live, err
@@ -34,14 +34,12 @@ func (d *Device) NewLive(p *Pass, declared Declaration) (*Live, error) {
 
 // Unrevised returns the pass with its generated shaders, and the variants that its function has asked for.
 func (p *Live) Unrevised() (_ *plan.Pass, variants []plan.Pipeline) {
-	pass := p.Pass
-	pass.Pipelines, pass.Off = p.unrevised, false
 	for _, l := range p.pipelines {
 		if l.onDemand {
 			variants = append(variants, l.declared.planned())
 		}
 	}
-	return &pass, variants
+	return p.unrevised, variants
 }
 
 // Joined reports whether the pass has been given its pipelines.

@@ -73,9 +73,9 @@ func NewPass(owner *Owner, name string, kind plan.Kind) *Pass {
 }
 
 // Snapshot returns the pass as it is declared now, for a frame.
-func (p *Pass) Snapshot() Declaration {
+func (p *Pass) Snapshot() *Declaration {
 	p.uncompiled.Store(false)
-	return p.Declaration
+	return new(p.Declaration)
 }
 
 // SetFunction sets the function that draws or dispatches. method names the public call, for messages.
