@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,8 +42,6 @@ type Options struct {
 	Exclude []string
 	// SkipInvalid leaves out the files that are not valid WGSL, with a warning.
 	SkipInvalid bool
-
-	overlay func(dir string, files fs.FS) fs.FS // see project.Flags
 }
 
 // Validate reports options that make no sense.

@@ -21,6 +21,11 @@ import (
 // folder, or in one file of it if file, a path within the folder, is not empty.
 func Vet(dir, file string, options Options) (reflect.Diagnostics, error) {
 	_, warnings, err := build(dir, file, &options)
+	return allFaults(warnings, err)
+}
+
+// allFaults returns the diagnostics of a build, whether or not they failed it.
+func allFaults(warnings reflect.Diagnostics, err error) (reflect.Diagnostics, error) {
 	if faults, ok := errors.AsType[reflect.Diagnostics](err); ok {
 		return faults, nil
 	}
@@ -52,16 +57,17 @@ func openLoader(dir, file string, options *Options) (l *loader, _ string, err er
 	if err != nil {
 		return nil, "", err
 	}
+	return newLoader(p, options), file, nil
+}
+
+func newLoader(p *project.Project, options *Options) *loader {
 	folder := &model.Folder{Path: p.Path, WholeGroups: func(file string) bool { return p.PackageOf(file).WholeGroups }}
 	folder.Constants = options.Constants
-	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: folder, options: options, faults: map[string]diag.List{}}, file, nil
+	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: folder, options: options, faults: map[string]diag.List{}}
 }
 
 func (o *Options) flags() project.Flags {
-	return project.Flags{Features: o.Features, Constants: o.Constants, WholeGroups: o.WholeGroups, Overlay: func(dir string, files fs.FS) fs.FS {
-		if o.overlay != nil {
-			files = o.overlay(dir, files)
-		}
+	return project.Flags{Features: o.Features, Constants: o.Constants, WholeGroups: o.WholeGroups, Overlay: func(_ string, files fs.FS) fs.FS {
 		return &listedFS{FS: files}
 	}}
 }
@@ -76,10 +82,14 @@ func build(dir, only string, options *Options) (*built, reflect.Diagnostics, err
 		return nil, nil, err
 	}
 	defer l.project.Close()
+	return l.build(only)
+}
+
+func (l *loader) build(only string) (_ *built, _ reflect.Diagnostics, err error) {
 	if err := l.project.Faults.Err(); err != nil { // shaders would only repeat them
 		return nil, nil, err
 	}
-	l.folder.Types, _ = options.typeMap()
+	l.folder.Types, _ = l.options.typeMap()
 	misnamed := l.findFeatures()
 	var unfollowed diag.List
 	if only == "" || IsFrameFile(only) {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what is missing of each part that is named, and says what it installs.
 #   gpu    wgpu-native with its headers, and on Linux a Vulkan driver
-#   tests  a C compiler, Chromium, Xvfb, Vulkan's validation layer, and what GLFW builds with
+#   tests  a C compiler, Chromium, Xvfb, Neovim, Vulkan's validation layer, and what GLFW builds with
 #   lint   golangci-lint, into .tools, and what GLFW builds with
 #   node   Node.js and npm, for the extension for VS Code
 #   firefox, wine   those, from Debian
@@ -9,6 +9,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 layers_version=1.4.341.0
+neovim_version=0.12.2
 lint_version=2.15.0
 os=$(go env GOHOSTOS)
 packages=
@@ -76,6 +77,10 @@ test_tools() {
 	exists "$prefix"/conda-meta/vulkan-validation-layers-$layers_version-*.json ||
 		from_conda "$prefix" "vulkan-validation-layers=$layers_version" ||
 		say "without conda, the examples are not tested under Vulkan's validation layer"
+	# Debian's Neovim is too old for the manual's set-up.
+	prefix=${XDG_CACHE_HOME:-$HOME/.cache}/wgslgen/neovim
+	exists "$prefix"/conda-meta/nvim-$neovim_version-*.json || from_conda "$prefix" "nvim=$neovim_version" ||
+		say "without conda, the language server is tested in Neovim only if that is on the path"
 }
 
 linter() {

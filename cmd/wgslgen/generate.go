@@ -11,14 +11,18 @@ import (
 	"github.com/wgslgen/wgslgen/internal/watch"
 )
 
-func generate(args []string) error {
-	f := newFlags()
+func generateFlags() (f *flags, checking, watching *bool) {
+	f = newFlags()
 	f.StringVar(&f.options.Out, "o", "", "")
 	f.StringVar(&f.options.Package, "pkg", "", "")
 	f.BoolVar(&f.options.SkipInvalid, "skip-invalid", false, "")
 	f.list(&f.options.Types, "type")
 	f.list(&f.options.Exclude, "exclude")
-	checking, watching := f.Bool("check", false, ""), f.Bool("watch", false, "")
+	return f, f.Bool("check", false, ""), f.Bool("watch", false, "")
+}
+
+func generate(args []string) error {
+	f, checking, watching := generateFlags()
 	paths, err := f.parse(args)
 	switch {
 	case err != nil:

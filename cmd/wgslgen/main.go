@@ -27,6 +27,7 @@ Usage:
   wgslgen lower [flags] FILE      print the WGSL that the native driver gets
   wgslgen graph [flags] FILE      show the plan of a frame file
   wgslgen fmt [flags] [PATH...]   format shaders, or standard input
+  wgslgen lsp [flags]             serve an editor, on standard input and output
   wgslgen init [flags] DIR        start a project, or add shaders to a module
   wgslgen setup [flags]           install wgpu-native, or get it for shipping
   wgslgen doctor                  check that this machine can draw
@@ -92,7 +93,7 @@ var errVersion = errors.New("the version was asked for")
 
 var commands = map[string]func(args []string) error{
 	"vet": vet, "reflect": describe, "lower": lower, "graph": graph, "fmt": formatShaders,
-	"init": initProject, "setup": setup, "doctor": examine,
+	"init": initProject, "setup": setup, "doctor": examine, "lsp": serveEditor,
 }
 
 func main() {

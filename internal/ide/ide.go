@@ -58,6 +58,9 @@ type ID struct {
 	Name  string
 }
 
+// FeatureScope is the scope of the names in conditions.
+const FeatureScope = "@if"
+
 // A Name is a place that declares or mentions something.
 type Name struct {
 	At   diag.Location

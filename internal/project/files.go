@@ -15,7 +15,12 @@ import (
 const ConstantsPath = "@constants.wesl"
 
 // FS returns the project's files by their paths. Its listings leave out the packages outside the shader folder.
-func (p *Project) FS() fs.FS { return files{p} }
+func (p *Project) FS() fs.FS {
+	if p.view != nil {
+		return p.view
+	}
+	return files{p}
+}
 
 type files struct{ *Project }
 

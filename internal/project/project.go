@@ -82,6 +82,7 @@ type Project struct {
 
 	folders, manifests []string // those that can be edited
 	opened             []*os.Root
+	view               fs.FS // see Unsaved
 }
 
 // A Pipeline is one that the project file declares, as a directive would.

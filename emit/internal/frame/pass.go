@@ -19,6 +19,10 @@ var (
 	renderKeys = []string{"depth", "multisample", "encoded", "clear", "draw", "viewport", "scissor", "blend-constant", "stencil-reference"}
 	// wiringKeys can stand in a pass, for all its pipelines, or in the table of one.
 	wiringKeys = append([]string{"read", "write", "values", "overrides", "features", "materials", "dispatch"}, state.Keys()...)
+
+	passKeys     = slices.Concat([]string{"pipelines", "uses", "pass-through", "copy", "mips"}, commonKeys, renderKeys, wiringKeys)
+	pipelineKeys = slices.Concat([]string{"name", "as"}, stageKeys, wiringKeys)
+	endKeys      = []string{"from", "to"}
 )
 
 func (r *resolver) pass(n *node) *desc.FramePass {
@@ -30,7 +34,7 @@ func (r *resolver) pass(n *node) *desc.FramePass {
 		r.table(n, "a pass that makes mip levels", append([]string{"mips"}, commonKeys...)...)
 		r.mipsPass(p, what)
 	} else {
-		r.table(n, "a pass", slices.Concat([]string{"pipelines", "uses", "pass-through", "copy", "mips"}, commonKeys, renderKeys, wiringKeys)...)
+		r.table(n, "a pass", passKeys...)
 		r.shaderPass(p, n)
 	}
 	if name := n.Get("name"); r.text(name) != "" {
@@ -42,7 +46,7 @@ func (r *resolver) pass(n *node) *desc.FramePass {
 
 // ends resolves a table of a source and a destination.
 func (r *resolver) ends(n *node, what string) (from, to *View) {
-	r.table(n, what, "from", "to")
+	r.table(n, what, endKeys...)
 	if n.Kind == unstable.Table && (n.Get("from") == nil || n.Get("to") == nil) {
 		r.wrong(n, "both `from` and `to`")
 	}
@@ -143,7 +147,7 @@ var stageKeys = []string{"vertex", "fragment"}
 
 func (r *resolver) findPipeline(n *node) *model.Pipeline {
 	if n.Kind == unstable.Table {
-		r.table(n, "a pipeline", slices.Concat([]string{"name", "as"}, stageKeys, wiringKeys)...)
+		r.table(n, "a pipeline", pipelineKeys...)
 		r.text(n.Get("vertex"))
 		r.text(n.Get("fragment"))
 	}

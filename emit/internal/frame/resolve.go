@@ -69,9 +69,11 @@ func (s *shaders) resolve(file *File, alone bool) *resolver {
 	return r
 }
 
+var fileKeys = []string{"srgb", "parameters", "targets", "buffers", "samplers", "pass"}
+
 func (r *resolver) resolve() {
 	root := r.file.root
-	r.table(root, "a frame file", "srgb", "parameters", "targets", "buffers", "samplers", "pass")
+	r.table(root, "a frame file", fileKeys...)
 	r.frame.Desc.SRGB = r.boolean(root.Get("srgb"))
 	r.declareScreen()
 	for _, section := range []struct {

@@ -58,10 +58,16 @@ func shorthand(n *node, key string) *node {
 	return n
 }
 
+var (
+	targetKeys = []string{"format", "scale", "size", "size-of", "resizable", "mips", "layers", "shape", "clear", "keep", "persistent", "input"}
+	shapes     = []string{"1d", "2d", "2d-array", "cube", "cube-array", "3d"}
+	bufferKeys = []string{"length", "length-of", "input"}
+)
+
 func (r *resolver) target(n *node) {
 	resource, faults := r.declare(n, Texture), len(r.faults)
 	if n.Kind == unstable.Table {
-		r.table(n, "a target", "format", "scale", "size", "size-of", "resizable", "mips", "layers", "shape", "clear", "keep", "persistent", "input")
+		r.table(n, "a target", targetKeys...)
 	}
 	t := &resource.target
 	*t = desc.FrameTarget{Name: n.Key, Format: r.format(n), Layers: r.count(n.Get("layers")), Persistent: r.boolean(n.Get("persistent"))}
@@ -177,7 +183,7 @@ func (r *resolver) measurements(n *node, t *desc.FrameTarget) {
 	if t.Layers > 0 {
 		usual = desc.D2Array
 	}
-	t.Dimension = cmp.Or(desc.Dimension(r.oneOf(n.Get("shape"), "1d", "2d", "2d-array", "cube", "cube-array", "3d")), usual)
+	t.Dimension = cmp.Or(desc.Dimension(r.oneOf(n.Get("shape"), shapes...)), usual)
 }
 
 func (r *resolver) clearValue(n *node, depth bool) (value [4]float64) {
@@ -200,7 +206,7 @@ func (r *resolver) clearValue(n *node, depth bool) (value [4]float64) {
 func (r *resolver) buffer(n *node) {
 	resource := r.declare(n, Buffer)
 	if n.Kind == unstable.Table {
-		r.table(n, "a buffer", "length", "length-of", "input")
+		r.table(n, "a buffer", bufferKeys...)
 	}
 	resource.Input = r.boolean(n.Get("input"))
 	switch length := shorthand(n, "length"); {

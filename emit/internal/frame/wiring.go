@@ -265,9 +265,11 @@ func (r *resolver) renderState(w *wiring, table *node) {
 	r.faults = append(r.faults, state.Parse(w.wired.State, settings, w.outputs())...)
 }
 
+var dispatchKeys = []string{"over", "elements", "workgroups", "indirect"}
+
 func (r *resolver) work(w *wiring, n *node) *desc.FrameWork {
 	faults := len(r.faults)
-	if r.table(n, "`dispatch`", "over", "elements", "workgroups", "indirect"); len(r.faults) > faults {
+	if r.table(n, "`dispatch`", dispatchKeys...); len(r.faults) > faults {
 		return nil
 	} else if len(n.Items) != 1 {
 		r.wrong(n, "one of `over`, `elements`, `workgroups` and `indirect`")

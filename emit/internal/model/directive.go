@@ -85,11 +85,7 @@ func (b *builder) checkDirectives(s *Shader) {
 }
 
 func (b *builder) unknownDirective(d *reflect.Directive) {
-	names := slices.Clone(freeDirectives)
-	for _, r := range directiveRules {
-		names = append(names, r.name)
-	}
-	slices.Sort(names)
+	names := DirectiveNames()
 	at := d.Pos
 	at.Start += int32(strings.Index(at.Text(), ":") + 1)
 	at.End = min(at.End, at.Start+int32(len(d.Name)))

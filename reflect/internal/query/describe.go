@@ -39,7 +39,7 @@ func (f *File) describeUndeclared(name ide.Name) ide.Description {
 	switch name.Of.Scope {
 	case "":
 		return describePredeclared(word)
-	case featureScope:
+	case ide.FeatureScope:
 		if slices.Contains(f.varying, word) {
 			return ide.Description{Facts: "This feature differs between the variants of the shader."}
 		} else if on, ok := f.usual.Features()[word]; ok {

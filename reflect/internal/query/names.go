@@ -11,11 +11,8 @@ import (
 	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
-// The scopes of what has no declaration, and is not in WGSL's own scope. That of a swizzle, or of a member of a built-in result, is its type.
-const (
-	builtinValueScope = "@builtin"
-	featureScope      = "@if"
-)
+// builtinValueScope is the scope of the names in @builtin. That of a swizzle, or of a member of a built-in result, is its type.
+const builtinValueScope = "@builtin"
 
 // A namer lists the names of a variant.
 type namer struct {
@@ -115,7 +112,7 @@ func (n *namer) paths(wesl *syntax.Extensions) {
 	}
 	for _, c := range wesl.Conditions {
 		for _, feature := range c.Features() {
-			n.add(n.Own.Source.At(feature.Span), diag.Location{}, featureScope, ide.Choice)
+			n.add(n.Own.Source.At(feature.Span), diag.Location{}, ide.FeatureScope, ide.Choice)
 		}
 	}
 }
