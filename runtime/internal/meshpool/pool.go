@@ -22,7 +22,7 @@ type Pool struct {
 type page struct {
 	buffer *store.Object
 	size   int
-	free   [][2]int // ascending ranges, no two of which touch
+	free   *space
 }
 
 // Lease is a mesh's part of a page.
@@ -31,6 +31,7 @@ type Lease struct {
 	Handle   driver.Handle // of the page
 	pool     *Pool
 	page     *page
+	start    int // of its range, which may begin with a gap
 	returned atomic.Bool
 }
 
@@ -45,67 +46,39 @@ func New(dev *store.Device) *Pool { return &Pool{dev: dev} }
 
 // Lease returns a part of a page that holds data, at a multiple of align. Both are multiples of 4.
 func (p *Pool) Lease(data []byte, align int) (*Lease, error) {
-	from, start, err := p.take(len(data), align)
+	from, start, end, err := p.take(len(data), align)
 	if err != nil {
 		return nil, err
 	}
-	m := from.buffer.Memory()
-	l := &Lease{Span: store.Span{Object: from.buffer, Offset: start, Count: len(data)}, Handle: m.Handle, pool: p, page: from}
+	m, offset := from.buffer.Memory(), end-len(data)
+	l := &Lease{Span: store.Span{Object: from.buffer, Offset: offset, Count: len(data)}, Handle: m.Handle, pool: p, page: from, start: start}
 	// No frame uses this part, so the write need not be ordered within one.
-	if err := p.dev.Driver.WriteBuffer(driver.Write{Buffer: m.Handle, Offset: start, Data: data}); err != nil {
+	if err := p.dev.Driver.WriteBuffer(driver.Write{Buffer: m.Handle, Offset: offset, Data: data}); err != nil {
 		l.Return()
 		return nil, err
 	}
 	return l, nil
 }
 
-func (p *Pool) take(size, align int) (from *page, start int, err error) {
+func (p *Pool) take(size, align int) (from *page, start, end int, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	held := 0
 	for _, page := range p.pages {
-		if start, ok := page.take(size, align); ok {
-			return page, start, nil
+		if start, end, ok := page.free.take(size, align); ok {
+			return page, start, end, nil
 		}
 		held += page.size
 	}
 	capacity := max(size, min(max(smallestPage, held), largestPage))
-	added := &page{store.DeclareBuffer(p.dev, "meshes", capacity), capacity, [][2]int{{0, capacity}}}
+	added := &page{store.DeclareBuffer(p.dev, "meshes", capacity), capacity, newSpace(capacity)}
 	added.buffer.Make()
 	if added.buffer.Broken != nil {
-		return nil, 0, added.buffer.Broken
+		return nil, 0, 0, added.buffer.Broken
 	}
 	p.pages = append(p.pages, added)
-	start, _ = added.take(size, align)
-	return added, start, nil
-}
-
-func (p *page) take(size, align int) (start int, ok bool) {
-	for i, room := range p.free {
-		start := store.RoundUp(room[0], align)
-		if end := start + size; end <= room[1] {
-			rest := slices.DeleteFunc([][2]int{{room[0], start}, {end, room[1]}}, func(r [2]int) bool { return r[0] == r[1] })
-			p.free = slices.Replace(p.free, i, i+1, rest...)
-			return start, true
-		}
-	}
-	return 0, false
-}
-
-// give takes a range back, and reports whether the page is then empty.
-func (p *page) give(start, end int) bool {
-	from, _ := slices.BinarySearchFunc(p.free, start, func(room [2]int, at int) int { return room[0] - at })
-	to := from
-	if from > 0 && p.free[from-1][1] == start {
-		from--
-		start = p.free[from][0]
-	}
-	if to < len(p.free) && p.free[to][0] == end {
-		end = p.free[to][1]
-		to++
-	}
-	p.free = slices.Replace(p.free, from, to, [2]int{start, end})
-	return end-start == p.size
+	start, end, _ = added.free.take(size, align)
+	return added, start, end, nil
 }
 
 // Returned reports whether Return has been called.
@@ -120,7 +93,7 @@ func (l *Lease) Return() {
 	p.dev.Retire(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if l.page.give(l.Offset, l.Offset+l.Count) {
+		if l.page.free.give(l.start, l.Offset+l.Count) == l.page.size {
 			p.pages = slices.DeleteFunc(p.pages, func(other *page) bool { return other == l.page })
 			l.page.buffer.Close()
 		}
