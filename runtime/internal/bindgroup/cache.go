@@ -20,8 +20,8 @@ type Cache struct {
 
 	mu       sync.Mutex
 	groups   map[string]*group
-	binders  map[driver.Handle]map[*group]struct{} // by the buffer or view that they bind
-	samplers map[driver.Sampler]driver.Handle
+	binders  map[driver.Handle]map[*group]struct{} // by the buffer, view or sampler that they bind
+	samplers map[driver.Sampler]keptSampler
 	key      []byte
 }
 
@@ -32,14 +32,14 @@ type group struct {
 	usedAt uint64
 }
 
-// maxAge is the number of frames after which an unused group may go.
+// maxAge is the number of frames after which an unused group or sampler may go.
 const maxAge = 256
 
 // NewCache returns an empty cache.
 func NewCache(dev *store.Device) *Cache {
 	c := &Cache{
 		dev: dev, groups: map[string]*group{}, binders: map[driver.Handle]map[*group]struct{}{},
-		samplers: map[driver.Sampler]driver.Handle{},
+		samplers: map[driver.Sampler]keptSampler{},
 	}
 	dev.OnRelease(c.dropBinding)
 	return c
@@ -70,7 +70,7 @@ func (c *Cache) Group(described driver.Group) (driver.Handle, error) {
 func (c *Cache) add(g *group, entries []driver.GroupEntry) {
 	c.groups[g.key] = g
 	for _, e := range entries {
-		if e.Kind == driver.KindSampler || slices.Contains(g.binds, e.Handle) {
+		if slices.Contains(g.binds, e.Handle) {
 			continue
 		}
 		if c.binders[e.Handle] == nil {
@@ -115,12 +115,13 @@ func (c *Cache) release(groups []*group) {
 // Period changes often enough that a group which is asked for in each period never counts as unused.
 func (c *Cache) Period() uint64 { return c.frames.Load() / (maxAge / 2) }
 
-// Age counts a frame, and now and then retires the groups that none has used for a while.
+// Age counts a frame, and now and then retires the groups and samplers that none has used for a while.
 func (c *Cache) Age() {
 	if now := c.frames.Add(1); now%maxAge == 0 {
 		if old := c.removeUnusedSince(now - maxAge); old != nil {
 			c.dev.Retire(func() { c.release(old) })
 		}
+		c.retireSamplers(now - maxAge)
 	}
 }
 

@@ -22,7 +22,7 @@ func DefaultFor(b *desc.Binding) *Sampler {
 	return nil
 }
 
-// Sampler returns the device's sampler for a binding. It lives as long as the device.
+// Sampler returns the device's sampler for a binding.
 func (c *Cache) Sampler(s *Sampler, b *desc.Binding) (driver.Handle, error) {
 	described, err := s.Describe(b)
 	if err != nil {
@@ -30,15 +30,37 @@ func (c *Cache) Sampler(s *Sampler, b *desc.Binding) (driver.Handle, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	handle, ok := c.samplers[described]
+	kept, ok := c.samplers[described]
 	if !ok {
 		labelled := described
 		labelled.Label = b.Name
-		handle, err = c.dev.Driver.CreateSampler(labelled)
+		kept.handle, err = c.dev.Driver.CreateSampler(labelled)
 		if err != nil {
 			return 0, fmt.Errorf("%v: making the sampler %q: %w", b.At, b.Name, err)
 		}
-		c.samplers[described] = handle
 	}
-	return handle, nil
+	kept.usedAt = c.frames.Load()
+	c.samplers[described] = kept
+	return kept.handle, nil
+}
+
+type keptSampler struct {
+	handle driver.Handle
+	usedAt uint64
+}
+
+// retireSamplers retires those that no frame has used since one. A device may allow only some thousands.
+func (c *Cache) retireSamplers(since uint64) {
+	var unused []driver.Handle
+	c.mu.Lock()
+	for described, kept := range c.samplers {
+		if kept.usedAt < since {
+			delete(c.samplers, described)
+			unused = append(unused, kept.handle)
+		}
+	}
+	c.mu.Unlock()
+	for _, handle := range unused {
+		c.dev.Retire(func() { c.dev.Release(driver.KindSampler, handle) })
+	}
 }
