@@ -9,6 +9,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	batches "github.com/wgslgen/wgslgen/runtime/internal/fixture/batches/gen"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -169,6 +170,34 @@ func rectangleRenderer(t *testing.T, dev *gpu.Device) func([]rectangle) []uint32
 		texels, err := target.Read(t.Context())
 		must(t, err)
 		return store.ElementsOf[uint32](texels)
+	}
+}
+
+// A batched shader takes the instances from desc.FirstRow on for rows, so a draw that may have such instances runs another.
+func TestHighInstancesKeepTheirNumbersAndValues(t *testing.T) {
+	r := newRig(t)
+	r.needs("indirect-first-instance")
+	const first = desc.FirstRow + 5
+	target := gpu.NewTarget(r.g, "target", gpu.R32Uint, gpu.Fixed(batches.Side, batches.Side), gpu.Keep())
+	pass := gpu.NewPass(r.g, "rectangles", batches.UintColorTargets{Color: target})
+	counted := batches.NewCounted(pass, batches.GlazeGroup{Glaze: gpu.NewBuffer[uint32](r.dev)})
+	pixel, _ := rectangleMesh(r.dev, 0)
+	indirect := pixel.Indirect(gpu.NewBufferOf(r.dev, gpu.DrawArgs{Vertices: 6, Instances: 1, FirstInstance: first}))
+	meshes, instances := []gpu.Mesh{pixel, indirect, pixel, pixel, pixel.InstanceRange(first, 1), indirect}, []uint32{0, first, 0, 0, first, first}
+	var want []uint32
+	for x, instance := range instances {
+		want = append(want, uint32(x+1)+1000*instance)
+	}
+	pass.OnDraw(func() {
+		for x, mesh := range meshes { // the shader adds the instance to the shift
+			counted.Draw(mesh, batches.Place{Shift: [2]uint32{uint32(x) - instances[x], 0}, Tone: uint32(x + 1)})
+		}
+	})
+	for range 3 {
+		r.compute()
+		got, err := gpu.TexelsLater[uint32](target.Rect(0, 0, len(want), 1)).Wait(t.Context())
+		must(t, err)
+		r.equal("the pixels", got, want)
 	}
 }
 

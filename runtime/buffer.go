@@ -43,12 +43,7 @@ func (u untyped) buffer() untyped { return u }
 // with returns another view of the same buffer.
 func (u untyped) with(s store.Span) untyped { return untyped{u.dev, s} }
 
-func (u untyped) named(name string) untyped {
-	if u.span.Object != nil {
-		u.span.Name = name
-	}
-	return u
-}
+func (u untyped) named(name string) untyped { return u.with(u.span.Named(name)) }
 
 // AnyBuffer is a Buffer, an Array or a Tailed.
 type AnyBuffer interface {
@@ -157,6 +152,7 @@ func newBuffer(dev *Device, holds contents, name string, size int) untyped {
 }
 
 // Named gives the buffer a name for messages and charts, in place of its type's, and returns it. Call it before the buffer is used.
+// On a view of a part of a buffer, it names only the view that it returns.
 func (b Buffer[T]) Named(name string) Buffer[T] { return Buffer[T]{b.named(name)} }
 
 // Named is [Buffer.Named] for an array.

@@ -355,7 +355,7 @@ func TestWhatAPicturesAlphaBecomes(t *testing.T) {
 		option        gpu.TextureOption
 		first, second []byte
 	}{
-		{gpu.TextureOption{}, []byte{200, 100, 0, 255, 167, 83, 33, 0, 0, 0, 200, 51, 9, 9, 9, 0}, []byte{200, 100, 0, 128, 0, 0, 200, 26}},
+		{gpu.TextureOption{}, slices.Clone(source.Pix), []byte{200, 100, 0, 128, 0, 0, 200, 26}},
 		{gpu.Premultiplied(), []byte{200, 100, 0, 255, 0, 0, 0, 0, 0, 0, 40, 51, 0, 0, 0, 0}, []byte{100, 50, 0, 128, 0, 0, 20, 26}},
 		{gpu.AlphaAsData(), slices.Clone(source.Pix), []byte{100, 50, 0, 128, 5, 5, 105, 26}},
 	} {
@@ -368,5 +368,10 @@ func TestWhatAPicturesAlphaBecomes(t *testing.T) {
 			}
 		}
 	}
+	premultiplied := &image.RGBA{Pix: []byte{200, 100, 0, 255, 0, 0, 0, 0, 0, 0, 40, 51, 0, 0, 40, 51}, Stride: 16, Rect: source.Rect}
+	got, err := gpu.NewTextureFrom(r.dev, "picture", gpu.RGBA8Unorm, premultiplied).Read(t.Context())
+	must(t, err)
+	r.equal("the texel between two others", got[4:8], []byte{167, 83, 33, 0})
+	must(t, gpu.NewTextureFrom(r.dev, "picture", gpu.RGBA8UnormSRGB, source).Err())
 	r.equal("the caller's picture", source.Pix[4:8], []byte{0, 0, 0, 0})
 }

@@ -75,18 +75,13 @@ func NewMesh[V Vertex](dev *Device, vertices []V) Mesh {
 
 // NewIndexedMesh uploads vertices and indices as a mesh. The largest value of I restarts a strip.
 func NewIndexedMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I) Mesh {
-	span := record.IndexSpan{Least: math.MaxUint32}
 	for at, i := range indices {
-		switch {
-		case i == ^I(0):
-		case uint64(i) >= uint64(len(vertices)):
+		if i != ^I(0) && uint64(i) >= uint64(len(vertices)) {
 			return meshOf(record.BrokenMesh(fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, i, len(vertices))))
-		default:
-			span = record.IndexSpan{Least: min(span.Least, uint32(i)), Most: max(span.Most, uint32(i)), Known: true}
 		}
 	}
 	mesh := ownMesh(dev, vertices, driver.IndexSize(store.SizeOf[I]()), store.SliceBytes(indices))
-	mesh.m.Data.Indexes = span
+	mesh.m.Data.Indexes = record.NewIndices(indices)
 	return mesh
 }
 
@@ -163,7 +158,7 @@ type DrawIndexedArgs struct {
 }
 
 // Indirect returns the mesh as an indirect draw, whose counts the GPU reads from args. [View] gives such a buffer from any other.
-// The arguments count from the start of the mesh's buffers, and take the place of any Range, BaseVertex or Instanced.
+// The arguments count from the start of the mesh's buffers, so it is an error to draw it with a Range, BaseVertex or Instanced.
 func (m Mesh) Indirect(args Buffer[DrawArgs]) Mesh { return m.indirect(args.span, record.PlainArgs) }
 
 // IndirectIndexed is Indirect for a mesh with indices.
@@ -191,9 +186,9 @@ func (m Mesh) indirect(args store.Span, kind record.MeshFlags) Mesh {
 	return m
 }
 
-// Named gives the mesh's buffers a name for messages, and returns it. Call it before the mesh is drawn.
+// Named gives the mesh a name for messages, and returns it. Call it before the mesh is drawn. The name of a Range is its own.
 func (m Mesh) Named(name string) Mesh {
-	m.m.Data = m.m.Data.Named(name)
+	m.m.Name(name)
 	return m
 }
 

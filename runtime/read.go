@@ -23,9 +23,9 @@ func (b Buffer[T]) ReadLater() Request[T] { return b.request(context.Background(
 
 func (b Buffer[T]) request(ctx context.Context) Request[T] {
 	pending, err := b.download(ctx)
-	return Request[T]{readback.Started(pending, err, func(data []byte) (value T) {
+	return Request[T]{readback.Started(pending, err, func(data []byte) (value T, _ error) {
 		copy(store.BytesOf(&value), data)
-		return value
+		return value, nil
 	})}
 }
 
@@ -48,7 +48,9 @@ func (a Array[E]) ReadLater(into []E) Request[[]E] { return a.request(context.Ba
 func (a Array[E]) request(ctx context.Context, into []E) Request[[]E] {
 	pending, err := a.download(ctx)
 	if err == nil && into != nil && !pending.Into(store.SliceBytes(into)) {
-		err = fmt.Errorf("cannot read the %d elements of %q into a slice of %d: for a part of the array, use Slice", a.Len(), a.span.Name, len(into))
+		err = fmt.Errorf("cannot read the %d elements of %s into a slice of %d: for a part of the array, use Slice", a.Len(), a.span.Quoted(), len(into))
 	}
-	return Request[[]E]{readback.Started(pending, err, store.ElementsOf[E])}
+	return Request[[]E]{readback.Started(pending, err, elementsOf[E])}
 }
+
+func elementsOf[E any](data []byte) ([]E, error) { return store.ElementsOf[E](data), nil }

@@ -41,7 +41,8 @@ func (p Pixels) At(x, y int) [4]float32 {
 }
 
 // Pixels waits for the submitted work and returns the view's first layer of its
-// first mip level, in any format. A target needs the option Keep.
+// first mip level, in any format. A target needs the option Keep. An integer that a
+// float32 cannot hold exactly is an error: use [TexelsLater] for those.
 func (t Texture[K, D]) Pixels(ctx context.Context) (Pixels, error) { return t.pixels(ctx).Wait(ctx) }
 
 // PixelsLater asks for what Pixels returns. The first call for a format may wait for a small shader to compile.
@@ -49,8 +50,12 @@ func (t Texture[K, D]) PixelsLater() Request[Pixels] { return t.pixels(context.B
 
 func (t Texture[K, D]) pixels(ctx context.Context) Request[Pixels] {
 	pending, err := t.download(ctx, readback.AsFloats)
-	return Request[Pixels]{readback.Started(pending, err, func(data []byte) Pixels {
-		return Pixels{pending.Width, pending.Height, pending.Floats(data)}
+	return Request[Pixels]{readback.Started(pending, err, func(data []byte) (Pixels, error) {
+		values, err := pending.ExactFloats(data)
+		if err != nil {
+			return Pixels{}, err
+		}
+		return Pixels{pending.Width, pending.Height, values}, nil
 	})}
 }
 
@@ -72,5 +77,5 @@ func TexelsLater[E any, K Kind, D Dimension](t Texture[K, D]) Request[[]E] {
 		return failed[[]E](err)
 	}
 	pending, err := t.download(context.Background(), readback.AsStored)
-	return Request[[]E]{readback.Started(pending, err, store.ElementsOf[E])}
+	return Request[[]E]{readback.Started(pending, err, elementsOf[E])}
 }

@@ -18,6 +18,8 @@ type watcher struct {
 	t testing.TB
 	// onPipeline, if set, runs before each pipeline is made.
 	onPipeline func()
+	// trusting leaves out the check of each release, which looks through every bundle.
+	trusting bool
 
 	mu      sync.Mutex
 	seen    watched
@@ -90,7 +92,9 @@ func (w *watcher) Release(kind driver.Kind, handle driver.Handle) {
 	case driver.KindBundle:
 		w.count(&w.seen.dropped)
 	}
-	w.checkUnbundled(handle)
+	if !w.trusting {
+		w.checkUnbundled(handle)
+	}
 	w.Device.Release(kind, handle)
 }
 

@@ -62,7 +62,7 @@ func SizeFrom(size func(Size) Size) TextureOption {
 // AllMips as the number of mip levels asks for the full chain.
 const AllMips = plan.AllMips
 
-// Mips gives a texture mip levels.
+// Mips gives a texture mip levels. A target whose size can change has only as many of them as that size allows.
 func Mips(count int) TextureOption {
 	o := TextureOption{apply: func(r *declaration) { r.Mips = count }}
 	return o.unless(count < 1 && count != AllMips, "%d mip levels: give it at least 1, or AllMips", count)

@@ -30,8 +30,9 @@ func WriteTexels[E any, K Kind, D Dimension](t Texture[K, D], texels []E) {
 // NewTextureFrom makes a texture of a picture, in any uncompressed format. For colours that
 // shaders should get as linear, take RGBA8UnormSRGB. With the option Mips, it fills every level.
 //
-// By default the colours are straight, for [BlendAlpha]. So that edges have no dark fringe, transparent black takes
-// the colour of what is near it, and mip levels weigh colours by their alpha. See [Premultiplied] and [AlphaAsData].
+// By default the colours are straight, for [BlendAlpha]. So that edges have no dark fringe, mip levels weigh colours by their
+// alpha, and transparent black takes the colour of what is near it if the format is sRGB, or the picture is premultiplied,
+// as an [image.RGBA] is. See [Premultiplied] and [AlphaAsData].
 func NewTextureFrom(dev *Device, name string, f Format[Float], picture image.Image, options ...TextureOption) Texture2D[Float] {
 	var size image.Point
 	if !isNil(picture) {

@@ -87,7 +87,7 @@ type Resource struct {
 	Like      View           // the texture and mip level whose size it follows
 	Scale     float64        // of what it follows; zero means 1
 	Layers    int            // or the depth of a 3D texture; zero means 1, or 6 for a cube
-	Mips      int            // zero means 1
+	Mips      int            // zero means 1; unless its size is fixed, it has only those that fit
 	// Clear is the colour, or the depth and the stencil value, that it is cleared to.
 	Clear *[4]float64
 	// Preserve starts each frame with the contents that the last one left.
@@ -99,20 +99,35 @@ type Resource struct {
 
 // SizeOn returns a texture's size when the screen has the given one, and some targets have been resized.
 func (r *Resource) SizeOn(screen Size, resized map[*Resource]Size) Size {
-	size, isResized := resized[r]
-	switch {
+	switch size, isResized := resized[r]; {
 	case isResized:
-	case r.Size != (Size{}) || r.Life == Imported:
+		return size
+	case r.isFixed():
 		return r.Size
 	case r.Like.isSet():
-		size = r.Like.Resource.SizeOn(screen, resized).Mip(max(r.Like.Mip, 0)).Scale(cmp.Or(r.Scale, 1))
-	default:
-		size = screen.Scale(cmp.Or(r.Scale, 1))
+		return r.Like.Resource.SizeOn(screen, resized).Mip(max(r.Like.Mip, 0)).Scale(cmp.Or(r.Scale, 1))
 	}
-	if r.Mips > size.Mips() && r.Mips <= Nominal.Mips() {
-		size.Width = 1 << (r.Mips - 1) // a small window still has every level
+	return screen.Scale(cmp.Or(r.Scale, 1))
+}
+
+func (r *Resource) isFixed() bool { return r.Size != (Size{}) || r.Life == Imported }
+
+// mipsAt returns the number of mip levels in a texture's full chain, at a size.
+func (r *Resource) mipsAt(size Size) int {
+	if r.Dimension == desc.D3 {
+		size.Width = max(size.Width, r.LayersAt(0))
 	}
-	return size
+	return size.Mips()
+}
+
+// FixedOn returns the texture as it is on a screen, with a size that follows nothing.
+func (r *Resource) FixedOn(screen Size) Resource {
+	fixed := *r
+	fixed.Size, fixed.Like, fixed.Scale = r.SizeOn(screen, nil), View{}, 0
+	if !r.isFixed() {
+		fixed.Mips = min(r.Mips, r.mipsAt(fixed.Size))
+	}
+	return fixed
 }
 
 // LayersAt returns the number of layers, or of 3D slices, that a mip level of a texture has.

@@ -141,11 +141,8 @@ func (s site) texture(r *Resource) driver.Texture {
 	}
 	size := r.SizeOn(s.Screen, s.Resized)
 	t.Width, t.Height = size.Width, size.Height
-	chain := size.Mips()
-	if t.Dimension == desc.D3 {
-		chain = max(chain, Size{t.Layers, 1}.Mips())
-	}
-	if t.Mips == AllMips {
+	chain := r.mipsAt(size)
+	if _, resized := s.Resized[r]; t.Mips == AllMips || t.Mips > chain && (resized || !r.isFixed()) {
 		t.Mips = chain
 	}
 	switch {

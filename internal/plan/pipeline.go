@@ -43,6 +43,7 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 	p.Groups, p.Idle = ps.checkGroups(index, declared)
 	s.checkLayouts(&p.Pipeline, p.Idle)
 	if p.Compute != nil {
+		s.checkComputeState(&p.Pipeline)
 		if overridden {
 			s.checkWorkgroup(&p.Pipeline)
 		}

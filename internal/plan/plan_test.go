@@ -367,7 +367,7 @@ func TestSizes(t *testing.T) {
 		{Resource{Scale: 0.5}, Size{7, 5}, Size{3, 2}},
 		{Resource{Scale: 0.01}, Size{7, 5}, Size{1, 1}},
 		{Resource{Size: Size{2, 3}}, Size{7, 5}, Size{2, 3}},
-		{Resource{Mips: 5}, Size{7, 5}, Size{16, 5}}, // wide enough for its levels
+		{Resource{Mips: 5}, Size{7, 5}, Size{7, 5}}, // it has fewer levels
 	} {
 		if got := c.r.SizeOn(c.screen, nil); got != c.want {
 			t.Errorf("%+v on %v is %v, want %v", c.r, c.screen, got, c.want)

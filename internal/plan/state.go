@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -68,6 +69,17 @@ func (s site) deriveState(p *Program, target *Resource) {
 		s.withoutDepth(p, target)
 	}
 	s.deriveStencil(p, refused || info != nil && info.Stencil)
+}
+
+// checkComputeState refuses render state on a compute pipeline.
+func (s site) checkComputeState(p *desc.Pipeline) {
+	state := reflect.ValueOf(&p.State).Elem()
+	for i := range state.NumField() {
+		if field := state.Field(i); field.Kind() != reflect.Map && !field.IsZero() { // the maps are its overrides and features
+			s.fail("%q is a compute pipeline, so the render state %s has no effect: leave that option out", p.Name, state.Type().Field(i).Name)
+			return
+		}
+	}
 }
 
 // checkTriangle refuses a state in which the full-screen triangle covers nothing.

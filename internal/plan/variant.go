@@ -31,6 +31,48 @@ func CheckVariant(g *Graph, earlier [][]Pipeline, index int, variant Pipeline) (
 	return *program, with.plan.Needs, with.err()
 }
 
+// CheckVariantAlone is CheckVariant for a graph of only the variant's pass, and costs no more in a graph of many.
+// It reports false if the variant has a fault or could bear on other passes. The program's Reversed is not set.
+func CheckVariantAlone(g Graph, earlier []Pipeline, variant Pipeline) (Program, desc.Capabilities, bool) {
+	g.Partial = true
+	planned := checkAll(&g).passes[0]
+	wider := *g.Passes[0]
+	wider.Pipelines = slices.Concat(wider.Pipelines, earlier, []Pipeline{variant})
+	g.Passes = []*Pass{&wider}
+	with := checkAll(&g)
+	ps := with.passes[0]
+	others, program := ps.programs[:len(ps.programs)-1], &ps.programs[len(ps.programs)-1]
+	alone := with.errors == nil &&
+		!slices.ContainsFunc(ps.accesses, func(a *access) bool { return !planned.foresees(a) }) &&
+		(!ps.Depth.isSet() || slices.ContainsFunc(others, program.usesDepthAs))
+	return *program, with.plan.Needs, alone
+}
+
+// foresees reports whether an access leaves the order of a graph's passes as the pass's own accesses have it.
+func (ps *pass) foresees(a *access) bool {
+	return a.role == Read && a.Resource.Life == Imported && a.Plane == Current || slices.ContainsFunc(ps.accesses, func(b *access) bool {
+		return b.View == a.View && b.role == a.role && b.usage&a.usage == a.usage &&
+			(b.writes || !a.writes) && (a.optional || !b.optional) && (b.sampled || !a.sampled)
+	})
+}
+
+// usesDepthAs reports whether every check of a depth target that another pipeline of its pass passes holds for this one too.
+func (p *Program) usesDepthAs(other Program) bool {
+	own, others := depthTest{Program: p}, depthTest{Program: &other}
+	test, writes := p.State.DepthTest, p.State.DepthWrite == desc.DepthWriteOn
+	switch {
+	case !writes && (test == desc.Always || test == desc.Never || test == desc.NotEqual):
+		return true
+	case writes && other.State.DepthWrite != desc.DepthWriteOn, other.writesStencil() && !p.writesStencil():
+		return false
+	case (writes || test == desc.Equal) && p.Vertex != other.Vertex && (p.Vertex == nil || !p.Vertex.Invariant):
+		return false
+	case own.atFarPlane() || others.atFarPlane():
+		return own.atFarPlane() == others.atFarPlane() && test == other.State.DepthTest
+	}
+	return test == other.State.DepthTest || own.takesLess() && others.takesLess() || own.takesGreater() && others.takesGreater()
+}
+
 // checkPlanned refuses a pass's last pipeline if it does what the pass was not planned for.
 func (ps *pass) checkPlanned(p *Program, planned *pass) {
 	s := ps.site.near(placeOf(&p.Pipeline)).advise("call Variant with these options before Compile too, so that the plan has it")

@@ -111,6 +111,9 @@ func CheckRange(v View, t driver.Texture) error {
 func (s site) checkRange(v View, t driver.Texture) bool {
 	failed, name := s.failed, v.Resource.Name
 	switch layers := LayersAt(t, v.Mip); {
+	case t.Mips < v.Resource.Mips && v.Mip >= 0 && (v.Mip >= t.Mips || v.Mips > t.Mips-v.Mip):
+		s.advise("add the passes for its levels in Sized, or in a frame file give it mips = \"all\" and repeat by its mips").
+			fail("%q has no mip level %d: at %d × %d it has only %d of its %d", name, max(v.Mip, t.Mips), t.Width, t.Height, t.Mips, v.Resource.Mips)
 	case v.Mip < 0 || v.Mip >= t.Mips:
 		s.fail("%q has no mip level %d: it has %d", name, v.Mip, t.Mips)
 	case v.Layer < 0 || v.Layer >= layers:

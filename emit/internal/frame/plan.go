@@ -94,7 +94,8 @@ func (c *checker) declare() {
 		}
 		r := plannedTarget(&t, leader)
 		if t.Input {
-			r.Size, r.Scale, r.Life = r.SizeOn(c.graph.Screen, nil), 0, plan.Imported
+			r = r.FixedOn(c.graph.Screen)
+			r.Life = plan.Imported
 		}
 		c.resources[t.Name] = &r
 	}

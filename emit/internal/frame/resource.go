@@ -90,8 +90,7 @@ func (r *resolver) target(n *node) {
 		t.Clear = new(r.clearValue(value, info.Sample == desc.Depth))
 	}
 	resource.planned = plannedTarget(t, leader)
-	sized := resource.planned
-	sized.Size, sized.Like, sized.Scale = sized.SizeOn(plan.Nominal, nil), plan.View{}, 0
+	sized := resource.planned.FixedOn(plan.Nominal)
 	_, _, err := plan.Texture(&sized, nil)
 	if list, ok := errors.AsType[plan.Errors](err); ok && len(r.faults) == faults {
 		for _, e := range list {

@@ -84,7 +84,7 @@ func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 	f.graph.questions.ask(question{frame: f, request: r, start: func(in record.Input, _ *Pass) {
 		parts, period := in.Timer.Parts, f.dev.Info.TimestampPeriod
 		pending, err := f.dev.Reader.Buffer(in.Timer.Results, "timings", 0, 16*len(parts))
-		r.Start(pending, err, func(data []byte) (timings []T) {
+		r.Start(pending, err, func(data []byte) (timings []T, _ error) {
 			for i, ticks := range store.ElementsOf[[2]uint64](data) {
 				timing := Timing{parts[i].Pass, time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * period)}
 				if last := len(timings) - 1; parts[i].Resumed {
@@ -93,7 +93,7 @@ func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 				}
 				timings = append(timings, T(timing))
 			}
-			return timings
+			return timings, nil
 		})
 	}})
 	if f.closed.Load() {
@@ -108,14 +108,14 @@ func (p *Pass) VisibleLater() *readback.Request[[]bool] {
 	p.Graph.questions.ask(question{pass: p, request: r, start: func(in record.Input, ran *Pass) {
 		made := in.Occlusion.Made
 		pending, err := p.Graph.Dev.Reader.Buffer(in.Occlusion.Results, "occlusion queries", 0, 8*len(made))
-		r.Start(pending, err, func(data []byte) (visible []bool) {
+		r.Start(pending, err, func(data []byte) (visible []bool, _ error) {
 			for i, samples := range store.ElementsOf[uint64](data) {
 				if q := made[i]; q.Pass == ran.Pass {
 					visible = append(visible, make([]bool, max(0, q.Index+1-len(visible)))...)
 					visible[q.Index] = visible[q.Index] || samples > 0
 				}
 			}
-			return visible
+			return visible, nil
 		})
 	}})
 	return r

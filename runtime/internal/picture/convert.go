@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"image/color"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -13,7 +14,7 @@ import (
 func texels(picture image.Image, f desc.Format, alpha store.Alpha) []byte {
 	info, model := format.Of(f), picture.ColorModel()
 	mask := info.Channels == 1 && (model == color.AlphaModel || model == color.Alpha16Model)
-	if mask || info.Channels < 4 && alpha == store.StraightAlpha {
+	if mask || alpha == store.StraightAlpha && (info.Channels < 4 || !format.IsSRGB(f) && colorsTransparency(model)) {
 		alpha = store.AlphaAsData
 	}
 	narrow := withAlpha(picture, EncodingOf(f), alpha)
@@ -40,6 +41,25 @@ func texels(picture image.Image, f desc.Format, alpha store.Alpha) []byte {
 		data = encode(data, [4]float64{scale * values[0], scale * values[1], scale * values[2], scale * values[3]})
 	}
 	return data
+}
+
+// colorsTransparency reports whether a picture's transparent pixels have colours of their own, which may be data. Premultiplied ones have none.
+func colorsTransparency(model color.Model) bool {
+	if palette, ok := model.(color.Palette); ok {
+		return slices.ContainsFunc(palette, func(c color.Color) bool {
+			_, _, _, alpha := c.RGBA()
+			return alpha == 0 && isStraight(c)
+		})
+	}
+	return model != nil && isStraight(model.Convert(color.Transparent))
+}
+
+func isStraight(c color.Color) bool {
+	switch c.(type) {
+	case color.NRGBA, color.NRGBA64, color.NYCbCrA:
+		return true
+	}
+	return false
 }
 
 // precise returns all 16 bits of a colour's channels, as values from 0 to 255.

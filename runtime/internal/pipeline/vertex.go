@@ -17,6 +17,7 @@ type MeshLayout struct {
 	ID      int // from 1; it is 0 for NoBuffers and for a naturalLayout
 	Streams []desc.VertexLayout
 	Index   driver.IndexSize
+	Ends    []int // of the last attribute of each stream
 }
 
 // NoBuffers is the layout of a mesh with no buffers.
@@ -128,7 +129,10 @@ func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) 
 	if err := c.checkStreams(streams); err != nil {
 		return nil, err
 	}
-	l := &MeshLayout{len(c.meshLayouts), streams, index}
+	l := &MeshLayout{ID: len(c.meshLayouts), Streams: streams, Index: index}
+	for _, s := range streams {
+		l.Ends = append(l.Ends, endOf(s))
+	}
 	c.meshLayouts = append(c.meshLayouts, l)
 	for _, p := range c.programs {
 		if p.prepared && p.holders > 0 {
@@ -136,6 +140,15 @@ func (c *Cache) MeshLayout(streams []desc.VertexLayout, index driver.IndexSize) 
 		}
 	}
 	return l, nil
+}
+
+// endOf returns how many bytes of a vertex its attributes reach, or the stride if it has none.
+func endOf(layout desc.VertexLayout) (end int) {
+	for _, a := range layout.Attributes {
+		_, bits, count := format.VertexParts(a.Format)
+		end = max(end, a.Offset+bits/8*count)
+	}
+	return cmp.Or(end, layout.Stride)
 }
 
 func (c *Cache) checkStreams(streams []desc.VertexLayout) error {

@@ -27,12 +27,19 @@ const (
 )
 
 // The formats that textures are drawn in.
-const floatFormat, byteFormat desc.Format = "rgba32float", "rgba8unorm"
+const (
+	floatFormat, byteFormat desc.Format = "rgba32float", "rgba8unorm"
+	uintFormat, sintFormat  desc.Format = "rgba32uint", "rgba32sint"
+)
 
 // decoding returns the format that a view is drawn in, and the WGSL that turns its texel into that.
 func (form Form) decoding(v plan.View) (desc.Format, string) {
 	info := format.Of(v.Resource.Format)
 	switch {
+	case form == AsFloats && info.Sample == desc.Uint:
+		return uintFormat, "texel"
+	case form == AsFloats && info.Sample == desc.Sint:
+		return sintFormat, "texel"
 	case form == AsFloats && info.Sample == desc.Depth: // WebGPU leaves the other channels to the device
 		return floatFormat, "texel.r, 0.0, 0.0, 1.0"
 	case form == AsFloats:
@@ -57,6 +64,7 @@ func (form Form) decoding(v plan.View) (desc.Format, string) {
 // decodeSource draws a texture from an origin on. The first vertex is 4 x, and the instance is 65536 y + z.
 const decodeSource = `
 @group(0) @binding(0) var source: %s<%s>;
+alias Texel = vec4<%s>;
 
 struct Corner {
 	@builtin(position) position: vec4f,
@@ -70,9 +78,9 @@ fn triangle(@builtin(vertex_index) index: u32, @builtin(instance_index) instance
 }
 
 @fragment
-fn decode(corner: Corner) -> @location(0) vec4f {
-	let texel = vec4f(textureLoad(source, (corner.origin + vec3u(vec2u(corner.position.xy), 0u)).%s, 0));
-	return vec4f(%s);
+fn decode(corner: Corner) -> @location(0) Texel {
+	let texel = Texel(textureLoad(source, (corner.origin + vec3u(vec2u(corner.position.xy), 0u)).%s, 0));
+	return Texel(%s);
 }`
 
 var axes = map[desc.Dimension]string{desc.D1: "x", desc.D2: "xy", desc.D3: "xyz"}
@@ -92,7 +100,7 @@ func (r *Reader) decoder(ctx context.Context, t driver.Texture, v plan.View, for
 		kind = "texture_multisampled_2d"
 	}
 	to, result := form.decoding(v)
-	source := fmt.Sprintf(decodeSource, kind, format.ScalarOf(b.Sample), axes[t.Dimension], result)
+	source := fmt.Sprintf(decodeSource, kind, format.ScalarOf(b.Sample), format.ScalarOf(format.Of(to).Sample), axes[t.Dimension], result)
 	own, err := r.pipelines.Own(ctx, "decode", source, b, to)
 	return own, to, err
 }

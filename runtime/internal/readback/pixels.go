@@ -16,6 +16,12 @@ func (dl *Download) Floats(data []byte) [][4]float32 {
 		return store.ElementsOf[[4]float32](data)
 	}
 	values := make([][4]float32, dl.Width*dl.Height)
+	if dl.holdsIntegers() {
+		for i, word := range store.ElementsOf[uint32](data) {
+			values[i/4][i%4] = float32(dl.integerOf(word))
+		}
+		return values
+	}
 	colour, alpha := &picture.EncodingOf(dl.format).Value, &picture.EncodingOf(byteFormat).Value
 	for i, texel := range store.ElementsOf[[4]byte](data) {
 		values[i] = [4]float32{colour[texel[0]], colour[texel[1]], colour[texel[2]], alpha[texel[3]]}

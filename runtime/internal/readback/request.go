@@ -13,18 +13,21 @@ type Request[T any] struct {
 	claimed bool // by Wait, which has the download
 	err     error
 	pending *Download // nil while the request waits for a frame, and once it is claimed
-	decode  func([]byte) T
+	decode  Decoder[T]
 }
 
+// Decoder turns the bytes of a download into an answer.
+type Decoder[T any] func([]byte) (T, error)
+
 // Started returns a request for a download, or for the error in starting one.
-func Started[T any](pending *Download, err error, decode func([]byte) T) *Request[T] {
+func Started[T any](pending *Download, err error, decode Decoder[T]) *Request[T] {
 	r := &Request[T]{}
 	r.Start(pending, err, decode)
 	return r
 }
 
 // Start is Started for a request that has waited for a frame.
-func (r *Request[T]) Start(pending *Download, err error, decode func([]byte) T) {
+func (r *Request[T]) Start(pending *Download, err error, decode Decoder[T]) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.err, r.decode = err, decode
@@ -81,12 +84,12 @@ func (r *Request[T]) Poll() (answer T, ok bool, err error) {
 		data, ok, err = r.pending.poll()
 	}
 	if ok {
-		answer = r.decode(data)
+		answer, err = r.decode(data)
 	}
 	if ok || err != nil {
 		r.end()
 	}
-	return answer, ok, err
+	return answer, ok && err == nil, err
 }
 
 // Wait waits for the answer. It holds no lock meanwhile, so that no other method waits with it.
@@ -100,13 +103,13 @@ func (r *Request[T]) Wait(ctx context.Context) (answer T, err error) {
 	if err != nil {
 		return answer, err
 	}
-	return decode(data), nil
+	return decode(data)
 }
 
 var errNotPending = errors.New("the request is not pending: it is not set, is closed, or has given its answer")
 
 // claim takes the download out of the request, for Wait alone.
-func (r *Request[T]) claim() (pending *Download, decode func([]byte) T, err error) {
+func (r *Request[T]) claim() (pending *Download, decode Decoder[T], err error) {
 	if r == nil {
 		return nil, nil, errNotPending
 	}

@@ -22,8 +22,9 @@ type livePipeline struct {
 	drawn   bool   // in this frame
 
 	table          *arena.Table // for what its draws bring, or nil
-	rowForms       desc.Forms   // those that it always has, if it is batched
-	loneValue      uintptr      // the size of its value, if it is batched and has just one
+	rowForms       desc.Forms   // those in which it is batched, if it can be
+	rowsNow        desc.Forms   // the same, or none while its prints rule them out
+	loneValue      uintptr      // the size of its value, if it can be batched and has just one
 	instanceStride int          // or -1
 
 	declared *Pipeline
@@ -89,7 +90,7 @@ func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.
 		g.values, values = values[:g.command.Count], values[g.command.Count:]
 	}
 	l.joinTable(pass)
-	plain, making, err := l.formOf(0)
+	plain, making, err := l.formOf(l.rowForms)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -113,6 +114,7 @@ func (l *livePipeline) begin() {
 		l.groups[i].material = l.groups[i].declared
 	}
 	l.take(l.known[0])
+	l.rowsNow = l.rowForms
 	l.beginPrints()
 	for i := range l.values {
 		v := &l.values[i]

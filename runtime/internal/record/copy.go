@@ -111,7 +111,7 @@ func (s side) checkCopied(size int) error {
 		return err
 	}
 	if length := s.span.LengthIn(s.size); size > length || s.span.Offset%4 != 0 {
-		return fmt.Errorf("the copy takes %d bytes at a multiple of 4, but %q has %d from byte %d on", size, s.span.Name, length, s.span.Offset)
+		return fmt.Errorf("the copy takes %d bytes at a multiple of 4, but %s has %d from byte %d on", size, s.span.Quoted(), length, s.span.Offset)
 	}
 	return nil
 }
@@ -122,7 +122,7 @@ func (c copier) copyBuffer(from, to side) error {
 		return err
 	}
 	if size%4 != 0 && to.span.Offset+size < to.size {
-		return fmt.Errorf("%q has %d bytes, but WebGPU copies whole groups of 4", from.span.Name, size)
+		return fmt.Errorf("%s has %d bytes, but WebGPU copies whole groups of 4", from.span.Quoted(), size)
 	}
 	c.add(driver.CopyBuffer, driver.Copy{From: from.Handle, FromOffset: from.span.Offset, To: to.Handle, ToOffset: to.span.Offset, Size: store.RoundUp(size, 4)})
 	return nil
@@ -140,7 +140,7 @@ func (c copier) copyTexels(op driver.Op, buffer, texture side) error {
 	info := format.Of(texture.Resource.Format)
 	switch {
 	case info.Sample != desc.Depth && start%info.Bytes != 0:
-		return fmt.Errorf("the texels of %q cannot start at byte %d of %q: they take a multiple of %d", texture.Resource.Name, start, buffer.span.Name, info.Bytes)
+		return fmt.Errorf("the texels of %q cannot start at byte %d of %s: they take a multiple of %d", texture.Resource.Name, start, buffer.span.Quoted(), info.Bytes)
 	case row%store.RowAlignment == 0:
 		c.add(op, texelCopy(buffer.Handle, start, region, row, rows))
 	case info.Sample == desc.Depth:

@@ -72,9 +72,9 @@ func (d *Device) checkBufferBinding(b *desc.Binding, s store.Span, size int) err
 	}
 	switch {
 	case size > limits.size:
-		return fmt.Errorf("%v: %q has %d bytes in the binding %q, over this device's %s of %d", b.At, s.Name, size, b.Name, plan.BindingLimit(b.Type), limits.size)
+		return fmt.Errorf("%v: %s has %d bytes in the binding %q, over this device's %s of %d", b.At, s.Quoted(), size, b.Name, plan.BindingLimit(b.Type), limits.size)
 	case s.Offset%limits.alignment != 0:
-		return fmt.Errorf("%v: the binding %q starts at byte %d of %q, but this device takes a multiple of %d", b.At, b.Name, s.Offset, s.Name, limits.alignment)
+		return fmt.Errorf("%v: the binding %q starts at byte %d of %s, but this device takes a multiple of %d", b.At, b.Name, s.Offset, s.Quoted(), limits.alignment)
 	}
 	return nil
 }

@@ -1,9 +1,6 @@
 package record
 
 import (
-	"fmt"
-
-	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/bundle"
 )
@@ -46,6 +43,9 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 	r := l.rec
 	r.merges = nil
 	r.catchUp()
+	if l.rowsNow != 0 && l.batched() == mesh.mayReachRows() {
+		r.fail(l.switchRows())
+	}
 	if l.clampsDepth {
 		l.followDepths()
 	}
@@ -63,13 +63,11 @@ func (l *livePipeline) draw(mesh *Mesh, instances []byte, count int) {
 		firstInstance = &draw.Args[4]
 	}
 	var first int
-	switch direct := mesh.Args == nil; {
+	switch {
 	case count > 0:
 		first, err = l.addInstances(instances, count)
-	case l.batched() && direct && draw.Args[1] == 1 && *firstInstance == 0 && !r.fed.OwnInstances:
+	case l.batched() && draw.Args[1] == 1 && *firstInstance == 0 && !r.fed.OwnInstances:
 		first, err = l.addRow()
-	case l.batched() && direct && *firstInstance+draw.Args[1] > desc.FirstRow:
-		err = fmt.Errorf("the draw takes instances past number %d, which the runtime keeps for batches", desc.FirstRow-1)
 	default:
 		first, err = -1, l.storeValues()
 	}

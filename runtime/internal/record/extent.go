@@ -3,7 +3,6 @@ package record
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -27,13 +26,13 @@ func (p *placedMesh) place(r *Recorder, m *MeshData) error {
 		if layout.Instanced {
 			least = &p.instances
 		}
-		bound, count, err := useStream(&r.usage, s, layout.Stride)
+		bound, count, err := useStream(&r.usage, s, layout.Stride, m.layout.Ends[i])
 		if err != nil {
 			return err
 		}
 		r.ranges = append(r.ranges, bound)
 		if layout.Constant && count == 0 {
-			return fmt.Errorf("%q is too short for the mesh's constants", s.Name)
+			return fmt.Errorf("%s is too short for the mesh's constants", s.Quoted())
 		}
 		if !layout.Constant && (*least < 0 || count < *least) {
 			*least = count
@@ -42,18 +41,19 @@ func (p *placedMesh) place(r *Recorder, m *MeshData) error {
 	p.exact.streams, p.count = r.ranges[first:], p.vertices
 	var err error
 	if m.layout.Index != 0 {
-		p.exact.indices, p.count, err = useStream(&r.usage, m.indices, int(m.layout.Index))
+		p.exact.indices, p.count, err = useStream(&r.usage, m.indices, int(m.layout.Index), int(m.layout.Index))
 	}
 	return err
 }
 
 // useStream checks one buffer of a mesh, and returns its range and its number of elements.
-func useStream(u *usage, s store.Span, stride int) (bufferRange, int32, error) {
+// The last of those needs only its first end bytes.
+func useStream(u *usage, s store.Span, stride, end int) (bufferRange, int32, error) {
 	bound, err := u.useBuffer(s, false)
 	if err == nil && s.Offset%min(stride, 4) != 0 {
-		err = fmt.Errorf("a mesh cannot start at byte %d of %q, which is no multiple of 4", s.Offset, s.Name)
+		err = fmt.Errorf("a mesh cannot start at byte %d of %s, which is no multiple of 4", s.Offset, s.Quoted())
 	}
-	return bound, int32(bound.size / uint32(stride)), err
+	return bound, int32((bound.size + uint32(stride-end)) / uint32(stride)), err
 }
 
 // measure makes r.draw the command that draws a mesh, with a number of
@@ -95,19 +95,13 @@ func (p *placedMesh) measure(r *Recorder, mesh *Mesh, brought int) (bool, error)
 	return count > 0 && instances > 0 && p.vertices != 0, nil
 }
 
-// checkBase refuses a base vertex that surely takes a draw's indices outside the mesh's vertices.
+// checkBase refuses a base vertex that takes a draw's indices outside the mesh's vertices.
 func (p *placedMesh) checkBase(mesh *Mesh, count int32) error {
 	if mesh.Data.layout.Index == 0 {
 		return errors.New("the mesh has no indices, so BaseVertex has no effect: use Range")
 	}
-	// The indices that are drawn include one that is at least high, and one that is at most low.
-	high, low := int64(0), int64(math.MaxUint32)
-	if span := mesh.Data.Indexes; span.Known && count == p.count {
-		high, low = int64(span.Most), int64(span.Least)
-	} else if span.Known {
-		high, low = int64(span.Least), int64(span.Most)
-	}
-	if base := int64(mesh.BaseVertex); p.vertices > 0 && (high+base >= int64(p.vertices) || low+base < 0) {
+	known, base := mesh.Data.Indexes, mesh.BaseVertex
+	if p.vertices > 0 && (base >= p.vertices || known != nil && !known.fit(mesh.First, count, base, p.vertices)) {
 		return fmt.Errorf("the base vertex %d takes the mesh's indices outside its %d vertices", base, p.vertices)
 	}
 	return nil
@@ -137,6 +131,9 @@ const plainArgsSize, indexedArgsSize = 16, 20
 func (p *placedMesh) measureIndirect(r *Recorder, mesh *Mesh, indexed bool) (_ bool, err error) {
 	if indexed != (mesh.Set&IndexedArgs != 0) {
 		return false, errors.New("a mesh with indices takes IndirectIndexed, and one without takes Indirect")
+	}
+	if mesh.Set&(Ranged|Unbounded) == Ranged || mesh.Set&Instanced != 0 || mesh.First|mesh.BaseVertex != 0 {
+		return false, errors.New("an indirect draw takes all of its counts from its arguments, so Range, BaseVertex and Instanced have no effect: leave them out")
 	}
 	op, size := driver.DrawIndirect, plainArgsSize
 	if indexed {

@@ -60,7 +60,7 @@ func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Build, error
 	for i, h := range f.hidden {
 		added[i] = h.Hidden
 	}
-	program, err := l.rec.dev.Pipelines.Hold(&l.planned, forms|l.rowForms, added)
+	program, err := l.rec.dev.Pipelines.Hold(&l.planned, forms, added)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +78,7 @@ func (l *livePipeline) foresee() (making []*pipeline.Build, _ error) {
 		return nil, err
 	}
 	for _, forms := range [...]desc.Forms{split, l.foreseePadding(), split | l.foreseePadding()} {
-		if _, builds, err := l.formOf(forms); err == nil { // or else the frame that does need it says so
+		if _, builds, err := l.formOf(forms | l.rowForms); err == nil { // or else the frame that does need it says so
 			making = append(making, builds...)
 		}
 	}

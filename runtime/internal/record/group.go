@@ -175,7 +175,7 @@ func (l resolver) checkAliases(g *liveGroup) error {
 		}
 		for j := range l.groups {
 			if other := l.groups[j].aliasOf(b, with); other != nil {
-				return fmt.Errorf("%v: the bindings %q and %q both write the same part of %q", b.At, b.Name, other.Name, with.Name)
+				return fmt.Errorf("%v: the bindings %q and %q both write the same part of %s", b.At, b.Name, other.Name, with.Quoted())
 			}
 		}
 	}

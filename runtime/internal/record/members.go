@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/arena"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
@@ -19,16 +20,11 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Pl
 	if v.err != nil {
 		return nil, v.blame(v.err)
 	}
-	g := plan.Graph{Screen: sized.Screen, Resized: sized.Resized, Partial: sized.Partial, Device: &r.dev.Info.Capabilities}
-	var earlier [][]plan.Pipeline
-	for _, p := range passes {
-		g.Passes, earlier = append(g.Passes, &p.Pass), append(earlier, p.constraining)
-	}
 	revised, err := r.dev.Pipelines.Revised([]plan.Pipeline{v.planned()})
 	if err != nil {
 		return nil, v.blame(err)
 	}
-	described, needs, err := plan.CheckVariant(&g, earlier, slices.Index(passes, pass), revised[0])
+	described, needs, err := r.checkVariant(pass, revised[0], passes, sized)
 	if err != nil {
 		return nil, v.blame(err)
 	}
@@ -54,6 +50,21 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Pl
 		}
 	}
 	return m, nil
+}
+
+// checkVariant checks a variant against its own pass, and against the others only if it must.
+func (r *Recorder) checkVariant(pass *Live, v plan.Pipeline, passes []*Live, sized *plan.Plan) (plan.Program, desc.Capabilities, error) {
+	g := plan.Graph{Passes: []*plan.Pass{&pass.Pass}, Screen: sized.Screen, Resized: sized.Resized, Partial: sized.Partial, Device: &r.dev.Info.Capabilities}
+	if program, needs, ok := plan.CheckVariantAlone(g, pass.constraining, v); ok {
+		program.Reversed = pass.pipelines[0].planned.Reversed
+		return program, needs, nil
+	}
+	g.Passes = nil
+	var earlier [][]plan.Pipeline
+	for _, p := range passes {
+		g.Passes, earlier = append(g.Passes, &p.Pass), append(earlier, p.constraining)
+	}
+	return plan.CheckVariant(&g, earlier, slices.Index(passes, pass), v)
 }
 
 // TakeAdmitted reports whether a pass has taken a new variant since the last call.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -59,8 +60,9 @@ const (
 
 // MeshData is the buffers of a mesh. Apart from its name, it never changes.
 type MeshData struct {
-	name    string // for messages, if the user gave one
-	Indexes IndexSpan
+	name    string    // for messages, if the user gave one
+	Indexes *Indices  // nil unless the mesh owns them
+	whole   *MeshData // that this is a copy of under another name, and keeps from the garbage collector
 
 	id      store.ID
 	layout  *pipeline.MeshLayout
@@ -71,12 +73,6 @@ type MeshData struct {
 	pooled  placement       // if so, the placement that binds all of the page
 	count   uint32          // if so, of its indices or else its vertices
 	err     error
-}
-
-// IndexSpan is the least and the greatest of a mesh's indices, if they are known.
-type IndexSpan struct {
-	Least, Most uint32
-	Known       bool
 }
 
 // placement is a way to bind a mesh's buffers: each just as far as the mesh
@@ -168,15 +164,16 @@ func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte
 	return m
 }
 
-// Named gives a mesh, which may be nil, a name. NoBuffers is shared, so a copy of it gets the name.
-func (m *MeshData) Named(name string) *MeshData {
-	if m == NoBuffers {
-		m = &MeshData{id: store.NewID(), layout: m.layout}
+// Name gives the mesh a name. Data that other meshes may share keeps its own, and a copy gets the name.
+func (m *Mesh) Name(name string) {
+	if m.Data == nil {
+		return
 	}
-	if m != nil {
-		m.name = name
+	if m.Data == NoBuffers || m.Set != 0 || m.BaseVertex != 0 {
+		named := *m.Data
+		named.whole, m.Data = cmp.Or(named.whole, m.Data), &named
 	}
-	return m
+	m.Data.name = name
 }
 
 var errNoMesh = errors.New("the mesh, or its buffer of arguments, is not set")

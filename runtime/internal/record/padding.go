@@ -58,10 +58,10 @@ func (with *Binding) checkPadding(b *desc.Binding, size int, r room) error {
 	case store.RoundUp(size, 4) >= b.MinSize && size > with.Head:
 		return nil
 	case with.Offset+bindingSize(b, size) > r.capacity:
-		return fmt.Errorf("%v: the binding %q takes at least %d bytes, but %q has %d", b.At, b.Name, b.MinSize, with.Name, size)
+		return fmt.Errorf("%v: the binding %q takes at least %d bytes, but %s has %d", b.At, b.Name, b.MinSize, with.Quoted(), size)
 	case b.Writes() && end < r.size:
-		return fmt.Errorf("%v: the binding %q takes at least %d bytes, so a write could pass this view of %d and reach the rest of %q: give it a buffer of its own",
-			b.At, b.Name, b.MinSize, size, with.Name)
+		return fmt.Errorf("%v: the binding %q takes at least %d bytes, so a write could pass this view of %d and reach the rest of %s: give it a buffer of its own",
+			b.At, b.Name, b.MinSize, size, with.Quoted())
 	}
 	return nil
 }

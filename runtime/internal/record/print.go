@@ -24,7 +24,10 @@ func (l *livePipeline) beginPrints() {
 	if r := l.rec; r.printer != nil && l.printing != nil {
 		r.noting = false // each rendering has its own printouts
 		l.offered |= l.printing.Offered(desc.Prints) & desc.ExactLengths
-		r.fail(l.switchTo(desc.Prints))
+		if l.printing.Offered(0)&^l.printing.Offered(desc.Prints)&l.rowForms != 0 {
+			l.rowsNow = 0
+		}
+		r.fail(l.switchTo(desc.Prints | l.rowsNow))
 	}
 }
 

@@ -150,8 +150,8 @@ func (u *usage) useBuffer(s store.Span, writes bool) (bufferRange, error) {
 	}
 	noted.read, noted.written = noted.read || !writes, noted.written || writes
 	if noted.read && noted.written {
-		return bufferRange{}, fmt.Errorf("a shader writes %q while it is also bound to be read: use two buffers, even for parts that do not overlap%s",
-			s.Name, map[plan.Kind]string{plan.Render: ". If one draw writes it and another reads it, two passes do too"}[u.step.Kind])
+		return bufferRange{}, fmt.Errorf("a shader writes %s while it is also bound to be read: use two buffers, even for parts that do not overlap%s",
+			s.Quoted(), map[plan.Kind]string{plan.Render: ". If one draw writes it and another reads it, two passes do too"}[u.step.Kind])
 	}
 	size := s.LengthIn(noted.Size)
 	noted.touched = noted.touched.Join(store.Extent{From: s.Offset, To: s.Offset + size})
@@ -215,7 +215,7 @@ func (u *usage) checkUnplanned(m *store.Memory, v plan.View, b *desc.Binding) er
 func (u *usage) indirect(op driver.Op, from store.Span) (driver.Command, error) {
 	bound, err := u.useBuffer(from, false)
 	if err == nil && from.Offset%4 != 0 {
-		err = fmt.Errorf("indirect arguments cannot start at byte %d of %q, which is no multiple of 4", from.Offset, from.Name)
+		err = fmt.Errorf("indirect arguments cannot start at byte %d of %s, which is no multiple of 4", from.Offset, from.Quoted())
 	}
 	return driver.Command{Op: op, Handle: bound.handle, Args: args{bound.offset}}, err
 }

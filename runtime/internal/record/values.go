@@ -33,21 +33,35 @@ func (l *livePipeline) joinTable(pass *Live) {
 	} else {
 		l.rowForms = d.Pipelines.RowForms(&l.planned)
 	}
-	for i := 0; l.batched() && i < len(l.values); i++ {
+	for i := 0; l.rowForms != 0 && i < len(l.values); i++ {
 		strides = append(strides, cap(l.values[i].data))
 	}
-	if l.batched() && len(l.values) == 1 {
+	if l.rowForms != 0 && len(l.values) == 1 {
 		l.loneValue = uintptr(len(l.values[0].data))
 	}
-	key := fmt.Sprint(l.batched(), strides)
+	key := fmt.Sprint(l.rowForms != 0, strides)
 	if l.held.tables[key] == nil && strides != nil {
 		l.held.tables[key] = arena.NewTable(l.rec.dev.Device, pass.Name+" rows", strides)
 	}
 	l.table = l.held.tables[key]
 }
 
-// batched reports whether the pipeline's shaders find their dynamic values by row.
-func (l *livePipeline) batched() bool { return l.rowForms != 0 }
+// batched reports whether the pipeline's shaders find their dynamic values by row, in the forms that they have now.
+func (l *livePipeline) batched() bool { return l.forms&desc.Rows != 0 }
+
+// mayReachRows reports whether a draw of the mesh could have instances whose numbers a batched shader would take for rows.
+func (m *Mesh) mayReachRows() bool {
+	return m.Args != nil || int64(m.FirstInstance)+int64(m.Instances) > desc.FirstRow
+}
+
+// switchRows has the later draws find their values by row if they did not, and the reverse.
+func (l *livePipeline) switchRows() error {
+	l.rec.pipeline = nil // the draw binds the build for its own mesh
+	for i := range l.values {
+		l.values[i].stored = false
+	}
+	return l.switchTo(l.forms ^ l.rowsNow)
+}
 
 func (l *livePipeline) setValue(v *liveValue, data []byte) {
 	if r := l.rec; r.merges == l && !l.batched() {

@@ -1,13 +1,17 @@
 package store
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+)
 
 // Span is a run of bytes in a buffer: the typed buffers without their types.
 type Span struct {
 	*Object
 	Offset int
-	Count  int   // or ToEnd
-	Misfit error // why the run could not be made of another
+	Count  int     // or ToEnd
+	Misfit error   // why the run could not be made of another
+	label  *string // the name of this part of the buffer, if it has one
 }
 
 const (
@@ -16,6 +20,26 @@ const (
 	// Invalid is an offset or a size that is out of range.
 	Invalid = -2
 )
+
+// Named names the buffer if the span is all of it, and else only the span and its parts.
+func (s Span) Named(name string) Span {
+	switch {
+	case s.Object == nil:
+	case s.Offset == 0 && (s.Count == ToEnd || s.Count == s.ByteLen()):
+		s.Name = name
+	default:
+		s.label = &name
+	}
+	return s
+}
+
+// Quoted returns the span as a message names it. Offsets in messages count from the start of the buffer, so that is named too.
+func (s Span) Quoted() string {
+	if s.label != nil {
+		return fmt.Sprintf("%q (through its view %q)", s.Name, *s.label)
+	}
+	return strconv.Quote(s.Name)
+}
 
 // Check is Object.Check for a span.
 func (s Span) Check(dev *Device) error {
@@ -55,7 +79,7 @@ func (s Span) LengthIn(size int) int {
 // Fits returns an error unless the span lies within a buffer of the given size.
 func (s Span) Fits(size int) error {
 	if end := s.Offset + max(s.Count, 0); s.Misfit == nil && end > size {
-		return fmt.Errorf("a view of %q ends at byte %d, but the buffer has %d", s.Name, end, size)
+		return fmt.Errorf("a view of %s ends at byte %d, but the buffer has %d", s.Quoted(), end, size)
 	}
 	return s.Misfit
 }
@@ -77,9 +101,9 @@ func (s Span) Part(offset, count int) Span {
 	case !s.refinable():
 		return s
 	case offset < 0 || count < 0 || offset+count > s.Length():
-		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit the %d bytes of %q", max(count, 0), max(offset, 0), s.Length(), s.Name))
+		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit the %d bytes of %s", max(count, 0), max(offset, 0), s.Length(), s.Quoted()))
 	}
-	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count}
+	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count, label: s.label}
 }
 
 // From returns the span from an offset on.
@@ -97,7 +121,7 @@ func (s Span) OfElements(head, stride int) Span {
 		return s
 	}
 	if s.refinable() && (s.Length() < head || (s.Length()-head)%stride != 0) {
-		return s.Unless(fmt.Errorf("the %d bytes of %q are not %d bytes and then whole elements of %d", s.Length(), s.Name, head, stride))
+		return s.Unless(fmt.Errorf("the %d bytes of %s are not %d bytes and then whole elements of %d", s.Length(), s.Quoted(), head, stride))
 	}
 	return s
 }

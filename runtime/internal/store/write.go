@@ -109,7 +109,7 @@ func (s Span) apply(w *writer, e edit) error {
 	}
 	start, end := s.Offset+e.offset, s.Offset+e.offset+len(e.data)
 	if len(e.data) > 0 && (start%4 != 0 || len(e.data)%4 != 0 && end < size) {
-		return fmt.Errorf("cannot write bytes %d to %d of %q: WebGPU writes whole groups of 4", start, end, s.Name)
+		return fmt.Errorf("cannot write bytes %d to %d of %s: WebGPU writes whole groups of 4", start, end, s.Quoted())
 	}
 	if size != s.ByteLen() {
 		if err := w.resize(size, start); err != nil {
@@ -136,13 +136,13 @@ func (s Span) sizeAfter(e edit) (int, error) {
 	length, end, fixed := s.Length(), e.offset+len(e.data), s.Count != ToEnd || s.Owner != nil
 	switch {
 	case e.resizes && e.offset > 0 && fixed:
-		return 0, fmt.Errorf("cannot append to a fixed part of %q", s.Name)
+		return 0, fmt.Errorf("cannot append to a fixed part of %s", s.Quoted())
 	case e.resizes && end != length && fixed:
-		return 0, fmt.Errorf("cannot set %d bytes in a fixed part of %q that has %d", len(e.data), s.Name, length)
+		return 0, fmt.Errorf("cannot set %d bytes in a fixed part of %s that has %d", len(e.data), s.Quoted(), length)
 	case e.resizes && end != length:
 		return s.Offset + end, nil
 	case e.offset < 0 || end > length:
-		return 0, fmt.Errorf("cannot write %d bytes at byte %d of %q, which has %d", len(e.data), max(e.offset, 0), s.Name, length)
+		return 0, fmt.Errorf("cannot write %d bytes at byte %d of %s, which has %d", len(e.data), max(e.offset, 0), s.Quoted(), length)
 	}
 	return s.ByteLen(), nil
 }
