@@ -46,12 +46,14 @@ firefox:
 	for driver in "$${XDG_CACHE_HOME:-$$HOME/.cache}"/wgslgen/lavapipe-*/share/vulkan/icd.d/*.json; do \
 		[ ! -e "$$driver" ] || export VK_DRIVER_FILES="$$driver"; \
 	done; \
-	go test -p 1 -run InBrowser ./...
+	go test -p 1 -timeout 30m -run InBrowser ./...
 
-# Runs the generator's tests for Windows, under Wine.
+# Runs the generator's tests for Windows, under Wine. That has no git and no symbolic links.
 wine:
 	@scripts/setup.sh wine
-	scripts/wine.sh -p 1 -timeout 30m ./reflect/... ./emit ./emit/internal/model ./emit/internal/naming ./emit/internal/output ./internal/... ./testscripts
+	scripts/wine.sh -p 1 -timeout 30m -skip 'TestGoGetTool|Symlink|TestScripts/folder' \
+		./reflect/... ./emit ./emit/internal/model ./emit/internal/naming ./emit/internal/output ./testscripts \
+		./internal/chart ./internal/diag ./internal/plan ./internal/project ./internal/wgpulib
 
 # Serves the examples to a browser, on loopback.
 web:

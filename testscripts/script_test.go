@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -38,13 +39,17 @@ func TestScripts(t *testing.T) {
 		Dir:           ".",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("PATH", filepath.Dir(command)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			if runtime.GOOS == "windows" {
+				env.Setenv("WGSLGEN", command) // for withSlashes
+			} else {
+				env.Setenv("PATH", filepath.Dir(command)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			}
 			env.Setenv("GOCACHE", caches[0])
 			env.Setenv("GOMODCACHE", caches[1])
 			env.Setenv("GOPROXY", "off")
 			return testenv.UserModule(env.WorkDir)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "await": await, "windows": windows},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "await": await, "replace": replace, "windows": windows},
 	})
 }
 
@@ -57,6 +62,16 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	if got != "exit status "+args[0] {
 		ts.Fatalf("got %s, want exit status %s", got, args[0])
 	}
+}
+
+// replace PATTERN TEXT FILE replaces each match in a file. TEXT can have \n.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	old := ts.ReadFile(args[2])
+	edited := regexp.MustCompile(args[0]).ReplaceAllLiteralString(old, strings.ReplaceAll(args[1], `\n`, "\n"))
+	if edited == old {
+		ts.Fatalf("%s has no match for %s", args[2], args[0])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[2]), []byte(edited), 0o666))
 }
 
 // await PATTERN FILE waits until a file matches, or with ! until it is gone or does not.

@@ -93,13 +93,13 @@ func (r report) library() (found bool) {
 }
 
 func (r report) gpus() (found bool) {
-	gpus, err := native.Driver{}.GPUs()
+	gpus, err := native.Driver{AllowFaulty: true}.GPUs()
 	if err != nil {
 		r.line("GPU", "%v", err)
 		return false
 	}
 	if !slices.ContainsFunc(gpus, func(gpu native.GPU) bool { return gpu.Kind == native.Software }) {
-		software, _ := native.Driver{Software: true}.GPUs() // which the driver does not load beside a real GPU unless it is asked
+		software, _ := native.Driver{Software: true, AllowFaulty: true}.GPUs() // which the driver does not load beside a real GPU unless it is asked
 		gpus = append(gpus, software...)
 	}
 	for _, gpu := range gpus {

@@ -14,7 +14,8 @@ type Window struct {
 	system   string // the GOOS that has such windows
 	complete bool   // no handle is zero
 
-	layer, cocoa uintptr // on macOS, the CAMetalLayer and perhaps the NSWindow
+	layer uintptr // on macOS, the CAMetalLayer
+	cocoa uintptr //nolint:unused // on macOS, the NSWindow if it is known
 }
 
 // X11 names a window by its Xlib Display pointer and its Window.
