@@ -3,7 +3,7 @@ TARGETS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 BENCH    ?= .
 
 # ./... leaves out runtime/cogent, which is a module of its own.
-.PHONY: demo setup test web bench lint extension elsewhere firefox wine any-gpu
+.PHONY: demo setup test web bench peers lint extension elsewhere firefox wine any-gpu
 
 # Renders each example to out/<name>.png. It opens no window, so it needs no C compiler.
 demo: export CGO_ENABLED = 0
@@ -63,6 +63,13 @@ web:
 bench:
 	@scripts/setup.sh gpu tests
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+# Measures a frame in Chromium beside three.js and Babylon.js, which it takes from npm.
+peers:
+	@scripts/setup.sh gpu tests
+	cd runtime/browser/internal/peers && npm install --no-package-lock && npm run bundle
+	go build -o .tools/wasmexec ./internal/browsertest/wasmexec
+	GOOS=js GOARCH=wasm go test -exec '$(CURDIR)/.tools/wasmexec' ./runtime/browser/internal/peers -run '^$$' -bench . -benchtime 41x
 
 # make itself does not search the new PATH, so env starts the linter.
 lint: export PATH := $(CURDIR)/.tools:$(PATH)

@@ -34,21 +34,21 @@ func Canvas(t testing.TB, css string) js.Value {
 // waits until it is laid out.
 func SetViewport(t testing.TB, width, height int, scale float64) {
 	t.Helper()
-	await(t, js.Global().Call("browsertestViewport", map[string]any{"Width": width, "Height": height, "Scale": scale}))
+	Await(t, js.Global().Call("browsertestViewport", map[string]any{"Width": width, "Height": height, "Scale": scale}))
 	Repaint(t)
 }
 
 // Repaint waits until the page has been laid out and painted.
 func Repaint(t testing.TB) {
 	t.Helper()
-	await(t, js.Global().Call("eval", "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"))
+	Await(t, js.Global().Call("eval", "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"))
 }
 
 // Screenshot returns what the browser shows of an element, in the display's pixels.
 func Screenshot(t testing.TB, element js.Value) *image.RGBA {
 	t.Helper()
 	Repaint(t)
-	encoded := await(t, js.Global().Call("browsertestScreenshot", t.Name())).String()
+	encoded := Await(t, js.Global().Call("browsertestScreenshot", t.Name())).String()
 	screen, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 	if err != nil {
 		t.Fatal(err)
@@ -68,10 +68,11 @@ func Screenshot(t testing.TB, element js.Value) *image.RGBA {
 // the clock, it stands still while the software GPU has the processor.
 func ThreadTime(t testing.TB) time.Duration {
 	t.Helper()
-	return time.Duration(await(t, js.Global().Call("browsertestThreadTime")).Float() * float64(time.Second))
+	return time.Duration(Await(t, js.Global().Call("browsertestThreadTime")).Float() * float64(time.Second))
 }
 
-func await(t testing.TB, promise js.Value) js.Value {
+// Await returns the value of a promise, or fails the test.
+func Await(t testing.TB, promise js.Value) js.Value {
 	t.Helper()
 	outcomes := make(chan js.Value, 1)
 	settled := js.FuncOf(func(_ js.Value, args []js.Value) any {

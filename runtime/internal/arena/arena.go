@@ -4,8 +4,6 @@
 package arena
 
 import (
-	"bytes"
-
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
@@ -122,7 +120,7 @@ func (c *Chunk) store(at int, data []byte) {
 	end := at + len(data)
 	held := c.data[at:end]
 	if end > c.eagerUntil {
-		if end <= c.valid && bytes.Equal(held, data) {
+		if end <= c.valid && store.Equal(held, data) {
 			return
 		}
 		if c.end == 0 || at-c.end >= writeGap {

@@ -3,7 +3,6 @@
 package bundle
 
 import (
-	"bytes"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -138,7 +137,7 @@ func (r *Segments) Next(commands []driver.Command) (_ driver.Handle, spare []dri
 	}
 	last := &r.segments[r.next]
 	r.next++
-	same := bytes.Equal(store.SliceBytes(last.commands), store.SliceBytes(commands))
+	same := store.Equal(store.SliceBytes(last.commands), store.SliceBytes(commands))
 	if last.bundle != nil && (!same || last.bundle.dropped.Load()) {
 		last.patience = min(4*last.patience, mostPatience)
 		if last.uses >= paidAfter {

@@ -5,7 +5,6 @@ package meshpool
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -32,7 +31,7 @@ type Lease struct {
 	pool     *Pool
 	page     *page
 	start    int // of its range, which may begin with a gap
-	returned atomic.Bool
+	returned store.Flag
 }
 
 const (

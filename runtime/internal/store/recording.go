@@ -20,7 +20,7 @@ type Recording struct {
 
 	frames uint64        // counts the calls of Begin
 	open   atomic.Uint64 // that count while a frame is being recorded, and else zero
-	news   atomic.Bool   // Take has something to return
+	news   Flag          // Take has something to return
 
 	mu     sync.Mutex
 	held   []Write // in the order of their calls
