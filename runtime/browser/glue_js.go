@@ -1,9 +1,8 @@
 package browser
 
 import (
-	"crypto/sha256"
+	"context"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"sync"
 	"syscall/js"
@@ -32,9 +31,19 @@ func loadGlue(global js.Value) (js.Value, error) {
 		err = try(func() { loaded = global.Call("eval", glueSource) })
 	}
 	if err != nil {
-		hash := sha256.Sum256([]byte(text))
 		return loaded, fmt.Errorf("the page's Content-Security-Policy blocks the driver's script: add 'sha256-%s' to script-src, or 'unsafe-eval' in a worker: %w",
-			base64.StdEncoding.EncodeToString(hash[:]), err)
+			digest(text), err)
 	}
 	return loaded, nil
+}
+
+// digest returns the SHA-256 of a text in base64. The browser works it out, which keeps Go's cryptography out of the download.
+// Every page that has WebGPU has crypto.subtle too.
+func digest(text string) string {
+	global := js.Global()
+	hash, err := await(context.Background(), global.Get("crypto").Get("subtle").Call("digest", "SHA-256", global.Get("TextEncoder").New().Call("encode", text)))
+	if err != nil {
+		return "…"
+	}
+	return global.Call("btoa", global.Get("String").Get("fromCharCode").Call("apply", nil, jsUint8Array.New(hash))).String()
 }
