@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/arena", "internal/bindgroup", "internal/bundle", "internal/meshpool", "internal/picture", "internal/pipeline"},
 	{"internal/readback", "internal/record"},
 	{"internal/frame"},
-	{"."},
+	{".", "internal/printout"},
 	{"diagnose", "impl"},
 }
 

@@ -8,7 +8,6 @@ package debug
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -18,12 +17,13 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/internal/printout"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 // ErrAssertion is wrapped by the error of a frame, or of a call that runs a kernel, in which an assertion failed.
-var ErrAssertion = errors.New("assertion failed")
+var ErrAssertion = printout.ErrAssertion
 
 // Options says what is printed, and where. The zero value gives the defaults.
 type Options struct {
@@ -35,8 +35,6 @@ type Options struct {
 	// Limit is the most lines that one directive prints for a pipeline in a pass. By default it is 32.
 	Limit int
 }
-
-const defaultLimit = 32
 
 // On makes a device's shaders print and assert from the next frame on. Call it again to change the options.
 func On(dev *gpu.Device, options Options) error {
@@ -52,10 +50,10 @@ func On(dev *gpu.Device, options Options) error {
 	if options.Output == nil {
 		options.Output = os.Stderr
 	}
-	options.Only, options.Limit = slices.Clone(options.Only), cmp.Or(options.Limit, defaultLimit)
+	checked := &printout.Options{Output: options.Output, Only: slices.Clone(options.Only), Limit: cmp.Or(options.Limit, printout.DefaultLimit)}
 	inner := sealed.Of(dev)
 	inner.Printer.Store(new(record.Printer(func(step *plan.Step, m *desc.Module) (record.Printout, error) {
-		return newPrintout(inner, &options, step, m.Prints.Directives)
+		return printout.New(inner, checked, step, m.Prints.Directives)
 	})))
 	return nil
 }

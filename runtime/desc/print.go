@@ -32,7 +32,7 @@ type Value struct {
 
 // The buffer at PrintBinding is an array of words. It starts with these.
 const (
-	PrintNarrowed = 0 // not zero if only one pixel or invocation prints
+	PrintNarrowed = 0 // the kinds of directive that only one pixel or invocation runs
 	PrintOnly     = 1 // its x, y and z
 	PrintTickets  = 4 // counts the records
 	// From PrintTallies on, each directive has three words: how often it has
@@ -40,6 +40,12 @@ const (
 	PrintTallies = 5
 	// PrintHead is how many words a record has before its scalars: x, y, z and its ticket.
 	PrintHead = 4
+)
+
+// The bits of the word at PrintNarrowed.
+const (
+	NarrowsPrints = 1 << iota
+	NarrowsAssertions
 )
 
 // RecordWords returns the size of one of the directive's records.

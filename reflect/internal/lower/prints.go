@@ -31,9 +31,9 @@ const printHelpers = `@group(0) @binding(%[6]d) var<storage, read_write> %[1]s: 
 var<private> %[2]s: vec3u;
 var<private> %[3]s: u32;
 fn %[4]s(word: u32) { atomicStore(&%[1]s[%[3]s], word); %[3]s++; }
-fn %[5]s(tally: u32, size: u32, narrows: bool) -> bool {
+fn %[5]s(tally: u32, size: u32, kind: u32) -> bool {
     let only = vec3u(atomicLoad(&%[1]s[%[8]d]), atomicLoad(&%[1]s[%[8]d + 1]), atomicLoad(&%[1]s[%[8]d + 2]));
-    if narrows & (atomicLoad(&%[1]s[%[7]d]) != 0u) & any(only != %[2]s) { return false; }
+    if ((atomicLoad(&%[1]s[%[7]d]) & kind) != 0u) & any(only != %[2]s) { return false; }
     let count = atomicAdd(&%[1]s[tally], 1u);
     if count >= atomicLoad(&%[1]s[tally + 1u]) { return false; }
     %[3]s = atomicLoad(&%[1]s[tally + 2u]) + count * size;
@@ -98,7 +98,11 @@ func (w *printer) directive(block *syntax.Block, d *Print, tally int) {
 		}
 		w.putValue(&puts, name, t)
 	}
-	record := fmt.Sprintf("if %s(%du, %du, %t) { %s}", w.begin, tally, d.RecordWords(), d.Condition == "", &puts)
+	kind := desc.NarrowsPrints
+	if d.Condition != "" {
+		kind = desc.NarrowsAssertions
+	}
+	record := fmt.Sprintf("if %s(%du, %du, %du) { %s}", w.begin, tally, d.RecordWords(), kind, &puts)
 	if d.Condition != "" {
 		record = fmt.Sprintf("if !(%s) { %s }", w.text(block.Stmts[0].(*syntax.Assign).RHS), record)
 	}

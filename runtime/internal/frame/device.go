@@ -3,6 +3,8 @@
 package frame
 
 import (
+	"sync"
+
 	"github.com/wgslgen/wgslgen/runtime/internal/readback"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -13,6 +15,8 @@ type Device struct {
 	*record.Device
 	Store  *store.Device
 	Reader *readback.Reader
+	// ReloadFailures holds, by the path of each shader that live reload has tried, why its edit is not running, or "".
+	ReloadFailures sync.Map
 
 	kernels kernels
 }

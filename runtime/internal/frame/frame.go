@@ -9,6 +9,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -26,6 +27,8 @@ type Frame struct {
 	latest  atomic.Pointer[plan.Plan]
 	edits   *pipeline.Subscription
 	cleanup runtime.Cleanup
+	// inspector is called in place of Render, while a tool has work for it.
+	inspector atomic.Pointer[func(driver.Surface) error]
 
 	// Only the graph's current rendering uses the rest.
 	recorder *record.Recorder

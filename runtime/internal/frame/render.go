@@ -13,6 +13,9 @@ import (
 
 // Render runs the frame's passes and presents the screen. The surface is nil for a graph that does not use its screen.
 func (f *Frame) Render(surface driver.Surface) error {
+	if inspect := f.inspector.Load(); inspect != nil {
+		return (*inspect)(surface)
+	}
 	return f.whileRendering(surface, func(r rendering) error {
 		_, err := f.submit(r)
 		return err
@@ -25,6 +28,9 @@ type rendering struct {
 	surface driver.Surface
 	pin     store.Pin
 	watcher record.Watcher // or nil
+	// See record.Input.
+	faithful bool
+	printer  *record.Printer
 }
 
 // whileRendering calls render with the schedule for a surface, unless that has no pixels.
@@ -118,13 +124,14 @@ func (f *Frame) submit(r rendering) (submitted bool, err error) {
 		}
 	}()
 	in := record.Input{Plan: r.plan, Sizes: f.sizes, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin, Watcher: r.watcher}
+	in.Faithful, in.Printer = r.faithful, r.printer
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()
 	}
 	if err := f.recorder.Record(in); err != nil {
 		return false, err
 	}
-	if !r.toScreen || r.watcher != nil {
+	if !r.toScreen || r.watcher != nil && !r.faithful {
 		err := f.recorder.Submit(0, 0)
 		return err == nil, err
 	}

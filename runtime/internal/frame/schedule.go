@@ -78,6 +78,10 @@ func (f *Frame) plan(of *fitting, extra ...*plan.Pass) (*schedule, error) {
 	if err != nil {
 		return nil, err
 	}
+	return scheduleOf(of, planned, switches)
+}
+
+func scheduleOf(of *fitting, planned *plan.Plan, switches []bool) (*schedule, error) {
 	s := &schedule{plan: planned, off: switches, encoded: slices.ContainsFunc(planned.Steps, func(step plan.Step) bool { return step.Encoded })}
 	for _, kept := range planned.Stores {
 		switch r := kept.Resource; {

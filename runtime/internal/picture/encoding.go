@@ -52,4 +52,7 @@ func EncodingOf(f desc.Format) *Encoding {
 	return linearEncoding()
 }
 
+// Byte returns the byte that is nearest to a value from 0 to 1.
+func (e *Encoding) Byte(value float32) uint8 { return e.byteOf[uint16(value*maxLevel+0.5)] }
+
 func texelsOf(picture *image.NRGBA) [][4]uint8 { return store.ElementsOf[[4]uint8](picture.Pix) }

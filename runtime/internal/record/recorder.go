@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 
@@ -61,6 +62,9 @@ type Input struct {
 	Timer     *Timer
 	Occlusion *Occlusion
 	Watcher   Watcher // or nil
+	// Faithful says that the watcher submits each command once, to the real screen, so prints and queries work as usual.
+	Faithful bool
+	Printer  *Printer // in place of the device's, unless it is nil
 }
 
 // Sizer knows the sizes of a graph's targets, also of those that no pass names.
@@ -86,8 +90,8 @@ func (r *Recorder) Replayed() int { return r.replayed }
 func (r *Recorder) Record(in Input) (err error) {
 	list := &r.list
 	list.Writes, list.Commands, list.Passes, list.Copies = list.Writes[:0], list.Commands[:0], list.Passes[:0], list.Copies[:0]
-	r.Input, r.colors, r.replayed, r.err, r.printer = in, r.colors[:0], 0, nil, r.dev.Printer.Load()
-	if in.Watcher != nil { // which may repeat draws
+	r.Input, r.colors, r.replayed, r.err, r.printer = in, r.colors[:0], 0, nil, cmp.Or(in.Printer, r.dev.Printer.Load())
+	if in.Watcher != nil && !in.Faithful { // which may repeat draws
 		r.printer = nil
 	}
 	r.nextRendering()
@@ -125,7 +129,10 @@ func (r *Recorder) fail(err error) {
 func (r *Recorder) recordAll(steps []plan.Step) error {
 	for i := range steps {
 		step := &steps[i]
-		if step.Pass >= len(r.Passes) { // it only stands for a capture
+		if step.Pass >= len(r.Passes) { // it only stands for a capture or a probe
+			if r.Watcher != nil {
+				r.Watcher.Recorded(step, nil, len(r.list.Commands))
+			}
 			continue
 		}
 		r.record(step)

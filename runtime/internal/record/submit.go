@@ -27,10 +27,12 @@ func (r *Recorder) Submit(screen, encoded driver.Handle) error {
 		if len(before) > 0 {
 			list.Commands = slices.Concat(list.Commands[end:], list.Commands[:end])
 		}
+		if r.Watcher == nil || r.Faithful {
+			setScreen(list, screen, encoded)
+		}
 		if r.Watcher != nil {
 			return r.Watcher.Submit(r.Input, list, len(list.Commands)-end)
 		}
-		setScreen(list, screen, encoded)
 		return r.dev.Driver.Submit(list)
 	})
 }

@@ -16,7 +16,7 @@ type Watcher interface {
 	Began(commands int)
 	// Recorded comes after each step, with its pass or nil, and the number of commands so far.
 	Recorded(step *plan.Step, pass *Live, commands int)
-	// Submit stands in for the driver's. The screen's views in the list are not valid, and the first step's commands
+	// Submit stands in for the driver's. The screen's views in the list are not valid unless it is Faithful, and the first step's commands
 	// come after shift others. Writes to the frame's objects wait meanwhile, so it must work on their Memory alone.
 	Submit(in Input, list *driver.List, shift int) error
 }

@@ -1,4 +1,5 @@
-package debug
+// Package printout gives the print and assert directives of shaders their buffers, and turns what they write into text.
+package printout
 
 import (
 	"cmp"
@@ -17,6 +18,21 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
+// ErrAssertion is wrapped by the error for a failed assertion.
+var ErrAssertion = errors.New("assertion failed")
+
+// DefaultLimit is the usual Limit.
+const DefaultLimit = 32
+
+// Options is debug.Options, checked and with its defaults filled in.
+type Options struct {
+	Output io.Writer
+	Only   []int
+	Limit  int
+	// OnlyAsserts has Only narrow the assertions too.
+	OnlyAsserts bool
+}
+
 // printout is the buffer that one pipeline's directives write to in a pass. Each
 // directive has room of its own, so no flood of lines can crowd out an assertion.
 type printout struct {
@@ -30,9 +46,15 @@ type printout struct {
 // tally is a directive's words at desc.PrintTallies.
 type tally struct{ count, room, start uint32 }
 
-func newPrintout(dev *frame.Device, options *Options, step *plan.Step, directives []desc.Print) (record.Printout, error) {
+// New starts the printout of one pipeline in a step.
+func New(dev *frame.Device, options *Options, step *plan.Step, directives []desc.Print) (record.Printout, error) {
 	head := make([]uint32, desc.PrintTallies)
-	head[desc.PrintNarrowed] = uint32(len(options.Only))
+	if len(options.Only) > 0 {
+		head[desc.PrintNarrowed] = desc.NarrowsPrints
+	}
+	if options.OnlyAsserts {
+		head[desc.PrintNarrowed] |= desc.NarrowsAssertions
+	}
 	for i, coordinate := range options.Only {
 		head[desc.PrintOnly+i] = uint32(coordinate)
 	}
