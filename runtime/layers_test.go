@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"internal/frame"},
 	{".", "internal/printout"},
 	{"diagnose", "impl"},
+	{"inspect"},
 }
 
 func TestImportsPointOneWay(t *testing.T) {

@@ -44,6 +44,9 @@ func newViewer(ctx context.Context, dev *gpu.Device, model *gltf.Model, input *a
 	return v, err
 }
 
+// Frame returns what Show renders.
+func (v *viewer) Frame() *gpu.Frame { return v.frame }
+
 // Show renders the frame of some time, in seconds. What it asks of the GPU is answered in a later frame.
 func (v *viewer) Show(surface gpu.Surface, now float32) error {
 	var size gpu.Size

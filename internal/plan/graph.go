@@ -184,8 +184,6 @@ type Pass struct {
 	Keep bool // it is never dropped
 	// StandsIn says that it runs in place of the pass before, or of the one that that stands in for. See ThroughPass.
 	StandsIn bool
-	// Probe says that it only marks where a tool reads Uses, which may then be the screen.
-	Probe bool
 
 	Colors      []View // by location; a gap is unset
 	Depth       View

@@ -101,7 +101,7 @@ func (ps *pass) admit(s site, a *access) bool {
 		return false
 	}
 	a.image = declaration.image(a.View)
-	return !a.image.broken && (ps.Probe && a.Resource.Life == Screen || s.checkAllowed(a)) && ps.checkRectUse(s, a)
+	return !a.image.broken && (ps.Kind == Probe && a.Resource.Life == Screen || s.checkAllowed(a)) && ps.checkRectUse(s, a)
 }
 
 // withdraw takes back the latest access, which was refused.

@@ -64,6 +64,7 @@ func (r *reloader) update(ctx context.Context, saved bool) {
 			r.report(s.generated.Path, err)
 		}
 		s.failure, told[failure] = failure, err != nil
+		sealed.Of(r.dev).ReloadFailures.Store(s.generated.Path, failure)
 	}
 }
 

@@ -35,6 +35,8 @@ type Example struct {
 type Program interface {
 	// Show renders the frame of some time, in seconds.
 	Show(surface gpu.Surface, time float32) error
+	// Frame returns what Show renders.
+	Frame() *gpu.Frame
 }
 
 func (e Example) start(ctx context.Context, dev *gpu.Device, input *Input) (Program, error) {

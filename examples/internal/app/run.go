@@ -29,6 +29,7 @@ func Run(e Example) {
 	e.Size = cmp.Or(e.Size, image.Pt(1280, 720))
 	output := flag.String("o", "", "write a PNG `file` and open no window")
 	live := flag.Bool("live", false, "reload the example's shaders as they are saved")
+	address := flag.String("inspect", "", "serve the frame's inspector on an `address`, such as :6060")
 	flag.IntVar(&e.Size.X, "width", e.Size.X, "of the window or the picture")
 	flag.IntVar(&e.Size.Y, "height", e.Size.Y, "of the window or the picture")
 	flag.Parse()
@@ -41,13 +42,13 @@ func Run(e Example) {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(context.Background(), e, *output, *live); err != nil {
+	if err := run(context.Background(), e, *output, *live, *address); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", e.Name, err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, e Example, output string, live bool) error {
+func run(ctx context.Context, e Example, output string, live bool, address string) error {
 	dev, err := gpu.Open(ctx, Driver)
 	if err != nil {
 		return err
@@ -65,6 +66,9 @@ func run(ctx context.Context, e Example, output string, live bool) error {
 		if err := reload.Watch(ctx, dev, e.shaderFolder()); err != nil {
 			return err
 		}
+	}
+	if address != "" {
+		return animateInspected(ctx, e, dev, program, &input, address)
 	}
 	return animate(ctx, e, program, &input)
 }

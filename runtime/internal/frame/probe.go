@@ -138,7 +138,7 @@ func (f *Frame) placeOf(p *Probe) (int, error) {
 }
 
 func (p *Probe) pass() *plan.Pass {
-	pass := &plan.Pass{Name: "probe", Kind: plan.Compute, Keep: true, Probe: true}
+	pass := &plan.Pass{Name: "probe", Kind: plan.Probe, Keep: true}
 	if p.View.Resource != nil {
 		pass.Uses = []plan.View{p.View}
 	}
