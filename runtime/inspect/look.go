@@ -18,8 +18,7 @@ type look struct {
 	frame.Probe
 	span store.Span // of a texture, only the object
 
-	view plan.View // of a texture
-	form readback.Form
+	view plan.View    // of a texture
 	part store.Extent // of a span, as far as that reaches
 
 	// The rendering sets the rest.
@@ -46,7 +45,7 @@ func (l *look) start(w *watcher, in record.Input) (*readback.Download, error) {
 	case m == nil:
 		return nil, frame.ErrStale
 	case !l.span.Buffer:
-		return w.dev.Reader.Texture(w.dev.Alive, m, l.view, l.form)
+		return w.dev.Reader.Texture(w.dev.Alive, m, l.view, readback.AsFloats)
 	case m.Borrowed:
 		return nil, fmt.Errorf("%q is imported, and so may lack the usage for reading it", l.span.Name)
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/frame"
-	"github.com/wgslgen/wgslgen/runtime/internal/readback"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
@@ -87,10 +86,7 @@ func (s *Server) takeSnapshot(ctx context.Context, known *survey, at place) (*sn
 	if view.Stencil {
 		taken.channels, taken.scalar = 1, desc.U32
 	}
-	l := &look{span: texture.span, view: view, form: readback.AsFloats}
-	if taken.scalar != desc.F32 {
-		l.form = readback.AsIntegers
-	}
+	l := &look{span: texture.span, view: view}
 	if texture.declared {
 		l.View = view
 	}
@@ -102,7 +98,7 @@ func (s *Server) takeSnapshot(ctx context.Context, known *survey, at place) (*sn
 		return nil, frame.ErrStale
 	}
 	taken.frame, taken.width, taken.height = seen.Number, l.download.Width, l.download.Height
-	if l.form == readback.AsFloats {
+	if taken.scalar == desc.F32 {
 		taken.texels = l.download.Floats(data)
 	} else {
 		taken.texels = store.ElementsOf[[4]float32](data)
