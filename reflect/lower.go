@@ -20,6 +20,7 @@ type Lowered struct {
 	Interface *Module
 	renamed   map[string]string
 	arrays    map[string][]desc.WorkgroupArray
+	sides     map[string][3]desc.Count
 }
 
 // Name returns the name by which a driver knows an entry point or an override.
@@ -34,6 +35,9 @@ func (l *Lowered) WorkgroupArrays(e *EntryPoint) []desc.WorkgroupArray {
 	return arrays
 }
 
+// WorkgroupCounts returns the [desc.WorkgroupSide.Count] of each axis of an entry point.
+func (l *Lowered) WorkgroupCounts(e *EntryPoint) [3]desc.Count { return l.sides[l.Name(&e.Decl)] }
+
 // Lower returns the module as drivers get it. The path is that of its file in the shader folder.
 // It fails, with Diagnostics, if the result would pass one of WGSL's limits.
 func (m *Module) Lower(path string) (*Lowered, error) {
@@ -42,7 +46,7 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 		at := m.file.At(m.file.LineSpan(min(fault.Line, len(m.file.LineStarts()))))
 		return nil, Diagnostics{diag.Errorf(at, "this is valid WGSL, but cannot be rewritten for drivers: %s", fault.Message)}
 	}
-	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native, Forms: result.Forms}, m.withImmediatesBound(result.Immediate), result.Renamed, result.Arrays}
+	l := &Lowered{desc.Module{Path: path, Source: result.Source, Native: result.Native, Forms: result.Forms}, m.withImmediatesBound(result.Immediate), result.Renamed, result.Arrays, result.Sides}
 	for _, run := range m.Lines {
 		l.Lines = append(l.Lines, desc.LineRun{First: run.Line, From: desc.Position{File: run.File, Line: run.FileLine}})
 	}

@@ -32,20 +32,40 @@ func Apply(op string, a, b float64, float bool) float64 {
 	return math.Trunc(a / b)
 }
 
-// valueOf works out a count of a compute pipeline that has all the overrides that it needs.
+// valueOf works out a count of a compute pipeline. It is NaN if that lacks an override.
 func valueOf(c desc.Count, p *desc.Pipeline) float64 {
-	switch {
-	case c.Op != "":
-		return Apply(c.Op, valueOf(c.Args[0], p), valueOf(c.Args[1], p), false)
-	case c.Override == "":
-		return float64(c.Value)
+	if c.Op == "" && c.Override == "" {
+		return c.Value
 	}
 	for _, o := range p.Compute.Overrides {
 		if value, set := p.State.Overrides[o.Name]; set && o.Key == c.Override {
-			return value
+			return rounded(value, o.Scalar)
 		}
 	}
-	return valueOf(c.Args[0], p)
+	args := make([]float64, len(c.Args))
+	for i, arg := range c.Args {
+		args[i] = valueOf(arg, p)
+	}
+	switch {
+	case c.Op != "":
+		return rounded(operate(c.Op, args, c.Type), c.Type)
+	case len(args) > 0:
+		return args[0]
+	}
+	return math.NaN()
+}
+
+func isExpression(side desc.WorkgroupSide) bool {
+	return side.Count.Op != "" || side.Count.Override != ""
+}
+
+// sideOf works out a side of a workgroup. It is zero if that has no value.
+func sideOf(c desc.Count, p *desc.Pipeline) int {
+	value := valueOf(c, p)
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0
+	}
+	return int(min(max(value, math.MinInt32), math.MaxInt32))
 }
 
 // checkWorkgroupMemory checks a compute pipeline's workgroup variables, with the lengths that its overrides give them.

@@ -137,6 +137,8 @@ func Workgroup(p *desc.Pipeline) (size [3]int) {
 		size[i] = side.Size
 		if value, ok := p.State.Overrides[side.Override]; ok {
 			size[i] = int(value)
+		} else if isExpression(side) {
+			size[i] = sideOf(side.Count, p)
 		}
 	}
 	return size
@@ -149,6 +151,8 @@ func (s site) checkWorkgroup(p *desc.Pipeline) {
 		name := p.Compute.Workgroup[i].Override
 		if _, set := p.State.Overrides[name]; set && side < 1 {
 			s.fail("the override %q is a workgroup size, so it cannot be %d", name, side)
+		} else if isExpression(p.Compute.Workgroup[i]) && side < 1 {
+			s.fail("the overrides of %q give its workgroup the size %d along %c: it takes at least 1", p.Name, side, "xyz"[i])
 		}
 		if !s.limit(desc.Limit("maxComputeWorkgroupSize"+axis), side, "the workgroup size of %q in %s", p.Name, axis) {
 			return

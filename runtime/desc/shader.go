@@ -137,7 +137,7 @@ type Stage struct {
 	// Compute stages.
 	Workgroup      [3]WorkgroupSide
 	WorkgroupBytes int // of var<workgroup>, as far as it is known without overrides
-	// WorkgroupArrays lists the rest, but for those whose lengths are more than plain arithmetic.
+	// WorkgroupArrays lists the rest, but for those whose lengths no [Count] can give.
 	WorkgroupArrays []WorkgroupArray
 
 	// Parts gives its other combinations of features. See [Stage.With].
@@ -183,11 +183,12 @@ type Override struct {
 	At       Position
 }
 
-// WorkgroupSide is one side of a workgroup: the value of Override where that
-// is named and set, and Size otherwise. Size is zero where it is not a constant.
+// WorkgroupSide is one side of a workgroup: the value of Override where that is named and set, and Size otherwise.
+// Size is zero where it is not a constant. Count is for any other expression of overrides.
 type WorkgroupSide struct {
 	Size     int
 	Override string
+	Count    Count
 }
 
 // WorkgroupArray is an array in workgroup memory whose length depends on overrides.
@@ -197,12 +198,13 @@ type WorkgroupArray struct {
 	At     Position
 }
 
-// Count is arithmetic on whole numbers. It is an operator, "min" or "max" with two Args,
-// or the Key of an override with any default as its one Arg, or else Value.
+// Count is an expression of overrides. It is an Op of WGSL with Args and a result of some Type, or the Key of an override with
+// any default as its one Arg, or else Value. A conversion has its type for an Op, and "[]" takes an index and then the elements.
 type Count struct {
 	Op, Override string
 	Args         []Count
-	Value        int
+	Type         Scalar
+	Value        float64
 }
 
 // Pipeline is a compute stage, or a vertex stage, a fragment stage or both.

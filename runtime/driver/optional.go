@@ -86,3 +86,9 @@ type HDRSurface interface {
 	// If not, Acquire of HDRFormat clamps them, or fails with errors.ErrUnsupported.
 	HasHDR(on Device) bool
 }
+
+// Sparer is a Device that can be lost to a pipeline which its system's compiler fails on.
+type Sparer interface {
+	// OpenSpare opens another device like it, on which a pipeline can be tried first.
+	OpenSpare(context.Context) (Device, error)
+}

@@ -21,6 +21,7 @@ var errClosed = fmt.Errorf("%w: it was closed", driver.ErrLost)
 // Device is a wgpu-native device. It fills [driver.Device], and each of its
 // handles is the C pointer of the object.
 type Device struct {
+	opener                           Driver
 	instance, adapter, device, queue wgpu.Object
 	info                             driver.Info
 	faults                           faults

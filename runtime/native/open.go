@@ -30,7 +30,7 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 		return nil, err
 	}
 	d := &Device{
-		instance: instance, adapter: chosen.object,
+		opener: o, instance: instance, adapter: chosen.object,
 		objects: map[driver.Handle]*object{}, reads: map[driver.Handle]*read{}, surfaces: map[*Surface]bool{},
 	}
 	d.encoder.device = d
@@ -44,6 +44,9 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	slices.Sort(d.info.Features)
 	return d, nil
 }
+
+// OpenSpare opens another device on the same GPU. wgpu-native gives up a device for good when Vulkan fails to make a pipeline.
+func (d *Device) OpenSpare(ctx context.Context) (driver.Device, error) { return d.opener.Open(ctx) }
 
 func (d *Device) requestDevice(portable bool) (err error) {
 	descriptor := wgpu.DeviceDescriptor{RequiredLimits: new(wgpu.Limits)}

@@ -119,7 +119,7 @@ func (c *comparison) signature(old, e *reflect.EntryPoint) error {
 		return c.refuse(&e.Decl, "has other inputs")
 	case e.Stage == reflect.Fragment && !slices.EqualFunc(old.Outputs, e.Outputs, c.sameVarying):
 		return c.refuse(&e.Decl, "has other outputs")
-	case !slices.EqualFunc(old.WorkgroupSize, e.WorkgroupSize, sameExtent):
+	case !slices.EqualFunc(old.WorkgroupSize, e.WorkgroupSize, sameExtent) || !c.sameCounts(old, e):
 		return c.refuse(&e.Decl, "has another workgroup size")
 	case !sameDirectives(old.Directives, e.Directives):
 		return c.refuse(&e.Decl, "has other directives")
@@ -185,6 +185,16 @@ func (c *comparison) pipelines() error {
 
 func sameDirectives(a, b []*reflect.Directive) bool {
 	return slices.EqualFunc(a, b, func(a, b *reflect.Directive) bool { return a.Name == b.Name && a.Args == b.Args })
+}
+
+// sameCounts reports whether the sides of a workgroup that are expressions of overrides still come to the same, with their constants and defaults.
+func (c *comparison) sameCounts(old, e *reflect.EntryPoint) bool {
+	if !slices.ContainsFunc(e.WorkgroupSize, func(side reflect.Extent) bool { return side.Value == 0 }) {
+		return true
+	}
+	before, beforeErr := c.before.Lower(c.generated.Path)
+	after, afterErr := c.after.Lower(c.edited.Path)
+	return beforeErr == nil && afterErr == nil && fmt.Sprint(before.WorkgroupCounts(old)) == fmt.Sprint(after.WorkgroupCounts(e))
 }
 
 // sameExtent counts an override's default too, since dispatches by elements divide by it.

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -120,6 +121,22 @@ func TestHalfFloatCasts(t *testing.T) {
 	if want := []int32{-279, 0x3c004000, 0x3c004000, 13, int32(math.Float32bits(-0.75))}; !slices.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
+}
+
+func TestHalfFloatFunctions(t *testing.T) {
+	dev := openDevice(t)
+	needFeature(t, dev, "shader-f16")
+	var body string
+	var want []int32
+	for call, value := range map[string]float64{
+		"sin(h)": math.Sin(0.5), "cos(h)": math.Cos(0.5), "tan(h)": math.Tan(0.5), "sinh(h)": math.Sinh(0.5), "cosh(h)": math.Cosh(0.5), "tanh(h)": math.Tanh(0.5),
+		"asinh(h)": math.Asinh(0.5), "acosh(h + 1)": math.Acosh(1.5), "atanh(h)": math.Atanh(0.5), "exp(h)": math.Exp(0.5), "exp2(h)": math.Sqrt2,
+		"log(h)": -math.Ln2, "log2(h)": -1, "pow(vec2(h), vec2(3)).y": 0.125, "atan2(h, h)": math.Pi / 4, "acos(h)": math.Pi / 3, "sqrt(h)": math.Sqrt(0.5),
+	} {
+		body += fmt.Sprintf("out[%d] = i32(abs(f32(%s) - %g) < 0.01);\n", len(want), call, value)
+		want = append(want, 1)
+	}
+	expectOut(t, dev, "enable f16;"+mainHead+"{ let h = f16(in[1]) / 2;\n"+body+"}", want)
 }
 
 func TestDynamicValuesOfHalfAWord(t *testing.T) {

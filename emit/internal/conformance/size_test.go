@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
+	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/desc"
+	"github.com/wgslgen/wgslgen/runtime/impl"
 )
 
 const sizeOverrides = "override x = 0.5; override k = 6u; override zero = 0.0;\n"
@@ -15,6 +18,7 @@ func TestSizesFromOverrides(t *testing.T) {
 	dev := openDevice(t)
 	for size, value := range map[string]int32{
 		"abs(-x) * 4": 2, "min(k, 4u)": 4, "max(k, 4u)": 6, "clamp(k, 1u, 3u)": 3, "saturate(x + 3)": 1, "select(2, 3, k > 1)": 3,
+		"k % 4 + (k & 3) + (k ^ 5) + (k | 1)": 14, "~i32(k) + 10 + -i32(k) / 4": 2, "u32(k > 1 && !(x == 0.5)) + u32(k <= 6 || k != 6)": 1,
 		"vec2(k, 1).x": 6, "vec2(k).y": 6, "array(1, 2)[k - 5]": 2, "sign(i32(k) - 6) + 2": 2,
 		"cos(x) * 10": 8, "cosh(x) * 10": 11, "sin(x) * 10": 4, "sinh(x) * 10": 5, "tan(x) * 10": 5, "tanh(x) * 10": 4,
 		"acos(x) * 10": 10, "asin(x) * 10": 5, "atan(x) * 10": 4, "asinh(x) * 10": 4, "acosh(x + 1) * 10": 9, "atanh(x) * 10": 5,
@@ -26,6 +30,30 @@ func TestSizesFromOverrides(t *testing.T) {
 	} {
 		source := fmt.Sprintf("override n = i32(%s); var<workgroup> w: array<i32, n>;", size)
 		expectOut(t, dev, sizeOverrides+source+mainHead+"{ out[0] = n + w[0]; }", []int32{value})
+		p, err := (&dispatch{Source: sizeOverrides + source + "@compute @workgroup_size(n, i32(" + size + ")) fn main() {}"}).pipeline()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := plan.Workgroup(p), [3]int{int(value), int(value), 1}; got != want {
+			t.Errorf("%s: the planner takes the workgroup for %v, want %v", size, got, want)
+		}
+	}
+}
+
+func TestWorkgroupsThatAreExpressions(t *testing.T) {
+	dev := openDevice(t)
+	p, err := (&dispatch{Source: `override half = 4u; @group(0) @binding(0) var<storage, read_write> total: atomic<u32>;
+		@compute @workgroup_size(half * 2) fn main() { atomicAdd(&total, 1); }`}).pipeline()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for half, want := range map[float64]string{3: "[102]", 32: "[128]", 0: "the size 0 along x", 4000: "is 8000, over this device's maxComputeWorkgroupSizeX"} {
+		total := gpu.NewArray[uint32](dev, 1)
+		err := impl.Run(t.Context(), dev, p, groupsOf(p, func(desc.Slot) gpu.Resource { return total }), nil, gpu.Elements(100), gpu.Override("half", half))
+		values, _ := total.Read(t.Context())
+		if got := fmt.Sprint(values, err); !strings.Contains(got, want) {
+			t.Errorf("with %v: got %s, want %s", half, got, want)
+		}
 	}
 }
 

@@ -48,6 +48,9 @@ func TestValidSPIRV(t *testing.T) {
 		t.Logf("%d pipelines were made", pipelines)
 	}
 	t.Run("the layer is on", func(t *testing.T) {
+		if !strings.Contains(openDevice(t).Info().Name, "llvmpipe") {
+			t.Skip("invalid SPIR-V could harm a real GPU")
+		}
 		source := "@fragment fn fs() -> @location(0) vec4f { loop { continuing { discard; break if true; } } return vec4(1); }"
 		if got := try(t, []trial{{Area: unlowered, dispatch: dispatch{Source: source}}})[0]; got.Verdict == right {
 			t.Error("it passed a shader that needs lowering, and got none")

@@ -245,7 +245,10 @@ func plannedPipeline(p expand.Pipeline[plan.View]) plan.Pipeline {
 		d.State.SetOverride(o.Name, 1) // it suits every type, and a workgroup's size
 		if d.Compute != nil {
 			d.Compute = new(*d.Compute)
-			d.Compute.WorkgroupArrays = nil // no one value suits every length, so these wait for Compile
+			d.Compute.WorkgroupArrays = nil // no one value suits every length or expression, so these wait for Compile
+			for axis := range d.Compute.Workgroup {
+				d.Compute.Workgroup[axis].Count = desc.Count{}
+			}
 		}
 	}
 	planned := plan.Pipeline{Pipeline: d, Bound: make([][]plan.Bound, len(d.Groups))}

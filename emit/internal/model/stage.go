@@ -132,7 +132,7 @@ func (b *builder) describeStage(in *reflect.Lowered, e *reflect.EntryPoint, over
 		d.Overrides = append(d.Overrides, override(o))
 	}
 	for i, side := range e.WorkgroupSize {
-		d.Workgroup[i].Size = side.Value
+		d.Workgroup[i].Size, d.Workgroup[i].Count = side.Value, in.WorkgroupCounts(e)[i]
 		if o := side.Override; o != nil {
 			d.Workgroup[i].Override = override(o).Name
 			if o.Default != nil {

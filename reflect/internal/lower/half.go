@@ -15,8 +15,7 @@ import (
 func halfFloats(m *module) {
 	for call := range each[*syntax.Call](m) {
 		if f := m.callee(call).Builtin; f != nil && f.Is(builtin.Subgroup) && m.facts(call).Type.Scalar == types.F16 {
-			m.wrap(call.Args[0], single(m.facts(call).Type)+"(", ")")
-			m.wrap(call, typeName(m.facts(call).Type)+"(", ")")
+			m.inSingle(call)
 			continue
 		}
 		if len(call.Args) != 1 || enclosing[*syntax.Block](m, call) == nil {
@@ -36,6 +35,30 @@ func halfFloats(m *module) {
 			m.wrap(call.Args[0], single(from)+"(", ")")
 		}
 	}
+}
+
+var transcendentals = setOf("sin cos tan sinh cosh tanh asinh acosh atanh exp exp2 log log2 pow")
+
+// halfTranscendentals goes by way of f32 for the functions on f16 with which lavapipe ends the process.
+func halfTranscendentals(m *module) {
+	if !m.needs("f16") {
+		return
+	}
+	for call := range each[*syntax.Call](m) {
+		if facts := m.facts(call); transcendentals[m.builtinName(call)] && facts.Type.Scalar == types.F16 && facts.Phase == check.RuntimePhase {
+			m.inSingle(call)
+		}
+	}
+}
+
+// inSingle has a built-in function take f32 in place of f16, and converts its result back.
+func (m *module) inSingle(call *syntax.Call) {
+	for _, arg := range call.Args {
+		if t := m.typeOf(arg); t.Scalar == types.F16 {
+			m.wrap(arg, single(t)+"(", ")")
+		}
+	}
+	m.wrap(call, typeName(m.facts(call).Type)+"(", ")")
 }
 
 // single returns the name of the f32 type with the shape of a scalar or vector.

@@ -39,6 +39,8 @@ type Result struct {
 	Gaps []Gap
 	// Arrays holds, by entry point, the workgroup arrays that overrides size. Each has only its line of Source for a place.
 	Arrays map[string][]desc.WorkgroupArray
+	// Sides holds, by entry point, the [desc.WorkgroupSide.Count] of each axis.
+	Sides map[string][3]desc.Count
 }
 
 // An Error says that a module cannot be lowered, as when the result would pass a limit of WGSL.
@@ -89,7 +91,7 @@ func lower(text string, standard, native []rewrite, dynamic ...string) (*Result,
 			m.Needs[feature] = m.line(at.Start)
 		}
 	}
-	m.Gaps, m.Arrays = m.sizeGaps(), m.workgroupArrays()
+	m.Gaps, m.Arrays, m.Sides = m.sizeGaps(), m.workgroupArrays(), m.workgroupSides()
 	return m.Result, nil
 }
 

@@ -56,6 +56,7 @@ var native = []rewrite{
 	nagaSubgroups,
 	farGroups,
 	signedRemainder,
+	halfTranscendentals,
 	clampedBias,
 	clampedDepth,
 	uniformAtomicLoad,

@@ -26,6 +26,7 @@ type Cache struct {
 	batches bool
 	workers
 	replacing chan struct{} // holds a token during Replace
+	spare     *Cache        // see tryOnSpare; the token guards it
 	revised   atomic.Uint64
 
 	mu      sync.Mutex

@@ -109,19 +109,29 @@ func (c *Cache) try(ctx context.Context, generated *desc.Module, r *revision) er
 	if err := shader.Wait(ctx); err != nil {
 		return err
 	}
-	var making []*Build
+	var programs []plan.Program
 	for _, frame := range frames {
-		programs, err := frame.programsOf(r.module)
+		more, err := frame.programsOf(r.module)
 		if err != nil {
 			return err
 		}
-		for i := range programs {
-			p, err := c.Hold(&programs[i], c.RowForms(&programs[i]), nil)
-			if err != nil {
-				return err
-			}
-			r.tried, making = append(r.tried, p), append(making, c.Prepare(p)...)
+		programs = append(programs, more...)
+	}
+	if err := c.tryOnSpare(ctx, r.module, programs); err != nil {
+		return err
+	}
+	return c.makeAll(ctx, r, programs)
+}
+
+// makeAll makes some programs of a revision, which holds them.
+func (c *Cache) makeAll(ctx context.Context, r *revision, programs []plan.Program) error {
+	var making []*Build
+	for i := range programs {
+		p, err := c.Hold(&programs[i], c.RowForms(&programs[i]), nil)
+		if err != nil {
+			return err
 		}
+		r.tried, making = append(r.tried, p), append(making, c.Prepare(p)...)
 	}
 	for _, build := range making {
 		if err := build.Wait(ctx); err != nil {

@@ -36,7 +36,7 @@ func (l dispatcher) gridOf(kind WorkKind, counts [3]int) (g grid, form desc.Form
 			return g, 0, fmt.Errorf("%q is dispatched with a count of %d along %c", p.Name, n, "xyz"[axis])
 		case kind == InWorkgroups || n == 0:
 		case side == 0:
-			return g, 0, fmt.Errorf("%v: the workgroup size of %q is an expression of overrides: dispatch it by Workgroups", p.Compute.At, p.Name)
+			return g, 0, fmt.Errorf("%v: the workgroup size of %q is too intricate an expression of overrides to work out: dispatch it by Workgroups", p.Compute.At, p.Name)
 		default:
 			n = (n-1)/side + 1
 		}
