@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"reflect"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -187,6 +188,16 @@ func (a Array[E]) At(index int) Buffer[E] {
 // Slice returns a view of the elements from first up to, and without, end.
 func (a Array[E]) Slice(first, end int) Array[E] {
 	return Array[E]{a.part(arraySize[E](first), arraySize[E](end-first))}
+}
+
+// Alignment returns the number of elements that a [Array.Slice] must start at a multiple of,
+// counted from the start of its buffer, for this device to bind it as storage.
+func (a Array[E]) Alignment() int {
+	if a.dev == nil {
+		return 1
+	}
+	bytes, size := a.dev.Limit("minStorageBufferOffsetAlignment"), max(1, store.SizeOf[E]())
+	return max(1, bytes>>bits.TrailingZeros(uint(size))) // the limit is a power of two
 }
 
 // Head returns a view of the part before the array.

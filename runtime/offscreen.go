@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -19,6 +20,8 @@ import (
 type Offscreen struct {
 	dev  *Device
 	srgb desc.Format // the screen's format in sRGB
+
+	transparent atomic.Bool
 
 	mu     sync.Mutex
 	size   Size
@@ -54,6 +57,10 @@ func (s *Offscreen) Resize(width, height int) {
 	defer s.mu.Unlock()
 	s.size = Size{width, height}
 }
+
+// SetTransparent has Image keep the screen's alpha, and take its colours as premultiplied by that, as a
+// transparent window or canvas does. The screen still starts opaque, unless a pass clears it to another colour.
+func (s *Offscreen) SetTransparent(on bool) { s.orNone().transparent.Store(on) }
 
 var errOffscreenClosed = fmt.Errorf("cannot use the offscreen surface: %w", ErrClosed)
 
@@ -111,11 +118,14 @@ func (s *Offscreen) Present() error {
 	return nil
 }
 
-// Image waits for the latest frame and returns it, opaque as a window shows it.
+// Image waits for the latest frame and returns it as a window shows it: opaque, unless SetTransparent says otherwise.
 func (s *Offscreen) Image(ctx context.Context) (*image.NRGBA, error) {
 	pending, err := s.startImage(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if s.transparent.Load() {
+		return pending.TransparentPicture(ctx)
 	}
 	return pending.OpaquePicture(ctx)
 }

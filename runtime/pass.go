@@ -93,6 +93,13 @@ func AddCopy(g *Graph, name string, to, from Resource) *Pass {
 	return p
 }
 
+// AddClear adds a pass that fills a buffer, or a view of one, with zeros on the GPU.
+func AddClear(g *Graph, name string, buffer AnyBuffer) *Pass {
+	p := newPass(g, name, plan.Zero)
+	p.inner().Zeroes(bindingOf(buffer))
+	return p
+}
+
 // AddUpload adds a pass in which fill sets or writes a buffer or a texture.
 // Earlier passes see the old contents, and later ones the new.
 func AddUpload(g *Graph, name string, to Resource, fill func()) *Pass {

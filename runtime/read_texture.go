@@ -69,6 +69,14 @@ func (t Texture[K, D]) Image(ctx context.Context) (*image.NRGBA, error) {
 	return pending.Picture(ctx)
 }
 
+// Image64 is Image with 16 bits a channel, which png.Encode keeps. Integers are clamped to 0 to 65,535.
+func (t Texture[K, D]) Image64(ctx context.Context) (*image.NRGBA64, error) {
+	if t.o == nil {
+		return nil, store.ErrUnset
+	}
+	return t.dev.Reader.WidePicture(ctx, t.o, t.view)
+}
+
 // TexelsLater asks for the texels of a view's first mip level after the submitted work, as they are
 // stored. E is a texel or a channel of the format: uint32 for r32uint, or [4]uint8 or uint8 for
 // rgba8unorm. A target needs the option Keep.

@@ -120,3 +120,9 @@ func Premultiplied() TextureOption {
 func AlphaAsData() TextureOption {
 	return TextureOption{apply: func(o *declaration) { o.Alpha = store.AlphaAsData }}
 }
+
+// FlipY has NewTextureFrom, WriteImage and WriteExternal store a picture upside
+// down, for texture coordinates that start at the bottom left, as OpenGL's do.
+func FlipY() TextureOption {
+	return TextureOption{apply: func(o *declaration) { o.FlipY = true }}
+}

@@ -12,6 +12,12 @@ type Float16 struct{ bits float16.Float16 }
 // ToFloat16 returns the Float16 nearest to f.
 func ToFloat16(f float32) Float16 { return Float16{float16.Fromfloat32(f)} }
 
+// Float16FromBits returns the Float16 with an IEEE 754 binary16 encoding, as files of weights hold them.
+func Float16FromBits(bits uint16) Float16 { return Float16{float16.Frombits(bits)} }
+
+// Bits returns the IEEE 754 binary16 encoding of h.
+func (h Float16) Bits() uint16 { return h.bits.Bits() }
+
 // Float32 returns the value of h, exactly.
 func (h Float16) Float32() float32 { return h.bits.Float32() }
 

@@ -28,6 +28,9 @@ func TestAVideoFrameReachesAnExternalBinding(t *testing.T) {
 	r.holds(clip.Mip(1), "RG")
 	clip.Rect(1, 0, 1, 1).WriteExternal(imageOf("new ImageData(Uint8ClampedArray.of(0, 0, 255, 255), 1)"))
 	r.shows("RBGG")
+	flipped := gpu.NewTexture(r.dev, "flipped", gpu.RGBA8Unorm, 1, 2, gpu.FlipY())
+	flipped.WriteExternal(imageOf("new ImageData(Uint8ClampedArray.of(255, 0, 0, 255, 0, 0, 255, 255), 1)"))
+	r.holds(flipped, "B/R")
 	clip.Mip(1).WriteExternal(frame)
 	wantError(t, clip.Err(), `the image is 4 × 1, but "clip" is 2 × 1`)
 }

@@ -173,7 +173,7 @@ const (
 	Copy   // from From to To
 	Upload // from the CPU to To
 	Mips   // each further mip level of To, from the one before
-	Zero   // only a step: it fills a resource with zeros
+	Zero   // To gets zeros; only a derived step does that to a texture
 )
 
 // Pass is a unit of work, as the user declared it.

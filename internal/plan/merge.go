@@ -38,7 +38,7 @@ func labelOf(steps []Step) string {
 
 // clearArraysEarly moves the clear of each scratch array before the compute passes that it would part. No earlier step uses that array.
 func (p *planner) clearArraysEarly() {
-	clearsArray := func(s Step) bool { return s.Kind == Zero && s.Uses[0].Resource.Buffer }
+	clearsArray := func(s Step) bool { return s.Kind == Zero && s.Pass == Derived && s.Uses[0].Resource.Buffer }
 	steps := p.plan.Steps
 	for first, end := 0, 0; first < len(steps); first = end + 1 {
 		end = first

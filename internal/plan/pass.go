@@ -49,6 +49,8 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 		ps.checkCopy()
 	case Upload:
 		ps.checkUpload()
+	case Zero:
+		ps.access(ps.site, ps.To, To, driver.TextureCopyDst)
 	case Mips:
 		ps.checkMipsPass()
 	}

@@ -156,22 +156,22 @@
         replay(undefined, encoder, commands, 0, count, {});
         return encoder.finish(descriptor);
       },
-      copyImage(source, destination, size) {
+      copyImage(source, flipY, destination, size) {
         try {
-          return queue.copyExternalImageToTexture({ source }, destination, size);
+          return queue.copyExternalImageToTexture({ source, flipY }, destination, size);
         } catch (error) {
           if (error.name !== "TypeError") throw error;
         }
         // Firefox takes no video and no ImageData, but it takes a canvas. That loses the colours of transparent pixels.
         const isData = source instanceof ImageData, [width, height] = size;
-        if (isData && !destination.premultipliedAlpha && destination.texture.format.startsWith("rgba8unorm")) {
+        if (isData && !flipY && !destination.premultipliedAlpha && destination.texture.format.startsWith("rgba8unorm")) {
           return queue.writeTexture(destination, source.data, { bytesPerRow: 4 * source.width }, size);
         }
         if (easel?.canvas.width !== width || easel.canvas.height !== height) easel = new OffscreenCanvas(width, height).getContext("2d");
         easel.globalCompositeOperation = "copy";
         if (isData) easel.putImageData(source, 0, 0);
         else easel.drawImage(source, 0, 0);
-        queue.copyExternalImageToTexture({ source: easel.canvas }, destination, size);
+        queue.copyExternalImageToTexture({ source: easel.canvas, flipY }, destination, size);
       },
       // fence marks the work so far, and returns the previous mark if its work is unfinished.
       fence() {

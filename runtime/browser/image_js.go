@@ -52,6 +52,10 @@ func (i Image) Size() (width, height int) {
 
 // WriteImage implements driver.ImageWriter, for an Image.
 func (d *Device) WriteImage(to driver.TextureRegion, image driver.ExternalImage, premultiplied bool) error {
+	flipped, flipY := image.(driver.Flipped)
+	if flipY {
+		image = flipped.ExternalImage
+	}
 	from, ok := image.(Image)
 	if !ok {
 		return fmt.Errorf("the browser driver copies from a browser.Image, not a %T", image)
@@ -59,6 +63,6 @@ func (d *Device) WriteImage(to driver.TextureRegion, image driver.ExternalImage,
 	return d.call(func() {
 		destination := d.destination(&to)
 		destination["premultipliedAlpha"] = premultiplied
-		d.glue.Call("copyImage", from.source, destination, triple(to.Size))
+		d.glue.Call("copyImage", from.source, flipY, destination, triple(to.Size))
 	})
 }

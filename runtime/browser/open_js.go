@@ -85,6 +85,9 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 		MultiDraw:       driver.MultiDrawLoop,
 		Twins:           !restricted,
 	})
+	if about := adapter.Get("info"); d.info.Has("subgroups") {
+		d.info.SubgroupMinSize, d.info.SubgroupMaxSize = about.Get("subgroupMinSize").Int(), about.Get("subgroupMaxSize").Int()
+	}
 	able, err := await(ctx, d.glue.Call("readOnlyBundles"))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("trying the WebGPU device: %w", err), d.Close())

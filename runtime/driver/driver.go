@@ -96,6 +96,8 @@ type Info struct {
 	MultiDraw       MultiDraw
 	// Twins says that the device honours Texture.Twin and View.Format.
 	Twins bool
+	// Every subgroup has a size from SubgroupMinSize to SubgroupMaxSize. Both are zero without the feature "subgroups".
+	SubgroupMinSize, SubgroupMaxSize int
 }
 
 // MultiDraw says what a device does with the count of an indirect draw.

@@ -57,6 +57,9 @@ type ExternalImage interface {
 	Size() (width, height int)
 }
 
+// Flipped is an image that an ImageWriter is to copy upside down.
+type Flipped struct{ ExternalImage }
+
 // ImageWriter is a Device that copies external images to textures.
 type ImageWriter interface {
 	// WriteImage fills a region of one layer from the top left of an image, with

@@ -47,6 +47,23 @@ func offeredFeatures(adapter wgpu.Object) (values []uint32, names []desc.Feature
 	return values, names
 }
 
+// subgroupSizes returns bounds on the size of a subgroup. The library cannot be
+// asked, so they are those of all the vendor's GPUs, or else those of WGSL.
+func (g GPU) subgroupSizes() (least, most int) {
+	const amd, intel = 0x1002, 0x8086
+	switch major, _ := g.lavapipeRelease(); {
+	case major != 0: // a vector of the CPU, of 128 to 512 bits
+		return 4, 16
+	case g.Vendor == nvidia:
+		return 32, 32
+	case g.Vendor == amd:
+		return 32, 64
+	case g.Vendor == intel:
+		return 8, 32
+	}
+	return 4, 128
+}
+
 // findFormatFeatures adds the features that are sets of capabilities of formats.
 // The library cannot be asked what a format can do, so each capability is tried.
 func (d *Device) findFormatFeatures() {

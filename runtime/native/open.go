@@ -91,6 +91,9 @@ func (d *Device) describe(gpu GPU) {
 		MultiDraw:       driver.MultiDrawOneCall,
 		Twins:           true,
 	}
+	if d.info.Has("subgroups") {
+		d.info.SubgroupMinSize, d.info.SubgroupMaxSize = gpu.subgroupSizes()
+	}
 }
 
 const nvidia = 0x10de

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -25,7 +26,18 @@ func Write(to store.TextureWriter, v plan.View, picture image.Image) error {
 		return fmt.Errorf("the picture is %d × %d, but %s%q is %d × %d",
 			has.X, has.Y, map[bool]string{true: "the rectangle of "}[v.Rect.IsSet()], v.Resource.Name, size.Width, size.Height)
 	}
-	return to.Write(v, texels(picture, f, to.TakePicture()))
+	data := texels(picture, f, to.TakePicture())
+	if to.FlipsY() {
+		data = flipped(data, picture.Bounds().Dy())
+	}
+	return to.Write(v, data)
+}
+
+// flipped returns a copy of some rows in the opposite order. The rows themselves may be the caller's pixels.
+func flipped(data []byte, rows int) []byte {
+	all := slices.Collect(slices.Chunk(data, len(data)/rows))
+	slices.Reverse(all)
+	return slices.Concat(all...)
 }
 
 // packed returns a picture with straight alpha and no gaps between its rows.

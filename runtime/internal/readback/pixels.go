@@ -3,6 +3,7 @@ package readback
 import (
 	"context"
 	"image"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/runtime/internal/picture"
@@ -46,6 +47,21 @@ func (dl *Download) OpaquePicture(ctx context.Context) (*image.NRGBA, error) {
 		result.Pix[i] = 0xff
 	}
 	return result, err
+}
+
+// TransparentPicture is Picture as a transparent window shows it, which takes colours as premultiplied by their alpha.
+func (dl *Download) TransparentPicture(ctx context.Context) (*image.NRGBA, error) {
+	result, err := dl.Picture(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for texel := range slices.Chunk(result.Pix, 4) {
+		alpha := uint(texel[3])
+		for c, value := range texel[:3] {
+			texel[c] = uint8((min(uint(value), alpha)*255 + alpha/2) / max(alpha, 1))
+		}
+	}
+	return result, nil
 }
 
 func (dl *Download) putRedFirst(data []byte) {

@@ -196,8 +196,11 @@ func (c copier) copyPadded(op driver.Op, buffer side, region driver.TextureRegio
 func (c copier) zero() error {
 	use := &c.step.Uses[0]
 	m := c.Stores[use.Store]
+	if c.pass != nil {
+		return c.zeroSpan(c.side(0, c.pass.to))
+	}
 	if use.Resource.Buffer {
-		c.clearBuffer(m.Handle, m.Capacity)
+		c.clearBuffer(m.Handle, 0, m.Capacity)
 		return nil
 	}
 	region := m.Region(use.View, use.Mip)
@@ -207,13 +210,28 @@ func (c copier) zero() error {
 	if err != nil {
 		return err
 	}
-	c.clearBuffer(zeros, size)
+	c.clearBuffer(zeros, 0, size)
 	c.add(driver.CopyBufferToTexture, texelCopy(zeros, 0, region, row, rows))
 	return nil
 }
 
-func (c copier) clearBuffer(buffer driver.Handle, size int) {
-	c.list.Commands = append(c.list.Commands, driver.Command{Op: driver.ClearBuffer, Handle: buffer, Args: args{0, uint32(size)}})
+func (c copier) zeroSpan(to side) error {
+	if err := to.span.Fits(to.size); err != nil {
+		return err
+	}
+	all := store.Extent{From: to.span.Offset, To: to.span.Offset + to.span.LengthIn(to.size)}
+	words := all.Words(to.size)
+	if words.From < words.To {
+		c.clearBuffer(to.Handle, words.From, store.RoundUp(words.To-words.From, 4))
+	}
+	var zeros [3]byte
+	return cmp.Or(
+		c.dev.WriteBytes(to.Handle, all.From, zeros[:words.From-all.From], c.add),
+		c.dev.WriteBytes(to.Handle, words.To, zeros[:all.To-words.To], c.add))
+}
+
+func (c copier) clearBuffer(buffer driver.Handle, offset, size int) {
+	c.list.Commands = append(c.list.Commands, driver.Command{Op: driver.ClearBuffer, Handle: buffer, Args: args{uint32(offset), uint32(size)}})
 }
 
 // spareBuffer returns a buffer of at least a size, for one step to copy through.

@@ -98,6 +98,9 @@ func (d *Declaration) Names(b Binding) plan.View {
 // Copies makes the pass a copy between two resources.
 func (p *Pass) Copies(to, from Binding) { p.copies(plan.CopyPass, to, from) }
 
+// Zeroes gives a pass of the kind plan.Zero its buffer.
+func (p *Pass) Zeroes(buffer Binding) { p.To, p.to = p.Names(buffer), buffer.Span }
+
 // PassThrough gives the pass a copy that stands in for it. A view needs none to keep its own contents.
 func (p *Pass) PassThrough(to, from Binding) {
 	if to.Object == nil || !to.same(&from) {

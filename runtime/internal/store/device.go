@@ -23,6 +23,8 @@ type Device struct {
 	pacer pacer
 	// rewound is locked while a frame that is submitted in steps shows old contents. See Recording.Finish.
 	rewound sync.RWMutex
+
+	byteSource byteSource
 }
 
 // NewDevice takes over a driver's device.

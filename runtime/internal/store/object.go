@@ -38,6 +38,7 @@ type Object struct {
 	Least  int   // of a buffer: the bytes that its memory has, however short it is
 	Holds  Types // of a buffer, unless the runtime made it for itself
 	Alpha  Alpha // of a texture
+	FlipY  bool  // the texture takes pictures upside down
 	Twin   bool  // the texture has views in the sRGB twin of its format, or the plain one
 	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
 	Needs *desc.Capabilities

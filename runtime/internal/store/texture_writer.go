@@ -60,6 +60,9 @@ func (t TextureWriter) TakePicture() Alpha {
 	return t.w.object.Alpha
 }
 
+// FlipsY reports whether the texture takes pictures upside down.
+func (t TextureWriter) FlipsY() bool { return t.w.object.FlipY }
+
 // HasStraightAlpha reports whether a texture holds a picture whose colours are not multiplied by their opacity.
 func (o *Object) HasStraightAlpha() bool { return o.Alpha == StraightAlpha && o.pictured.Load() }
 
@@ -167,6 +170,9 @@ func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) er
 	}
 	if err := t.claim(first.Range); err != nil {
 		return err
+	}
+	if o.FlipY {
+		image = driver.Flipped{ExternalImage: image}
 	}
 	premultiplied := t.TakePicture() == PremultipliedAlpha
 	if !slices.ContainsFunc(o.users, (*user).isOpen) {

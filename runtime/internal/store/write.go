@@ -31,7 +31,7 @@ func (s Span) Append(data []byte) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	odd := 0 // the bytes that are written again, as WebGPU writes whole groups of 4
+	odd := 0 // the bytes that are written again, as a whole word costs less than single bytes
 	if s.ending.size == s.ByteLen() {
 		odd = s.ByteLen() % 4
 	}
@@ -108,9 +108,6 @@ func (s Span) apply(w *writer, e edit) error {
 		return err
 	}
 	start, end := s.Offset+e.offset, s.Offset+e.offset+len(e.data)
-	if len(e.data) > 0 && (start%4 != 0 || len(e.data)%4 != 0 && end < size) {
-		return fmt.Errorf("cannot write bytes %d to %d of %s: WebGPU writes whole groups of 4", start, end, s.Quoted())
-	}
 	if size != s.ByteLen() {
 		if err := w.resize(size, start); err != nil {
 			return err
@@ -119,13 +116,23 @@ func (s Span) apply(w *writer, e edit) error {
 	if len(e.data) == 0 {
 		return nil
 	}
-	if end == size {
+	switch odd := size % 4; {
+	case end == size && len(e.data) >= odd:
 		s.ending.size = size
-		copy(s.ending.bytes[:], e.data[len(e.data)-size%4:])
+		copy(s.ending.bytes[:], e.data[len(e.data)-odd:])
+	case end > size-odd:
+		s.ending.size = Invalid
 	}
-	data := w.pad(e.data)
-	w.add(Write{Op: driver.CopyBuffer, Copy: driver.Copy{To: w.memory.Handle, ToOffset: start, Size: len(data)}, Data: data, Extent: Extent{start + e.same, end}})
-	return nil
+	changed := Extent{start + e.same, end}
+	words := Extent{start, end}.Words(size)
+	if words.From < words.To {
+		data := w.pad(e.data[words.From-start : words.To-start])
+		w.add(Write{Op: driver.CopyBuffer, Copy: driver.Copy{To: w.memory.Handle, ToOffset: words.From, Size: len(data)}, Data: data, Extent: changed})
+	}
+	add := func(op driver.Op, c driver.Copy) { w.add(Write{Op: op, Copy: c, Extent: changed}) }
+	return cmp.Or(
+		s.Dev.WriteBytes(w.memory.Handle, start, e.data[:words.From-start], add),
+		s.Dev.WriteBytes(w.memory.Handle, words.To, e.data[words.To-start:], add))
 }
 
 // sizeAfter returns the size that an edit gives the buffer.

@@ -10,7 +10,7 @@ import (
 
 // Write is a change to an object.
 type Write struct {
-	// Op is CopyBuffer, CopyBufferToTexture or CopyTexture. It is zero if Passes is set, or if only a buffer's length changes.
+	// Op is one of the copies. It is zero if Passes is set, or if only a buffer's length changes.
 	Op   driver.Op
 	Copy driver.Copy
 	// Data is what to copy, in tightly packed rows of Copy.BytesPerRow. It is nil if Copy names its source.
