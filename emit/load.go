@@ -113,7 +113,7 @@ func (l *loader) build(only string) (_ *built, _ reflect.Diagnostics, err error)
 	l.loadLenders()
 	pkg, more := model.Build(l.folder)
 	faults = append(faults, l.shaderFaults()...)
-	result := &built{Package: pkg, tests: l.tests, dir: l.project.Asked()}
+	result := &built{Package: pkg, tests: l.tests, dir: l.project.Asked(), only: only, folder: l.folder, files: files}
 	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
@@ -132,6 +132,11 @@ type built struct {
 	frames []*frame.Frame
 	tests  []*desc.Module
 	dir    string // the shader folder
+
+	// What it was built from.
+	only   string // the path in the project of the one file that was asked for, if any
+	folder *model.Folder
+	files  []*frame.File
 }
 
 // A loader adds shaders to a folder.

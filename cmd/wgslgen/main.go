@@ -26,6 +26,7 @@ Usage:
   wgslgen reflect [flags] FILE    describe a shader as JSON
   wgslgen lower [flags] FILE      print the WGSL that the native driver gets
   wgslgen graph [flags] FILE      show the plan of a frame file
+  wgslgen run [flags] FILE        show a frame file or a shader, with no Go
   wgslgen fmt [flags] [PATH...]   format shaders, or standard input
   wgslgen lsp [flags]             serve an editor, on standard input and output
   wgslgen init [flags] DIR        start a project, or add shaders to a module
@@ -41,14 +42,33 @@ Flags for generating:
   -watch          generate again whenever a shader changes
   -skip-invalid   leave out files that are not valid WGSL, with a warning
 
-Flags for generating, vet and graph:
+Flags for generating, vet, graph and run:
   -exclude GLOB   leave out the files and folders that match
 
-Flags for vet, reflect, lower and graph:
+Flags for vet, reflect, lower, graph and run:
   -root DIR       the shader folder that a file is in (default: the file's own)
   -json           vet only: print the diagnostics as JSON
   -size WxH       graph only: the screen's size (default: 1920x1080)
   -svg            graph only: print a chart as SVG, in place of text
+
+Flags for run, which serves a page and follows your edits unless it has -o:
+  -set NAME=N,N,...   give numbers to a member, an override or a parameter
+  -input NAME=FILE    give a texture a picture, or a buffer a file's bytes
+  -length NAME=N      give a runtime-sized array its length
+  -pipeline NAME      the pipeline to show, if a shader has several
+  -mesh NAME          cube, sphere, torus, plane or quad (default: cube, or quad
+                      for a position of two components)
+  -vertices N         the vertices that are drawn with no mesh (default: 3)
+  -instances N        the instances (default: as many as -set has values for)
+  -camera Y,P,D       the camera's yaw and pitch in degrees, and its distance
+                      (default: 30,20,5)
+  -time SECONDS       the time of the first frame
+  -size WxH           the screen's size (default: the page's, or 1280x720)
+  -http ADDRESS       where to serve (default: a free port on loopback)
+  -o FILE.png         save the last frame, or each if the name has %d or %03d
+  -frames N, -fps N   with -o: how many frames, and how many a second (1, 60)
+  -pointer X,Y        with -o: the pointer's place, in pixels
+  -target NAME        with -o: save this target in place of the screen
 
 Flags for fmt:
   -l              list the files that are not formatted
@@ -74,7 +94,8 @@ Flags for all:
   -whole-groups           make each @group of a file one type
   -help, -version
 
--type, -exclude, -feature and -constant can be repeated. Flags win over wesl.toml.
+-type, -exclude, -feature, -constant, -set, -input and -length can be repeated.
+Flags win over wesl.toml.
 Exit status: 0 on success, 1 for faults in the input, 2 for a wrong call.
 `
 
@@ -93,7 +114,7 @@ var errVersion = errors.New("the version was asked for")
 
 var commands = map[string]func(args []string) error{
 	"vet": vet, "reflect": describe, "lower": lower, "graph": graph, "fmt": formatShaders,
-	"init": initProject, "setup": setup, "doctor": examine, "lsp": serveEditor,
+	"init": initProject, "setup": setup, "doctor": examine, "lsp": serveEditor, "run": run,
 }
 
 func main() {

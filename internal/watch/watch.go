@@ -186,7 +186,8 @@ func (w *Watcher) add(path string) (sources bool, err error) {
 		default:
 			w.folders[path], err = true, w.events.Add(path)
 		}
-		if errors.Is(err, fs.ErrNotExist) { // gone again, which has an event of its own
+		// What is gone again has an event of its own, and what cannot be read cannot be loaded either.
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 			return nil
 		}
 		return err

@@ -41,6 +41,7 @@ type Frame struct {
 	start  diag.Location
 	places map[any]diag.Location // of the pointers in Desc to passes, clears, pipelines, views, samplers and expressions
 	locate func(desc.Position) diag.Location
+	shown  *desc.Stage // as in File
 }
 
 // Kind is the kind of a Resource.

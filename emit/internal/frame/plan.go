@@ -29,7 +29,7 @@ type checker struct {
 // Plan plans the frame for a screen size, with each parameter at its default. Its error is a diag.List.
 func (f *Frame) Plan(screen plan.Size) (*plan.Plan, error) {
 	planned, _, faults := f.plan(screen)
-	return planned, faults.Err()
+	return planned, f.inWrittenFiles(faults).Err()
 }
 
 func (f *Frame) plan(screen plan.Size) (*plan.Plan, []*desc.FramePass, diag.List) {

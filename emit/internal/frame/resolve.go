@@ -51,7 +51,7 @@ func Resolve(files []*File, folder *model.Folder, pkg *model.Package) ([]*Frame,
 // Alone resolves a frame that no program will go with, so what its functions would supply becomes inputs. It has no names in Go.
 func Alone(file *File, folder *model.Folder, pkg *model.Package) (*Frame, diag.List) {
 	r := indexShaders(folder, pkg).resolve(file, true)
-	return r.frame, r.reported()
+	return r.frame, r.frame.inWrittenFiles(r.reported())
 }
 
 func (s *shaders) resolve(file *File, alone bool) *resolver {
@@ -59,7 +59,7 @@ func (s *shaders) resolve(file *File, alone bool) *resolver {
 		shaders: s, file: file, alone: alone,
 		frame: &Frame{
 			Path: file.Path, Doc: file.heading(), Desc: &desc.Frame{},
-			start: file.root.At, places: map[any]diag.Location{}, locate: s.locate,
+			start: file.root.At, places: map[any]diag.Location{}, locate: s.locate, shown: file.shown,
 		},
 		declared: map[string]*Resource{}, implied: map[string][]*Resource{}, keys: map[string]bool{}, variables: map[string]*Variable{},
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/wgslgen/wgslgen/emit/internal/state"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/tomltree"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // A File is a frame file that has been parsed.
@@ -19,6 +20,7 @@ type File struct {
 
 	root  *node
 	pairs map[*node]*model.Pair
+	shown *desc.Stage // set if no one wrote the file, and it only shows this stage's pipeline
 }
 
 type node = tomltree.Node
