@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"embed"
 	"errors"
 	"io/fs"
 	"maps"
@@ -21,7 +22,7 @@ import (
 // absolute names. It works out each answer once, when that is first asked for, and is safe for concurrent use.
 type Draft struct {
 	*drafts
-	saved   func() (*project.Project, error) // shared by drafts until the disk changes; the collector closes its folders
+	*disk
 	unsaved map[string]string
 	shaders *shaderModel // shared by drafts until a shader changes
 
@@ -39,6 +40,12 @@ type drafts struct {
 	latest, valid *editor.Model // the last that was built, and the last whose shaders had no error
 }
 
+// A disk is what drafts share until a file is saved.
+type disk struct {
+	saved  func() (*project.Project, error) // the collector closes its folders
+	survey func() *survey
+}
+
 type shaderModel struct{ *editor.Model } // guarded by drafts.mu
 
 // NewDraft returns the first draft of a folder. The texts of unsaved files take the place of those on the disk.
@@ -48,15 +55,23 @@ func NewDraft(dir string, options Options, unsaved map[string]string) *Draft {
 
 // Edited returns the draft after a change to one unsaved file, or to any file if the name is empty.
 func (d *Draft) Edited(unsaved map[string]string, filename string) *Draft {
-	next := &Draft{drafts: d.drafts, saved: d.saved, unsaved: unsaved, shaders: d.shaders, vetted: map[string]func() (reflect.Diagnostics, error){}}
+	next := &Draft{drafts: d.drafts, disk: d.disk, unsaved: unsaved, shaders: d.shaders, vetted: map[string]func() (reflect.Diagnostics, error){}}
 	if filename == "" {
-		next.saved = sync.OnceValues(d.drafts.open)
+		next.disk = d.newDisk()
 	}
 	if !IsFrameFile(filename) {
 		next.shaders = new(shaderModel)
 	}
 	next.editor = sync.OnceValue(next.newEditor)
 	return next
+}
+
+func (d *drafts) newDisk() *disk {
+	saved := sync.OnceValues(d.open)
+	return &disk{saved, sync.OnceValue(func() *survey {
+		p, _ := saved()
+		return surveyOf(p)
+	})}
 }
 
 // open returns a project even with its error: that of the bare folder.
@@ -78,6 +93,23 @@ func (d *Draft) newLoader() *loader {
 	return newLoader(saved.Unsaved(d.unsaved), &d.options)
 }
 
+// quickLoader is newLoader for one keystroke: of the files that it does not load, it reads none.
+func (d *Draft) quickLoader() *loader {
+	l, saved := d.newLoader(), d.survey()
+	unsaved := surveyOf(project.Of(embed.FS{}, l.project.Dir, nil).Unsaved(d.unsaved))
+	l.survey = &survey{maps.Clone(saved.directives), sync.OnceValue(func() map[string]bool {
+		tested := maps.Clone(saved.tested())
+		maps.Copy(tested, unsaved.tested())
+		return tested
+	})}
+	for file, directives := range unsaved.directives {
+		if l.project.Includes(file) {
+			l.survey.directives[file] = directives
+		}
+	}
+	return l
+}
+
 // Vet is [Vet] for the draft. It has nothing to say of a file that the project leaves out.
 func (d *Draft) Vet(filename string) (reflect.Diagnostics, error) {
 	d.mu.Lock()
@@ -96,6 +128,7 @@ func (d *Draft) vet(filename string) (reflect.Diagnostics, error) {
 	}
 	l, only := d.newLoader(), ""
 	if filename != "" {
+		l = d.quickLoader()
 		if only = l.project.Path(filename); !l.project.Holds(filename) || !l.project.Includes(only) || d.options.excludes(only) {
 			return nil, nil
 		}
@@ -143,7 +176,7 @@ func (d *Draft) models() []*editor.Model {
 }
 
 func (d *Draft) newEditor() *editor.Project {
-	l := d.newLoader()
+	l := d.quickLoader()
 	_ = l.findFeatures() // Vet reports the faults
 	varying := slices.Clone(l.choices)
 	for _, p := range l.project.Pipelines {

@@ -16,20 +16,36 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
+// A survey is what must be known of all of a folder's shaders before any one is loaded.
+type survey struct {
+	directives map[string][]*reflect.Directive // of features and pipelines, by path
+	tested     func() map[string]bool          // the words of all conditions
+}
+
+func surveyOf(p *project.Project) *survey {
+	loader := reflect.LoaderOf(p)
+	paths, _ := loader.Shaders() // loading reports it
+	directives := make([][]*reflect.Directive, len(paths))
+	_ = eachFile(p.FS(), paths, func(i int) error { // it cannot fail
+		directives[i] = loader.Directives(paths[i], "features", "pipeline")
+		return nil
+	})
+	s := &survey{map[string][]*reflect.Directive{}, sync.OnceValue(loader.AllTested)}
+	for i, file := range paths {
+		s.directives[file] = directives[i]
+	}
+	return s
+}
+
 // findFeatures gives every feature its value, and makes the loader. One that a
 // directive leaves to run time is off there, unless the project says otherwise.
 func (l *loader) findFeatures() (faults diag.List) {
-	survey := reflect.LoaderOf(l.project)
-	paths, _ := survey.Shaders() // loading reports it
-	l.features = map[string]bool{}
-	directives := make([][]*reflect.Directive, len(paths))
-	_ = eachFile(l.files, paths, func(i int) error { // it cannot fail
-		directives[i] = survey.Directives(paths[i], "features", "pipeline")
-		return nil
-	})
-	l.pipelines = map[string][]*reflect.Directive{}
-	for i, file := range paths {
-		for _, d := range directives[i] {
+	if l.survey == nil {
+		l.survey = surveyOf(l.project)
+	}
+	l.features, l.pipelines = map[string]bool{}, map[string][]*reflect.Directive{}
+	for _, file := range slices.Sorted(maps.Keys(l.survey.directives)) {
+		for _, d := range l.survey.directives[file] {
 			if d.Name == "pipeline" {
 				l.pipelines[file] = append(l.pipelines[file], d)
 			} else {
@@ -61,7 +77,7 @@ func (l *loader) untestedFeatures() (warnings diag.List) {
 	for _, s := range l.folder.Specializations {
 		named = append(named, s.Values.FeatureAt)
 	}
-	tested := sync.OnceValue(l.AllTested)
+	tested := l.survey.tested
 	for _, places := range named {
 		for name, at := range places {
 			if !tested()[name] {

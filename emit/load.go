@@ -148,6 +148,7 @@ type loader struct {
 	links   map[string]bool // those that are not followed
 	folder  *model.Folder
 	options *Options
+	survey  *survey        // nil until it is needed
 	tests   []*desc.Module // which are not among the folder's shaders
 
 	faults    map[string]diag.List            // of each file that has been loaded

@@ -38,6 +38,7 @@ func largeFolder(t testing.TB) map[string]string {
 func BenchmarkKeystroke(b *testing.B) {
 	for _, c := range []struct{ name, path, before, line string }{
 		{"shader", "lighting.wgsl", "    return sum;", "sum += normalize(camera.eye - spot.position).zyx * lights[0].color;\n"},
+		{"valid", "lighting.wgsl", "Where WebGPU", "In a comment every key leaves the shader valid, so that it is lowered too. "},
 		{"imported", "common/camera.wgsl", "fn unproject", "fn far(at: vec3f) -> f32 { return distance(camera.eye, at); }\n"},
 		{"frame", "post.frame.toml", "[[pass]]", "[[pass]]\npipelines = [\"neon\"]\nwrite = { color = \"hdr\" }\n"},
 	} {
@@ -46,7 +47,7 @@ func BenchmarkKeystroke(b *testing.B) {
 				e := start(b, largeFolder(b))
 				e.open(c.path)
 				e.expectVet()
-				ask[any](e, "workspace/symbol", workspaceSymbolParams{"?"})
+				time.Sleep(5 * pause) // for the folder to be vetted once
 				at := strings.Index(e.text(c.path), c.before)
 				var times []time.Duration
 				for b.Loop() {
