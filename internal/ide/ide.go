@@ -72,6 +72,8 @@ type Name struct {
 	Respell func(string) string
 	// Implied says that At does not spell the name, but relies on it, as a frame file does that wires a binding by its name.
 	Implied bool
+	// Shared says that At names something else too, for another pipeline or under other features.
+	Shared bool
 }
 
 // Declares reports whether the name stands in its declaration.

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 func (r *request) definition() ([]location, error) {
-	if name, ok := r.name(); ok && name.Declared.File != nil {
+	if name, ok := r.name(); ok && filepath.IsAbs(name.Declared.Filename()) { // a flag can declare a constant
 		return []location{r.locate(name.Declared)}, nil
 	}
 	return nil, nil

@@ -75,11 +75,14 @@ func changesFor(mentions []ide.Name, name ide.Name, spelling string) (changes []
 		c := change{n, spelling}
 		switch {
 		case n.Implied && isOwn:
-			return nil, fmt.Errorf("%s connects it by its name: first give that pipeline an entry of its own in `read` or `write`", place(n.At))
+			return nil, fmt.Errorf("%s connects it by its name: first write that out, in `read` or `write`", place(n.At))
 		case n.Respell != nil && isOwn:
 			c.text = n.Respell(spelling)
 		case n.Implied || n.Respell != nil || n.At.Text() != name.At.Text():
 			continue
+		}
+		if n.Shared {
+			return nil, fmt.Errorf("at %s it also names something else, for another pipeline or under other features", place(n.At))
 		}
 		if isDependency(n.At.Filename()) {
 			return nil, fmt.Errorf("%s belongs to an installed package, or is read-only", n.At.Filename())

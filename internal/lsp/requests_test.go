@@ -11,7 +11,7 @@ import (
 
 // game has a package, imports, a directive that takes a stage from another file, conditions and a frame file.
 var game = map[string]string{
-	"wesl.toml":         "edition = \"2026_pre\"\n[dependencies]\nnoise = { path = \"noise\" }\n[wgslgen]\nfeatures = { fog = false }\n",
+	"wesl.toml":         "edition = \"2026_pre\"\n[dependencies]\nnoise = { path = \"noise\" }\n[wgslgen]\nfeatures = { fog = false }\nconstants = { LAMPS = \"2u + 2\" }\n",
 	"noise/white.wesl":  "// A number from a seed.\nfn hash(seed: f32) -> f32 { return fract(sin(seed)); }\n",
 	"noise/layers.wesl": "import package::white::hash;\nfn twice(x: f32) -> f32 { return hash(hash(x)); }\n",
 	"shaders/common/light.wgsl": `// A lamp.
@@ -96,6 +96,9 @@ func TestHover(t *testing.T) {
 		t.Errorf("a built-in function lacks overloads:\n%s", got)
 	}
 
+	e.replace(post, "@fragment", "const n = constants::LAMPS;\n@fragment")
+	check(post, "‸LAMPS", "~wgsl\nconst LAMPS: u32 = 4\n~")
+
 	e.replace(light, "const BOOST", "fn half_typed( const BOOST")
 	check(solid, "sun.t‸int", tint)
 	e.replace(light, "fn half_typed( ", "")
@@ -174,8 +177,10 @@ func TestRename(t *testing.T) {
 func TestRenameKeepsTheMeaning(t *testing.T) {
 	files := maps.Clone(game)
 	files["shaders/scopes.wgsl"] = "const outer = 1.0;\nfn f(a: f32) -> f32 { let b = 2.0; { let c = 3.0; return a + c + outer + abs(b); } }\nfn g(x: f32) -> f32 { return x; }\n"
+	files["shaders/either.wesl"] = "const k = 1;\nfn f() -> i32 { @if(fog) let k = 2; return k; }\n"
 	e := start(t, files)
 	for _, c := range [][4]string{
+		{"shaders/either.wesl", "‸k =", "j", "also names something else"},
 		{"shaders/scopes.wgsl", "‸b =", "outer", "clash"},
 		{"shaders/scopes.wgsl", "‸b =", "c", "would mean something else"},
 		{"shaders/scopes.wgsl", "‸b =", "a", "declared twice"},

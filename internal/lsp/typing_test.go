@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -33,6 +34,8 @@ func sourcesIn(t testing.TB, dir string) map[string]string {
 // TestTypingTheExamples types each example in, a character at a time, and asks for everything at each step.
 // An error or a panic fails it, and so does a member that completion does not offer where the example goes on to write it.
 func TestTypingTheExamples(t *testing.T) {
+	before := debug.SetGCPercent(1000) // the heap is small, and collecting it would take a third of the time
+	t.Cleanup(func() { debug.SetGCPercent(before) })
 	examples := filepath.Join(testenv.Root(), "examples")
 	folders, _ := filepath.Glob(filepath.Join(examples, "*", "shaders"))
 	for _, dir := range append(folders, filepath.Join(examples, "shaders")) {
@@ -75,7 +78,6 @@ func typeIn(e *editor, path string) {
 		e.splice(path, offset, offset, string(r))
 		p := e.about(path)
 		p.Position, p.NewName = e.mapper(path).positionOf(int32(len(e.texts[path]))), "renamed"
-		e.awaitVersion(path)
 		// The questions go straight to the handler, as encoding the answers would take most of the time.
 		var offered []completionItem
 		params, _ := json.Marshal(p)

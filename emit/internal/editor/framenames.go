@@ -69,7 +69,7 @@ func (n *namer) use(in map[string]ide.Name, at diag.Location) bool {
 	return ok
 }
 
-// operand matches a word of arithmetic, with the period before it or after it.
+// operand matches a word of arithmetic, with any period before it.
 var operand = regexp.MustCompile(`(\.\s*)?([\pL\pN_]+)`)
 
 // mentions adds those in the strings of a value, which are views or else arithmetic.
@@ -296,11 +296,9 @@ func (n *namer) port(at diag.Location, key string, ports []port) bool {
 			meant = append(meant, n.project.mention(at, p.ID)...)
 		}
 	}
-	for i := 0; len(meant) > 1 && i < len(meant); i++ { // to rename one would cut the others off
-		shared := meant[i]
-		shared.Implied = true
-		n.found = append(n.found, shared)
+	for _, name := range meant {
+		name.Shared = len(meant) > 1
+		n.found = append(n.found, name)
 	}
-	n.found = append(n.found, meant[:min(len(meant), 1)]...)
 	return meant != nil
 }

@@ -92,7 +92,7 @@ func (s *shader) Describe(name ide.Name) (d ide.Description) {
 	} else {
 		d = s.File.Describe(name)
 	}
-	if name.Of.File == "" || name.Kind == ide.Module || name.Of.Scope != "" && name.Kind != ide.Member && name.Kind != ide.Pipeline {
+	if name.Of.File != s.Source().Name || name.Kind == ide.Module || name.Of.Scope != "" && name.Kind != ide.Member && name.Kind != ide.Pipeline {
 		return d
 	}
 	// While the file has errors, nothing is generated from it, and what last was is shown.

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/internal/ide"
 	"github.com/wgslgen/wgslgen/internal/testenv"
+	"github.com/wgslgen/wgslgen/reflect/internal/syntax"
 )
 
 // askEverything fails the test if a question panics, or an answer points outside the text.
@@ -86,13 +88,54 @@ func TestDamagedShaders(t *testing.T) {
 
 func TestDamagedCorpus(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for i, c := range testenv.Corpus[struct{ Source string }](t, "cts.jsonl.gz") {
+	for i, c := range testenv.Corpus[corpusCase](t, "cts.jsonl.gz") {
 		if i%10 == 0 && len(c.Source) < 1<<12 {
 			askEverything(t, c.Source, random.IntN(len(c.Source)+1))
 			text, at := damage(c.Source, random)
 			askEverything(t, text, at)
 		}
 	}
+}
+
+// TestValidShaders requires recovery to change nothing where there is no error, and every name to have its meaning.
+func TestValidShaders(t *testing.T) {
+	for i, c := range testenv.Corpus[corpusCase](t, "cts.jsonl.gz") {
+		if !c.Valid || i%5 != 0 || len(c.Source) > 1<<12 {
+			continue
+		}
+		file, _ := open(c.Source)
+		strict, _ := syntax.Parse(file.Source(), syntax.WGSL)
+		if !slices.Equal(nodesOf(strict), nodesOf(file.usual.Own)) {
+			t.Fatalf("recovery changes the tree of\n%s", c.Source)
+		}
+		file.usual.walk(func(n syntax.Node) {
+			name := syntax.NameOf(n)
+			switch n := n.(type) {
+			case *syntax.Ident:
+				name = n.Name
+			case *syntax.Selector:
+				name = n.Name
+			}
+			if name.Symbol != 0 && !slices.ContainsFunc(file.Names(), func(n ide.Name) bool { return n.At.Span == name.Span }) {
+				t.Fatalf("%s has no meaning in\n%s", file.Source().At(name.Span), c.Source)
+			}
+		})
+	}
+}
+
+type corpusCase struct {
+	Source string
+	Valid  bool
+}
+
+func nodesOf(tree *syntax.File) (nodes []syntax.Base) {
+	for _, d := range tree.Decls {
+		syntax.Walk(d, func(n syntax.Node) bool {
+			nodes = append(nodes, *n.Node())
+			return true
+		})
+	}
+	return nodes
 }
 
 func FuzzQuestions(f *testing.F) {

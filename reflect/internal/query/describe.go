@@ -20,6 +20,13 @@ func (f *File) Describe(name ide.Name) (d ide.Description) {
 	case name.Declared.File == nil:
 		return f.describeUndeclared(name)
 	}
+	if name.Declared.Filename() != f.Source().Name { // one of constants::, which no shader declares
+		v := f.variantAt(name.At.End)
+		if i := slices.IndexFunc(v.facts().Globals, func(o *check.Object) bool { return v.nameAt(o.Name) == name.Declared }); i >= 0 {
+			d.Code = v.declaration(v.facts().Globals[i])
+		}
+		return d
+	}
 	v := f.variantAt(name.Declared.End)
 	v.walk(func(n syntax.Node) {
 		if s, ok := n.(*syntax.Struct); ok {

@@ -44,6 +44,9 @@ func Open(folder *link.Folder, path string, varying []string) *File {
 // Source implements ide.File.
 func (f *File) Source() *diag.File { return f.usual.Own.Source }
 
+// maxVariants bounds the variants of a file. It takes one for each of some conditions that exclude one another, as a chain of @elif does.
+const maxVariants = 64
+
 // findVariants returns few variants that between them keep all the code that any could.
 func (f *File) findVariants() []*variant {
 	var settings []map[string]bool
@@ -54,7 +57,10 @@ func (f *File) findVariants() []*variant {
 				settings[i], placed = more, true
 			}
 		}
-		if own := f.usual.Own.Satisfy(c, nil); !placed && own != nil {
+		if placed || len(settings) == maxVariants {
+			continue
+		}
+		if own := f.usual.Own.Satisfy(c, nil); own != nil {
 			settings = append(settings, own)
 		}
 	}
@@ -110,10 +116,19 @@ func (f *File) features() []string {
 func (f *File) Names() []ide.Name { return f.names() }
 
 func (f *File) findNames() (names []ide.Name) {
+	meanings := map[int32][]ide.ID{}
 	for _, v := range f.variants() {
-		names = append(names, v.names()...)
+		for _, n := range v.names() {
+			if !slices.Contains(meanings[n.At.Start], n.Of) {
+				names, meanings[n.At.Start] = append(names, n), append(meanings[n.At.Start], n.Of)
+			}
+		}
 	}
-	return inOrder(names, func(n ide.Name) int32 { return n.At.Start })
+	for i, n := range names {
+		names[i].Shared = len(meanings[n.At.Start]) > 1
+	}
+	slices.SortStableFunc(names, func(a, b ide.Name) int { return cmp.Compare(a.At.Start, b.At.Start) })
+	return names
 }
 
 // inOrder sorts what the variants have found, and keeps the first at each offset.
