@@ -53,13 +53,16 @@ func shaderFolder(file, workspace, root string) (string, emit.Options) {
 			break
 		}
 	}
-	if !holds(root, file) {
+	if real, err := filepath.EvalSymlinks(root); err == nil && !lsp.Holds(root, file) { // the server resolves a link to the workspace
+		root = real
+	}
+	if !lsp.Holds(root, file) {
 		root = project.Root(above[0])
 	}
 	for i := 0; i < len(above) && exists(filepath.Join(above[len(above)-1], "go.mod")); i++ {
 		for generated, options := range generateLines(above[i]) {
 			// A project file's own folder stands for its shader folder.
-			if root == "" && holds(generated, file) || root != "" && (generated == root || holds(generated, root) && exists(filepath.Join(generated, project.FileName))) {
+			if root == "" && lsp.Holds(generated, file) || root != "" && (generated == root || lsp.Holds(generated, root) && exists(filepath.Join(generated, project.FileName))) {
 				return cmp.Or(root, generated), options
 			}
 		}
@@ -74,7 +77,7 @@ func likelyFolder(above []string, workspace string) string {
 		if filepath.Base(dir) == "shaders" {
 			return dir
 		}
-		if !holds(workspace, dir) {
+		if !lsp.Holds(workspace, dir) {
 			break
 		}
 		entries, _ := os.ReadDir(dir) // what cannot be listed has none
@@ -83,11 +86,6 @@ func likelyFolder(above []string, workspace string) string {
 		}
 	}
 	return likely
-}
-
-func holds(dir, file string) bool {
-	path, err := filepath.Rel(dir, file)
-	return dir != "" && err == nil && filepath.IsLocal(path)
 }
 
 func exists(file string) bool {

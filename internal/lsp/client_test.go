@@ -35,6 +35,7 @@ type editor struct {
 
 	mu        sync.Mutex
 	published map[string]publishDiagnosticsParams // by URI
+	shown     []string                            // the messages that a test has not yet taken
 	news      chan struct{}
 }
 
@@ -59,7 +60,11 @@ func locate(file, workspace string) (string, emit.Options) {
 }
 
 func start(t testing.TB, files map[string]string, offered ...encoding) *editor {
-	e := &editor{TB: t, dir: folderOf(t, files), texts: map[string]string{}, published: map[string]publishDiagnosticsParams{}, news: make(chan struct{}, 1)}
+	return startIn(t, folderOf(t, files), offered...)
+}
+
+func startIn(t testing.TB, dir string, offered ...encoding) *editor {
+	e := &editor{TB: t, dir: dir, texts: map[string]string{}, published: map[string]publishDiagnosticsParams{}, news: make(chan struct{}, 1)}
 	fromEditor, toServer := io.Pipe()
 	fromServer, toEditor := io.Pipe()
 	done := make(chan error)
@@ -73,6 +78,11 @@ func start(t testing.TB, files map[string]string, offered ...encoding) *editor {
 			t.Error(err)
 		}
 		toEditor.Close()
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if len(e.shown) > 0 {
+			t.Errorf("the server showed %q", e.shown)
+		}
 	})
 	e.encoding = ask[struct {
 		Capabilities struct{ PositionEncoding encoding }
@@ -84,12 +94,13 @@ func start(t testing.TB, files map[string]string, offered ...encoding) *editor {
 
 func (e *editor) receive(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Request) (any, error) {
 	var params publishDiagnosticsParams
-	if err := json.Unmarshal(*message.Params, &params); err != nil || params.URI == "" {
-		e.Errorf("the server sent %s: %s", message.Method, *message.Params)
-	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.published[params.URI] = params
+	if err := json.Unmarshal(*message.Params, &params); err != nil || params.URI == "" {
+		e.shown = append(e.shown, string(*message.Params))
+	} else {
+		e.published[params.URI] = params
+	}
 	wake(e.news)
 	return nil, nil
 }

@@ -1,13 +1,17 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/wgslgen/wgslgen/emit"
 	"github.com/wgslgen/wgslgen/internal/diag"
+	wesl "github.com/wgslgen/wgslgen/internal/project"
 )
 
 // pause is how long typing must stop before the whole folder is vetted.
@@ -61,7 +65,7 @@ func (s *server) vetFolder(ctx context.Context, p *project) {
 			if p.draft == draft {
 				p.vetted = draft
 				s.replaceFound(p, byFile(found))
-				s.showFailure(p, err)
+				s.showFailure(p, cmp.Or(err, errorOfProjectFile(found)))
 			}
 		})
 	}
@@ -104,7 +108,18 @@ func (s *server) replaceFound(p *project, found map[string]diag.List) {
 	}
 }
 
-// showFailure says, once, why a folder cannot be vetted at all.
+// errorOfProjectFile returns the first error in a wesl.toml, or nil. It can keep every shader from being
+// vetted, and editors do not show the diagnostics of a file that is not open.
+func errorOfProjectFile(found diag.List) error {
+	for _, d := range found {
+		if d.Severity == diag.Error && filepath.Base(d.At.Filename()) == wesl.FileName {
+			return fmt.Errorf("%s:%d: %s", d.At.Filename(), d.At.Line(), d.Message)
+		}
+	}
+	return nil
+}
+
+// showFailure says, once, why a folder cannot be vetted.
 func (s *server) showFailure(p *project, err error) {
 	if err == nil {
 		p.failure = ""

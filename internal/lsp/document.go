@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"os"
@@ -15,8 +16,35 @@ type document struct {
 	text    string
 }
 
-// fileOf returns the name of the file at a URI. A buffer that has none is a shader alone in a folder that does not exist.
-func fileOf(uri string) string {
+// A workspace is a folder that the editor has open. It may reach that through a symbolic link, but the generator names
+// the files of a package by their real paths. So the server does so throughout, or a file would have two names.
+type workspace struct{ real, spelt string }
+
+func workspaceAt(uri string) workspace {
+	spelt := pathOf(uri)
+	real, _ := filepath.EvalSymlinks(spelt) // a folder that does not exist has no other name
+	return workspace{cmp.Or(real, spelt), spelt}
+}
+
+// moved returns the name that a file of one folder has in another, and reports whether it is of that folder.
+func moved(file, from, to string) (string, bool) {
+	path, _ := filepath.Rel(from, file) // it fails only where Holds does
+	return filepath.Join(to, path), Holds(from, file)
+}
+
+// fileOf returns the name of the file at a URI.
+func (s *server) fileOf(uri string) string {
+	file := pathOf(uri)
+	for _, w := range s.workspaces {
+		if real, ok := moved(file, w.spelt, w.real); ok {
+			return real
+		}
+	}
+	return file
+}
+
+// pathOf returns the path in a URI. A buffer that has none is a shader alone in a folder that does not exist.
+func pathOf(uri string) string {
 	u, err := url.Parse(uri)
 	if err != nil || u.Scheme != "file" {
 		return filepath.Join(os.DevNull+"-"+url.QueryEscape(uri), "untitled.wgsl")
@@ -35,6 +63,12 @@ func (s *server) uriOf(file string) string {
 	if doc := s.documents[file]; doc != nil {
 		return doc.uri
 	}
+	for _, w := range s.workspaces {
+		if spelt, ok := moved(file, w.real, w.spelt); ok {
+			file = spelt
+			break
+		}
+	}
 	u := url.URL{Scheme: "file", Path: filepath.ToSlash(file)}
 	if share, ok := strings.CutPrefix(u.Path, "//"); ok {
 		u.Host, u.Path, _ = strings.Cut(share, "/")
@@ -44,7 +78,7 @@ func (s *server) uriOf(file string) string {
 }
 
 func (s *server) didOpen(p *documentParams) error {
-	file := fileOf(p.TextDocument.URI)
+	file := s.fileOf(p.TextDocument.URI)
 	s.documents[file] = &document{p.TextDocument.URI, p.TextDocument.Version, p.TextDocument.Text}
 	s.relocate()
 	s.edited(file)
@@ -52,7 +86,7 @@ func (s *server) didOpen(p *documentParams) error {
 }
 
 func (s *server) didChange(p *documentParams) error {
-	file := fileOf(p.TextDocument.URI)
+	file := s.fileOf(p.TextDocument.URI)
 	doc := s.documents[file]
 	if doc == nil {
 		return fmt.Errorf("%s is not open", p.TextDocument.URI)
@@ -71,7 +105,7 @@ func (s *server) didChange(p *documentParams) error {
 }
 
 func (s *server) didClose(p *documentParams) error {
-	delete(s.documents, fileOf(p.TextDocument.URI))
+	delete(s.documents, s.fileOf(p.TextDocument.URI))
 	return s.didChangeDisk(p)
 }
 

@@ -52,7 +52,7 @@ func (s *server) lineEnding(file string) string {
 
 // formatting leaves alone a shader that does not parse, whose diagnostics say why.
 func (s *server) formatting(p *documentParams) ([]textEdit, error) {
-	file := fileOf(p.TextDocument.URI)
+	file := s.fileOf(p.TextDocument.URI)
 	doc := s.documents[file]
 	if doc == nil || !IsSource(file) || emit.IsFrameFile(file) {
 		return nil, nil

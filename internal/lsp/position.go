@@ -45,6 +45,9 @@ type mapper struct {
 	text   string
 	starts []int // of the lines
 	indent int   // the columns before the text on its first line
+
+	// Counting goes on from the last offset that was mapped, or a shader that is one long line would take quadratic time.
+	last, lastColumn int
 }
 
 // newMapper maps a text whose lines end in LF or CR, and in CRLF too if pairs is set.
@@ -77,7 +80,13 @@ func (m *mapper) offsetOf(p position) int32 {
 func (m *mapper) positionOf(offset int32) position {
 	at := min(max(int(offset), 0), len(m.text))
 	line := sort.SearchInts(m.starts, at+1) - 1
-	p := position{line, m.length(m.text[m.starts[line]:at])}
+	if m.last < m.starts[line] || at < m.last {
+		m.last, m.lastColumn = m.starts[line], 0
+	}
+	p := position{line, m.lastColumn + m.length(m.text[m.last:at])}
+	if at == len(m.text) || utf8.RuneStart(m.text[at]) {
+		m.last, m.lastColumn = at, p.Character
+	}
 	if line == 0 {
 		p.Character += m.indent
 	}

@@ -33,11 +33,11 @@ func (s *server) projectOf(file string) *project {
 	if p := s.homes[filepath.Dir(file)]; p != nil {
 		return p
 	}
-	workspace := ""
-	if i := slices.IndexFunc(s.workspaces, func(dir string) bool { return holds(dir, file) }); i >= 0 {
-		workspace = s.workspaces[i]
+	folder := ""
+	if i := slices.IndexFunc(s.workspaces, func(w workspace) bool { return Holds(w.real, file) }); i >= 0 {
+		folder = s.workspaces[i].real
 	}
-	dir, options := s.Locate(file, workspace)
+	dir, options := s.Locate(file, folder)
 	p := s.projects[dir]
 	if p == nil {
 		p = &project{dir: dir}
@@ -49,10 +49,10 @@ func (s *server) projectOf(file string) *project {
 	return p
 }
 
-// holds reports whether a file is in a folder, or below it.
-func holds(dir, file string) bool {
+// Holds reports whether a file is in a folder, or below it. The empty name is no folder.
+func Holds(dir, file string) bool {
 	path, err := filepath.Rel(dir, file)
-	return err == nil && filepath.IsLocal(path)
+	return dir != "" && err == nil && filepath.IsLocal(path)
 }
 
 // relocate finds the project of each open file anew, and sets aside the other projects.
@@ -87,9 +87,9 @@ func IsSource(file string) bool {
 // allProjects also finds those of the workspaces that have no open file, since they may use a package that has.
 func (s *server) allProjects() []*project {
 	for i := 0; !s.discovered && i < len(s.workspaces); i++ {
-		_ = filepath.WalkDir(s.workspaces[i], func(file string, entry fs.DirEntry, err error) error { // what cannot be read is not searched
+		_ = filepath.WalkDir(s.workspaces[i].real, func(file string, entry fs.DirEntry, err error) error { // what cannot be read is not searched
 			switch {
-			case err != nil || file == s.workspaces[i]:
+			case err != nil || file == s.workspaces[i].real:
 			case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 				return fs.SkipDir
 			case !entry.IsDir() && IsSource(file):

@@ -19,7 +19,7 @@ type request struct {
 // about makes a method of a request's handler. There is no answer about a file of another kind, or one that cannot be read.
 func about[Result any](handle func(*request) (Result, error)) method {
 	return taking(func(s *server, params *documentParams) (Result, error) {
-		name := fileOf(params.TextDocument.URI)
+		name := s.fileOf(params.TextDocument.URI)
 		if !IsSource(name) {
 			return *new(Result), nil
 		}

@@ -174,6 +174,28 @@ func TestRename(t *testing.T) {
 	}
 }
 
+func TestRenameReachesTheStateOfAnOutput(t *testing.T) {
+	files := map[string]string{
+		post: `struct Out { @location(0) glow: vec4f }
+//wgslgen:pipeline shine blend.glow=add
+@fragment fn fs() -> Out { return Out(); }
+`,
+		frame: "[[pass]]\npipelines = [\"shine\"]\nwrite.glow = \"screen\"\nwrite-mask.glow = \"rg\"\n",
+	}
+	e := start(t, files)
+	if got := ask[completionList](e, "textDocument/completion", e.at(post, "blend.‸")).Items; len(got) != 1 || got[0].Label != "glow" {
+		t.Errorf("the outputs are %v", got)
+	}
+	p := e.at(post, "blend.‸glow")
+	p.NewName = "halo"
+	e.apply(ask[workspaceEdit](e, "textDocument/rename", p).Changes)
+	for path, text := range files {
+		if diff := cmp.Diff(strings.ReplaceAll(text, "glow", "halo"), e.text(path)); diff != "" {
+			t.Errorf("%s:\n%s", path, diff)
+		}
+	}
+}
+
 func TestRenameKeepsTheMeaning(t *testing.T) {
 	files := maps.Clone(game)
 	files["shaders/scopes.wgsl"] = "const outer = 1.0;\nfn f(a: f32) -> f32 { let b = 2.0; { let c = 3.0; return a + c + outer + abs(b); } }\nfn g(x: f32) -> f32 { return x; }\n"
@@ -219,6 +241,9 @@ func TestCompletion(t *testing.T) {
 		{solid, "//wgslgen:pipeline p cull=", "none front back"},
 		{solid, "//wgslgen:pipeline p vertex=", "mesh.wgsl:place none"},
 		{solid, "//wgslgen:pipeline p fragment=", "paint post.wgsl:fs_blur none"},
+		{solid, "//wgslgen:pipeline p feature.", "fog"},
+		{solid, "const n = constants::WAYS;\n//wgslgen:pipeline p constant.", "WAYS"},
+		{frame, "[targets]\nnew = \"", "bgra8unorm"},
 		{solid, "// about //wgslgen:", ""},
 		{frame, "[[pass]]\npipel", "pipelines"},
 		{frame, "[[pass]]\npipelines = [\"blur\", \"sh", "shiny"},

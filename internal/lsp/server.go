@@ -36,7 +36,7 @@ type server struct {
 	phase        phase
 	encoding     encoding
 	labelOffsets bool // the editor takes a parameter's place in a signature
-	workspaces   []string
+	workspaces   []workspace
 	documents    map[string]*document // by file
 	projects     map[string]*project  // by shader folder
 	homes        map[string]*project  // by the folder of a file that has been located
@@ -150,7 +150,8 @@ func (s *server) handle(_ context.Context, conn *jsonrpc2.Conn, message *jsonrpc
 	case handle == nil:
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "there is no method " + message.Method}
 	}
-	if result, err = handle(s, params); err != nil && !errors.As(err, new(*jsonrpc2.Error)) {
+	result, err = handle(s, params)
+	if err != nil && !errors.As(err, new(*jsonrpc2.Error)) {
 		err = &jsonrpc2.Error{Code: codeRequestFailed, Message: err.Error()}
 	}
 	return result, err
@@ -181,7 +182,7 @@ func (s *server) initialize(p *initializeParams) (object, error) {
 		p.WorkspaceFolders = []workspaceFolder{{p.RootURI}}
 	}
 	for _, folder := range p.WorkspaceFolders {
-		s.workspaces = append(s.workspaces, fileOf(folder.URI))
+		s.workspaces = append(s.workspaces, workspaceAt(folder.URI))
 	}
 	const incremental = 2
 	return object{

@@ -59,6 +59,40 @@ func TestDiagnosticsFollowTheDisk(t *testing.T) {
 	}
 }
 
+func TestAnErrorInTheProjectFileIsShown(t *testing.T) {
+	e := start(t, map[string]string{"wesl.toml": "edition = \"2026_pre\"\n[wgslgen]\nfeturs = {}\n", solid: "fn f() { nope(); }"})
+	e.open(solid)
+	e.await(func() bool { return len(e.shown) > 0 })
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(e.shown) != 1 || !strings.Contains(e.shown[0], "wesl.toml:3: unknown key `feturs`") {
+		t.Errorf("the server showed %q", e.shown)
+	}
+	e.shown = nil
+}
+
+func TestAWorkspaceBehindALink(t *testing.T) {
+	const white = "noise/white.wesl"
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(folderOf(t, game), link); err != nil {
+		t.Skip("there are no symbolic links here:", err)
+	}
+	e := startIn(t, link)
+	e.open(solid)
+	if got := e.showAll(ask[[]location](e, "textDocument/definition", e.at(solid, "‸hash(1)"))); !slices.Equal(got, []string{white + ":2 hash"}) {
+		t.Errorf("the definition is at %q", got)
+	}
+	p := e.at(white, "‸hash")
+	p.NewName = "random"
+	e.apply(ask[workspaceEdit](e, "textDocument/rename", p).Changes)
+	if got := e.text(solid); got != strings.ReplaceAll(game[solid], "hash", "random") {
+		t.Errorf("the rename left\n%s", got)
+	}
+	e.replace(white, "random", "other")
+	e.replace("noise/layers.wesl", "::random", "::other as random")
+	e.expect(solid + ":2 random: @noise/white.wesl declares no `random`")
+}
+
 func TestDiagnosticsAreThoseOfVet(t *testing.T) {
 	e, random, total := start(t, game), rand.New(rand.NewPCG(1, 1)), 0
 	for range 12 {

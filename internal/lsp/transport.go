@@ -42,7 +42,8 @@ func (s *stream) ReadObject(message any) error {
 		if err != nil {
 			return err
 		}
-		if err = json.Unmarshal(body, message); err == nil {
+		err = json.Unmarshal(body, message)
+		if err == nil {
 			return nil
 		}
 		fault := &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: err.Error()}

@@ -20,16 +20,6 @@ func (p *Project) Holds(filename string) bool {
 	return fs.ValidPath(p.Path(filename)) && p.Filename(p.Path(filename)) == filename
 }
 
-// Folders returns the paths of the shader folder and of the packages outside it.
-func (p *Project) Folders() []string {
-	folders := []string{"."}
-	for prefix := range p.mounts {
-		folders = append(folders, prefix)
-	}
-	slices.Sort(folders)
-	return folders
-}
-
 // Unsaved returns the project with an editor's texts in place of its files, whether or not those exist.
 // The texts go by the names that messages have. The two projects are closed as one.
 func (p *Project) Unsaved(texts map[string]string) *Project {

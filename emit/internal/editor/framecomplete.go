@@ -12,6 +12,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/ide"
 	"github.com/wgslgen/wgslgen/internal/tomltree"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 var (
@@ -63,7 +64,7 @@ func (f *frameFile) keys(path []string, offset int32) []ide.Completion {
 		return f.declared("targets")
 	case rest[0] == "features":
 		return ide.Words(ide.Choice, slices.Compact(slices.Sorted(slices.Values(f.project.Varying)))...)
-	case rest[0] == "blend", rest[0] == "write-mask":
+	case slices.Contains(outputKeys, rest[0]):
 		return f.ports("write", offset)
 	case frame.Keys(rest[0]) != nil:
 		return ide.Words(ide.Key, frame.Keys(rest[0])...)
@@ -92,7 +93,7 @@ func (f *frameFile) words(path []string, offset int32) []ide.Completion {
 	case slices.Contains(booleanKeys, key):
 		return slices.Clone(booleans)
 	case key == "format", key == "targets" && len(rest) == 2:
-		return ide.Words(ide.Choice, format.Names()...)
+		return ide.Words(ide.Choice, slices.DeleteFunc(format.Names(), func(f desc.Format) bool { return format.Of(f).Compressed() })...)
 	case table == "" && key == "mips":
 		return ide.Words(ide.Choice, "all")
 	case table == "" && key != "buffers" && key != "length" && !slices.Contains(viewKeys, key):

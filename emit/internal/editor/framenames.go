@@ -137,34 +137,40 @@ type port struct {
 }
 
 func portsOf(stages ...*model.Stage) (ports []port) {
-	add := func(d *reflect.Decl, scope string, keys ...string) {
-		ports = append(ports, port{ide.ID{File: d.Pos.Filename(), Scope: scope, Name: d.Name}, keys})
+	add := func(d *reflect.Decl, keys ...string) {
+		ports = append(ports, port{ide.ID{File: d.Pos.Filename(), Name: d.Name}, keys})
 	}
 	for _, s := range stages {
 		for _, b := range s.EntryPoint().Bindings {
 			switch {
 			case slices.ContainsFunc(b.Directives, func(d *reflect.Directive) bool { return d.Name == "dynamic" }):
-				add(&b.Decl, "", "values")
+				add(&b.Decl, "values")
 			case b.Access == reflect.ReadWrite || b.Type.Access == reflect.Write || b.Type.Access == reflect.ReadWrite:
-				add(&b.Decl, "", "read", "write", "materials", "dispatch")
+				add(&b.Decl, "read", "write", "materials", "dispatch")
 			default:
-				add(&b.Decl, "", "read", "materials", "dispatch")
+				add(&b.Decl, "read", "materials", "dispatch")
 			}
 		}
 		for _, o := range s.EntryPoint().Overrides {
-			add(&o.Decl, "", "overrides")
+			add(&o.Decl, "overrides")
 		}
 		if v := s.EntryPoint().Immediate; v != nil {
-			add(&v.Decl, "", "values")
+			add(&v.Decl, "values")
 		}
-		for _, out := range s.EntryPoint().Outputs {
-			switch {
-			case s.Kind != reflect.Fragment || out.Builtin != "":
-			case out.Struct != nil:
-				add(&out.Decl, out.Struct.Name, "write")
-			default:
-				add(&reflect.Decl{Name: "color"}, "", "write")
-			}
+		ports = append(ports, outputsOf(s)...)
+	}
+	return ports
+}
+
+// outputsOf returns the ports for the colours that a stage writes.
+func outputsOf(s *model.Stage) (ports []port) {
+	for _, out := range s.EntryPoint().Outputs {
+		id := ide.ID{Name: "color"}
+		if out.Struct != nil {
+			id = ide.ID{File: out.Pos.Filename(), Scope: out.Struct.Name, Name: out.Name}
+		}
+		if s.Kind == reflect.Fragment && out.Builtin == "" {
+			ports = append(ports, port{id, []string{"write"}})
 		}
 	}
 	return ports
@@ -276,6 +282,8 @@ func (n *namer) wiring(table *tomltree.Node, ports []port) {
 				n.use(n.resources, unquoted(item))
 			case entry.Key == "materials":
 				n.port(item.At, entry.Key, ports)
+			case slices.Contains(outputKeys, entry.Key):
+				n.port(unquoted(item), "write", ports)
 			case entry.Key != "dispatch":
 				n.port(unquoted(item), entry.Key, ports)
 			case item.Key != "over" || !n.port(item.At, entry.Key, ports):
@@ -290,15 +298,20 @@ func (n *namer) wiring(table *tomltree.Node, ports []port) {
 
 // port adds a name for the ports that a word under a key means, and reports whether there are any.
 func (n *namer) port(at diag.Location, key string, ports []port) bool {
-	var meant []ide.Name
-	for _, p := range ports {
-		if p.Name == at.Text() && slices.Contains(p.keys, key) && !slices.ContainsFunc(meant, func(n ide.Name) bool { return n.Of == p.ID }) {
-			meant = append(meant, n.project.mention(at, p.ID)...)
+	meant := n.project.meant(at, key, ports)
+	n.found = append(n.found, meant...)
+	return meant != nil
+}
+
+// meant returns a name for each of some ports that a word under a key means.
+func (p *Project) meant(at diag.Location, key string, ports []port) (names []ide.Name) {
+	for _, port := range ports {
+		if port.Name == at.Text() && slices.Contains(port.keys, key) && !slices.ContainsFunc(names, func(n ide.Name) bool { return n.Of == port.ID }) {
+			names = append(names, p.mention(at, port.ID)...)
 		}
 	}
-	for _, name := range meant {
-		name.Shared = len(meant) > 1
-		n.found = append(n.found, name)
+	for i := range names {
+		names[i].Shared = len(names) > 1
 	}
-	return meant != nil
+	return names
 }

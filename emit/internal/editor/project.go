@@ -63,7 +63,7 @@ func (p *Project) open(file string) ide.File {
 
 // Files returns the shaders and frame files of the folder and of its packages, also those that nothing is generated from.
 func (p *Project) Files() (files []ide.File) {
-	for _, folder := range p.Folders() {
+	for _, folder := range p.Roots() {
 		_ = fs.WalkDir(p.FS(), folder, func(file string, entry fs.DirEntry, err error) error { // vetting reports an error
 			switch {
 			case err != nil || file == folder:

@@ -51,16 +51,36 @@ func (s *shader) Names() []ide.Name { return s.names() }
 func (s *shader) findNames() []ide.Name {
 	names := slices.Concat(s.File.Names(), s.pipelineNames())
 	for _, at := range slices.Concat(s.pipelines()...) {
-		if key, value, _ := strings.Cut(at.Text(), "="); slices.Contains(stageKeys, key) {
+		key, value, _ := strings.Cut(at.Text(), "=")
+		switch head, tail, _ := strings.Cut(key, "."); {
+		case slices.Contains(stageKeys, key):
 			at.Start = at.End - int32(len(strings.TrimPrefix(value, `"`)))
 			at.End = at.Start + int32(len(strings.Trim(value, `"`)))
 			names = append(names, s.project.stage(s.path, at)...)
+		case slices.Contains(outputKeys, head) && tail != "":
+			names = append(names, s.project.meant(part(at, len(head)+1, len(key)), "write", s.outputs())...)
 		}
 	}
 	return inOrder(names)
 }
 
-var stageKeys = []string{string(reflect.Vertex), string(reflect.Fragment), string(reflect.Compute)}
+var (
+	stageKeys = []string{string(reflect.Vertex), string(reflect.Fragment), string(reflect.Compute)}
+	// outputKeys can be followed by the name of a fragment output, as in blend.glow.
+	outputKeys = []string{"blend", "write-mask"}
+)
+
+// outputs returns the fragment outputs of the file's pipelines, as the models at hand have them.
+func (s *shader) outputs() (ports []port) {
+	for _, m := range s.project.models() {
+		for _, p := range m.Package.Pipelines {
+			if p.Fragment != nil && p.At().Filename() == s.Source().Name {
+				ports = append(ports, outputsOf(p.Fragment)...)
+			}
+		}
+	}
+	return ports
+}
 
 func inOrder(names []ide.Name) []ide.Name {
 	slices.SortStableFunc(names, func(a, b ide.Name) int { return cmp.Compare(a.At.Start, b.At.Start) })
@@ -162,6 +182,9 @@ func (s *shader) Complete(offset int32) ide.Completions {
 		return ending(word, s.features())
 	case name != "pipeline":
 		return s.File.Complete(offset)
+	case !inValue && strings.Contains(key, "."):
+		head, tail, _ := strings.Cut(key, ".")
+		return ending(tail, s.namesAfter(head))
 	case !inValue:
 		return ending(word, ide.Words(ide.Key, append(model.PipelineKeys(), state.Keys()...)...))
 	case slices.Contains(stageKeys, key):
@@ -171,6 +194,26 @@ func (s *shader) Complete(offset int32) ide.Completions {
 	}
 	return ending(value, ide.Words(ide.Choice, state.Values(key)...))
 }
+
+// namesAfter returns what can follow a key of a pipeline directive and a period.
+func (s *shader) namesAfter(key string) (items []ide.Completion) {
+	switch {
+	case key == "feature":
+		return s.features()
+	case key == "constant":
+		for _, match := range constantUse.FindAllStringSubmatch(s.Source().Text, -1) {
+			items = append(items, ide.Completion{Text: match[1], Kind: ide.Constant})
+		}
+	case slices.Contains(outputKeys, key):
+		for _, output := range s.outputs() {
+			items = append(items, ide.Completion{Text: output.Name, Kind: ide.Member})
+		}
+	}
+	return distinct(items)
+}
+
+// constantUse finds a constant in the text, since the front end has no name for one that has no value yet.
+var constantUse = regexp.MustCompile(`\bconstants::([\pL\pN_]+)`)
 
 // features returns those that the file's conditions name.
 func (s *shader) features() (items []ide.Completion) {
