@@ -62,7 +62,7 @@ func openLoader(dir, file string, options *Options) (l *loader, _ string, err er
 
 func newLoader(p *project.Project, options *Options) *loader {
 	folder := &model.Folder{Path: p.Path, WholeGroups: func(file string) bool { return p.PackageOf(file).WholeGroups }}
-	folder.Constants = options.Constants
+	folder.Constants, folder.Compiled = options.Constants, p.Compiled
 	return &loader{project: p, files: p.FS(), dir: p.Dir, folder: folder, options: options, faults: map[string]diag.List{}}
 }
 

@@ -77,16 +77,21 @@ func GapOf(m *desc.Module, entry string, device *desc.Capabilities) *desc.Gap {
 	return &m.NativeGaps[at]
 }
 
-// checkFeatures refuses a value for a feature that a pipeline's shaders do not know.
+// checkFeatures refuses a value for a feature that a pipeline's shaders do not know, or that they have the opposite of for good.
 func (s site) checkFeatures(p *desc.Pipeline) {
 	var known []string
+	var fixed []desc.Switch
 	for _, stage := range p.Stages() {
-		for _, f := range stage.Module.Features {
+		fixed = append(fixed, stage.Module.Linking.Fixed...)
+		for _, f := range slices.Concat(stage.Module.Features, stage.Module.Linking.Fixed) {
 			known = append(known, f.Name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.State.Features)) {
-		if !slices.Contains(known, name) {
+		switch on := p.State.Features[name]; {
+		case slices.Contains(fixed, desc.Switch{Name: name, On: !on}):
+			s.fail("the pipeline %q fixes the feature %q as %t, so it cannot be given %t: use a pipeline that does not fix it", p.Name, name, !on, on)
+		case !slices.Contains(known, name):
 			s.fail("the shaders of the pipeline %q have no feature %q%s", p.Name, name, didYouMean(name, known))
 		}
 	}

@@ -207,10 +207,23 @@ func (m *manifest) pipeline(table *tomltree.Node) {
 	p := &Pipeline{Name: table.Key, At: table.KeyAt}
 	for _, n := range m.entries(table, unstable.Table) {
 		if !m.addValues(&p.Values, n) {
-			p.Settings = append(p.Settings, n)
+			p.Settings = append(p.Settings, leaves(n.Key, n)...)
 		}
 	}
 	m.pipelines = append(m.pipelines, p)
+}
+
+// leaves returns the values at and below a key, each under its whole dotted key, such as blend.glow.
+func leaves(key string, n *tomltree.Node) (all []*tomltree.Node) {
+	if n.Kind != unstable.Table {
+		leaf := *n
+		leaf.Key = key
+		return []*tomltree.Node{&leaf}
+	}
+	for _, entry := range n.Items {
+		all = append(all, leaves(key+"."+entry.Key, entry)...)
+	}
+	return all
 }
 
 // addValues reports whether a key gives features or constants, and adds those.

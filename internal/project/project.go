@@ -4,6 +4,7 @@ package project
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -90,7 +91,7 @@ type Pipeline struct {
 	Name string
 	At   diag.Location
 	Values
-	Settings []*tomltree.Node // its stages and its state
+	Settings []*tomltree.Node // its stages and its state, none of which is a table
 }
 
 // Of returns the project of a folder with no project file, which messages call dir.
@@ -146,6 +147,8 @@ func open(dir string, flags Flags, mayHoldRoot bool) (*Project, error) {
 	}
 	if root == m.rootDir() {
 		o.filter, o.Pipelines = filter{split(m.root), m.include, m.exclude}, m.pipelines
+	} else { // a package need not test every feature of the project that names it
+		o.FeatureAt = nil
 	}
 	o.addDependencies(m)
 	return o.Project, nil
@@ -156,6 +159,36 @@ func (p *Project) With(more Values) *Project {
 	with := *p
 	with.Values = p.Values.With(more)
 	return &with
+}
+
+// Compiled returns, sorted and as "key=value", the settings of the project file that go into a shader's Go and not into its WGSL.
+// Those are the stages and the state of the pipeline that it is linked for, if any, and the values of the features that it leaves to run time.
+func (p *Project) Compiled(pipeline string, choices []string) (settings []string) {
+	for _, name := range choices {
+		if m := p.root.manifest; m != nil && m.values.Features[name] { // the file's own value, whatever a flag says
+			settings = append(settings, "features."+name+"=true")
+		}
+	}
+	if listed := p.Pipeline(pipeline); listed != nil {
+		for _, n := range listed.Settings {
+			settings = append(settings, fmt.Sprintf("pipelines.%s.%s=%s", pipeline, n.Key, n.Text))
+		}
+		for _, name := range choices {
+			if on, fixed := listed.Features[name]; fixed {
+				settings = append(settings, fmt.Sprintf("pipelines.%s.features.%s=%t", pipeline, name, on))
+			}
+		}
+	}
+	slices.Sort(settings)
+	return settings
+}
+
+// Pipeline returns the project file's pipeline of some name, or nil.
+func (p *Project) Pipeline(name string) *Pipeline {
+	if i := slices.IndexFunc(p.Pipelines, func(listed *Pipeline) bool { return listed.Name == name }); i >= 0 && name != "" {
+		return p.Pipelines[i]
+	}
+	return nil
 }
 
 // Close lets go of the project's folders.

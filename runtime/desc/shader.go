@@ -45,7 +45,7 @@ type Module struct {
 	NativeGaps []Gap
 	// Features holds the values that WESL's conditions have over those of the project file, for live reload to link with.
 	Features []Switch
-	// Linking holds the rest of what live reload cannot read in that file.
+	// Linking holds the rest of how it was linked.
 	Linking Linking
 	// Overrides names its overrides. Each of its pipelines takes a value for any of them.
 	Overrides []string
@@ -64,6 +64,8 @@ type Linking struct {
 	Constants   []LinkedConstant // from flags and directives
 	Pipeline    string           // the one in the project file that it is linked for, whose values win over all others
 	WholeGroups bool             // each group of its file counts as declared
+	Fixed       []Switch         // the features that other pipelines choose at run time, and that its own fixes
+	Compiled    []string         // the settings of the project file that are in the Go, and so cannot be reloaded, as "key=value"
 }
 
 // LinkedConstant is the value of a name after constants::, as a WGSL expression.

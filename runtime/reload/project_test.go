@@ -56,6 +56,23 @@ func TestFollowsTheProjectFile(t *testing.T) {
 	p.refuses("`listed`", "regenerate and restart")
 }
 
+func TestRefusesSettingsThatAreInTheGo(t *testing.T) {
+	p := runningProject(t, gen.AddListed)
+	for _, c := range []struct{ old, new, key string }{
+		{"ALPHA = 1 }", "ALPHA = 1 }\nblend.color = \"add\"", "pipelines.listed.blend.color"},
+		{`:fs_main"`, `:fs_other"`, "pipelines.listed.fragment"},
+		{`fragment =`, `# fragment =`, "pipelines.listed.fragment"},
+		{"ALPHA = 1 }", "ALPHA = 1 }\nfeatures.pale = true", "pipelines.listed.features.pale"},
+		{"BLUE = 0 }", "BLUE = 0 }\nfeatures.pale = true", "features.pale"},
+	} {
+		p.edit("../wesl.toml", c.old, c.new)
+		p.refuses("wesl.toml: `"+c.key+"` has changed", "regenerate and restart")
+		p.shows(0, generated)
+		p.edit("../wesl.toml", c.new, c.old)
+		p.reloads("fill.wesl")
+	}
+}
+
 func TestKeepsTheValuesOfADirective(t *testing.T) {
 	p := runningProject(t, gen.AddDirected)
 	p.edit("../inks/package.wesl", "return 0;", "return 0.2;")

@@ -1,12 +1,14 @@
 package reload
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	same "reflect"
 	"slices"
+	"strings"
 
 	"github.com/wgslgen/wgslgen/internal/project"
 	"github.com/wgslgen/wgslgen/reflect"
@@ -109,11 +111,11 @@ func (r *reloader) load(shaders []*shader) []edit {
 	for i, s := range shaders {
 		m := s.generated
 		values, err := valuesOf(m, p)
-		if err != nil {
+		if err := cmp.Or(err, checkCompiled(m, p)); err != nil {
 			edits[i].err = err
 			continue
 		}
-		key := fmt.Sprint(m.Features, m.Linking)
+		key := fmt.Sprint(m.Features, m.Linking.Constants, m.Linking.Pipeline)
 		if loaders[key] == nil {
 			loaders[key] = reflect.LoaderOf(p.With(values))
 		}
@@ -149,9 +151,25 @@ func valuesOf(m *desc.Module, p *project.Project) (project.Values, error) {
 	if m.Linking.Pipeline == "" {
 		return given.Values(), nil
 	}
-	listed := find(p.Pipelines, func(listed *project.Pipeline) bool { return listed.Name == m.Linking.Pipeline })
+	listed := p.Pipeline(m.Linking.Pipeline)
 	if listed == nil {
 		return project.Values{}, fmt.Errorf("%s: %s no longer has the pipeline `%s`: %w", m.Path, project.FileName, m.Linking.Pipeline, ErrRestart)
 	}
 	return given.Values().With(listed.Values), nil
+}
+
+// checkCompiled refuses a change to a setting of the project file that is in a module's Go.
+func checkCompiled(m *desc.Module, p *project.Project) error {
+	var choices []string
+	if m.Choices != nil {
+		choices = m.Choices.Features
+	}
+	before, now := m.Linking.Compiled, p.Compiled(m.Linking.Pipeline, choices)
+	for _, setting := range slices.Concat(now, before) {
+		if !slices.Contains(before, setting) || !slices.Contains(now, setting) {
+			key, _, _ := strings.Cut(setting, "=")
+			return fmt.Errorf("%s: `%s` has changed, and is compiled into Go: %w", p.File, key, ErrRestart)
+		}
+	}
+	return nil
 }

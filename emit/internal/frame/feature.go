@@ -13,6 +13,9 @@ func (r *resolver) features(w *wiring) {
 		if choices := stage.Module.Choices; choices != nil {
 			tested = append(tested, choices.Features...)
 		}
+		for _, f := range stage.Module.Linking.Fixed { // the planner refuses the opposite value
+			tested = append(tested, f.Name)
+		}
 	}
 	for _, f := range r.choices {
 		if !slices.Contains(tested, f.WGSL) {

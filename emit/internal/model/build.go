@@ -31,6 +31,8 @@ type Folder struct {
 	Path func(filename string) string
 	// WholeGroups, if it is not nil, reports whether each @group of a file counts as declared.
 	WholeGroups func(file string) bool
+	// Compiled, if it is not nil, is that of the folder's project.
+	Compiled func(pipeline string, choices []string) []string
 	// Choices lists those that are chosen at run time.
 	Choices []*Feature
 	// Types maps WGSL types to the user's own.

@@ -4,14 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
-
 	"github.com/wgslgen/wgslgen/emit/internal/naming"
 	"github.com/wgslgen/wgslgen/emit/internal/state"
 	"github.com/wgslgen/wgslgen/internal/diag"
 	"github.com/wgslgen/wgslgen/internal/project"
-	"github.com/wgslgen/wgslgen/internal/tomltree"
 	"github.com/wgslgen/wgslgen/reflect"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
 // A Specialization is a pipeline with features or constants of its own, or one from the project file.
@@ -93,21 +91,12 @@ func (s *Specialization) fix(setting state.Setting) *diag.Diagnostic {
 func SpecializeListed(p *project.Pipeline) (*Specialization, diag.List) {
 	s := &Specialization{Values: p.Values, name: p.Name, at: p.At}
 	var faults diag.List
-	var add func(key string, n *tomltree.Node)
-	add = func(key string, n *tomltree.Node) {
-		switch {
-		case n.Kind == unstable.Table: // as blend.glow is
-			for _, entry := range n.Items {
-				add(key+"."+entry.Key, entry)
-			}
-		case slices.Contains(stageKeys, key) && !strings.Contains(n.Text, ":") && n.Text != "none":
-			faults.Errorf(n.At, "`%s` takes a file and an entry point, as in `mesh.wgsl:main`", key)
-		default:
-			s.settings = append(s.settings, state.Setting{Key: key, Value: n.Text, KeyAt: n.KeyAt, ValueAt: n.At})
-		}
-	}
 	for _, n := range p.Settings {
-		add(n.Key, n)
+		if slices.Contains(stageKeys, n.Key) && !strings.Contains(n.Text, ":") && n.Text != "none" {
+			faults.Errorf(n.At, "`%s` takes a file and an entry point, as in `mesh.wgsl:main`", n.Key)
+		} else {
+			s.settings = append(s.settings, state.Setting{Key: n.Key, Value: n.Text, KeyAt: n.KeyAt, ValueAt: n.At})
+		}
 	}
 	if p.Name == "" || !isLabel(p.Name) {
 		faults.Errorf(p.At, "`%s` cannot be the name of a pipeline", p.Name)
@@ -122,6 +111,16 @@ func SpecializeListed(p *project.Pipeline) (*Specialization, diag.List) {
 
 // IsListed reports whether the project file declares the pipeline.
 func (s *Specialization) IsListed() bool { return s.file == "" }
+
+// fixedOf returns the pipeline's values for those of some features that it fixes.
+func (s *Specialization) fixedOf(features []*Feature) (fixed []desc.Switch) {
+	for _, f := range features {
+		if on, ok := s.Values.Features[f.WGSL]; ok {
+			fixed = append(fixed, desc.Switch{Name: f.WGSL, On: on})
+		}
+	}
+	return fixed
+}
 
 // At returns where the pipeline is declared.
 func (s *Specialization) At() reflect.Location { return s.at }

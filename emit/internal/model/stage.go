@@ -36,8 +36,14 @@ func (b *builder) describeLinking(s *Shader) desc.Linking {
 	for _, name := range slices.Sorted(maps.Keys(b.linking.Constants)) {
 		d.Constants = append(d.Constants, desc.LinkedConstant{Name: name, Value: b.linking.Constants[name]})
 	}
-	if s.only != nil && s.only.IsListed() {
-		d.Pipeline = s.only.name
+	if s.only != nil {
+		d.Fixed = s.only.fixedOf(b.Choices)
+		if s.only.IsListed() {
+			d.Pipeline = s.only.name
+		}
+	}
+	if b.Compiled != nil {
+		d.Compiled = b.Compiled(d.Pipeline, s.Choices)
 	}
 	return d
 }

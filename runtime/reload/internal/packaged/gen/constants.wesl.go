@@ -13,7 +13,7 @@ const Blue = 0.6
 const ListedRed = 0.2
 
 // The lines of @constants.wesl that messages can name.
-const constantsStart0, constantsStart1, constantsStart2 = 1, 8, 12
+const constantsMark0, constantsMark1, constantsMark2, constantsStart0, constantsStart1, constantsStart2 = 1, 8, 12, 1, 8, 12
 
 // What other shaders import from @constants.wesl.
 var constantsPart0 = impl.Part{From: desc.Position{File: "@constants.wesl", Line: constantsStart0}, Text: `const BLUE = 0.6;

@@ -11,6 +11,13 @@ import (
 
 const DirectedRed = 1
 
+// PaleFeature is an option that turns the feature pale on or off, in a pipeline whose shaders test
+// it.
+type PaleFeature bool
+
+// Apply implements [gpu.Option].
+func (on PaleFeature) Apply(s *desc.State) { s.SetFeature("pale", bool(on)) }
+
 // DirectedGroup is a bind group for [Directed] and [Listed].
 type DirectedGroup struct {
 	Gain  gpu.Buffer[float32]
@@ -136,26 +143,34 @@ var valueOfListedDesc = desc.Pipeline{
 var valueOfDirectedFragmentDesc = desc.Stage{
 	Module: DirectedModule,
 	Entry:  "fs_main",
-	At:     desc.Position{File: "fill.wesl", Line: fillMark2},
+	At:     desc.Position{File: "fill.wesl", Line: fillMark3},
 	Groups: []*desc.GroupLayout{DirectedGroupLayout},
 	Unused: []desc.Slot{
 		{Group: 0, Binding: 1},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "fill.wesl", Line: fillMark2}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "fill.wesl", Line: fillMark3}},
+	},
+	Parts: []desc.StagePart{
+		{When: "pale", Has: desc.Stage{Unused: []desc.Slot{{Group: 0, Binding: 0}}}},
+		{Has: desc.Stage{Unused: []desc.Slot{{Group: 0, Binding: 1}}}},
 	},
 }
 
 var valueOfListedFragmentDesc = desc.Stage{
 	Module: ListedModule,
 	Entry:  "fs_main",
-	At:     desc.Position{File: "fill.wesl", Line: fillMark2},
+	At:     desc.Position{File: "fill.wesl", Line: fillMark3},
 	Groups: []*desc.GroupLayout{DirectedGroupLayout},
 	Unused: []desc.Slot{
 		{Group: 0, Binding: 1},
 	},
 	Outputs: []desc.Varying{
-		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "fill.wesl", Line: fillMark2}},
+		{Name: "color", Location: 0, Scalar: "f32", Components: 4, At: desc.Position{File: "fill.wesl", Line: fillMark3}},
+	},
+	Parts: []desc.StagePart{
+		{When: "pale", Has: desc.Stage{Unused: []desc.Slot{{Group: 0, Binding: 0}}}},
+		{Has: desc.Stage{Unused: []desc.Slot{{Group: 0, Binding: 1}}}},
 	},
 }
 
@@ -176,15 +191,31 @@ var valueOfDirectedModule = impl.Linked(
 		Path: "fill.wesl",
 		Features: []desc.Switch{
 			{Name: "dark", On: true},
+			{Name: "pale"},
 		},
 		Linking: desc.Linking{Constants: []desc.LinkedConstant{{Name: "ALPHA", Value: "1"}, {Name: "BLUE", Value: "0.6"}, {Name: "RED", Value: "1"}}, WholeGroups: true},
+		Choices: &desc.Choices{
+			Features: []string{"pale"},
+			Source: []desc.Text{
+				{From: desc.Position{File: "fill.wesl", Line: fillMark0}, Text: "@group(0) @binding(0) var<uniform> gain: f32;\n@group(0) @binding(1) var<uniform> spare: f32;\n\n//wgslgen:features pale\n\n//wgslgen:pipeline directed constant.ALPHA=1 constant.RED=1 feature.dark=true\n@fragment\nfn fs_main() -> @location(0) vec4f {\n"},
+				{When: "pale", From: desc.Position{File: "fill.wesl", Line: fillMark4}, Text: "    return vec4f(1);\n    \n}\n"},
+				{When: "!pale", From: desc.Position{File: "fill.wesl", Line: fillMark4}, Text: "    \n    return vec4f(RED, gain * green(), BLUE, ALPHA);\n}\n\n"},
+				{When: "!pale", From: desc.Position{File: "fill.wesl", Line: fillMark2}, Text: "const RED = 1;\n\n"},
+				{When: "!pale", From: desc.Position{File: "@inks/package.wesl", Line: inksPackageMark0}, Text: "fn green() -> f32 {\n    return 0;\n    \n}\n\n"},
+				{When: "!pale", From: desc.Position{File: "@constants.wesl", Line: constantsMark0}, Text: "const BLUE = 0.6;\n\n"},
+				{When: "!pale", From: desc.Position{File: "fill.wesl", Line: fillMark2}, Text: "const ALPHA = 1;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "fill.wesl", Line: fillStart0}, Text: `@group(0) @binding(0) var<uniform> gain: f32;
 @group(0) @binding(1) var<uniform> spare: f32;
 
+//wgslgen:features pale
+
 //wgslgen:pipeline directed constant.ALPHA=1 constant.RED=1 feature.dark=true
 @fragment
 fn fs_main() -> @location(0) vec4f {
+    
     return vec4f(RED, gain * green(), BLUE, ALPHA);
 }
 
@@ -201,15 +232,33 @@ fn fs_main() -> @location(0) vec4f {
 
 var valueOfListedModule = impl.Linked(
 	desc.Module{
-		Path:    "fill.wesl",
-		Linking: desc.Linking{Constants: []desc.LinkedConstant{{Name: "BLUE", Value: "0.6"}}, Pipeline: "listed", WholeGroups: true},
+		Path: "fill.wesl",
+		Features: []desc.Switch{
+			{Name: "pale"},
+		},
+		Linking: desc.Linking{Constants: []desc.LinkedConstant{{Name: "BLUE", Value: "0.6"}}, Pipeline: "listed", WholeGroups: true, Compiled: []string{"pipelines.listed.fragment=fill.wesl:fs_main"}},
+		Choices: &desc.Choices{
+			Features: []string{"pale"},
+			Source: []desc.Text{
+				{From: desc.Position{File: "fill.wesl", Line: fillMark0}, Text: "@group(0) @binding(0) var<uniform> gain: f32;\n@group(0) @binding(1) var<uniform> spare: f32;\n\n//wgslgen:features pale\n\n//wgslgen:pipeline directed constant.ALPHA=1 constant.RED=1 feature.dark=true\n@fragment\nfn fs_main() -> @location(0) vec4f {\n"},
+				{When: "pale", From: desc.Position{File: "fill.wesl", Line: fillMark4}, Text: "    return vec4f(1);\n    \n}\n"},
+				{When: "!pale", From: desc.Position{File: "fill.wesl", Line: fillMark4}, Text: "    \n    return vec4f(RED, gain * green(), BLUE, ALPHA);\n}\n\n"},
+				{When: "!pale", From: desc.Position{File: "@constants.wesl", Line: constantsMark1}, Text: "const RED = 0.2;\n\n"},
+				{When: "!pale", From: desc.Position{File: "@inks/package.wesl", Line: inksPackageMark0}, Text: "fn green() -> f32 {\n    \n    return 0.4;\n}\n\n"},
+				{When: "!pale", From: desc.Position{File: "@constants.wesl", Line: constantsMark0}, Text: "const BLUE = 0.6;\n\n"},
+				{When: "!pale", From: desc.Position{File: "@constants.wesl", Line: constantsMark2}, Text: "const ALPHA = 1;\n"},
+			},
+		},
 	},
 	impl.Part{From: desc.Position{File: "fill.wesl", Line: fillStart0}, Text: `@group(0) @binding(0) var<uniform> gain: f32;
 @group(0) @binding(1) var<uniform> spare: f32;
 
+//wgslgen:features pale
+
 //wgslgen:pipeline directed constant.ALPHA=1 constant.RED=1 feature.dark=true
 @fragment
 fn fs_main() -> @location(0) vec4f {
+    
     return vec4f(RED, gain * green(), BLUE, ALPHA);
 }
 
@@ -221,4 +270,4 @@ fn fs_main() -> @location(0) vec4f {
 )
 
 // The lines of fill.wesl that messages can name.
-const fillMark0, fillMark1, fillMark2, fillStart0, fillStart1 = 1, 2, 6, 1, 4
+const fillMark0, fillMark1, fillMark2, fillMark3, fillMark4, fillStart0, fillStart1 = 1, 2, 6, 8, 9, 1, 6

@@ -9,7 +9,7 @@ import (
 )
 
 // The lines of @inks/package.wesl that messages can name.
-const inksPackageStart0 = 1
+const inksPackageMark0, inksPackageStart0 = 1, 1
 
 // What other shaders import from @inks/package.wesl.
 var inksPackagePart0 = impl.Part{From: desc.Position{File: "@inks/package.wesl", Line: inksPackageStart0}, Text: `fn green() -> f32 {
