@@ -142,8 +142,8 @@ type status struct {
 func (s *Server) status(*query) (status, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := status{Title: s.title, Version: uint64(s.shown) << 20, Edits: s.edits, TakesInput: s.page.polled}
-	failures := slices.Collect(maps.Values(s.reports))
+	now := status{Title: s.title, Version: uint64(s.shown) << 20, Edits: append([]edit{}, s.edits...), TakesInput: s.page.polled}
+	failures := slices.AppendSeq([]string{}, maps.Values(s.reports))
 	if f := sealed.Of(s.frame); f != nil {
 		now.Version += f.Device().Pipelines.Revisions()
 		for _, failure := range f.Device().ReloadFailures.Range {

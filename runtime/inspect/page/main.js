@@ -37,7 +37,7 @@ const exchange = oneAtATime(async () => {
   const { title, errors, version } = state.status;
   $("#title").textContent = title || "inspect";
   document.title = `${title || "inspect"} · wgslgen`;
-  report("program", (errors ?? []).join("\n\n"));
+  report("program", errors.join("\n\n"));
   tell("status");
   if (before && before.version !== version) tell("change");
 });
