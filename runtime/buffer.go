@@ -134,7 +134,7 @@ func newScratch[E any](g *frame.Graph, name string, length int, sizing frame.Siz
 // ImportBuffer makes an array of a buffer that other code owns and releases.
 func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Array[E] {
 	u := declareBuffer(dev, contentsOf[struct{}, E](), b.Label, b.Size)
-	u.span.BorrowBuffer(handle)
+	u.span.BorrowBuffer(handle, b.Usage)
 	u.span.Count = b.Size
 	return Array[E]{u}
 }

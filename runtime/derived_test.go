@@ -246,6 +246,20 @@ func TestImports(t *testing.T) {
 		r.compute()
 		r.counted(counts, 1, 1)
 	})
+	r.run("the arguments of a dispatch", func(r *rig) {
+		counts := gpu.NewArray[uint32](r.dev, 5)
+		dispatch := func(usage driver.BufferUsage) error {
+			described := driver.Buffer{Label: "foreign", Size: 12, Usage: usage | driver.BufferIndirect | driver.BufferCopyDst}
+			handle, err := r.dev.Driver().CreateBuffer(described)
+			must(r, err)
+			args := gpu.ImportBuffer[gpu.DispatchArgs](r.dev, handle, described).At(0)
+			args.Set(gpu.DispatchArgs{X: 1, Y: 1, Z: 1})
+			return gen.RunCount(r.Context(), r.dev, gen.CountsGroup{Counts: counts}, gpu.Indirect(args))
+		}
+		wantError(r, dispatch(0), `"foreign" was imported without the usage STORAGE`)
+		must(r, dispatch(driver.BufferStorage))
+		r.counted(counts, 1, 1, 1, 1, 0)
+	})
 	r.run("without a usage", func(r *rig) {
 		handle, described := r.foreignTexture("rgba8unorm", driver.TextureAttachment)
 		texture := gpu.ImportTexture[gpu.Float](r.dev, handle, described)

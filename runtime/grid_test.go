@@ -1,7 +1,9 @@
 package runtime_test
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,14 +29,20 @@ func wantedVisits(workgroups [3]uint32, width uint32) (visits []gen.Visit) {
 }
 
 func TestGridsOverTheLimit(t *testing.T) {
-	r, random := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 3}), rand.New(rand.NewPCG(3, 4))
-	for i := range 20 {
+	r, random := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 9}), rand.New(rand.NewPCG(3, 4))
+	for i := range 21 {
 		width, x, y, z := 2+3*(i%2), 1+random.IntN(40), 1+random.IntN(16), 1+random.IntN(5)
 		want := wantedVisits([3]uint32{uint32((x + width - 1) / width), uint32((y + 2) / 3), uint32(z)}, uint32(width))
 		r.reset()
 		visits := gen.VisitsGroup{Visits: gpu.NewArray[gen.Visit](r.dev, len(want))}
-		gen.AddSurvey(r.g, visits, gpu.Elements(x, y, z), gpu.Override("width", float64(width)))
-		gen.AddEnumerate(r.g, visits, gpu.Elements(x, y, z), gpu.Override("width", float64(width)))
+		work := gpu.Elements(x, y, z)
+		if counts := want[0].Workgroups; i%3 == 0 {
+			args := gpu.NewArray[gpu.DispatchArgs](r.dev, 30).At(i + 9)
+			args.Set(gpu.DispatchArgs{X: counts[0], Y: counts[1], Z: counts[2]})
+			work = gpu.Indirect(args)
+		}
+		gen.AddSurvey(r.g, visits, work, gpu.Override("width", float64(width)))
+		gen.AddEnumerate(r.g, visits, work, gpu.Override("width", float64(width)))
 		for range 3 {
 			visits.Visits.Set(make([]gen.Visit, len(want)))
 			r.compute()
@@ -68,6 +76,32 @@ func TestWorkOverLongArrays(t *testing.T) {
 	}
 }
 
+func TestIndirectDispatchesOfAnyLength(t *testing.T) {
+	r := newLimitedRig(t, nil)
+	const long = 65536*64 + 70
+	outputs := []gpu.Array[uint32]{gpu.NewArray[uint32](r.dev, long), gpu.NewArray[uint32](r.dev, 200), gpu.NewArray[uint32](r.dev, 200), gpu.NewArray[uint32](r.dev, 200)}
+	args := gpu.NewArrayOf(r.dev, []gpu.DispatchArgs{{X: 65538, Y: 1, Z: 1}, {X: 2, Y: 1, Z: 1}, {X: 1 << 20, Y: 0, Z: 1}, {X: math.MaxUint32, Y: 1, Z: 1}})
+	pass := gpu.NewComputePass(r.g, "scale")
+	pass.Keep()
+	scale, input := gen.NewScale(pass, gen.ScaleGroup{}), gpu.NewArray[uint32](r.dev, long)
+	pass.OnDispatch(func() {
+		for i, output := range outputs {
+			scale.SetScaleGroup(gpu.NewMaterial(gen.ScaleGroup{Input: input, Output: output}))
+			scale.Dispatch(gpu.Indirect(args.At(i)), 0)
+		}
+	})
+	r.compute()
+	for i, reached := range []int{long, 128, 0, 0} { // no u32 can number the invocations of the last
+		got, err := outputs[i].Read(t.Context())
+		must(t, err)
+		for at, value := range got {
+			if at < reached && value != uint32(at) || at >= reached && value != 0 {
+				t.Fatalf("element %d of dispatch %d is %d", at, i, value)
+			}
+		}
+	}
+}
+
 func TestGridsThatCannotBeAreRefusedAtCompile(t *testing.T) {
 	r := newLimitedRig(t, desc.Limits{"maxUniformBuffersPerShaderStage": 1})
 	for words, work := range map[string]gpu.Work{
@@ -84,17 +118,26 @@ func TestGridsThatCannotBeAreRefusedAtCompile(t *testing.T) {
 }
 
 func TestEditsReachEveryForm(t *testing.T) {
-	r := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 1})
-	arrays := gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 0), Output: gpu.NewArray[uint32](r.dev, 100)}
+	r := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 2})
+	arrays := gen.ScaleGroup{Input: gpu.NewArray[uint32](r.dev, 0), Output: gpu.NewArray[uint32](r.dev, 150)}
 	gen.AddScale(r.g, arrays, new(uint32(0)), gpu.Over(arrays.Output))
 	r.compute() // in both forms at once
 	edited := *gen.ScaleModule
 	edited.Source = strings.Replace(edited.Source, "factor + id.x", "factor + id.x + 1000", 1)
 	must(t, sealed.Of(r.dev).Pipelines.Replace(t.Context(), gen.ScaleModule, &edited))
-	for _, lengths := range [][2]int{{0, 100}, {100, 100}, {0, 3}, {3, 3}} { // the middle two are first made after the edit
+	for _, lengths := range [][2]int{{0, 150}, {150, 150}, {0, 3}, {3, 3}} { // the middle two are first made after the edit
 		arrays.Input.Set(make([]uint32, lengths[0]))
 		arrays.Output.Set(make([]uint32, lengths[1]))
 		r.compute()
 		r.counted(arrays.Output.Slice(lengths[1]-1, lengths[1]), uint32(999+lengths[1]))
 	}
+}
+
+func TestSpareWorkgroupsOfAFoldedGridDoNothing(t *testing.T) {
+	r := newLimitedRig(t, desc.Limits{"maxComputeWorkgroupsPerDimension": 3})
+	visits := gpu.NewArray[gen.Visit](r.dev, 12)
+	must(t, gen.RunGather(t.Context(), r.dev, gen.VisitsGroup{Visits: visits}, gpu.Workgroups(11)))
+	got, err := visits.Read(t.Context())
+	must(t, err)
+	r.equal("the visits", got, append(slices.Repeat([]gen.Visit{{Times: 2}}, 11), gen.Visit{}))
 }

@@ -74,6 +74,7 @@ func NewMesh[V Vertex](dev *Device, vertices []V) Mesh {
 }
 
 // NewIndexedMesh uploads vertices and indices as a mesh. The largest value of I restarts a strip.
+// The mesh keeps a copy of the indices, to check each [Mesh.BaseVertex] against them.
 func NewIndexedMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I) Mesh {
 	for at, i := range indices {
 		if i != ^I(0) && uint64(i) >= uint64(len(vertices)) {

@@ -18,8 +18,14 @@ var moduleOfTestShaderCommonColor = desc.Module{
 	Path:   "common/color_test.wgsl",
 	Source: sourceOfTestShaderCommonColor,
 	Forms: desc.FormEdits{
-		SplitGrid: []desc.Edit{
-			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		FoldedGrid: []desc.Edit{
+			{After: "ses_from_black_to_white(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: ") {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } {"},
+			{After: "\n", Old: "}", New: "}}"},
+			{After: "sses_red_green_and_blue(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: ") {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } {"},
+			{After: "\n", Old: "}", New: "}}"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 		},
 	},
 	Prints: desc.Printing{
@@ -33,19 +39,21 @@ var moduleOfTestShaderCommonColor = desc.Module{
 			{At: desc.Position{File: "common/color_test.wgsl", Line: 17}, Condition: "distance(hue(2.0 / 3), vec3f(0.325, 0.325, 1)) < 1e-3", Values: []desc.Value{{Name: "hue(2.0 / 3)", Count: 3, Parts: []desc.Value{{Scalar: "f32"}}}, {Name: "distance(hue(2.0 / 3), vec3f(0.325, 0.325, 1))", Scalar: "f32"}}},
 		},
 		Source: []desc.Edit{
-			{After: "\n", Old: "@compute @workgroup_size(1) fn test_display_rises_from_black_to_white() {\n", New: "@compute @workgroup_size(1) fn test_display_rises_from_black_to_white(@builtin(global_invocation_id) where_: vec3u) { invocation_ = where_;\n"},
+			{After: "\n", Old: "@compute @workgroup_size(1) fn test_display_rises_from_black_to_white() {\n", New: "@compute @workgroup_size(1) fn test_display_rises_from_black_to_white(@builtin(global_invocation_id) where_: vec3u, ) { invocation_ = where_;\n"},
 			{After: "\n", Old: "    //wgslgen:assert last < 0.5 / 255\n", New: "    { let value_ = last; if !(value_ < 0.5 / 255) { if begin_record_(5u, 5u, 2u) { put_word_(bitcast<u32>(value_)); } } }\n"},
 			{After: "\n", Old: "        //wgslgen:assert shown > last\n", New: "        { let value_2 = shown; let value_3 = last; if !(value_2 > value_3) { if begin_record_(8u, 6u, 2u) { put_word_(bitcast<u32>(value_2)); put_word_(bitcast<u32>(value_3)); } } }\n"},
-			{After: "\n", Old: "    //wgslgen:assert display(vec3f(1000)).r > 254.5 / 255\n}\n\n@compute @workgroup_size(1) fn test_hue_passes_red_green_and_blue() {\n    //wgslgen:assert distance(hue(0), vec3f(1, 0.325, 0.325)) < 1e-3\n    //wgslgen:assert distance(hue(1.0 / 3), vec3f(0.325, 1, 0.325)) < 1e-3\n    //wgslgen:assert distance(hue(2.0 / 3), vec3f(0.325, 0.325, 1)) < 1e-3\n}\n\n", New: "    { let value_4 = display(vec3f(1000)).r; if !(value_4 > 254.5 / 255) { if begin_record_(11u, 5u, 2u) { put_word_(bitcast<u32>(value_4)); } } }\n}\n\n@compute @workgroup_size(1) fn test_hue_passes_red_green_and_blue(@builtin(global_invocation_id) where_2: vec3u) { invocation_ = where_2;\n    { let value_5 = hue(0); let value_6 = distance(value_5, vec3f(1, 0.325, 0.325)); if !(value_6 < 1e-3) { if begin_record_(14u, 8u, 2u) { put_word_(bitcast<u32>(value_5.x)); put_word_(bitcast<u32>(value_5.y)); put_word_(bitcast<u32>(value_5.z)); put_word_(bitcast<u32>(value_6)); } } }\n    { let value_7 = hue(1.0 / 3); let value_8 = distance(value_7, vec3f(0.325, 1, 0.325)); if !(value_8 < 1e-3) { if begin_record_(17u, 8u, 2u) { put_word_(bitcast<u32>(value_7.x)); put_word_(bitcast<u32>(value_7.y)); put_word_(bitcast<u32>(value_7.z)); put_word_(bitcast<u32>(value_8)); } } }\n    { let value_9 = hue(2.0 / 3); let value_10 = distance(value_9, vec3f(0.325, 0.325, 1)); if !(value_10 < 1e-3) { if begin_record_(20u, 8u, 2u) { put_word_(bitcast<u32>(value_9.x)); put_word_(bitcast<u32>(value_9.y)); put_word_(bitcast<u32>(value_9.z)); put_word_(bitcast<u32>(value_10)); } } }\n}\n\n"},
+			{After: "\n", Old: "    //wgslgen:assert display(vec3f(1000)).r > 254.5 / 255\n}\n\n@compute @workgroup_size(1) fn test_hue_passes_red_green_and_blue() {\n    //wgslgen:assert distance(hue(0), vec3f(1, 0.325, 0.325)) < 1e-3\n    //wgslgen:assert distance(hue(1.0 / 3), vec3f(0.325, 1, 0.325)) < 1e-3\n    //wgslgen:assert distance(hue(2.0 / 3), vec3f(0.325, 0.325, 1)) < 1e-3\n}\n\n", New: "    { let value_4 = display(vec3f(1000)).r; if !(value_4 > 254.5 / 255) { if begin_record_(11u, 5u, 2u) { put_word_(bitcast<u32>(value_4)); } } }\n}\n\n@compute @workgroup_size(1) fn test_hue_passes_red_green_and_blue(@builtin(global_invocation_id) where_2: vec3u, ) { invocation_ = where_2;\n    { let value_5 = hue(0); let value_6 = distance(value_5, vec3f(1, 0.325, 0.325)); if !(value_6 < 1e-3) { if begin_record_(14u, 8u, 2u) { put_word_(bitcast<u32>(value_5.x)); put_word_(bitcast<u32>(value_5.y)); put_word_(bitcast<u32>(value_5.z)); put_word_(bitcast<u32>(value_6)); } } }\n    { let value_7 = hue(1.0 / 3); let value_8 = distance(value_7, vec3f(0.325, 1, 0.325)); if !(value_8 < 1e-3) { if begin_record_(17u, 8u, 2u) { put_word_(bitcast<u32>(value_7.x)); put_word_(bitcast<u32>(value_7.y)); put_word_(bitcast<u32>(value_7.z)); put_word_(bitcast<u32>(value_8)); } } }\n    { let value_9 = hue(2.0 / 3); let value_10 = distance(value_9, vec3f(0.325, 0.325, 1)); if !(value_10 < 1e-3) { if begin_record_(20u, 8u, 2u) { put_word_(bitcast<u32>(value_9.x)); put_word_(bitcast<u32>(value_9.y)); put_word_(bitcast<u32>(value_9.z)); put_word_(bitcast<u32>(value_10)); } } }\n}\n\n"},
 			{After: "}\n", New: "\n// A colour wheel that goes round once from 0 to 1.\nfn hue(turn: f32) -> vec3f {\n    return 0.55 + 0.45 * cos(6.2831853 * (turn - vec3f(0, 1, 2) / 3));\n}\n\n@group(0) @binding(996) var<storage, read_write> records_: array<atomic<u32>>;\nvar<private> invocation_: vec3u;\nvar<private> cursor_: u32;\nfn put_word_(word: u32) { atomicStore(&records_[cursor_], word); cursor_++; }\nfn begin_record_(tally: u32, size: u32, kind: u32) -> bool {\n    let only = vec3u(atomicLoad(&records_[1]), atomicLoad(&records_[1 + 1]), atomicLoad(&records_[1 + 2]));\n    if ((atomicLoad(&records_[0]) & kind) != 0u) & any(only != invocation_) { return false; }\n    let count = atomicAdd(&records_[tally], 1u);\n    if count >= atomicLoad(&records_[tally + 1u]) { return false; }\n    cursor_ = atomicLoad(&records_[tally + 2u]) + count * size;\n    put_word_(invocation_.x); put_word_(invocation_.y); put_word_(invocation_.z); put_word_(atomicAdd(&records_[4], 1u));\n    return true;\n}\n"},
 		},
 		Forms: desc.FormEdits{
-			SplitGrid: []desc.Edit{
-				{After: "ion_id) where_: vec3u) {", New: " { let where_ = where_ + grid_[0] * vec3(1u, 1u, 1u);"},
+			FoldedGrid: []desc.Edit{
+				{After: "ses_from_black_to_white(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+				{After: "n_id) where_: vec3u, ) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let where_ = where_ % vec3(1u, 1u, 1u) + workgroup_ * vec3(1u, 1u, 1u);"},
 				{After: "\n", Old: "}", New: "}}"},
-				{After: "on_id) where_2: vec3u) {", New: " { let where_2 = where_2 + grid_[0] * vec3(1u, 1u, 1u);"},
+				{After: "sses_red_green_and_blue(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+				{After: "_id) where_2: vec3u, ) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let where_2 = where_2 % vec3(1u, 1u, 1u) + workgroup_ * vec3(1u, 1u, 1u);"},
 				{After: "\n", Old: "}", New: "}}"},
-				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 			},
 		},
 	},

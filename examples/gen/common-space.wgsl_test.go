@@ -18,8 +18,17 @@ var moduleOfTestShaderCommonSpace = desc.Module{
 	Path:   "common/space_test.wgsl",
 	Source: sourceOfTestShaderCommonSpace,
 	Forms: desc.FormEdits{
-		SplitGrid: []desc.Edit{
-			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		FoldedGrid: []desc.Edit{
+			{After: "s_y_up_and_square_units(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: ") {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } {"},
+			{After: "\n", Old: "}", New: "}}"},
+			{After: "_unproject_divides_by_w(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: ") {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } {"},
+			{After: "\n", Old: "}", New: "}}"},
+			{After: "t_only_turns_its_normal(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: ") {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } {"},
+			{After: "\n", Old: "}", New: "}}"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 		},
 	},
 	Prints: desc.Printing{
@@ -33,9 +42,9 @@ var moduleOfTestShaderCommonSpace = desc.Module{
 			{At: desc.Position{File: "common/space_test.wgsl", Line: 23}, Condition: "distance(seen(surface, vec3f(0, 2, 9)).to_eye, vec3f(0, 0, 1)) < 1e-6", Values: []desc.Value{{Name: "surface", Parts: []desc.Value{{Name: "clip", Count: 4, Parts: []desc.Value{{Scalar: "f32"}}}, {Name: "position", Count: 3, Parts: []desc.Value{{Scalar: "f32"}}}, {Name: "normal", Count: 3, Parts: []desc.Value{{Scalar: "f32"}}}}}, {Name: "seen(surface, vec3f(0, 2, 9)).to_eye", Count: 3, Parts: []desc.Value{{Scalar: "f32"}}}, {Name: "distance(seen(surface, vec3f(0, 2, 9)).to_eye, vec3f(0, 0, 1))", Scalar: "f32"}}},
 		},
 		Source: []desc.Edit{
-			{After: "\n", Old: "@compute @workgroup_size(1) fn test_centred_has_y_up_and_square_units() {\n", New: "@compute @workgroup_size(1) fn test_centred_has_y_up_and_square_units(@builtin(global_invocation_id) where_: vec3u) { invocation_ = where_;\n"},
-			{After: "\n", Old: "    //wgslgen:assert all(centred(vec2f(0.5)) == vec2f(0))\n    //wgslgen:assert all(centred(vec2f(1, 0)) == vec2f(2, 1))\n}\n\n@compute @workgroup_size(1) fn test_unproject_divides_by_w() {\n", New: "    { let value_ = centred(vec2f(0.5)); if !(all(value_ == vec2f(0))) { if begin_record_(5u, 6u, 2u) { put_word_(bitcast<u32>(value_.x)); put_word_(bitcast<u32>(value_.y)); } } }\n    { let value_2 = centred(vec2f(1, 0)); if !(all(value_2 == vec2f(2, 1))) { if begin_record_(8u, 6u, 2u) { put_word_(bitcast<u32>(value_2.x)); put_word_(bitcast<u32>(value_2.y)); } } }\n}\n\n@compute @workgroup_size(1) fn test_unproject_divides_by_w(@builtin(global_invocation_id) where_2: vec3u) { invocation_ = where_2;\n"},
-			{After: "\n", Old: "    //wgslgen:assert distance(unproject(vec2f(1, 0), 0.5), vec3f(0.5, 0.5, 0.25)) < 1e-6\n}\n\n@compute @workgroup_size(1) fn test_place_moves_a_point_but_only_turns_its_normal() {\n", New: "    { let value_3 = unproject(vec2f(1, 0), 0.5); let value_4 = distance(value_3, vec3f(0.5, 0.5, 0.25)); if !(value_4 < 1e-6) { if begin_record_(11u, 8u, 2u) { put_word_(bitcast<u32>(value_3.x)); put_word_(bitcast<u32>(value_3.y)); put_word_(bitcast<u32>(value_3.z)); put_word_(bitcast<u32>(value_4)); } } }\n}\n\n@compute @workgroup_size(1) fn test_place_moves_a_point_but_only_turns_its_normal(@builtin(global_invocation_id) where_3: vec3u) { invocation_ = where_3;\n"},
+			{After: "\n", Old: "@compute @workgroup_size(1) fn test_centred_has_y_up_and_square_units() {\n", New: "@compute @workgroup_size(1) fn test_centred_has_y_up_and_square_units(@builtin(global_invocation_id) where_: vec3u, ) { invocation_ = where_;\n"},
+			{After: "\n", Old: "    //wgslgen:assert all(centred(vec2f(0.5)) == vec2f(0))\n    //wgslgen:assert all(centred(vec2f(1, 0)) == vec2f(2, 1))\n}\n\n@compute @workgroup_size(1) fn test_unproject_divides_by_w() {\n", New: "    { let value_ = centred(vec2f(0.5)); if !(all(value_ == vec2f(0))) { if begin_record_(5u, 6u, 2u) { put_word_(bitcast<u32>(value_.x)); put_word_(bitcast<u32>(value_.y)); } } }\n    { let value_2 = centred(vec2f(1, 0)); if !(all(value_2 == vec2f(2, 1))) { if begin_record_(8u, 6u, 2u) { put_word_(bitcast<u32>(value_2.x)); put_word_(bitcast<u32>(value_2.y)); } } }\n}\n\n@compute @workgroup_size(1) fn test_unproject_divides_by_w(@builtin(global_invocation_id) where_2: vec3u, ) { invocation_ = where_2;\n"},
+			{After: "\n", Old: "    //wgslgen:assert distance(unproject(vec2f(1, 0), 0.5), vec3f(0.5, 0.5, 0.25)) < 1e-6\n}\n\n@compute @workgroup_size(1) fn test_place_moves_a_point_but_only_turns_its_normal() {\n", New: "    { let value_3 = unproject(vec2f(1, 0), 0.5); let value_4 = distance(value_3, vec3f(0.5, 0.5, 0.25)); if !(value_4 < 1e-6) { if begin_record_(11u, 8u, 2u) { put_word_(bitcast<u32>(value_3.x)); put_word_(bitcast<u32>(value_3.y)); put_word_(bitcast<u32>(value_3.z)); put_word_(bitcast<u32>(value_4)); } } }\n}\n\n@compute @workgroup_size(1) fn test_place_moves_a_point_but_only_turns_its_normal(@builtin(global_invocation_id) where_3: vec3u, ) { invocation_ = where_3;\n"},
 			{After: "\n", Old: "    //wgslgen:assert all(surface.position == vec3f(0, 2, 5))\n    //wgslgen:assert all(surface.normal == vec3f(0, 1, 0))\n    //wgslgen:assert distance(seen(surface, vec3f(0, 2, 9)).to_eye, vec3f(0, 0, 1)) < 1e-6\n}\n\n", New: "    { let value_5 = surface.position; if !(all(value_5 == vec3f(0, 2, 5))) { if begin_record_(14u, 7u, 2u) { put_word_(bitcast<u32>(value_5.x)); put_word_(bitcast<u32>(value_5.y)); put_word_(bitcast<u32>(value_5.z)); } } }\n    { let value_6 = surface.normal; if !(all(value_6 == vec3f(0, 1, 0))) { if begin_record_(17u, 7u, 2u) { put_word_(bitcast<u32>(value_6.x)); put_word_(bitcast<u32>(value_6.y)); put_word_(bitcast<u32>(value_6.z)); } } }\n    { let value_7 = surface; let value_8 = seen(value_7, vec3f(0, 2, 9)).to_eye; let value_9 = distance(value_8, vec3f(0, 0, 1)); if !(value_9 < 1e-6) { if begin_record_(20u, 18u, 2u) { put_word_(bitcast<u32>(value_7.clip.x)); put_word_(bitcast<u32>(value_7.clip.y)); put_word_(bitcast<u32>(value_7.clip.z)); put_word_(bitcast<u32>(value_7.clip.w)); put_word_(bitcast<u32>(value_7.position.x)); put_word_(bitcast<u32>(value_7.position.y)); put_word_(bitcast<u32>(value_7.position.z)); put_word_(bitcast<u32>(value_7.normal.x)); put_word_(bitcast<u32>(value_7.normal.y)); put_word_(bitcast<u32>(value_7.normal.z)); put_word_(bitcast<u32>(value_8.x)); put_word_(bitcast<u32>(value_8.y)); put_word_(bitcast<u32>(value_8.z)); put_word_(bitcast<u32>(value_9)); } } }\n}\n\n"},
 			{After: "\n", New: "// A place on the screen, from its centre, in half heights, with y up.\nfn centred(uv: vec2f) -> vec2f {\n    return (2 * uv - 1) * vec2f(clock.aspect, -1);\n}\n\n", Skip: 1},
 			{After: "\n", New: "// The point in the world that lies at some depth behind a place on the screen.\nfn unproject(uv: vec2f, depth: f32) -> vec3f {\n    let p = camera.inverse * vec4f(2 * uv.x - 1, 1 - 2 * uv.y, depth, 1);\n    return p.xyz / p.w;\n}\n\n", Skip: 1},
@@ -43,14 +52,17 @@ var moduleOfTestShaderCommonSpace = desc.Module{
 			{After: "}\n", New: "\n// What lighting needs to know of a point.\nstruct Spot {\n    position: vec3f,\n    normal: vec3f,\n    to_eye: vec3f,\n    albedo: vec3f,\n    gloss: f32,\n}\n\n@group(0) @binding(996) var<storage, read_write> records_: array<atomic<u32>>;\nvar<private> invocation_: vec3u;\nvar<private> cursor_: u32;\nfn put_word_(word: u32) { atomicStore(&records_[cursor_], word); cursor_++; }\nfn begin_record_(tally: u32, size: u32, kind: u32) -> bool {\n    let only = vec3u(atomicLoad(&records_[1]), atomicLoad(&records_[1 + 1]), atomicLoad(&records_[1 + 2]));\n    if ((atomicLoad(&records_[0]) & kind) != 0u) & any(only != invocation_) { return false; }\n    let count = atomicAdd(&records_[tally], 1u);\n    if count >= atomicLoad(&records_[tally + 1u]) { return false; }\n    cursor_ = atomicLoad(&records_[tally + 2u]) + count * size;\n    put_word_(invocation_.x); put_word_(invocation_.y); put_word_(invocation_.z); put_word_(atomicAdd(&records_[4], 1u));\n    return true;\n}\n", Skip: 3},
 		},
 		Forms: desc.FormEdits{
-			SplitGrid: []desc.Edit{
-				{After: "ion_id) where_: vec3u) {", New: " { let where_ = where_ + grid_[0] * vec3(1u, 1u, 1u);"},
+			FoldedGrid: []desc.Edit{
+				{After: "s_y_up_and_square_units(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+				{After: "n_id) where_: vec3u, ) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let where_ = where_ % vec3(1u, 1u, 1u) + workgroup_ * vec3(1u, 1u, 1u);"},
 				{After: "\n", Old: "}", New: "}}"},
-				{After: "on_id) where_2: vec3u) {", New: " { let where_2 = where_2 + grid_[0] * vec3(1u, 1u, 1u);"},
+				{After: "_unproject_divides_by_w(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+				{After: "_id) where_2: vec3u, ) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let where_2 = where_2 % vec3(1u, 1u, 1u) + workgroup_ * vec3(1u, 1u, 1u);"},
 				{After: "\n", Old: "}", New: "}}"},
-				{After: "on_id) where_3: vec3u) {", New: " { let where_3 = where_3 + grid_[0] * vec3(1u, 1u, 1u);"},
+				{After: "t_only_turns_its_normal(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+				{After: "_id) where_3: vec3u, ) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let where_3 = where_3 % vec3(1u, 1u, 1u) + workgroup_ * vec3(1u, 1u, 1u);"},
 				{After: "\n", Old: "}", New: "}}"},
-				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 			},
 		},
 	},

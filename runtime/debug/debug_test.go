@@ -128,11 +128,11 @@ func TestAFloodIsBoundedAndHidesNoAssertion(t *testing.T) {
 	}
 }
 
-func TestInvocationsOfASplitGridHaveTheirWholeIDs(t *testing.T) {
+func TestInvocationsOfAFoldedGridHaveTheirWholeIDs(t *testing.T) {
 	s := start(t)
 	limit := int(s.dev.Info().Limits.Get("maxComputeWorkgroupsPerDimension"))
 	if limit > 1<<16 {
-		t.Skip("the device splits no grid that is quick to run")
+		t.Skip("the device folds no grid that is quick to run")
 	}
 	last := 2*limit + 2
 	s.on(debug.Options{Only: []int{last}})
@@ -256,5 +256,31 @@ func TestAFeatureThatOnlyADirectiveNeeds(t *testing.T) {
 	err := gen.RunHalves(t.Context(), s.dev, gpu.Workgroups(1))
 	if want := `halves.wgsl: the shader's print and assert directives need the feature "shader-f16"`; !strings.Contains(fmt.Sprint(err), want) {
 		t.Errorf("the error is %v, want %s", err, want)
+	}
+}
+
+func TestPrintsThatRuleOutBatching(t *testing.T) {
+	s := start(t)
+	g, screen := gpu.NewGraph(s.dev), gpu.NewOffscreen(s.dev, 1, 1)
+	pass := gpu.NewPass(g, "strict", gen.ColorTargets{Color: g.Screen()})
+	strict := gen.NewStrict(pass, gpu.PointList, gpu.BlendAdd)
+	pass.OnDraw(func() {
+		for _, level := range []float32{0, 0.4, 0} {
+			strict.Draw(gpu.Vertices(1), level)
+		}
+	})
+	frame := s.compile(g)
+	for _, lines := range [][]string{nil, {`strict.wgsl:11: pass "strict", pixel (0, 0): level = 0.4, dpdx(at.x) = 1`}, nil} {
+		debug.Off(s.dev)
+		if lines != nil {
+			s.on(debug.Options{})
+		}
+		s.must(frame.Render(screen))
+		s.printed(lines...)
+		image, err := screen.Image(t.Context())
+		s.must(err)
+		if image.Pix[0] != 102 {
+			t.Errorf("the pixel is %v", image.Pix)
+		}
 	}
 }

@@ -9,9 +9,9 @@ const (
 	// ExactLengths subtracts from the length of each array the elements that only pad its binding.
 	// Their numbers are in a uniform array<vec4u, 256> at PaddingBinding of the array's group, by binding number.
 	ExactLengths Forms = 1 << iota
-	// SplitGrid lets a dispatch be one part of a grid that is too large for the device. A uniform
-	// array<vec3u, 2> at GridBinding of group 0 holds the part's first workgroup and the size of the whole.
-	SplitGrid
+	// FoldedGrid lets a dispatch of another shape stand for a grid that is too long for the device. A uniform array<vec3u, 2> at
+	// GridBinding of group 0 holds the workgroup counts of that dispatch, and of the grid. Workgroups match by their linear index.
+	FoldedGrid
 	// Rows makes each dynamic uniform a read-only storage array, with elements RowStride apart. Instance
 	// FirstRow + i reads element i, and sees 0 as its instance_index. Any other instance reads element 0.
 	// So draws that differ only in their dynamic values can be the instances of one.
@@ -50,7 +50,7 @@ const PaddingLength = 1024
 // FormEdits holds the edits that give each form of a module. A form that would change nothing has none.
 type FormEdits struct {
 	ExactLengths    []Edit
-	SplitGrid       []Edit
+	FoldedGrid      []Edit
 	Rows            []Edit
 	RowsInFragments []Edit
 	DepthRange      []Edit
@@ -58,7 +58,7 @@ type FormEdits struct {
 
 // lists returns the lists in the order of their forms.
 func (e *FormEdits) lists() [][]Edit {
-	return [][]Edit{e.ExactLengths, e.SplitGrid, e.Rows, e.RowsInFragments, e.DepthRange}
+	return [][]Edit{e.ExactLengths, e.FoldedGrid, e.Rows, e.RowsInFragments, e.DepthRange}
 }
 
 // Offered returns the forms that have edits.

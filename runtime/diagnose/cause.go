@@ -48,10 +48,12 @@ func (e *examiner) whyIdle(s *step, p *pipeline) string {
 		return "Its work has a size of zero. Is the array that it runs over empty?"
 	case work == nil:
 		return "Each of its draws has no vertices, no indices or no instances. Is an array of its mesh empty?"
-	case !p.foreignArgs && !slices.ContainsFunc(work, e.hasWork):
-		return "Its indirect arguments have a count of zero. Does the pass that writes them set every count, the number of instances too?"
+	case p.foreignArgs || slices.ContainsFunc(work, e.hasWork):
+		return ""
+	case s.Kind == plan.Compute:
+		return "Its indirect arguments have a count of zero, or ask for more invocations than a u32 can number. Check the pass that writes them."
 	}
-	return ""
+	return "Its indirect arguments have a count of zero. Does the pass that writes them set every count, the number of instances too?"
 }
 
 // hasWork reports whether a draw or a dispatch has any counts that are all above zero.

@@ -139,6 +139,13 @@ var mistakes = []mistake{
 	{"indirect draw of no instances", func(s *scene) { s.mesh = s.mesh.Indirect(gpu.NewBufferOf(s.dev, gpu.DrawArgs{Vertices: 3})) },
 		[]string{`idle scene: .*indirect arguments have a count of zero`}},
 	{"empty dispatch", func(s *scene) { s.before = func() { steer(s) } }, []string{`idle steer: .*dispatched nothing.*size of zero`}},
+	{"indirect dispatch of too much", func(s *scene) {
+		swarm := gen.SwarmGroup{Particles: gpu.NewArrayOf(s.dev, []gen.Particle{{Speed: [2]float32{1, 0}}})}
+		s.before = func() {
+			gen.AddSteer(s.g, swarm, gpu.Indirect(gpu.NewBufferOf(s.dev, gpu.DispatchArgs{X: 1 << 31, Y: 1, Z: 1})))
+			gen.AddSteer(s.g, swarm, gpu.Indirect(gpu.NewBufferOf(s.dev, gpu.DispatchArgs{X: 1, Y: 1, Z: 1}))).Rename("sound")
+		}
+	}, []string{`idle steer: .*more invocations than a u32 can number`}},
 	{"result that nothing reads", func(s *scene) { s.after = func() { gen.AddBackdrop(s.g, gpu.NewTarget(s.g, "sky", gpu.RGBA8Unorm)) } },
 		[]string{`idle backdrop: it does not run.*nothing reads what it writes to "sky"`}},
 	{"light with no direction", func(s *scene) { s.group.ToLight.Set([3]float32{}) },

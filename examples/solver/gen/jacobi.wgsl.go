@@ -179,12 +179,14 @@ var valueOfJacobiModule = desc.Module{
 			{After: "(&guess", Old: ")", New: ") - padding_[0].y)"},
 			{New: "\n@group(0) @binding(998) var<uniform> padding_: array<vec4u, 256>;\n"},
 		},
-		SplitGrid: []desc.Edit{
-			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+		FoldedGrid: []desc.Edit{
+			{After: "fn improve(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: "ocation_id) id: vec3u) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let id = id % vec3(64u, 1u, 1u) + workgroup_ * vec3(64u, 1u, 1u);"},
 			{After: "\n", Old: "}", New: "}}"},
-			{After: "ocation_id) id: vec3u) {", New: " { let id = id + grid_[0] * vec3(64u, 1u, 1u);"},
+			{After: "fn judge(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: "ocation_id) id: vec3u) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let id = id % vec3(64u, 1u, 1u) + workgroup_ * vec3(64u, 1u, 1u);"},
 			{After: "\n", Old: "}", New: "}}"},
-			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 		},
 	},
 }

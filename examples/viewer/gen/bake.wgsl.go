@@ -152,10 +152,11 @@ var valueOfBakeModule = impl.Linked(
 	desc.Module{
 		Path: "bake.wgsl",
 		Forms: desc.FormEdits{
-			SplitGrid: []desc.Edit{
-				{After: "tion_id) texel: vec3u) {", New: " { let texel = texel + grid_[0] * vec3(8u, 8u, 1u);"},
+			FoldedGrid: []desc.Edit{
+				{After: "fn blur_sky(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+				{After: "tion_id) texel: vec3u) {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } { let texel = texel % vec3(8u, 8u, 1u) + workgroup_ * vec3(8u, 8u, 1u);"},
 				{After: "\n", Old: "}", New: "}}"},
-				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+				{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 			},
 			Rows: []desc.Edit{
 				{After: "roup(1) @binding(0) var<", Old: "uniform", New: "storage"},

@@ -26,7 +26,7 @@ func (m *module) bodyStart(f *check.Object) int32 {
 }
 
 func (m *module) addParam(f *check.Object, param string) {
-	if len(f.Function.Params) > 0 {
+	if len(f.Function.Params) > 0 || f.Function.Entry.Stage == check.Compute { // in which the edits of two forms can each add one
 		param += ", "
 	}
 	m.suffix(m.next(f.Name.Span.End, "(").End, param)

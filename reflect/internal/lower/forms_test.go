@@ -1,10 +1,12 @@
 package lower
 
 import (
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/wgslgen/wgslgen/reflect/internal/uniformity"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
 
@@ -18,9 +20,11 @@ fn last(p: ptr<storage, Bag, read_write>) -> u32 { return arrayLength(&p.items,)
 fn main(in: In, @builtin(global_invocation_id) id: vec3u) {
     let items = &bag.items;
     let vec3 = i32(grid_ + in.group.x);
+    workgroupBarrier();
     items[vec3 % 3][0] = bag.items[last(&bag) + id.x][1];
 }
 @compute @workgroup_size(1) fn idle() {}
+@compute @workgroup_size(1) fn bare() { grid_++; }
 `
 
 func TestFormsCombineToValidWGSL(t *testing.T) {
@@ -30,10 +34,13 @@ func TestFormsCombineToValidWGSL(t *testing.T) {
 	}
 	m := &desc.Module{Source: result.Source, Native: result.Native, Forms: result.Forms}
 	seen := map[string]bool{}
-	for _, forms := range []desc.Forms{0, desc.ExactLengths, desc.SplitGrid, desc.ExactLengths | desc.SplitGrid} {
+	for _, forms := range []desc.Forms{0, desc.ExactLengths, desc.FoldedGrid, desc.ExactLengths | desc.FoldedGrid} {
 		source, err := m.SourceFor(&desc.Capabilities{Quirks: desc.WantsNativeEdits}, forms)
 		if err == nil {
 			_, err = Source(source)
+		}
+		if edited := (&module{Result: &Result{Source: source}}); err == nil && edited.load() == nil && uniformity.Check(edited.file, edited.info).HasErrors() {
+			err = errors.New("a barrier is not in uniform control flow")
 		}
 		if err != nil || seen[source] {
 			t.Errorf("the forms %b are not valid or not new: %v\n%s", forms, err, source)

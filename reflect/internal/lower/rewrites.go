@@ -69,7 +69,7 @@ var native = []rewrite{
 func forms(edits *desc.FormEdits) []formRewrite {
 	return []formRewrite{
 		{&edits.ExactLengths, []rewrite{exactLengths}},
-		{&edits.SplitGrid, []rewrite{splitGrid}},
+		{&edits.FoldedGrid, []rewrite{foldedGrid}},
 		{&edits.Rows, []rewrite{rows}},
 		{&edits.RowsInFragments, []rewrite{rowsInFragments}},
 		{&edits.DepthRange, []rewrite{depthRange}},

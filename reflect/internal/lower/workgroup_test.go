@@ -7,7 +7,7 @@ func TestZeroWorkgroups(t *testing.T) {
 	expectNative(t, zeroWorkgroups,
 		change{shared + "@compute @workgroup_size(1) fn main() { let s = 1; _ = s; }", ""},
 		change{shared + "@compute @workgroup_size(n, 4) fn main() { w[0] = 1; }",
-			shared + `@compute @workgroup_size(n, 4) fn main(@builtin(local_invocation_index) index_: u32) {
+			shared + `@compute @workgroup_size(n, 4) fn main(@builtin(local_invocation_index) index_: u32, ) {
 				zero_w_(index_, 4u * u32(n)); workgroupBarrier(); w[0] = 1; }
 			fn zero_w_(index_: u32, count_: u32) { for (var i_ = index_; i_ < u32(n * 2); i_ += count_) { w[i_] = f32(); } }`},
 		change{shared + "fn workgroupBarrier() {} @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { _ = &s; }",

@@ -32,6 +32,11 @@ func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.B
 	return Own{p.Layouts[0].Handle, build.handle}, nil
 }
 
+// HoldKernel is Hold for a compute pipeline of the runtime's own, which has one group.
+func (c *Cache) HoldKernel(entry, source string, group *desc.GroupLayout) (*Program, error) {
+	return c.Hold(&plan.Program{Pipeline: desc.Pipeline{Name: entry, Compute: builtinStage(entry, source), Groups: []*desc.GroupLayout{group}}}, 0, nil)
+}
+
 // Draw adds a render pass that draws three vertices of one instance.
 func (o Own) Draw(list *driver.List, pass driver.Pass, group driver.Handle, firstVertex, instance int) {
 	list.Commands = append(list.Commands,

@@ -47,11 +47,11 @@ func (l dispatcher) dispatch(work *Work) error {
 			l.groups[i].command.Handle = 0
 		}
 	}
-	whole, split, err := l.workgroups(work)
+	counts, folded, err := l.workgroups(work)
 	if err != nil {
 		return err
 	}
-	if err := l.switchTo(l.forms&^desc.SplitGrid | split); err != nil {
+	if err := l.switchTo(l.forms&^desc.FoldedGrid | folded); err != nil {
 		return err
 	}
 	f, err := l.feedFor(pipeline.NoBuffers, false)
@@ -59,6 +59,10 @@ func (l dispatcher) dispatch(work *Work) error {
 		return err
 	}
 	if err := l.storeValues(); err != nil {
+		return err
+	}
+	command, err := l.command(work, counts)
+	if err != nil {
 		return err
 	}
 	r.layout = pipeline.NoBuffers
@@ -69,13 +73,26 @@ func (l dispatcher) dispatch(work *Work) error {
 	if r.Watcher != nil {
 		l.show(f, work.Of.Object, nil)
 	}
-	if work.Kind != IndirectWork {
-		l.dispatchParts(whole)
-		return nil
+	if work.Kind == IndirectWork || min(counts[0], counts[1], counts[2]) > 0 {
+		r.commands = append(r.commands, command)
 	}
-	command, err := r.indirect(driver.DispatchIndirect, work.Of.Span)
-	r.commands = append(r.commands, command)
-	return err
+	return nil
+}
+
+// command returns the command for some work, which is folded if the pipeline has that form now.
+func (l dispatcher) command(work *Work, counts grid) (command driver.Command, err error) {
+	folds := l.forms&desc.FoldedGrid != 0
+	if work.Kind == IndirectWork {
+		command, err = l.rec.indirect(driver.DispatchIndirect, work.Of.Span)
+		if err == nil && folds {
+			err = l.foldIndirect(&command, work.Of.Span)
+		}
+		return command, err
+	}
+	if folds {
+		counts, err = l.foldDirect(counts)
+	}
+	return driver.Command{Op: driver.Dispatch, Args: args{uint32(counts[0]), uint32(counts[1]), uint32(counts[2])}}, err
 }
 
 // workgroups returns the grid of a direct dispatch, and the form that it takes.

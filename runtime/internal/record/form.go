@@ -38,7 +38,7 @@ func (l *livePipeline) hiddenIn(forms desc.Forms) (list []hidden) {
 	if forms&desc.ExactLengths != 0 {
 		list = append(list, l.paddingBindings()...)
 	}
-	if forms&desc.SplitGrid != 0 {
+	if forms&desc.FoldedGrid != 0 {
 		list = append(list, gridBinding)
 	}
 	if forms&desc.DepthRange != 0 {
@@ -72,12 +72,12 @@ func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Build, error
 }
 
 // foresee starts the forms that the pipeline's first frame is likely to need, so that it will not wait for them.
-func (l *livePipeline) foresee() (making []*pipeline.Build, _ error) {
-	split, err := dispatcher{l}.foreseeGrid()
+func (l *livePipeline) foresee() ([]*pipeline.Build, error) {
+	folded, making, err := dispatcher{l}.foreseeGrid()
 	if err != nil {
 		return nil, err
 	}
-	for _, forms := range [...]desc.Forms{split, l.foreseePadding(), split | l.foreseePadding()} {
+	for _, forms := range [...]desc.Forms{folded, l.foreseePadding(), folded | l.foreseePadding()} {
 		if _, builds, err := l.formOf(forms | l.rowForms); err == nil { // or else the frame that does need it says so
 			making = append(making, builds...)
 		}

@@ -53,6 +53,7 @@ type Holdings struct {
 	values, staging *arena.Arena
 	spare           *store.Memory // see spareBuffer
 	mover           indexMover
+	folder          folder
 	multi           multiDrawer
 	passes          map[*passHoldings]struct{}
 }
@@ -64,6 +65,7 @@ type passHoldings struct {
 	tables   map[string]*arena.Table // by the kind of their rows, and the strides of their columns
 	segments *bundle.Segments
 	programs []*pipeline.Program
+	folds    map[[3]int]foldProgram // some of those, by workgroup size
 }
 
 // Drop undoes Join. Call it between frames.
@@ -97,5 +99,6 @@ func (h *Holdings) Release() {
 	h.multi.arguments.Release()
 	h.spare.Retire()
 	h.mover.release()
+	h.folder.buffer.Retire()
 	h.recording.Shrink()
 }

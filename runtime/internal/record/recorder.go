@@ -28,7 +28,6 @@ type Recorder struct {
 	materials table[resolved]
 	entries   []driver.GroupEntry // of the group that is being resolved
 	padding   []byte              // of the same: pairs of a binding number and a count
-	gridPart  gridPart            // that is being dispatched
 	meshes    table[placedMesh]
 	ranges    []bufferRange   // backs meshes
 	printed   []*livePipeline // those with a printout

@@ -15,9 +15,10 @@ import (
 // Memory is a driver's buffer or texture.
 type Memory struct {
 	Handle   driver.Handle
-	Capacity int            // of a buffer
-	Texture  driver.Texture // of a texture
-	Borrowed bool           // other code owns the handle
+	Capacity int                // of a buffer
+	Texture  driver.Texture     // of a texture
+	Borrowed bool               // other code owns the handle
+	Usage    driver.BufferUsage // of a buffer that is borrowed, if its owner has said
 	// Blank says that a texture has not yet had the first clear that its plan asks for.
 	Blank atomic.Bool
 

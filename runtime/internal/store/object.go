@@ -146,8 +146,8 @@ func (o *Object) describe() (driver.Texture, error) {
 }
 
 // BorrowBuffer is Make with a buffer that other code owns.
-func (o *Object) BorrowBuffer(handle driver.Handle) {
-	o.borrow(&Memory{Handle: handle, Capacity: o.ByteLen()}, nil)
+func (o *Object) BorrowBuffer(handle driver.Handle, usage driver.BufferUsage) {
+	o.borrow(&Memory{Handle: handle, Capacity: o.ByteLen(), Usage: usage}, nil)
 }
 
 // BorrowTexture is Make with a texture, or only a view of one, that other code owns.

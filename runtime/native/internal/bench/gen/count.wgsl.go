@@ -96,8 +96,11 @@ var valueOfCountModule = desc.Module{
 	Path:   "count.wgsl",
 	Source: sourceOfCountModule,
 	Forms: desc.FormEdits{
-		SplitGrid: []desc.Edit{
-			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n"},
+		FoldedGrid: []desc.Edit{
+			{After: "fn count(", New: "@builtin(workgroup_id) folded_: vec3u, "},
+			{After: ") {", New: " let workgroup_ = unfold_(folded_); if workgroup_.z >= grid_[1].z { return; } {"},
+			{After: "\n", Old: "}", New: "}}"},
+			{New: "\n@group(0) @binding(997) var<uniform> grid_: array<vec3u, 2>;\n\nfn unfold_(id: vec3u) -> vec3u { let a = grid_[0]; let b = grid_[1]; if all(a == b) { return id; } let i = id.x + a.x * (id.y + a.y * id.z); return vec3(i % b.x, i / b.x % b.y, i / b.x / b.y); }\n"},
 		},
 	},
 }
