@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/bits"
 	"reflect"
 
@@ -87,7 +88,7 @@ func NewArrayOf[E any](dev *Device, values []E) Array[E] {
 func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 	size := arraySize[E](length)
 	if size >= 0 {
-		size += headSize[Head]()
+		size += min(headSize[Head](), math.MaxInt-size)
 	}
 	u := declareBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)
 	u.span.Least = store.RoundUp(headSize[Head]()+store.SizeOf[E](), 256) // WebGPU binds one element, padded to the struct's alignment
@@ -114,8 +115,11 @@ func NewScratchFor[E, Other any](g *Graph, name string, other Array[Other]) Arra
 // [Graph.Screen]. The function sees only real sizes, so the array is empty until the graph is first rendered.
 func NewScratchSized[E any](g *Graph, name string, of Resource, length func(Size) int) Array[E] {
 	graph, b := g.inner(), bindingOf(of)
-	if b.Object == nil || b.Buffer || b.View.Rect.IsSet() || length == nil {
-		return newScratch[E](graph, name, 0, frame.Sizing{}, fmt.Errorf("%q takes a texture or one of its mip levels, and a function of that size", name))
+	switch {
+	case b.Object == nil || b.Buffer || b.View.Rect.IsSet():
+		return newScratch[E](graph, name, 0, frame.Sizing{}, fmt.Errorf("the length of %q can follow only the size of a texture or of a mip level: give it one of those", name))
+	case length == nil:
+		return newScratch[E](graph, name, 0, frame.Sizing{}, fmt.Errorf("the function that gives %q its length is nil", name))
 	}
 	sizing := frame.Sizing{Texture: b.Object, Mip: max(b.View.Mip, 0), Length: func(size plan.Size) int { return length(Size(size)) }}
 	return newScratch[E](graph, name, 0, sizing, nil)
@@ -123,9 +127,7 @@ func NewScratchSized[E any](g *Graph, name string, of Resource, length func(Size
 
 // newScratch declares an array that is broken if err is set.
 func newScratch[E any](g *frame.Graph, name string, length int, sizing frame.Sizing, err error) Array[E] {
-	size := arraySize[E](length)
-	o := store.Declare(g.Dev.Store, plan.Resource{Name: name, Buffer: true, Bytes: size})
-	contentsOf[struct{}, E]().declare(o, size)
+	o := contentsOf[struct{}, E]().declare(g.Dev.Store, plan.Resource{Name: name, Bytes: arraySize[E](length)})
 	o.Broken, sizing.Stride = cmp.Or(err, o.Broken), max(1, store.SizeOf[E]())
 	g.AddTarget(o, sizing)
 	return Array[E]{untyped{g.Dev, o.Whole()}}
@@ -141,8 +143,7 @@ func ImportBuffer[E any](dev *Device, handle driver.Handle, b driver.Buffer) Arr
 
 func declareBuffer(dev *Device, holds contents, name string, size int) untyped {
 	d := dev.inner()
-	o := store.DeclareBuffer(d.Store, name, size)
-	holds.declare(o, size)
+	o := holds.declare(d.Store, plan.Resource{Name: name, Life: plan.Imported, Bytes: size})
 	return untyped{d, o.Whole()}
 }
 
@@ -234,7 +235,7 @@ func viewOf(of AnyBuffer, holds contents) untyped {
 	if u.span.Object == nil {
 		return u
 	}
-	return u.with(u.span.Unless(holds.check(u.span.Name, 0)))
+	return u.with(u.span.Unless(holds.check(u.span.Name)))
 }
 
 func (u untyped) part(offset, count int) untyped { return u.with(u.span.Part(offset, count)) }

@@ -1,9 +1,12 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
@@ -14,12 +17,29 @@ func contentsOf[Head, E any]() contents {
 	return contents{reflect.TypeFor[Head](), reflect.TypeFor[E](), headSize[Head]()}
 }
 
-// declare makes a new buffer of a size hold the contents, or breaks it.
-func (c contents) declare(o *store.Object, size int) {
-	o.Holds, o.Broken = store.Types(c), c.check(o.Name, size)
+// declare declares a buffer that holds the contents. If it cannot, the buffer is broken, and has no bytes.
+func (c contents) declare(dev *store.Device, r plan.Resource) *store.Object {
+	err := cmp.Or(c.check(r.Name), c.checkSize(r.Name, r.Bytes))
+	if err != nil {
+		r.Bytes = 0
+	}
+	r.Buffer = true
+	o := store.Declare(dev, r)
+	o.Holds, o.Broken = store.Types(c), err
+	return o
 }
 
-func (c contents) check(name string, size int) error {
+func (c contents) checkSize(name string, size int) error {
+	switch {
+	case size < 0:
+		return fmt.Errorf("buffer %q cannot have a negative length: give it 0 elements or more", name)
+	case size > store.MaxBufferSize:
+		return fmt.Errorf("buffer %q would take %d bytes, but a buffer has at most %d on any device: split it into several", name, size, store.MaxBufferSize)
+	}
+	return nil
+}
+
+func (c contents) check(name string) error {
 	const cannotHold = "buffer %q cannot hold %v: "
 	switch head, element := foreignPart(c.Head), foreignPart(c.Element); {
 	case head != nil:
@@ -28,8 +48,6 @@ func (c contents) check(name string, size int) error {
 		return fmt.Errorf(cannotHold+"%s", name, c.Element, instead(element))
 	case c.Element.Size() == 0:
 		return fmt.Errorf(cannotHold+"that has no bytes", name, c.Element)
-	case size < 0 || size > store.MaxBufferSize:
-		return fmt.Errorf("buffer %q cannot have a negative length, or one of over %d bytes", name, store.MaxBufferSize)
 	}
 	return nil
 }
@@ -74,10 +92,8 @@ func headSize[Head any]() int {
 	return store.SizeOf[Head]()
 }
 
-// arraySize returns the size of length elements, or invalid.
+// arraySize returns the size of length elements. One that an int cannot hold becomes the nearest that it can.
 func arraySize[E any](length int) int {
-	if length < 0 || length > store.MaxBufferSize/max(1, store.SizeOf[E]()) {
-		return store.Invalid
-	}
-	return length * store.SizeOf[E]()
+	most := math.MaxInt / max(1, store.SizeOf[E]())
+	return min(max(length, -most), most) * store.SizeOf[E]()
 }

@@ -35,9 +35,12 @@ func TestFailedWriteMarksOnlyItsBuffer(t *testing.T) {
 	dev := open(t)
 	for want, write := range map[string]func(gpu.Array[uint32]){
 		"cannot write 4 bytes at byte 8": func(a gpu.Array[uint32]) { a.Write(2, []uint32{1}) },
-		"cannot write":                   func(a gpu.Array[uint32]) { a.Write(-1, []uint32{1}) },
-		"does not fit":                   func(a gpu.Array[uint32]) { a.Slice(math.MinInt, math.MaxInt).Set(nil) },
-		"in a fixed part":                func(a gpu.Array[uint32]) { a.Slice(0, 1).Set([]uint32{1, 2}) },
+		"at a negative index":            func(a gpu.Array[uint32]) { a.Write(-1, []uint32{1}) },
+		"Write keeps":                    func(a gpu.Array[uint32]) { a.Write(math.MaxInt, []uint32{1}) },
+		"cannot start at a negative":     func(a gpu.Array[uint32]) { a.Slice(math.MinInt, math.MaxInt).Set(nil) },
+		"cannot end before it starts":    func(a gpu.Array[uint32]) { a.Slice(2, 1).Set(nil) },
+		"does not fit":                   func(a gpu.Array[uint32]) { a.Slice(1, math.MaxInt).Set(nil) },
+		"keeps its length of 4":          func(a gpu.Array[uint32]) { a.Slice(0, 1).Set([]uint32{1, 2}) },
 	} {
 		bad, good := gpu.NewArray[uint32](dev, 2).Named("lamps"), gpu.NewArray[uint32](dev, 2)
 		faulty, sound := bumping(t, dev, bad), bumping(t, dev, good)

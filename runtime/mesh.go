@@ -78,7 +78,7 @@ func NewMesh[V Vertex](dev *Device, vertices []V) Mesh {
 func NewIndexedMesh[V Vertex, I Index](dev *Device, vertices []V, indices []I) Mesh {
 	for at, i := range indices {
 		if i != ^I(0) && uint64(i) >= uint64(len(vertices)) {
-			return meshOf(record.BrokenMesh(fmt.Errorf("index %d of the mesh is %d, but it has %d vertices", at, i, len(vertices))))
+			return meshOf(record.BrokenMesh(fmt.Errorf("index %d of the mesh is %d, but it has %d vertices, which are numbered from 0", at, i, len(vertices))))
 		}
 	}
 	mesh := ownMesh(dev, vertices, driver.IndexSize(store.SizeOf[I]()), store.SliceBytes(indices))
@@ -91,7 +91,7 @@ func meshOf(data *record.MeshData) Mesh { return Mesh{record.Mesh{Data: data}} }
 func ownMesh[V Vertex](dev *Device, vertices []V, index driver.IndexSize, indices []byte) Mesh {
 	var v V
 	name := reflect.TypeFor[V]().String()
-	if err := contentsOf[struct{}, V]().check(name, 0); err != nil {
+	if err := contentsOf[struct{}, V]().check(name); err != nil {
 		return meshOf(record.BrokenMesh(err))
 	}
 	return meshOf(dev.inner().OwnMesh(name, v.VertexLayout(), store.SliceBytes(vertices), index, indices))

@@ -16,7 +16,7 @@ func (ps *pass) checkAttachments() driver.Attachments {
 		shape.Samples = 4
 	}
 	if len(ps.Colors) > desc.MaxColorTargets {
-		s.fail("it has %d colour targets, but WebGPU allows %d", len(ps.Colors), desc.MaxColorTargets)
+		s.fail("it has %d colour targets, but WebGPU allows %d: split the pass in two", len(ps.Colors), desc.MaxColorTargets)
 		return shape
 	}
 	s.limit("maxColorAttachments", len(ps.Colors), "the number of its colour targets")
@@ -33,7 +33,7 @@ func (ps *pass) checkAttachments() driver.Attachments {
 		shape.Depth = ps.Depth.Resource.Format
 	}
 	if !ps.hasTargets() {
-		s.fail("it has no target to draw to")
+		s.fail("it has no target to draw to: give it a colour target or a depth target")
 	}
 	if !ps.site.Partial {
 		ps.checkSizes()
@@ -137,9 +137,9 @@ func (s site) checkTarget(a *access) bool {
 	case a.Mips != 1 || a.Layers != 1:
 		s.fail("%q cannot be drawn to: a target is one mip level of one 2d layer, as Mip and Layer give", r.Name)
 	case a.role == Color && a.image.info.Sample == desc.Depth:
-		s.fail("%q is %s, which does not suit a colour target", r.Name, r.Format)
+		s.fail("%q is %s, which does not suit a colour target: make it the depth target, or use a format such as rgba8unorm", r.Name, r.Format)
 	case a.role == DepthStencil && a.image.info.Sample != desc.Depth:
-		s.fail("%q is %s, which does not suit a depth target", r.Name, r.Format)
+		s.fail("%q is %s, which does not suit a depth target: use a format such as depth32float", r.Name, r.Format)
 	case !s.takes(a.image.info.Render):
 		s.suggestFormat(r.Format, func(i *format.Info) desc.Feature { return i.Render }).
 			lacks(a.image.info.Render, "drawing to %q, which is %s,", r.Name, r.Format)

@@ -21,7 +21,7 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 		return p
 	}
 	if (p.Compute != nil) != (ps.Kind == Compute) {
-		s.fail("the pipeline %q does not suit this kind of pass", p.Name)
+		s.fail("the pipeline %q does not suit this kind of pass: a compute pipeline goes in a compute pass, and any other in a render pass", p.Name)
 		return p
 	}
 	s = s.near(placeOf(&p.Pipeline))

@@ -106,18 +106,16 @@ func (r *Request[T]) Wait(ctx context.Context) (answer T, err error) {
 	return decode(data)
 }
 
-var errNotPending = errors.New("the request is not pending: it is not set, is closed, or has given its answer")
-
 // claim takes the download out of the request, for Wait alone.
 func (r *Request[T]) claim() (pending *Download, decode Decoder[T], err error) {
 	if r == nil {
-		return nil, nil, errNotPending
+		return nil, nil, errors.New("the request is not pending, as it is not set: take one from a call such as ReadLater")
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
 	case r.ended:
-		return nil, nil, errNotPending
+		return nil, nil, errors.New("the request is not pending any more: it gives one answer, and none after Close, so make a new one")
 	case r.err != nil:
 		r.end()
 		return nil, nil, r.err

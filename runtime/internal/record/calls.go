@@ -24,7 +24,8 @@ func (p *Pipeline) misplaced() {
 		(*Owner).Misplaced(nil, errors.New("the pipeline, or its pass, is not set: make it with its constructor first"))
 		return
 	}
-	p.pass.owner.Misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q, or was added after Compile", p.desc.Name, p.pass.Name))
+	p.pass.owner.Misplaced(fmt.Errorf("the pipeline %q was used outside the function of its pass %q: "+
+		"use it only there, and if it was added after Compile, compile the graph again", p.desc.Name, p.pass.Name))
 }
 
 // wake makes a pipeline, which may be nil, the live one of its family, if its pass's function is running.
@@ -94,8 +95,11 @@ func (p *Pipeline) SetMaterial(group int, m *Material) {
 	}
 	switch {
 	case known && m.layout == p.desc.Groups[group]:
+	case m == nil:
+		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set: make it with NewMaterial", group, p.desc.Name))
+		return
 	case !known || !takesGroup(p.desc.Vertex, group, m) && !takesGroup(p.desc.Fragment, group, m):
-		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material that is not set, or that is not of that group", group, p.desc.Name))
+		l.rec.fail(fmt.Errorf("group %d of the pipeline %q was given a material of %s, which is not of that group", group, p.desc.Name, m.layout.Name))
 		return
 	case len(m.bindings) != len(p.desc.Groups[group].Bindings):
 		l.rec.fail(fmt.Errorf("group %d of the pipeline %q has more bindings than %s: for a struct with those of both stages, name the pair in a //wgslgen:pipeline directive",
@@ -154,7 +158,7 @@ func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, si
 	}
 	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
 	case count > 0 && ownCount:
-		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect"))
+		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect: leave that out, or give the instances as a stream of the mesh"))
 	case count > 0 || ownCount || mesh.Data.check() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):
 		l.draw(mesh, data, count)
 	default:

@@ -110,8 +110,11 @@ func (s side) checkCopied(size int) error {
 	if err := s.span.Fits(s.size); err != nil {
 		return err
 	}
-	if length := s.span.LengthIn(s.size); size > length || s.span.Offset%4 != 0 {
-		return fmt.Errorf("the copy takes %d bytes at a multiple of 4, but %s has %d from byte %d on", size, s.span.Quoted(), length, s.span.Offset)
+	switch length := s.span.LengthIn(s.size); {
+	case size > length:
+		return fmt.Errorf("the copy takes %d bytes, but %s has %d: copy a slice, or lengthen the buffer", size, s.span.Quoted(), length)
+	case s.span.Offset%4 != 0:
+		return fmt.Errorf("a copy cannot start at byte %d of %s: start its slice at a multiple of 4 bytes", s.span.Offset, s.span.Quoted())
 	}
 	return nil
 }
@@ -122,7 +125,7 @@ func (c copier) copyBuffer(from, to side) error {
 		return err
 	}
 	if size%4 != 0 && to.span.Offset+size < to.size {
-		return fmt.Errorf("%s has %d bytes, but WebGPU copies whole groups of 4", from.span.Quoted(), size)
+		return fmt.Errorf("%s has %d bytes, but WebGPU copies whole groups of 4: copy a slice of such a length", from.span.Quoted(), size)
 	}
 	c.add(driver.CopyBuffer, driver.Copy{From: from.Handle, FromOffset: from.span.Offset, To: to.Handle, ToOffset: to.span.Offset, Size: store.RoundUp(size, 4)})
 	return nil

@@ -32,7 +32,7 @@ func (p *placedMesh) place(r *Recorder, m *MeshData) error {
 		}
 		r.ranges = append(r.ranges, bound)
 		if layout.Constant && count == 0 {
-			return fmt.Errorf("%s is too short for the mesh's constants", s.Quoted())
+			return fmt.Errorf("%s has %d bytes, but the mesh's constants take %d", s.Quoted(), bound.size, m.layout.Ends[i])
 		}
 		if !layout.Constant && (*least < 0 || count < *least) {
 			*least = count
@@ -51,7 +51,7 @@ func (p *placedMesh) place(r *Recorder, m *MeshData) error {
 func useStream(u *usage, s store.Span, stride, end int) (bufferRange, int32, error) {
 	bound, err := u.useBuffer(s, false)
 	if err == nil && s.Offset%min(stride, 4) != 0 {
-		err = fmt.Errorf("a mesh cannot start at byte %d of %s, which is no multiple of 4", s.Offset, s.Quoted())
+		err = fmt.Errorf("a mesh cannot start at byte %d of %s: start its slice at a multiple of %d bytes", s.Offset, s.Quoted(), min(stride, 4))
 	}
 	return bound, int32((bound.size + uint32(stride-end)) / uint32(stride)), err
 }
@@ -117,8 +117,10 @@ func (p *placedMesh) rangeError(mesh *Mesh, count, instances int32) error {
 		return fmt.Errorf("a range of the mesh reaches past the %d %s of the range that it is taken from: it counts from the start of that", mesh.Count, what)
 	case mesh.Set&Ranged == 0 && count < 0:
 		return errors.New("the mesh has no buffer of vertices: give their number with Range")
-	case mesh.First|count|mesh.FirstInstance|instances < 0:
-		return errors.New("the mesh's range or number of instances is negative, or over 2³¹ - 1")
+	case mesh.First|count < 0:
+		return errors.New("the mesh's Range takes a first element and a count, each from 0 to 2³¹ - 1")
+	case mesh.FirstInstance|instances < 0:
+		return errors.New("the mesh's first instance and number of instances must each be from 0 to 2³¹ - 1")
 	case p.count >= 0 && count > p.count-mesh.First:
 		return fmt.Errorf("the draw takes %d %s from number %d on, but the mesh has %d", count, what, mesh.First, p.count)
 	}

@@ -69,7 +69,7 @@ func merge(a, b *Material, group int) (*Material, error) {
 			return a, fmt.Errorf("%v: %q and %q (%v) are both binding %d of group %d, but of different types: give one another number", added.At, added.Name, held.Name, held.At, added.Number, group)
 		}
 		if !theirs.isDefault() && !theirs.same(mine) {
-			return a, fmt.Errorf("%v: the two stages were given different resources for binding %d of group %d", added.At, added.Number, group)
+			return a, fmt.Errorf("%v: the two stages were given different resources for binding %d of group %d: give both the same, or give one another number", added.At, added.Number, group)
 		}
 	}
 	if a.layout == b.layout {

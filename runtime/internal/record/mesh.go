@@ -109,8 +109,10 @@ func (d *Device) NewMesh(streams []Stream) *MeshData {
 			m.err = err
 		case s.Layout != nil:
 			layouts, m.streams = append(layouts, *s.Layout), append(m.streams, s.Buffer)
-		case s.Index == 0 || index != 0:
-			m.err = errors.New("a mesh takes streams with layouts, and at most one of indices")
+		case s.Index == 0:
+			m.err = errors.New("a stream of the mesh has neither a vertex layout nor indices")
+		case index != 0:
+			m.err = errors.New("the mesh was given two streams of indices, but takes at most one")
 		default:
 			index, m.indices = s.Index, s.Buffer
 		}

@@ -149,7 +149,7 @@ func (r *Recorder) beginQuery() {
 	switch o := r.Occlusion; {
 	case !r.isQueried():
 	case len(o.Made) == driver.MaxQueries:
-		r.fail(fmt.Errorf("a frame can have at most %d occlusion queries", driver.MaxQueries))
+		r.fail(fmt.Errorf("a frame can have at most %d occlusion queries: put several draws in one query, or spread the queries over frames", driver.MaxQueries))
 	default:
 		r.betweenSegments(driver.Command{Op: driver.BeginOcclusion, Args: args{uint32(len(o.Made))}})
 		o.Made = append(o.Made, Query{r.pass.Declared, r.query.index})

@@ -215,7 +215,7 @@ func (u *usage) checkUnplanned(m *store.Memory, v plan.View, b *desc.Binding) er
 func (u *usage) indirect(op driver.Op, from store.Span) (driver.Command, error) {
 	bound, err := u.useBuffer(from, false)
 	if err == nil && from.Offset%4 != 0 {
-		err = fmt.Errorf("indirect arguments cannot start at byte %d of %s, which is no multiple of 4", from.Offset, from.Quoted())
+		err = fmt.Errorf("indirect arguments cannot start at byte %d of %s: put them at a multiple of 4 bytes", from.Offset, from.Quoted())
 	}
 	return driver.Command{Op: op, Handle: bound.handle, Args: args{bound.offset}}, err
 }

@@ -22,7 +22,7 @@ type part struct {
 }
 
 // noPart equals no part that can be written, so only a write of everything ends its fault.
-var noPart = part{count: Invalid}
+var noPart = part{count: unknown}
 
 // note marks the object after a write to a part of it. covered says that the
 // write was to all of that part, and whole that the part is all of the object.

@@ -51,7 +51,7 @@ func (d *Device) NewBufferMemory(label string, size int, usage driver.BufferUsag
 		return nil, fmt.Errorf("making buffer %q: %w", label, err)
 	}
 	if limit := d.Limit("maxBufferSize"); size > limit {
-		return nil, fmt.Errorf("buffer %q takes %d bytes, over this device's maxBufferSize of %d", label, size, limit)
+		return nil, fmt.Errorf("buffer %q takes %d bytes, over this device's maxBufferSize of %d: split it into several", label, size, limit)
 	}
 	size = RoundUp(max(size, 4), 4)
 	handle, err := d.Driver.CreateBuffer(driver.Buffer{Label: label, Size: size, Usage: usage})

@@ -153,8 +153,11 @@ func (o *Object) BorrowBuffer(handle driver.Handle, usage driver.BufferUsage) {
 // BorrowTexture is Make with a texture, or only a view of one, that other code owns.
 func (o *Object) BorrowTexture(handle driver.Handle, t driver.Texture, onlyView bool) {
 	described, err := o.describe()
-	if t.Samples > 1 || t.Dimension == desc.D1 || t.Dimension == desc.D3 {
-		err = fmt.Errorf("%q cannot be imported: it is not a single-sampled 2d texture", o.Name)
+	switch {
+	case t.Samples > 1:
+		err = fmt.Errorf("%q cannot be imported, as it is multisampled: resolve it, and import the result", o.Name)
+	case t.Dimension == desc.D1 || t.Dimension == desc.D3:
+		err = fmt.Errorf("%q cannot be imported, as it is %s: only a 2d texture can", o.Name, t.Dimension)
 	}
 	described.Usage = t.Usage
 	o.borrow(&Memory{Handle: handle, Texture: described, onlyView: onlyView}, err)
@@ -189,7 +192,7 @@ func (o *Object) Check(dev *Device) error {
 	case o.Broken != nil:
 		return o.Broken
 	case o.Dev != dev:
-		return fmt.Errorf("%q was made on another device", o.Name)
+		return fmt.Errorf("%q was made on another device, and devices share nothing: make it on this one too", o.Name)
 	case o.closed.Load():
 		return fmt.Errorf("cannot use %q: %w", o.Name, ErrClosed)
 	}

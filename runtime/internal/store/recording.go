@@ -83,7 +83,7 @@ func (r *Recording) use(o *Object, writes bool) (*user, error) {
 	}
 	u := o.userFor(r)
 	if writes {
-		u.modifies, o.ending.size, o.written = true, Invalid, true
+		u.modifies, o.ending.size, o.written = true, unknown, true
 	}
 	return u, u.share()
 }

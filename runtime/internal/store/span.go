@@ -17,8 +17,8 @@ type Span struct {
 const (
 	// ToEnd as a span's count follows the buffer's length.
 	ToEnd = -1
-	// Invalid is an offset or a size that is out of range.
-	Invalid = -2
+	// unknown is a size that equals no real one.
+	unknown = -2
 )
 
 // Named names the buffer if the span is all of it, and else only the span and its parts.
@@ -100,8 +100,12 @@ func (s Span) Part(offset, count int) Span {
 	switch {
 	case !s.refinable():
 		return s
-	case offset < 0 || count < 0 || offset+count > s.Length():
-		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit the %d bytes of %s", max(count, 0), max(offset, 0), s.Length(), s.Quoted()))
+	case offset < 0:
+		return s.Unless(fmt.Errorf("a view of %s cannot start at a negative index", s.Quoted()))
+	case count < 0:
+		return s.Unless(fmt.Errorf("a view of %s cannot end before it starts: Slice takes the first index and the end, not a length", s.Quoted()))
+	case count > s.Length()-offset:
+		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit %s, which has %d: take less, or make the buffer longer first", count, offset, s.Quoted(), s.Length()))
 	}
 	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count, label: s.label}
 }
@@ -117,11 +121,14 @@ func (s Span) From(offset int) Span {
 
 // OfElements returns the span, if it is a head and then whole elements.
 func (s Span) OfElements(head, stride int) Span {
-	if s.refinable() && s.Owner != nil && s.Length() == 0 { // a frame has yet to give it a length
-		return s
-	}
-	if s.refinable() && (s.Length() < head || (s.Length()-head)%stride != 0) {
-		return s.Unless(fmt.Errorf("the %d bytes of %s are not %d bytes and then whole elements of %d", s.Length(), s.Quoted(), head, stride))
+	switch length := s.Length(); {
+	case !s.refinable():
+	case s.Owner != nil && length == 0: // a frame has yet to give it a length
+	case length < head:
+		return s.Unless(fmt.Errorf("%s has %d bytes, too few for a view whose head takes %d: make the buffer longer", s.Quoted(), length, head))
+	case (length-head)%stride != 0:
+		return s.Unless(fmt.Errorf("%s cannot be viewed as elements of %d bytes, as %d of its %d bytes would be left over: view a slice of it, or change its length",
+			s.Quoted(), stride, (length-head)%stride, length))
 	}
 	return s
 }

@@ -41,7 +41,7 @@ func (o *Object) AmendTexture(v plan.View, fill func(TextureWriter) error) {
 
 func (o *Object) fillTexture(v plan.View, fill func(TextureWriter) error) error {
 	if v.Plane != plan.Current && o.usable() == nil {
-		return fmt.Errorf("the samples and the previous frame of %q cannot be written", o.Name)
+		return fmt.Errorf("the samples and the previous frame of %q cannot be written: write the target itself", o.Name)
 	}
 	w, err := o.startWrite()
 	if err != nil {
@@ -163,8 +163,12 @@ func (t TextureWriter) WriteExternal(v plan.View, image driver.ExternalImage) er
 	switch width, height := image.Size(); {
 	case err != nil:
 		return err
-	case !format.TakesExternalImages(o.Format) || t.Texture().Dimension != desc.D2 || t.Texture().Usage&driver.TextureAttachment == 0:
-		return fmt.Errorf("%q cannot take an external image: that needs a 2d texture of unorm or float colours that can be drawn to", o.Name)
+	case !format.TakesExternalImages(o.Format):
+		return fmt.Errorf("%q cannot take an external image, as it is %s: use a unorm or float format, such as rgba8unorm-srgb", o.Name, o.Format)
+	case t.Texture().Dimension != desc.D2:
+		return fmt.Errorf("%q cannot take an external image, as it is %s: use a 2d texture, or a layer of an array", o.Name, t.Texture().Dimension)
+	case t.Texture().Usage&driver.TextureAttachment == 0:
+		return fmt.Errorf("%q cannot take an external image, as it lacks the usage RENDER_ATTACHMENT, which WebGPU needs for that", o.Name)
 	case width != region.Size[0] || height != region.Size[1]:
 		return fmt.Errorf("the image is %d × %d, but %q is %d × %d", width, height, o.Name, region.Size[0], region.Size[1])
 	}

@@ -143,13 +143,17 @@ func (s Span) sizeAfter(e edit) (int, error) {
 	length, end, fixed := s.Length(), e.offset+len(e.data), s.Count != ToEnd || s.Owner != nil
 	switch {
 	case e.resizes && e.offset > 0 && fixed:
-		return 0, fmt.Errorf("cannot append to a fixed part of %s", s.Quoted())
+		return 0, fmt.Errorf("cannot append to %s, as a slice or a scratch array keeps its length: append to a whole array of the device", s.Quoted())
 	case e.resizes && end != length && fixed:
-		return 0, fmt.Errorf("cannot set %d bytes in a fixed part of %s that has %d", len(e.data), s.Quoted(), length)
+		return 0, fmt.Errorf("cannot set %s to %d bytes, as a slice or a scratch array keeps its length of %d: give it as many, or use Write",
+			s.Quoted(), len(e.data), length)
 	case e.resizes && end != length:
 		return s.Offset + end, nil
-	case e.offset < 0 || end > length:
-		return 0, fmt.Errorf("cannot write %d bytes at byte %d of %s, which has %d", len(e.data), max(e.offset, 0), s.Quoted(), length)
+	case e.offset < 0:
+		return 0, fmt.Errorf("cannot write to %s at a negative index", s.Quoted())
+	case len(e.data) > length-e.offset:
+		return 0, fmt.Errorf("cannot write %d bytes at byte %d of %s, which has %d: Write keeps an array's length, so lengthen it with Set or Append",
+			len(e.data), e.offset, s.Quoted(), length)
 	}
 	return s.ByteLen(), nil
 }
