@@ -249,6 +249,39 @@ func TestSizesThatAreFunctionsOfOthers(t *testing.T) {
 	wantError(t, r.texture("R", gpu.SizeFrom(func(s gpu.Size) gpu.Size { return s })).Err(), "SizeFrom is for a graph's target")
 }
 
+func TestASizeFromAFunctionIsCheckedOnlyWhenItIsReal(t *testing.T) {
+	r := newRig(t)
+	times := func(n int) gpu.TextureOption {
+		return gpu.SizeFrom(func(s gpu.Size) gpu.Size { return gpu.Size{Width: n * s.Width, Height: 1} })
+	}
+	wide := r.target("wide", gpu.Keep(), times(1024), gpu.Mips(gpu.AllMips))
+	enlarged := r.target("enlarged", gpu.Keep(), gpu.SizeOf(r.target("small", times(1))), gpu.Scale(20))
+	gen.AddFill(r.g, &inkRed, wide.Mip(12))
+	gpu.AddCopy(r.g, "copy", wide.Mip(0).Rect(4000, 0, 2, 1), r.texture("GB"))
+	gen.AddFill(r.g, &inkRed, enlarged)
+	gen.AddFill(r.g, &inkBlue, r.g.Screen())
+	r.shows("BBBB")
+	r.holds(wide.Mip(12), "R")
+	r.holds(wide.Mip(0).Rect(4000, 0, 2, 1), "GB")
+	r.equal("the size", enlarged.Size(), "{80 20}")
+	r.screen.Resize(2, 1)
+	r.failsToRender(r.screen, `"wide" has no mip level 12`)
+}
+
+func TestAScratchArrayThatFollowsASizeHasViewsAndACost(t *testing.T) {
+	r := newRig(t)
+	cells := gpu.NewScratchSized[uint32](r.g, "cells", r.g.Screen(), func(s gpu.Size) int { return s.Width })
+	copied := gpu.NewScratchFor[uint32](r.g, "copied", cells)
+	gen.AddCount(r.g, gen.CountsGroup{Counts: cells}, gpu.Over(cells))
+	gpu.AddCopy(r.g, "copy", copied.Slice(1, 3), cells.Slice(2, 4)).Keep()
+	gen.AddFill(r.g, &inkBlue, r.g.Screen())
+	r.render()
+	r.counted(copied, 0, 1, 1, 0)
+	r.equal("the plan counts both", strings.Contains(r.frame.Describe(), "Memory: 32 B"), true)
+	r.screen.Resize(3, 1)
+	r.failsToRender(r.screen, `a view of "cells" ends at byte 16, but the buffer has 12`)
+}
+
 func TestReadingAScratchArrayWhoseLastWriterIsDropped(t *testing.T) {
 	r := newRig(t)
 	scratch := gpu.NewScratch[uint32](r.g, "scratch", 1)

@@ -89,3 +89,54 @@ func TestWhatKeepsRenderPassesApart(t *testing.T) {
 		})
 	}
 }
+
+func TestAPassIsNotMergedWithOneThatReadsItsResolveTarget(t *testing.T) {
+	r := newRig(t)
+	for name, background := range map[string]func(r *rig) (scene colorTex){
+		"the target shares a texture": func(r *rig) colorTex {
+			sky, scene := r.target("sky"), r.target("scene")
+			r.paint("sky", sky, band(0, 2, inkBlue, 0))
+			gen.AddShow(r.g, gen.SourceGroup{Source: sky}, scene).Multisample()
+			return scene
+		},
+		"an earlier resolve is read": func(r *rig) colorTex {
+			scene := r.target("scene")
+			r.paint("sky", scene, band(0, 2, inkBlue, 0)).Multisample()
+			gen.AddShow(r.g, gen.SourceGroup{Source: scene}, scene, gpu.BlendAlpha).Multisample()
+			return scene
+		},
+		"a material holds it": func(r *rig) colorTex {
+			scene := r.texture("BB..")
+			pass := gpu.NewPass(r.g, "sky", gen.ColorTargets{Color: scene})
+			pass.Multisample()
+			pass.Clear(scene, 0, 0, 0, 0)
+			show := gen.NewShow(pass, gen.SourceGroup{})
+			pass.OnDraw(func() {
+				show.SetSourceGroup(gpu.NewMaterial(gen.SourceGroup{Source: scene}))
+				show.Draw()
+			})
+			return scene
+		},
+	} {
+		r.run(name, func(r *rig) {
+			scene := background(r)
+			r.paint("opaque", scene, band(1, 2, inkGreen, 0)).Multisample()
+			r.paint("glass", scene, band(2, 3, inkRed, 0)).Multisample()
+			r.show(scene)
+			r.shows("BGR.")
+		})
+	}
+}
+
+// An empty array takes another form of the pipeline, so that pass sets two.
+func TestMergedPassesEachHaveTheirOwnPipeline(t *testing.T) {
+	r := newRig(t)
+	empty, full := gpu.NewArray[uint32](r.dev, 0), gpu.NewArray[uint32](r.dev, 2)
+	for _, counts := range []gpu.Array[uint32]{empty, full, empty, empty, full} {
+		gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Workgroups(1))
+	}
+	r.compute()
+	r.compute()
+	r.counted(full, 4, 4)
+	r.equal("passes", r.sent.passNames(), "count to count (5 passes)")
+}

@@ -27,6 +27,8 @@ type Graph struct {
 	Screen Size
 	// Resized holds the sizes that targets have been given in place of their declared ones.
 	Resized map[*Resource]Size
+	// Bytes is the same for transient buffers.
+	Bytes map[*Resource]int
 	// Device is what the device can do. If it is nil, nothing that some device
 	// could do is refused, and Plan.Needs says what to ask for.
 	Device *desc.Capabilities
@@ -39,6 +41,8 @@ type Graph struct {
 	// Refused holds the resources whose faults the caller of Check reports.
 	Refused map[*Resource]bool
 }
+
+func (g *Graph) bytesOf(buffer *Resource) int { return cmp.Or(g.Bytes[buffer], buffer.Bytes) }
 
 // Size is a size in pixels.
 type Size struct{ Width, Height int }

@@ -66,7 +66,7 @@ func (s site) image(v View) *image {
 		im.broken = true
 	case im.Buffer:
 		im.texture = driver.Texture{Mips: 1, Layers: 1}
-		s.limit("maxBufferSize", im.Bytes, "the size of buffer %q", im.Name)
+		s.limit("maxBufferSize", s.bytesOf(im.Resource), "the size of buffer %q", im.Name)
 	case v.Plane == Current:
 		im.texture = s.texture(v.Resource)
 	default:

@@ -15,7 +15,7 @@ func (p *planner) merge() {
 	p.clearArraysEarly()
 	steps := p.plan.Steps
 	for first, end := 0, 1; first < len(steps); first, end = end, end+1 {
-		for end < len(steps) && p.canFollow(&steps[end-1], &steps[end]) {
+		for end < len(steps) && p.canFollow(steps[first:end], &steps[end]) {
 			end++
 		}
 		if end-first == 1 {
@@ -36,7 +36,8 @@ func labelOf(steps []Step) string {
 	return fmt.Sprintf("%s to %s (%d passes)", first, last, len(steps))
 }
 
-// clearArraysEarly moves the clear of each scratch array before the compute passes that it would part. No earlier step uses that array.
+// clearArraysEarly moves the clears of scratch arrays ahead of the compute passes around them, which can then be merged.
+// That is safe, since a clear comes before the first use of its array.
 func (p *planner) clearArraysEarly() {
 	clearsArray := func(s Step) bool { return s.Kind == Zero && s.Pass == Derived && s.Uses[0].Resource.Buffer }
 	steps := p.plan.Steps
@@ -56,7 +57,9 @@ func (p *planner) clearArraysEarly() {
 	}
 }
 
-func (p *planner) canFollow(before, step *Step) bool {
+// canFollow reports whether a step can go on in the WebGPU pass that some earlier ones share.
+func (p *planner) canFollow(earlier []Step, step *Step) bool {
+	before := &earlier[len(earlier)-1]
 	switch {
 	case before.Kind != step.Kind || before.Pass == Derived || step.Pass == Derived:
 		return false
@@ -65,7 +68,18 @@ func (p *planner) canFollow(before, step *Step) bool {
 	}
 	// A render pass is one usage scope, in which no draw is sure to see what another has written through a binding.
 	return step.Kind == Render && before.Encoded == step.Encoded && goesOnWith(before.Uses, step.Uses) &&
-		!p.passes[before.Pass].mayWriteBindings() && !p.passes[step.Pass].mayWriteBindings()
+		!p.passes[before.Pass].mayWriteBindings() && !p.passes[step.Pass].mayWriteBindings() &&
+		!slices.ContainsFunc(step.Uses, func(use Use) bool { return use.Role == Resolve && p.mayRead(earlier, &use) })
+}
+
+// mayRead reports whether any of some steps can have a resolve target in a binding, which one pass cannot.
+// Its texture may have held another target for them.
+func (p *planner) mayRead(steps []Step, target *Use) bool {
+	reads := func(use Use) bool { return use.Role == Read && use.Store == target.Store && use.Overlaps(target.Range) }
+	return slices.ContainsFunc(steps, func(step Step) bool {
+		// A material can hold a texture of the device that the pass has not declared.
+		return slices.ContainsFunc(step.Uses, reads) || target.Resource.Life == Imported && p.passes[step.Pass].Custom
+	})
 }
 
 // goesOnWith reports whether a render pass has the attachments of the one before, and takes them as that leaves them.

@@ -95,12 +95,14 @@ type Store struct {
 	// FarPlane is what a persistent depth texture of the device starts with, if it has no clear value of its own.
 	FarPlane *[4]float64
 	Holds    []string // the names of what lives in it, in order
+
+	bufferBytes int
 }
 
 // Bytes returns about how much memory the graph spends on the store.
 func (s *Store) Bytes() int {
 	if r := s.Resource; r != nil && (r.Buffer || r.Life > Kept) {
-		return r.Bytes
+		return s.bufferBytes
 	}
 	info, total := format.Of(s.Format), 0
 	for mip := range s.Mips {

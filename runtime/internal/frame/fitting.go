@@ -1,11 +1,9 @@
 package frame
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -109,7 +107,7 @@ func (f *Frame) fit(ctx context.Context, screen func() plan.Size, known *fitting
 	if err := f.checkPasses(next); err != nil {
 		return nil, err
 	}
-	if known.screen == next.screen && known.schedules != nil && slices.Equal(known.passes, next.passes) && maps.Equal(known.sizes.resized, next.sizes.resized) {
+	if known.screen == next.screen && known.schedules != nil && slices.Equal(known.passes, next.passes) && known.sizes.equal(next.sizes) {
 		next.schedules = known.schedules
 		return next, nil
 	}
@@ -125,7 +123,7 @@ func (f *Frame) fit(ctx context.Context, screen func() plan.Size, known *fitting
 	return next, nil
 }
 
-// expand returns a fitting with its passes and sizes. With no screen, it leaves out the sections that need one.
+// expand returns a fitting with its passes and sizes. With no screen, it leaves out the sections and passes that need one.
 func (f *Frame) expand(ctx context.Context, screen func() plan.Size) (*fitting, error) {
 	g := f.graph
 	if err := g.sections.lock(ctx); err != nil {
@@ -174,7 +172,7 @@ func (f *Frame) addItem(to *fitting, i item, live map[*record.Pass]*record.Live)
 	}
 	if to.screen == (plan.Size{}) {
 		if sizeless := i.section.sizeless(); sizeless != nil || i.section.measures == nil {
-			to.sizes.partial, to.sizes.unknown = true, cmp.Or(to.sizes.unknown, sizeless)
+			to.sizes.leaveOut(sizeless)
 			return nil
 		}
 	}
@@ -188,6 +186,12 @@ func (f *Frame) addItem(to *fitting, i item, live map[*record.Pass]*record.Live)
 
 // addPass adds a pass, and after it those that stand in for it while it is switched off.
 func (f *Frame) addPass(to *fitting, p *record.Pass, declared *record.Declaration, live map[*record.Pass]*record.Live) error {
+	if to.screen == (plan.Size{}) {
+		if at := slices.IndexFunc(declared.Objects, awaitsScreen); at >= 0 {
+			to.sizes.leaveOut(declared.Objects[at])
+			return nil
+		}
+	}
 	added := live[p]
 	if added == nil {
 		made, err := f.dev.NewLive(p, declared)

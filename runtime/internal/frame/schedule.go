@@ -57,7 +57,7 @@ func (f *Frame) switchedAs(s *schedule) bool {
 // With no screen it checks them at a nominal size, which checkScreen keeps from any texture.
 func (f *Frame) planInput(of *fitting) plan.Graph {
 	return plan.Graph{
-		Screen: cmp.Or(of.screen, plan.Nominal), Resized: of.sizes.resized, Partial: of.sizes.partial,
+		Screen: cmp.Or(of.screen, plan.Nominal), Resized: of.sizes.resized, Bytes: of.sizes.bytes, Partial: of.sizes.partial,
 		Device: &f.dev.Info.Capabilities, Unshared: f.dev.Off&record.Sharing != 0, Unmerged: f.dev.Off&record.PassMerging != 0,
 	}
 }

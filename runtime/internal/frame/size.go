@@ -1,7 +1,9 @@
 package frame
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
@@ -68,20 +70,36 @@ func SizeOn(o *store.Object, screen plan.Size) plan.Size {
 type sizes struct {
 	screen  plan.Size                    // zero if the graph has had none
 	resized map[*plan.Resource]plan.Size // of the textures that Resize or a function gives one
-	bytes   map[*target]int              // of the scratch arrays that a function gives a length
+	bytes   map[*plan.Resource]int       // of the scratch arrays whose length comes from a function
 	others  map[*store.Object]plan.Size  // see SizeOf
 
 	// While there is no screen.
 	unknown *store.Object // the first whose size is therefore not known, or nil
-	partial bool          // such a size is a function's to give, so no plan can be made at a nominal one
+	partial bool          // some passes are left out, as they depend on a function that takes the screen's size
 }
 
 func newSizes(screen plan.Size) *sizes {
 	return &sizes{screen: screen, resized: map[*plan.Resource]plan.Size{}}
 }
 
-// standIn is the size at which a texture is checked until its function can be called. It suits a cube and most block sizes.
-var standIn = plan.Size{Width: 1920, Height: 1920}
+func (s *sizes) equal(other *sizes) bool {
+	return maps.Equal(s.resized, other.resized) && maps.Equal(s.bytes, other.bytes)
+}
+
+// leaveOut notes that some passes must wait for a screen, because of an object's size unless that is nil.
+func (s *sizes) leaveOut(cause *store.Object) { s.partial, s.unknown = true, cmp.Or(s.unknown, cause) }
+
+// awaitsScreen reports whether a function works out a texture's size from the screen's, so that not even a nominal size stands for it.
+func awaitsScreen(o *store.Object) bool {
+	derived := false
+	for t := targetOf(o); t != nil && !t.Buffer && t.resized.Load() == nil; t = targetOf(t.Texture) {
+		derived = derived || t.Derive != nil
+		if t.Texture == nil {
+			return derived && t.Size == plan.Size{}
+		}
+	}
+	return false
+}
 
 // add works out the size of an object that a pass names. It calls a user's function only with a real size.
 func (s *sizes) add(o *store.Object) (err error) {
@@ -116,24 +134,24 @@ func (s *sizes) addTexture(o *store.Object) (known bool) {
 	if t.Texture != nil {
 		known = s.addTexture(t.Texture)
 	}
-	switch _, done := s.resized[&o.Resource]; {
-	case done || t.Derive == nil:
-	case known:
+	if _, done := s.resized[&o.Resource]; known && !done && t.Derive != nil {
 		size := t.Derive(o.SizeOn(s.screen, s.resized))
 		s.resized[&o.Resource] = plan.Size{Width: max(size.Width, 1), Height: max(size.Height, 1)}
-	default:
-		s.resized[&o.Resource], s.partial = standIn, true
 	}
 	return known
 }
 
 func (s *sizes) addArray(o *store.Object) (known bool, _ error) {
 	t := targetOf(o)
-	switch _, done := s.bytes[t]; {
+	switch _, done := s.bytes[&o.Resource]; {
 	case t == nil || done:
 		return true, nil
 	case t.Array.Object != nil:
-		return s.addArray(t.Array.Object)
+		known, err := s.addArray(t.Array.Object)
+		if followed, ok := s.bytes[&t.Array.Resource]; ok {
+			s.bytes[&o.Resource] = t.sizeFollowing(followed)
+		}
+		return known, err
 	case t.Length == nil:
 		return true, nil
 	case !s.addTexture(t.Texture):
@@ -145,9 +163,9 @@ func (s *sizes) addArray(o *store.Object) (known bool, _ error) {
 		return true, fmt.Errorf("the function of %q gives it %d elements at %d × %d, but an array of that type can have 0 to %d", o.Name, length, size.Width, size.Height, most)
 	}
 	if s.bytes == nil {
-		s.bytes = map[*target]int{}
+		s.bytes = map[*plan.Resource]int{}
 	}
-	s.bytes[t] = length * t.Stride
+	s.bytes[&o.Resource] = length * t.Stride
 	return true, nil
 }
 
@@ -185,11 +203,16 @@ func (s *sizes) giveLength(t *target) {
 	switch {
 	case t == nil:
 	case t.Length != nil:
-		t.SetByteLen(s.bytes[t])
+		t.SetByteLen(s.bytes[&t.Resource])
 	case t.Array.Object != nil:
 		s.giveLength(targetOf(t.Array.Object))
 		t.SetByteLen(t.followedSize())
 	}
 }
 
-func (t *target) followedSize() int { return t.Array.Length() / t.ArrayStride * t.Stride }
+func (t *target) followedSize() int { return t.sizeFollowing(t.Array.ByteLen()) }
+
+// sizeFollowing returns the size of a scratch array while the buffer whose length it follows has another.
+func (t *target) sizeFollowing(other int) int {
+	return t.Array.LengthIn(other) / t.ArrayStride * t.Stride
+}

@@ -1,22 +1,35 @@
 package record
 
 import (
-	"slices"
-
 	"github.com/wgslgen/wgslgen/runtime/driver"
+	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
 
 // lastPass is what the next step needs to know to go on in the list's latest pass.
 type lastPass struct {
 	end      int              // the number of commands in the list, with its EndPass
 	resets   []driver.Command // these undo the viewport and the like that the latest step has set
-	settings []driver.Command // the pipeline and the groups of its one draw or dispatch, if it has no function
+	settings settings         // what the latest step left set; all zero if it has a function, as its commands are too many to search
+}
+
+// settings holds the latest SetPipeline of a pass, and then the latest SetGroup for each slot.
+type settings [1 + pipeline.MaxSlots]driver.Command
+
+// change notes a SetPipeline or a SetGroup, and reports whether it differs from what was set.
+func (s *settings) change(c *driver.Command) bool {
+	current := &s[0]
+	if c.Op == driver.SetGroup {
+		current = &s[1+c.Slot]
+	}
+	changed := *current != *c
+	*current = *c
+	return changed
 }
 
 // notePass notes what the commands of a step's pass leave behind.
 func (r *Recorder) notePass(body []driver.Command) {
 	last := &r.last
-	last.end, last.resets, last.settings = len(r.list.Commands), last.resets[:0], last.settings[:0]
+	last.end, last.resets, last.settings = len(r.list.Commands), last.resets[:0], settings{}
 	switch p := r.pass; {
 	case p == nil:
 	case p.Custom:
@@ -25,8 +38,15 @@ func (r *Recorder) notePass(body []driver.Command) {
 				last.resets = append(last.resets, driver.Command{Op: driver.SetViewport + driver.Op(i), Args: first})
 			}
 		}
-	case len(p.pipelines) == 1 && len(body) > 0 && !slices.ContainsFunc(body[:len(body)-1], func(c driver.Command) bool { return !isSetting(c.Op) }):
-		last.settings = append(last.settings, body[:len(body)-1]...)
+	default:
+		for i := range body {
+			switch c := &body[i]; {
+			case isSetting(c.Op):
+				last.settings.change(c)
+			case c.Op == driver.ExecuteBundle: // which unsets everything
+				last.settings = settings{}
+			}
+		}
 	}
 }
 
@@ -48,15 +68,12 @@ func (r *Recorder) mergePass(described *driver.Pass, body []driver.Command) {
 	}
 	into.Depth.Depth.Store, into.Depth.Stencil.Store = described.Depth.Depth.Store, described.Depth.Stencil.Store
 	list.Commands = append(list.Commands[:len(list.Commands)-1], r.last.resets...)
-	for i := range body { // what is set already need not be set again
-		if i == len(r.last.settings) || !isSetting(body[i].Op) {
-			list.Commands = append(list.Commands, body[i:]...)
-			break
-		}
-		if body[i] != r.last.settings[i] {
-			list.Commands = append(list.Commands, body[i])
+	for ; len(body) > 0 && isSetting(body[0].Op); body = body[1:] {
+		if r.last.settings.change(&body[0]) {
+			list.Commands = append(list.Commands, body[0])
 		}
 	}
+	list.Commands = append(list.Commands, body...)
 }
 
 func isSetting(op driver.Op) bool { return op == driver.SetPipeline || op == driver.SetGroup }

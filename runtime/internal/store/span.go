@@ -87,6 +87,9 @@ func (s Span) Fits(size int) error {
 // refinable reports whether a narrower span can be made. If not, this one stands for it, so that its own error is reported.
 func (s Span) refinable() bool { return s.Misfit == nil && s.usable() == nil }
 
+// awaitsLength reports whether a frame has yet to give the span a length. Until then, only a use can check its parts.
+func (s Span) awaitsLength() bool { return s.Owner != nil && s.Count == ToEnd && s.Length() == 0 }
+
 // Unless returns the span or, if err is set, an empty one that reports it wherever it is used.
 func (s Span) Unless(err error) Span {
 	if err == nil || !s.refinable() {
@@ -104,7 +107,7 @@ func (s Span) Part(offset, count int) Span {
 		return s.Unless(fmt.Errorf("a view of %s cannot start at a negative index", s.Quoted()))
 	case count < 0:
 		return s.Unless(fmt.Errorf("a view of %s cannot end before it starts: Slice takes the first index and the end, not a length", s.Quoted()))
-	case count > s.Length()-offset:
+	case count > s.Length()-offset && !s.awaitsLength():
 		return s.Unless(fmt.Errorf("a view of %d bytes at byte %d does not fit %s, which has %d: take less, or make the buffer longer first", count, offset, s.Quoted(), s.Length()))
 	}
 	return Span{Object: s.Object, Offset: s.Offset + offset, Count: count, label: s.label}
@@ -122,8 +125,7 @@ func (s Span) From(offset int) Span {
 // OfElements returns the span, if it is a head and then whole elements.
 func (s Span) OfElements(head, stride int) Span {
 	switch length := s.Length(); {
-	case !s.refinable():
-	case s.Owner != nil && length == 0: // a frame has yet to give it a length
+	case !s.refinable(), s.awaitsLength():
 	case length < head:
 		return s.Unless(fmt.Errorf("%s has %d bytes, too few for a view whose head takes %d: make the buffer longer", s.Quoted(), length, head))
 	case (length-head)%stride != 0:
