@@ -19,6 +19,10 @@ type hidden struct{ n int }
 
 func (h hidden) Apply(s *desc.State) { s.DepthBias.Constant = int32(h.n) }
 
+type noFields struct{}
+
+func (noFields) Apply(s *desc.State) { s.DepthClamp = true }
+
 type cycle struct{ Next *cycle }
 
 func (*cycle) Apply(*desc.State) {}
@@ -27,7 +31,7 @@ func TestKeysTellOptionsApart(t *testing.T) {
 	lists := [][]desc.Option{
 		{}, {desc.CullNone}, {desc.Topology("none")}, {desc.Cull("no"), desc.Cull("ne")}, {desc.Less, desc.Greater}, {desc.Greater, desc.Less},
 		{pointers{}}, {&pointers{}}, {pointers{A: new(false)}}, {pointers{B: new(false)}}, {pointers{B: new(true)}}, {pointers{C: new(int32(-1))}},
-		{option.Override{Name: "a", Value: 0.5}}, {option.Override{Name: "a", Value: 0.25}}, {option.WriteMask{Channels: desc.Red}}, {option.DepthClamp{}},
+		{option.Override{Name: "a", Value: 0.5}}, {option.Override{Name: "a", Value: 0.25}}, {option.WriteMask{Channels: desc.Red}}, {noFields{}},
 		{desc.BlendAlpha}, {desc.BlendPremultiplied}, {desc.Stencil{NoRead: 1}}, {desc.Stencil{NoWrite: 1}}, {desc.DepthBias{Slope: 1}},
 		{option.NewPreset([]desc.Option{hidden{1}})}, {option.NewPreset([]desc.Option{hidden{2}})},
 	}

@@ -121,7 +121,7 @@ func (s Span) apply(w *writer, e edit) error {
 		s.ending.size = size
 		copy(s.ending.bytes[:], e.data[len(e.data)-odd:])
 	case end > size-odd:
-		s.ending.size = Invalid
+		s.ending.size = unknown
 	}
 	changed := Extent{start + e.same, end}
 	words := Extent{start, end}.Words(size)
