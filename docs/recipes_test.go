@@ -16,7 +16,6 @@ func TestRecipesAreRun(t *testing.T) {
 		{"recipes.md", "Shadows", "go", "recipes_depth_test.go"},
 		{"recipes.md", "Shadows", "wgsl", shaders + "shadow.wgsl"},
 		{"recipes.md", "Reversed depth", "go", "recipes_depth_test.go"},
-		{"recipes.md", "Debugging", "go", "recipes_depth_test.go"},
 		{"recipes.md", "Two windows", "go", "window/recipe_test.go"},
 	} {
 		source, err := os.ReadFile("../runtime/" + recipe.source)

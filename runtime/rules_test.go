@@ -13,7 +13,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
-// These follow docs/rules.md. What must not compile is in testscripts/rules.txtar.
+// These follow docs/rules.md, which leaves out the rules that only permit something. What must not compile is in testscripts/rules.txtar.
 
 func TestRule01UsageIsDerived(t *testing.T) {
 	r := newRig(t)

@@ -10,7 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
 
-// These follow the traps in docs/rules.md.
+// Each of these is easy to get wrong in plain WebGPU, often with no validation error.
 
 func TestTrapRewrittenUniform(t *testing.T) {
 	r := newRig(t)

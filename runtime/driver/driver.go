@@ -1,6 +1,18 @@
 // Package driver is the interface that a WebGPU implementation fills, as
 // database/sql/driver is for databases. Validation, caching and planning
 // live above it, in package runtime, which is what programs use.
+//
+// A driver imports only this package and desc. It implements Driver and Device,
+// may implement the optional interfaces such as Poller, and keeps these promises:
+//
+//   - Every method is safe from several goroutines, keeps none of its arguments, and never ends the process.
+//   - An error comes from the call that caused it, or else once from a later Submit or ReadBuffer.
+//   - Each error of a lost or closed device wraps ErrLost. What the implementation lacks wraps errors.ErrUnsupported.
+//   - Info lists device features and WGSL language features by their names in the specifications.
+//   - A new buffer or texture reads as zeros, whichever part of it is used first.
+//   - The driver works around a bug of the implementation, or else reports it in Info.Quirks.
+//
+// Package drivertest checks all of that.
 package driver
 
 import (

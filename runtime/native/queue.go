@@ -38,6 +38,7 @@ func (p *progress) upload(bytes int) {
 }
 
 // Submit makes the list's writes, then runs its commands. If one is invalid, no command of its submission or a later one runs.
+// wgpu-native then leaks those commands until the device is closed.
 func (d *Device) Submit(list *driver.List) error {
 	if err := d.enter(); err != nil {
 		return err

@@ -1,5 +1,7 @@
 // Package drivertest is the conformance suite for drivers. It calls every
-// method and runs every operation, and checks the bytes that come back.
+// method and runs every operation, and checks the bytes that come back. It runs
+// under GOOS=js too. If the device has Destroy() and Live() int, it also tests loss and leaks.
+// It has no surface: Rig makes the pipelines and passes for a test of one.
 package drivertest
 
 import (
