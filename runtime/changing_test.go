@@ -31,7 +31,7 @@ func TestAppendKeepsWhatTheGPUWrote(t *testing.T) {
 	}
 	r.counted(counts, want...)
 	counts.Slice(0, 2).Append(1)
-	wantError(t, counts.Err(), "cannot append to a fixed part")
+	wantError(t, counts.Err(), "a slice or a scratch array keeps its length")
 }
 
 func TestAppendOfOddNumbersOfShortIndices(t *testing.T) {

@@ -67,7 +67,7 @@ func TestSettingTheSamePartAgainClearsTheMark(t *testing.T) {
 	dev := open(t)
 	array := gpu.NewArray[uint32](dev, 3)
 	array.Slice(1, 2).Set(nil)
-	wantError(t, array.Err(), "fixed part")
+	wantError(t, array.Err(), "keeps its length of 4")
 	array.Slice(1, 2).Set([]uint32{4})
 	wantValues(t, array, 0, 4, 0)
 

@@ -92,8 +92,8 @@ func TestMistakesInAFrameNameThePass(t *testing.T) {
 	}{
 		{"but the mesh has 6", v.draw(v.square.Range(3, 6))},
 		{"but the mesh has 6", v.draw(v.square.Range(math.MaxInt32, math.MaxInt32))},
-		{"negative", v.draw(v.square.Range(-1, 3))},
-		{"negative", v.draw(v.square.Instanced(math.MaxInt))},
+		{"Range takes a first element and a count, each from 0", v.draw(v.square.Range(-1, 3))},
+		{"number of instances must each be from 0", v.draw(v.square.Instanced(math.MaxInt))},
 		{"not set", v.draw(gpu.Mesh{})},
 		{"does not supply", v.draw(gpu.Vertices(3))},
 		{"closed", v.draw(closedMesh)},
