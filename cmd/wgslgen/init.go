@@ -38,7 +38,11 @@ func initProject(args []string) error {
 	if made.HasProgram && noWindow != nil {
 		fmt.Printf("\nThe program writes out.png, as no window can be built: %v\nTo mend that: %s\n", noWindow, doctor.WindowRemedy(noWindow))
 	}
-	fmt.Printf("\nNext, in %s:\n", paths[0])
+	if paths[0] == "." {
+		fmt.Println("\nNext:")
+	} else {
+		fmt.Printf("\nNext, in %s:\n", paths[0])
+	}
 	for _, command := range made.Next {
 		fmt.Println(" ", command)
 	}

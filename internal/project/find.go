@@ -106,6 +106,9 @@ func (o *opener) findModule(r requirement) (folder, *diag.Diagnostic) {
 	}
 	real, missing := filepath.EvalSymlinks(module.Dir)
 	switch {
+	case err != nil && o.lacksGoMod():
+		return folder{}, diag.Errorf(r.at, "the module %s needs a go.mod that requires it, and there is none", r.value).
+			Helpf("run `go mod init` and `go get %s`", r.value)
 	case err != nil:
 		return folder{}, diag.Errorf(r.at, "cannot use the module %s: %v", r.value, err)
 	case module.Dir == "" && !o.requires(r.value):
@@ -116,6 +119,12 @@ func (o *opener) findModule(r requirement) (folder, *diag.Diagnostic) {
 	}
 	o.modules[r.value] = folder{real, real, module.Sum != ""}
 	return o.modules[r.value], nil
+}
+
+// lacksGoMod reports whether the project is in no Go module.
+func (o *opener) lacksGoMod() bool {
+	file, err := o.runGo("env", "GOMOD")
+	return err == nil && string(bytes.TrimSpace(file)) == os.DevNull
 }
 
 // requires reports whether go.mod lists a module.

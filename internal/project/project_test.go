@@ -67,3 +67,16 @@ func TestPaths(t *testing.T) {
 		t.Errorf("a package in the shader folder is at %s", got)
 	}
 }
+
+func TestAModuleNeedsGoMod(t *testing.T) {
+	p, err := Open(testenv.WriteFiles(t, t.TempDir(), map[string]string{
+		FileName: "edition = \"2026_pre\"\nroot = \".\"\ndependencies.noise.module = \"example.com/noise\"\n",
+	}), Flags{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.Close()
+	if len(p.Faults) != 1 || p.Faults[0].Help != "run `go mod init` and `go get example.com/noise`" {
+		t.Errorf("the faults are %v", p.Faults)
+	}
+}

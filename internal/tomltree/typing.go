@@ -43,7 +43,8 @@ type Cursor struct {
 	InString bool
 }
 
-var token = regexp.MustCompile(`#.*|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[\pL\pN_-]+|\n\[\[|\S|\n`)
+// A word takes all that is not ASCII, since the tables of \pL would slow every start of the command.
+var token = regexp.MustCompile(`#.*|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[\w[:^ascii:]-]+|\n\[\[|\S|\n`)
 
 // A level is the file's current table, or an inline table or an array within that.
 type level struct {
@@ -96,4 +97,4 @@ func CursorAt(text string, offset int32) (c Cursor, ok bool) {
 	return c, true
 }
 
-var isWord = regexp.MustCompile(`^[\pL\pN_-]`).MatchString
+var isWord = regexp.MustCompile(`^[\w[:^ascii:]-]`).MatchString

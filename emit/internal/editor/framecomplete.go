@@ -19,7 +19,7 @@ var (
 	booleans    = ide.Words(ide.Choice, "true", "false")
 	booleanKeys = []string{"srgb", "resizable", "keep", "persistent", "input", "multisample", "encoded", "draw", "reverse", "features"}
 	// lastOperand matches the last word of a view or of arithmetic, and the period before it.
-	lastOperand = regexp.MustCompile(`(\.?)([\pL\pN_]*)$`)
+	lastOperand = regexp.MustCompile(`(\.?)([\w[:^ascii:]]*)$`)
 	quoted      = regexp.MustCompile(`["']([^"'\n]*)["']`)
 )
 

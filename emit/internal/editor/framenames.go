@@ -70,7 +70,7 @@ func (n *namer) use(in map[string]ide.Name, at diag.Location) bool {
 }
 
 // operand matches a word of arithmetic, with any period before it.
-var operand = regexp.MustCompile(`(\.\s*)?([\pL\pN_]+)`)
+var operand = regexp.MustCompile(`(\.\s*)?([\w[:^ascii:]]+)`)
 
 // mentions adds those in the strings of a value, which are views or else arithmetic.
 func (n *namer) mentions(value *tomltree.Node, isView bool) {

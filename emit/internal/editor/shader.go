@@ -141,13 +141,11 @@ func (m *Model) partFor(name ide.Name) (part *model.Package, field string) {
 	return m.Part(m.Package, name.Of.File, name.Of.Name, "")
 }
 
-var label = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
-
 func (s *shader) CheckName(name ide.Name, spelling string) error {
 	if name.Of.Scope != pipelineScope {
 		return s.File.CheckName(name, spelling)
 	}
-	if !label.MatchString(spelling) {
+	if spelling == "" || !model.IsLabel(spelling) {
 		return fmt.Errorf("`%s` cannot name a pipeline: use letters, digits, _ and -", spelling)
 	}
 	return nil
@@ -213,7 +211,7 @@ func (s *shader) namesAfter(key string) (items []ide.Completion) {
 }
 
 // constantUse finds a constant in the text, since the front end has no name for one that has no value yet.
-var constantUse = regexp.MustCompile(`\bconstants::([\pL\pN_]+)`)
+var constantUse = regexp.MustCompile(`\bconstants::([\w[:^ascii:]]+)`)
 
 // features returns those that the file's conditions name.
 func (s *shader) features() (items []ide.Completion) {

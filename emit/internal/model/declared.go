@@ -108,7 +108,7 @@ func parseSettings(directive *reflect.Directive) (name string, settings []state.
 		setting := state.Setting{Key: key, Value: strings.Trim(value, `"`), KeyAt: at, ValueAt: at}
 		setting.KeyAt.End, setting.ValueAt.Start = at.Start+int32(len(key)), at.End-int32(len(value))
 		switch {
-		case !isSetting && i == 0 && isLabel(key):
+		case !isSetting && i == 0 && IsLabel(key):
 			name = key
 		case !isSetting:
 			faults.Errorf(at, "expected key=value, found `%s`", key)
@@ -140,7 +140,8 @@ func (b *builder) declaration(s *Shader, at reflect.Location, name string, setti
 	return d, ok
 }
 
-func isLabel(name string) bool {
+// IsLabel reports whether a name has only the characters that a directive can give one.
+func IsLabel(name string) bool {
 	return !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '_' && r != '-'
 	})

@@ -38,7 +38,7 @@ func (f *Folder) DeclareFeatures(d *reflect.Directive) (faults diag.List) {
 		added := &Feature{Symbol{Name: naming.Exported(name) + "Feature", File: f.Path(at.Filename()), at: at}, name}
 		first := slices.IndexFunc(f.Choices, func(other *Feature) bool { return other.WGSL == name })
 		switch {
-		case name == "true" || name == "false" || unicode.IsDigit([]rune(name)[0]) || !isLabel(name) || strings.Contains(name, "-"):
+		case name == "true" || name == "false" || unicode.IsDigit([]rune(name)[0]) || !IsLabel(name) || strings.Contains(name, "-"):
 			faults.Errorf(at, "`%s` cannot be the name of a feature", name).Helpf("list names with spaces between them, as in //wgslgen:features skinned normal_map")
 		case first >= 0:
 			f.Choices[first].merge(added.Symbol)

@@ -98,7 +98,7 @@ func SpecializeListed(p *project.Pipeline) (*Specialization, diag.List) {
 			s.settings = append(s.settings, state.Setting{Key: n.Key, Value: n.Text, KeyAt: n.KeyAt, ValueAt: n.At})
 		}
 	}
-	if p.Name == "" || !isLabel(p.Name) {
+	if p.Name == "" || !IsLabel(p.Name) {
 		faults.Errorf(p.At, "`%s` cannot be the name of a pipeline", p.Name)
 	} else if faults == nil && len(s.Files()) == 0 {
 		faults.Errorf(p.At, "the pipeline has no stage").Helpf(`name one with the key vertex, fragment or compute, as in compute = "sum.wgsl:main"`)
