@@ -175,6 +175,15 @@ func (m Mesh) IndirectIndexedEach(args Array[DrawIndexedArgs]) Mesh {
 	return m.indirect(args.span, record.IndexedArgs)
 }
 
+// DrawCount has IndirectEach or IndirectIndexedEach draw only as many elements as the GPU reads from count, and at most all.
+func (m Mesh) DrawCount(count Buffer[uint32]) Mesh {
+	if err := count.span.Misfit; err != nil {
+		return meshOf(record.BrokenMesh(err))
+	}
+	m.m.Counter, m.m.CounterOffset, m.m.Set = count.span.Object, uint32(count.span.Offset), m.m.Set|record.Counted
+	return m
+}
+
 func (m Mesh) indirect(args store.Span, kind record.MeshFlags) Mesh {
 	switch {
 	case args.Misfit != nil:

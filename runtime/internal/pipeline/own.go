@@ -8,7 +8,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/driver"
 )
 
-// Own is a pipeline with which the runtime draws one texture to another, outside any user's pass.
+// Own is a pipeline that the runtime runs for itself, outside any user's pass.
 type Own struct {
 	Layout driver.Handle // of its one group
 	handle driver.Handle
@@ -21,7 +21,19 @@ func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.B
 		Name: fragment, Vertex: builtinStage("triangle", source), Fragment: builtinStage(fragment, source),
 		Groups: []*desc.GroupLayout{{Name: fragment, Bindings: []desc.Binding{texture}}},
 	}, target)
-	p, err := c.Hold(&described, 0, nil)
+	return c.own(ctx, &described)
+}
+
+// OwnKernel is Own for a compute stage that has one storage buffer.
+func (c *Cache) OwnKernel(ctx context.Context, entry, source string) (Own, error) {
+	return c.own(ctx, &plan.Program{Pipeline: desc.Pipeline{
+		Name: entry, Compute: builtinStage(entry, source),
+		Groups: []*desc.GroupLayout{{Name: entry, Bindings: []desc.Binding{{Type: desc.Storage, Visibility: desc.Compute}}}},
+	}})
+}
+
+func (c *Cache) own(ctx context.Context, described *plan.Program) (Own, error) {
+	p, err := c.Hold(described, 0, nil)
 	if err != nil {
 		return Own{}, err
 	}
@@ -39,11 +51,27 @@ func (c *Cache) HoldKernel(entry, source string, group *desc.GroupLayout) (*Prog
 
 // Draw adds a render pass that draws three vertices of one instance.
 func (o Own) Draw(list *driver.List, pass driver.Pass, group driver.Handle, firstVertex, instance int) {
-	list.Commands = append(list.Commands,
-		driver.Command{Op: driver.BeginRenderPass, Args: [driver.MaxOffsets]uint32{uint32(len(list.Passes))}},
-		driver.Command{Op: driver.SetPipeline, Handle: o.handle},
-		driver.Command{Op: driver.SetGroup, Handle: group},
-		driver.Command{Op: driver.Draw, Args: [driver.MaxOffsets]uint32{3, 1, uint32(firstVertex), uint32(instance)}},
-		driver.Command{Op: driver.EndPass})
+	o.add(list, driver.BeginRenderPass, pass, o.Commands(group, Triangle(firstVertex, instance)))
+}
+
+// Dispatch adds a compute pass of some workgroups in a row.
+func (o Own) Dispatch(list *driver.List, label string, group driver.Handle, workgroups int) {
+	dispatch := driver.Command{Op: driver.Dispatch, Args: [driver.MaxOffsets]uint32{uint32(workgroups), 1, 1}}
+	o.add(list, driver.BeginComputePass, driver.Pass{Label: label}, o.Commands(group, dispatch))
+}
+
+// Triangle returns the command that draws three vertices of one instance.
+func Triangle(firstVertex, instance int) driver.Command {
+	return driver.Command{Op: driver.Draw, Args: [driver.MaxOffsets]uint32{3, 1, uint32(firstVertex), uint32(instance)}}
+}
+
+// Commands returns the body of a pass that makes one draw or dispatch.
+func (o Own) Commands(group driver.Handle, work driver.Command) [3]driver.Command {
+	return [...]driver.Command{{Op: driver.SetPipeline, Handle: o.handle}, {Op: driver.SetGroup, Handle: group}, work}
+}
+
+func (Own) add(list *driver.List, begin driver.Op, pass driver.Pass, body [3]driver.Command) {
+	list.Commands = append(list.Commands, driver.Command{Op: begin, Args: [driver.MaxOffsets]uint32{uint32(len(list.Passes))}})
+	list.Commands = append(append(list.Commands, body[:]...), driver.Command{Op: driver.EndPass})
 	list.Passes = append(list.Passes, pass)
 }

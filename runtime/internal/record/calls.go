@@ -156,7 +156,7 @@ func (p *Pipeline) DrawInstances(mesh *Mesh, first unsafe.Pointer, count int, si
 		l.table.Fill(l.join(count), data)
 		return
 	}
-	switch ownCount := mesh.Set&Instanced != 0 || mesh.Args != nil; {
+	switch ownCount := mesh.Set&(Instanced|Counted) != 0 || mesh.Args != nil; {
 	case count > 0 && ownCount:
 		r.fail(errors.New("a draw that brings its instances cannot also be Instanced or Indirect: leave that out, or give the instances as a stream of the mesh"))
 	case count > 0 || ownCount || mesh.Data.check() != nil || slices.ContainsFunc(mesh.Data.layout.Streams, func(s desc.VertexLayout) bool { return s.Instanced }):

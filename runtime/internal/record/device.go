@@ -27,7 +27,8 @@ type Device struct {
 	groups   *bindgroup.Cache
 	bundles  *bundle.Cache
 	meshes   *meshpool.Pool
-	halvers  halvers
+	halvers  ownPipelines[halving]
+	limiters ownPipelines[uint32] // by the size of a draw's arguments
 	fixtures fixtures
 
 	// The limits that frames check often.
@@ -55,8 +56,7 @@ const (
 // NewDevice returns a device with empty caches.
 func NewDevice(d *store.Device, off Optimisations) *Device {
 	return &Device{
-		halvers: halvers{made: map[halving]pipeline.Own{}},
-		Device:  d, Pipelines: pipeline.NewCache(d, off&Batching == 0), Off: off,
+		Device: d, Pipelines: pipeline.NewCache(d, off&Batching == 0), Off: off,
 		groups: bindgroup.NewCache(d), bundles: bundle.NewCache(d), meshes: meshpool.New(d),
 		fixtures:      fixtures{tables: map[string]*store.Memory{}, placeholders: map[placeholder]*store.Memory{}},
 		uniformLimits: bindingLimits{d.Limit("maxUniformBufferBindingSize"), d.Limit("minUniformBufferOffsetAlignment")},

@@ -60,7 +60,7 @@ func useStream(u *usage, s store.Span, stride, end int) (bufferRange, int32, err
 // instances that the draw brings. It reports whether that draws anything.
 func (p *placedMesh) measure(r *Recorder, mesh *Mesh, brought int) (bool, error) {
 	indexed := mesh.Data.layout.Index != 0
-	if mesh.Args != nil {
+	if mesh.Args != nil || mesh.Set&Counted != 0 {
 		return p.measureIndirect(r, mesh, indexed)
 	}
 	count, instances := p.count, p.instances
@@ -131,6 +131,9 @@ func (p *placedMesh) rangeError(mesh *Mesh, count, instances int32) error {
 const plainArgsSize, indexedArgsSize = 16, 20
 
 func (p *placedMesh) measureIndirect(r *Recorder, mesh *Mesh, indexed bool) (_ bool, err error) {
+	if mesh.Args == nil {
+		return false, errors.New("DrawCount is the number of indirect draws: give the mesh their arguments with IndirectEach or IndirectIndexedEach")
+	}
 	if indexed != (mesh.Set&IndexedArgs != 0) {
 		return false, errors.New("a mesh with indices takes IndirectIndexed, and one without takes Indirect")
 	}
@@ -151,5 +154,10 @@ func (p *placedMesh) measureIndirect(r *Recorder, mesh *Mesh, indexed bool) (_ b
 		return false, errors.New("this driver cannot draw an array of indirect arguments: draw each with At")
 	}
 	r.draw.Args[1] = uint32(count)
+	if mesh.Set&Counted != 0 {
+		if err := (copier{r}).limitDraws(store.Span{Object: mesh.Counter, Offset: int(mesh.CounterOffset), Count: counterSize}); err != nil {
+			return false, fmt.Errorf("the draw count: %w", err)
+		}
+	}
 	return true, r.mover.move(copier{r}, mesh.Data, &p.exact.indices)
 }

@@ -54,6 +54,8 @@ type Holdings struct {
 	spare           *store.Memory // see spareBuffer
 	mover           indexMover
 	folder          folder
+	indexCopies     drawBuffers
+	argumentCopies  drawBuffers
 	multi           multiDrawer
 	passes          map[*passHoldings]struct{}
 }
@@ -98,7 +100,9 @@ func (h *Holdings) Release() {
 	h.staging.Release()
 	h.multi.arguments.Release()
 	h.spare.Retire()
-	h.mover.release()
 	h.folder.buffer.Retire()
+	h.mover.row.Retire()
+	h.indexCopies.release()
+	h.argumentCopies.release()
 	h.recording.Shrink()
 }

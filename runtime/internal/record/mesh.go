@@ -16,14 +16,16 @@ import (
 
 // Mesh is some buffers, and how much of them to draw.
 type Mesh struct {
-	Data *MeshData
-	Args *store.Object // of an indirect draw
+	Data    *MeshData
+	Args    *store.Object // of an indirect draw
+	Counter *store.Object // has the number of its draws
 
 	First, Count             int32
 	FirstInstance, Instances int32
 	BaseVertex               int32
 	ArgsOffset               uint32
 	ArgsBytes                int32 // or store.ToEnd
+	CounterOffset            uint32
 	Set                      MeshFlags
 }
 
@@ -54,6 +56,7 @@ const (
 	Instanced                         // Instances is set
 	PlainArgs                         // Args is set, for a mesh with no indices
 	IndexedArgs                       // Args is set, for one with indices
+	Counted                           // Counter is given, though it may be nil
 	Unbounded                         // a range may reach past Count, as no buffer ends there
 	Overrun                           // a range reached past the one that it was taken from, which has Count; First is negative
 )

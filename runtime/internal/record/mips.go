@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
@@ -60,32 +59,16 @@ type halving struct {
 	byAlpha   bool // each colour counts as far as it is opaque
 }
 
-// halvers holds the pipelines that a device has made for halvings.
-type halvers struct {
-	sync.Mutex
-	made map[halving]pipeline.Own
-}
-
 // halver returns the pipeline for a halving. The device keeps it.
 func (d *Device) halver(h halving) (pipeline.Own, error) {
-	d.halvers.Lock()
-	made, ok := d.halvers.made[h]
-	d.halvers.Unlock()
-	if ok {
-		return made, nil
-	}
-	size, axes := "vec2i(textureDimensions(source)), 1", "xy"
-	if h.dimension == desc.D3 {
-		size, axes = "textureDimensions(source)", "xyz"
-	}
-	source := fmt.Sprintf(halveSource, h.dimension, h.byAlpha, size, axes)
-	made, err := d.Pipelines.Own(d.Alive, "halve", source, desc.Binding{Dimension: h.dimension, Sample: desc.UnfilterableFloat}, h.format)
-	if err == nil {
-		d.halvers.Lock()
-		defer d.halvers.Unlock()
-		d.halvers.made[h] = made
-	}
-	return made, err
+	return d.halvers.get(h, func() (pipeline.Own, error) {
+		size, axes := "vec2i(textureDimensions(source)), 1", "xy"
+		if h.dimension == desc.D3 {
+			size, axes = "textureDimensions(source)", "xyz"
+		}
+		source := fmt.Sprintf(halveSource, h.dimension, h.byAlpha, size, axes)
+		return d.Pipelines.Own(d.Alive, "halve", source, desc.Binding{Dimension: h.dimension, Sample: desc.UnfilterableFloat}, h.format)
+	})
 }
 
 // mipMaker draws the mip levels of a texture. Its slices back what it adds to a list.

@@ -13,42 +13,33 @@ import (
 // indices from the start of their buffer, whatever offset they were bound at.
 // There, such a draw gets a copy of them that does start a buffer.
 
-// indexMover makes those copies. They come before the pass, so each mesh of a pass has a buffer of its own.
+// indexMover makes those copies.
 type indexMover struct {
-	buffers []*store.Memory
-	used    int           // by the current pass
-	row     *store.Memory // see shift
+	row *store.Memory // see shift
 }
 
 // rowLength is the number of indices that shift moves at once.
 const rowLength = 2048
 
 // move makes a mesh's indices start a buffer for the rest of the pass, if the device needs that.
-func (v *indexMover) move(c copier, m *MeshData, indices *bufferRange) (err error) {
+func (v *indexMover) move(c copier, m *MeshData, indices *bufferRange) error {
 	if indices.offset == 0 || !c.dev.Info.Quirks.Has(desc.IndirectIgnoresIndexOffset) {
 		return nil
 	}
 	if noted, _ := c.use(m.indices.Object, false); noted.Memory != nil && noted.Memory.Borrowed {
 		return fmt.Errorf("this device's indirect draws take indices only from the start of a buffer, and %q is imported", m.indices.Name)
 	}
-	if v.used == len(v.buffers) {
-		v.buffers = append(v.buffers, nil)
-	}
-	to, size := &v.buffers[v.used], store.RoundUp(int(indices.size), 4)
-	v.used++
-	if *to == nil || (*to).Capacity < size {
-		(*to).Retire()
-		*to, err = c.dev.NewBufferMemory("indices of an indirect draw", size, driver.BufferIndex|driver.BufferCopyDst)
-		if err != nil {
-			return err
-		}
+	size := store.RoundUp(int(indices.size), 4)
+	to, err := c.indexCopies.next(c.dev, "indices of an indirect draw", size, driver.BufferIndex)
+	if err != nil {
+		return err
 	}
 	if indices.offset%4 == 0 {
-		c.add(driver.CopyBuffer, driver.Copy{From: indices.handle, FromOffset: int(indices.offset), To: (*to).Handle, Size: size})
+		c.add(driver.CopyBuffer, driver.Copy{From: indices.handle, FromOffset: int(indices.offset), To: to.Handle, Size: size})
 	} else {
-		err = v.shift(c, *indices, (*to).Handle)
+		err = v.shift(c, *indices, to.Handle)
 	}
-	indices.handle, indices.offset = (*to).Handle, 0
+	indices.handle, indices.offset = to.Handle, 0
 	return err
 }
 
@@ -67,10 +58,4 @@ func (v *indexMover) shift(c copier, from bufferRange, to driver.Handle) (err er
 		c.add(driver.CopyTextureToBuffer, texelCopy(to, at, region, 2*rowLength, 1))
 	}
 	return err
-}
-
-func (v *indexMover) release() {
-	for _, m := range append(v.buffers, v.row) {
-		m.Retire()
-	}
 }

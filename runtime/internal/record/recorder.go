@@ -216,7 +216,7 @@ func (r *Recorder) nextEpoch() {
 
 func (r *Recorder) beginPart() {
 	r.parts++
-	r.body, r.mover.used = r.body[:0], 0
+	r.body, r.indexCopies.used, r.argumentCopies.used = r.body[:0], 0, 0
 }
 
 // recordPass describes a render or compute pass, and makes r.body the commands of its last part.

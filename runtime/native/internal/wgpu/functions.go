@@ -67,6 +67,8 @@ type Functions struct {
 	RenderPassEncoderSetViewport, RenderPassEncoderSetScissorRect                 Func
 	RenderPassEncoderSetBlendConstant, RenderPassEncoderSetStencilReference       Func
 	RenderPassEncoderMultiDrawIndirect, RenderPassEncoderMultiDrawIndexedIndirect Func
+	RenderPassEncoderMultiDrawIndirectCount                                       Func
+	RenderPassEncoderMultiDrawIndexedIndirectCount                                Func
 	RenderPassEncoderBeginOcclusionQuery, RenderPassEncoderEndOcclusionQuery      Func
 	RenderPassEncoderExecuteBundles                                               Func
 	RenderPassEncoderEnd, RenderPassEncoderRelease                                Func
