@@ -43,8 +43,8 @@ func (g *Graph) inner() *frame.Graph {
 	return frame.NewGraph(refusing("the graph is not set: make it with NewGraph"))
 }
 
-// Screen returns the image that a frame is rendered to. Passes can draw to it
-// but not read it. It shows the values that they write as they are, unless SRGB is called.
+// Screen returns the image that a frame is rendered to. Passes can draw to it, read it, and write it as a storage texture of
+// rgba8unorm or rgba16float: the last two cost a derived copy. It shows the values that they write as they are, unless SRGB is called.
 func (g *Graph) Screen() Texture2D[Float] {
 	graph := g.inner()
 	return Texture2D[Float]{graph.Dev, graph.Screen, plan.View{Resource: &graph.Screen.Resource}}

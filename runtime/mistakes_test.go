@@ -72,11 +72,11 @@ func TestMistakesInOrder(t *testing.T) {
 			r.show(t)
 			gen.AddFill(r.g, &inkRed, t)
 		},
-		`reads mip level 1 of "t"`:        func(r *rig) { r.drawAndShow(r.target("t", gpu.Mips(2))) },
-		"the screen can only be drawn to": func(r *rig) { r.drawAndShow(r.g.Screen()) },
-		"can only be read":                func(r *rig) { r.drawAndShow(r.target("t").Previous()) },
-		"which no pass writes":            func(r *rig) { r.show(r.target("t").Previous()) },
-		"has no previous frame":           func(r *rig) { r.show(r.texture("R").Previous()) },
+		`reads mip level 1 of "t"`:         func(r *rig) { r.drawAndShow(r.target("t", gpu.Mips(2))) },
+		`it reads "screen" as the binding`: func(r *rig) { r.show(r.g.Screen()) },
+		"can only be read":                 func(r *rig) { r.drawAndShow(r.target("t").Previous()) },
+		"which no pass writes":             func(r *rig) { r.show(r.target("t").Previous()) },
+		"has no previous frame":            func(r *rig) { r.show(r.texture("R").Previous()) },
 		"which no pass writes or resolves to": func(r *rig) {
 			depth := r.depth()
 			r.depthPass(depth, gen.LooseVertexStage()).Multisample()
@@ -203,14 +203,14 @@ func TestMistakesInCopies(t *testing.T) {
 	depth := func(r *rig, f gpu.Format[gpu.Depth]) depthTex { return gpu.NewTexture(r.dev, "depth", f, 4, 1) }
 	r := newRig(t)
 	r.eachIsRefused(map[string]func(*rig){
-		"the source is not set":           func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), nil) },
-		"draw a full-screen pass":         func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.texture("RR")) },
-		"pick one with Mip":               func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), r.texture("RR", gpu.Mips(2))) },
-		"cannot copy to a buffer":         func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), depth(r, gpu.Depth24Plus)) },
-		"cannot copy from a buffer":       func(r *rig) { gpu.AddCopy(r.g, "copy", depth(r, gpu.Depth32Float), bytes(r)) },
-		"cannot upload to":                func(r *rig) { gpu.AddUpload(r.g, "upload", depth(r, gpu.Depth32Float), func() {}) },
-		"samples cannot be copied":        func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.texture("R").Samples()) },
-		"the screen can only be drawn to": func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.g.Screen()) },
+		"the source is not set":     func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), nil) },
+		"draw a full-screen pass":   func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.texture("RR")) },
+		"pick one with Mip":         func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), r.texture("RR", gpu.Mips(2))) },
+		"cannot copy to a buffer":   func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), depth(r, gpu.Depth24Plus)) },
+		"cannot copy from a buffer": func(r *rig) { gpu.AddCopy(r.g, "copy", depth(r, gpu.Depth32Float), bytes(r)) },
+		"cannot upload to":          func(r *rig) { gpu.AddUpload(r.g, "upload", depth(r, gpu.Depth32Float), func() {}) },
+		"samples cannot be copied":  func(r *rig) { gpu.AddCopy(r.g, "copy", r.texture("R"), r.texture("R").Samples()) },
+		"the screen's bytes differ": func(r *rig) { gpu.AddCopy(r.g, "copy", bytes(r), r.g.Screen()) },
 		"only together with its depth": func(r *rig) {
 			gpu.AddCopy(r.g, "copy", gpu.StencilOf(depth(r, gpu.Depth24PlusStencil8)), gpu.StencilOf(depth(r, gpu.Depth24PlusStencil8)))
 		},

@@ -66,7 +66,7 @@ var errOffscreenClosed = fmt.Errorf("cannot use the offscreen surface: %w", ErrC
 
 // Acquire is called by Render.
 func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) (driver.Handle, error) {
-	m, err := s.acquire(on, f, width, height, false)
+	m, err := s.acquire(on, f, width, height)
 	if err != nil {
 		return 0, err
 	}
@@ -75,7 +75,7 @@ func (s *Offscreen) Acquire(on driver.Device, f desc.Format, width, height int) 
 
 // AcquireTwins is called by Render.
 func (s *Offscreen) AcquireTwins(on driver.Device, width, height int) (plain, srgb driver.Handle, err error) {
-	m, err := s.acquire(on, s.orNone().srgb, width, height, true)
+	m, err := s.acquire(on, s.orNone().srgb, width, height)
 	if err == nil {
 		plain, err = m.PlainView()
 	}
@@ -85,7 +85,7 @@ func (s *Offscreen) AcquireTwins(on driver.Device, width, height int) (plain, sr
 	return plain, srgb, err
 }
 
-func (s *Offscreen) acquire(on driver.Device, f desc.Format, width, height int, twin bool) (*store.Memory, error) {
+func (s *Offscreen) acquire(on driver.Device, f desc.Format, width, height int) (*store.Memory, error) {
 	s = s.orNone()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -96,8 +96,8 @@ func (s *Offscreen) acquire(on driver.Device, f desc.Format, width, height int, 
 		return nil, errors.New("the offscreen surface was made on another device")
 	}
 	s.acquired = s.shown
-	if o := s.shown.o; o == nil || o.Format != f || twin && !o.Twin || o.Size != (plan.Size{Width: width, Height: height}) {
-		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height, TextureOption{apply: func(o *declaration) { o.Twin = twin }})
+	if o := s.shown.o; o == nil || o.Format != f || o.Size != (plan.Size{Width: width, Height: height}) {
+		s.acquired = NewTexture(s.dev, "screen", Format[Float](f), width, height)
 	}
 	m := s.acquired.o.Memory()
 	if m == nil {

@@ -87,6 +87,7 @@ func NewComputePass(g *Graph, name string) ComputePass {
 // all of a buffer to the start of another. Between a buffer and a texture, the
 // texels are tightly packed. The screen takes a 2D texture of floats or depths, of any size.
 // It shows the nearest texel in each pixel, encoded once if either side or both are sRGB.
+// A copy from the screen draws its colours on a 2D texture of floats, of any size and format.
 func AddCopy(g *Graph, name string, to, from Resource) *Pass {
 	p := newPass(g, name, plan.Copy)
 	p.inner().Copies(bindingOf(to), bindingOf(from))

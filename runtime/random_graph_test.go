@@ -219,8 +219,12 @@ func (p *simPart) String() string { return fmt.Sprintf("%s part %d", p.name, sli
 
 // source returns something that the next pass may read. Often that is its own target.
 func (s *sim) source(target *simPart) simRead {
-	if target != nil && target != s.screen && target.readable() && s.oneIn(3) {
+	if target != nil && target.readable() && s.oneIn(3) {
 		return simRead{simPart: target}
+	}
+	if s.screen.hasWriter && target != nil && s.oneIn(4) {
+		s.sources = append(s.sources, s.screen)
+		return simRead{simPart: s.screen}
 	}
 	p := simPick(s, simWhere(s.colors, func(p *simPart) bool { return p.readable() || p.life == simHistory }))
 	s.sources = append(s.sources, p)
@@ -270,7 +274,7 @@ func (s *sim) addPass() {
 	simPick(s, []func(){
 		s.addFill, s.addChain, s.addMerge, s.addMerge, s.addMerge, s.addPartial, s.addSplit, s.addSound, s.addScatter, s.addTally, s.addSpread,
 		s.addSmooth, s.addSmooth, s.addCopy, s.addRectCopy, s.addEffect, s.addArrayCopy, s.addUpload, s.addBufferUpload, s.addTiles, s.addTiles, s.addTiles,
-		s.addLayers, s.addDispatches,
+		s.addLayers, s.addDispatches, s.addArrayClear,
 	})()
 	s.sources = nil // of a pass that found no target
 }
@@ -286,7 +290,7 @@ func (s *sim) addLayers() {
 // addDispatches adds compute passes that may share one too.
 func (s *sim) addDispatches() {
 	for range 2 + s.IntN(3) {
-		simPick(s, []func(){s.addTally, s.addTally, s.addScatter})()
+		simPick(s, []func(){s.addTally, s.addTally, s.addScatter, s.addArrayClear})()
 	}
 }
 
@@ -531,7 +535,7 @@ func (s *sim) addSound() {
 }
 
 func (s *sim) addScatter() {
-	target := simPick(s, s.colors)
+	target := s.drawTarget()
 	in := s.inputs(target)
 	stir, vary := s.stir()
 	pass := model.AddScatter(s.graph, in.group(), model.StoredGroup{Stored: target.color}, stir, gpu.Over(target.color))
@@ -602,6 +606,13 @@ func (s *sim) addArrayCopy() {
 		s.add(&simPass{Pass: pass, run: func() { copy(to.values, from.values[:simScratchLength]) }},
 			fmt.Sprint("copy array ", slices.Index(s.arrays, from), " to ", slices.Index(s.arrays, to)))
 	}
+}
+
+func (s *sim) addArrayClear() {
+	to, first := simPick(s, s.arrays), s.IntN(simScratchLength)
+	pass := gpu.AddClear(s.graph, "", to.array.Slice(first, simScratchLength))
+	to.hasWriter = true
+	s.add(&simPass{Pass: pass, run: func() { clear(to.values[first:simScratchLength]) }}, fmt.Sprint("clear array ", slices.Index(s.arrays, to), " from ", first))
 }
 
 func (s *sim) addUpload() {

@@ -35,6 +35,10 @@ type entries struct {
 	commands []driver.Command
 }
 
+func (l *ledger) CreateOcclusionQueries(label string, count int) (driver.Handle, error) {
+	return l.Device.(driver.OcclusionQuerier).CreateOcclusionQueries(label, count)
+}
+
 func (l *ledger) note(label string, err error, add func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

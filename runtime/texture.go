@@ -195,6 +195,13 @@ func (t Texture[K, D]) Samples() Texture[K, DimMultisampled] {
 	return Texture[K, DimMultisampled](t)
 }
 
+// Encoded returns a view of an sRGB texture in the matching format that is not sRGB: shaders load and draw its
+// encoded values with no conversion, as a pass that is [RenderPass.Encoded] wants them. Any other texture stays as it is.
+func (t Texture[K, D]) Encoded() Texture[K, D] {
+	t.view = t.view.OfEncoded()
+	return t
+}
+
 // AsFloat returns a view of a depth texture for a binding of floats, which must not filter it.
 func AsFloat[D Dimension](t Texture[Depth, D]) Texture[Float, D] { return Texture[Float, D](t) }
 

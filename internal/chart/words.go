@@ -111,6 +111,9 @@ func part(p *plan.Plan, use *plan.Use) string {
 	if use.Stencil {
 		text += ".stencil"
 	}
+	if use.Format() != r.Format {
+		text += ".encoded"
+	}
 	return text
 }
 

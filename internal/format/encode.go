@@ -28,7 +28,7 @@ func EncoderOf(f desc.Format) Encoder {
 		}
 		for c, value := range v[:info.Channels] {
 			if srgb && c < 3 {
-				value = encodeSRGB(value)
+				value = EncodeSRGB(value)
 			}
 			to = binary.LittleEndian.AppendUint32(to, bitsOf(value))[:len(to)+size]
 		}
@@ -73,7 +73,8 @@ func half(v float64) uint32 {
 	return uint32(float16.Fromfloat32(float32(v)).Bits())
 }
 
-func encodeSRGB(v float64) float64 {
+// EncodeSRGB returns the sRGB encoding of a linear value.
+func EncodeSRGB(v float64) float64 {
 	if v <= 0.0031308 {
 		return 12.92 * v
 	}

@@ -23,7 +23,7 @@ func (ps *pass) checkAttachments() driver.Attachments {
 	cost := 0
 	for location, v := range ps.Colors {
 		if a := ps.attach(v, Color, location); a != nil {
-			shape.Colors[location] = v.Resource.Format
+			shape.Colors[location] = v.Format()
 			align := max(1, a.image.info.Align)
 			cost = (cost+align-1)/align*align + a.image.info.Cost
 		}
@@ -55,18 +55,26 @@ func (ps *pass) hasTargets() bool {
 func (ps *pass) checkEncoded(formats []desc.Format) {
 	at := slices.IndexFunc(ps.Colors, func(v View) bool { return v.isSet() && v.Resource.Life == Screen })
 	switch s := ps.site; {
-	case !ps.Encoded && (at < 0 || !ps.StandsIn || !ps.original().Encoded):
+	case !ps.Encoded && (at < 0 || !ps.Colors[at].Encoded && !(ps.StandsIn && ps.original().Encoded)):
 	case at < 0:
-		s.fail("it writes encoded values, but not to the screen: for a target, use a format that is not sRGB")
+		s.fail("it writes encoded values, but not to the screen: for a target, draw to its Encoded view, or use a format that is not sRGB")
 	case formats[at] == driver.HDRFormat:
 		s.fail("it writes encoded values, but an HDR screen takes only linear ones: draw them to a target, and decode that in a shader")
-	case !format.IsSRGB(formats[at]): // the screen takes them as it is
-	case ps.Multisample:
-		s.fail("it writes encoded values to an sRGB screen, so it cannot be multisampled")
 	default:
-		ps.encoded, formats[at] = true, format.Linear(formats[at])
+		formats[at] = format.Linear(formats[at])
+		for _, a := range ps.accesses {
+			a.Encoded = a.Encoded || a.role == Color && a.location == at
+		}
+	}
+	for _, a := range ps.accesses {
+		if ps.Multisample && a.role == Color && a.skipsEncoding() {
+			ps.site.on(a.Resource).fail("it writes encoded values to %q, which is sRGB, so it cannot be multisampled", a.Resource.Name)
+		}
 	}
 }
+
+// skipsEncoding reports whether a view has another format than its texture.
+func (v View) skipsEncoding() bool { return v.Format() != v.Resource.Format }
 
 // checkShaded refuses a pass that draws, though nothing in the graph ever puts a colour in its colour targets.
 func (ps *pass) checkShaded() {

@@ -129,7 +129,7 @@ func (ps *pass) use(v View) {
 	}
 	for b := range ps.bindings() {
 		a.sampled = a.sampled || b.Sample == desc.Float
-		if b.Access == desc.ReadOnly && b.Format == v.Resource.Format {
+		if b.Access == desc.ReadOnly && b.Format == v.Resource.Format && v.Resource.Life != Screen {
 			a.usage |= usageOf(b)
 		}
 	}
@@ -194,6 +194,8 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 
 func (s site) checkStorage(b *desc.Binding, v View) {
 	switch r := v.Resource; {
+	case r.Life == Screen:
+		s.checkScreenStorage(b, v)
 	case r.Format != b.Format:
 		s.fail("the binding %q is %s, but %q is %s: a storage texture has the format that its shader names", b.Name, b.Format, r.Name, r.Format)
 	case v.Mips != 1:

@@ -5,7 +5,7 @@
 // Make runs these stages, a file each: check every pass and gather its accesses
 // (pass.go, attachment.go, copy.go, pipeline.go, binding.go), check their order
 // (order.go) and their depth tests (depth.go), drop what reaches nothing
-// (drop.go), derive the steps (schedule.go), let targets share textures (share.go),
+// (drop.go), derive the steps (schedule.go, screen.go), let targets share textures (share.go),
 // and let neighbouring steps share a pass (merge.go).
 //
 // It also holds the rules that the runtime and the generator have in common:

@@ -29,7 +29,8 @@ type image struct {
 
 	// By subresource, for the stage that is running.
 	marks []mark
-	store int // where its contents are now
+	store int  // where its contents are now
+	aside bool // of the screen: that store is a transient texture, in the format of the field texture
 }
 
 // imageKey names an image. Each subresource has a Samples plane of its own.

@@ -67,7 +67,7 @@ func (p *planner) canFollow(earlier []Step, step *Step) bool {
 		return true
 	}
 	// A render pass is one usage scope, in which no draw is sure to see what another has written through a binding.
-	return step.Kind == Render && before.Encoded == step.Encoded && goesOnWith(before.Uses, step.Uses) &&
+	return step.Kind == Render && goesOnWith(before.Uses, step.Uses) &&
 		!p.passes[before.Pass].mayWriteBindings() && !p.passes[step.Pass].mayWriteBindings() &&
 		!slices.ContainsFunc(step.Uses, func(use Use) bool { return use.Role == Resolve && p.mayRead(earlier, &use) })
 }
@@ -113,5 +113,5 @@ func (use *Use) loads(earlier *Use) bool {
 		return second.Load == first.Load
 	}
 	return use.Role == earlier.Role && use.Location == earlier.Location && use.Store == earlier.Store && use.Range == earlier.Range &&
-		follows(earlier.Ops, use.Ops) && follows(earlier.StencilOps, use.StencilOps)
+		use.Format() == earlier.Format() && follows(earlier.Ops, use.Ops) && follows(earlier.StencilOps, use.StencilOps)
 }

@@ -220,7 +220,7 @@ func unresolvable(r *Resource) string {
 func (ps *pass) refuseUnwritten(a *access, sub Range) {
 	s, name := ps.siteOf(a), ps.site.current(a.Resource).describe(sub)
 	switch later := a.image.changes && len(a.image.marks) == 1; {
-	case later && !a.image.Buffer && a.Plane == Current && a.role != DepthStencil:
+	case later && !a.image.Buffer && a.Plane == Current && a.role != DepthStencil && a.Resource.Life != Screen:
 		s.fail("it reads %s as %s before any pass has written it: add the writer first, or read its previous frame", name, a)
 	case later:
 		s.fail("it reads %s as %s before any pass has written it: add the writer first", name, a)

@@ -15,7 +15,6 @@ type pass struct {
 	programs []Program
 	faulty   bool // it has a fault, or uses a resource that has one
 	runs     bool
-	encoded  bool // see Step
 }
 
 // access is a pass's use of an image.
@@ -64,6 +63,9 @@ func (p *planner) checkPass(index int, declared *Pass) *pass {
 	ps.deriveWrites()
 	ps.checkStandIn()
 	ps.checkHazards()
+	if p.failed == failed {
+		ps.checkScreenFormats()
+	}
 	ps.faulty = ps.faulty || p.failed > failed
 	if ps.faulty && ps.Depth.Resource != nil {
 		p.doubtful[ps.Depth.Resource] = true // what it does to that follows from its pipelines' state
@@ -103,7 +105,7 @@ func (ps *pass) admit(s site, a *access) bool {
 		return false
 	}
 	a.image = declaration.image(a.View)
-	return !a.image.broken && (ps.Kind == Probe && a.Resource.Life == Screen || s.checkAllowed(a)) && ps.checkRectUse(s, a)
+	return !a.image.broken && s.checkAllowed(a) && ps.checkRectUse(s, a)
 }
 
 // withdraw takes back the latest access, which was refused.
@@ -129,8 +131,8 @@ func (s site) checkAllowed(a *access) bool {
 		return true // they are the graph's own
 	case a.writes && a.Plane == Previous:
 		s.fail("the previous frame of %q can only be read", r.Name)
-	case r.Life == Screen && a.usage != driver.TextureAttachment:
-		s.fail("the screen can only be drawn to: use a target here, and copy that to the screen")
+	case r.Life == Screen && a.usage&(driver.TextureCopySrc|driver.TextureCopyDst) != 0:
+		s.fail("the screen's bytes differ between devices, so it can be copied only to and from all of a 2d target of floats: go through one")
 	case r.Forbidden&a.usage != 0:
 		s.forbid(a.usage, r)
 	default:

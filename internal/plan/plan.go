@@ -42,14 +42,14 @@ type Step struct {
 	Name string
 	Kind Kind
 	Pass int // its index in the graph, or Derived
-	// Encoded says that it draws to an sRGB screen through a view that does not encode.
+	// Encoded says that it draws to the sRGB image of a surface through a view that does not encode.
 	Encoded bool
 	// MergedAs, unless it is empty, says that it can go on in the WebGPU pass of the step before, and is the label for that pass.
 	MergedAs string
 	Uses     []Use
 }
 
-// Derived is the Pass of a step that the planner added.
+// Derived is the Pass of a step that the planner added. A derived render step clears its first use, and draws its second on that if it has one.
 const Derived = -1
 
 // Role is what a step does with a resource.

@@ -16,12 +16,17 @@ func (p *planner) schedule() {
 	for _, im := range p.order {
 		im.begin()
 	}
+	last := p.lastToBindScreen()
 	for i, ps := range p.passes {
 		if ps.runs {
+			p.placeScreen(ps, i <= last)
 			p.schedulePass(i, ps)
 		}
 	}
 	for _, im := range p.order {
+		if im.life == Screen {
+			p.moveScreen(im, im.Format, false, true)
+		}
 		if im.life == Kept || im.life == Screen {
 			p.finish(im)
 		}
@@ -69,7 +74,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 		}
 	}
 	readFrom := p.separate(ps)
-	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index, Encoded: ps.encoded, Uses: make([]Use, 0, len(ps.accesses))}
+	step := Step{Name: ps.Name, Kind: ps.Kind, Pass: index, Uses: make([]Use, 0, len(ps.accesses))}
 	var after []Step
 	for _, a := range ps.accesses {
 		use := Use{View: a.View, Role: a.role, Writes: a.writes, Location: a.location, Store: p.storeOf(a.image)}
@@ -79,6 +84,7 @@ func (p *planner) schedulePass(index int, ps *pass) {
 		}
 		if a.isAttachment() {
 			ps.deriveOps(&use, a, separated)
+			step.Encoded = step.Encoded || a.image.isSurface() && a.skipsEncoding()
 		}
 		if a.role == Resolve && a.Layer > 0 && a.Resource.Forbidden&driver.TextureCopyDst == 0 {
 			after = append(after, p.resolveAside(&use, a.image))
@@ -117,6 +123,10 @@ func (ps *pass) deriveOps(use *Use, a *access, sampled bool) {
 		ops.Load, use.Clear = driver.LoadClear, ps.site.clearValue(a.Resource)
 		if a.clear != nil {
 			use.Clear = *a.clear
+		} else if a.skipsEncoding() { // the target's own clear colour is linear
+			for c, linear := range use.Clear[:3] {
+				use.Clear[c] = format.EncodeSRGB(linear)
+			}
 		}
 	}
 	if a.role == Color {
@@ -169,7 +179,7 @@ func (p *planner) separate(ps *pass) map[*image]int {
 		if readFrom == nil {
 			readFrom = map[*image]int{}
 		}
-		if w.replaces && im.life == Transient && len(im.marks) == 1 {
+		if w.replaces && (im.life == Transient || im.aside) && len(im.marks) == 1 {
 			readFrom[im] = p.storeOf(im)
 			im.store = -1 // ping-pong: the result goes to a new texture
 		} else {
@@ -246,7 +256,7 @@ func (p *planner) storeOf(im *image) int {
 		im.store = p.newStore(im.texture, im.texture.Label)
 		if store := &p.plan.Stores[im.store]; im.Buffer {
 			*store = Store{Resource: im.Resource, bufferBytes: p.bytesOf(im.Resource), UnfinishedBy: im.unfinishedBy, Holds: []string{im.Name}}
-		} else if im.life != Transient {
+		} else if im.life != Transient && !im.aside {
 			store.Resource, store.Plane, store.History = im.Resource, im.plane, im.history
 		}
 	}

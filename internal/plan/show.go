@@ -49,12 +49,12 @@ var Show = &desc.Pipeline{Name: "copy", Groups: showGroups, Fragment: showStage(
 // encodeStage stands in for Show's where loading a texel undoes an sRGB encoding that the screen would not redo.
 var encodeStage = showStage("encode")
 
-// CopyPass returns the pass that copies one view to another. To the screen, it draws Show.
+// CopyPass returns the pass that copies one view to another. To the screen or from it, it draws Show.
 func CopyPass(name string, to, from View) Pass {
-	if !to.isSet() || to.Resource.Life != Screen {
-		return Pass{Name: name, Kind: Copy, From: from, To: to}
+	if to.isSet() && (to.Resource.Life == Screen || from.isSet() && from.Resource.Life == Screen && takesDraw(to, from)) {
+		return showPass(name, to, from)
 	}
-	return showPass(name, to, from)
+	return Pass{Name: name, Kind: Copy, From: from, To: to}
 }
 
 // showPass returns a pass that draws the nearest texel of one view in each pixel of another.
@@ -91,7 +91,7 @@ func (s site) checkShown(p *Program, from View) bool {
 	case cmp.Or(from.Dimension, r.Dimension, desc.D2) != desc.D2:
 		s.fail("%s: pick a layer of %q", rule, r.Name)
 	default:
-		if to.Resource.Life == Screen && format.IsSRGB(r.Format) && !format.IsSRGB(p.Colors[0]) {
+		if to.Resource.Life == Screen && format.IsSRGB(from.Format()) && !format.IsSRGB(p.Colors[0]) {
 			p.Fragment = encodeStage
 		}
 		return true

@@ -39,6 +39,15 @@ type View struct {
 	Rect      Rect
 	Dimension desc.Dimension // empty means the resource's
 	Stencil   bool           // it reads the stencil aspect
+	Encoded   bool           // it skips the conversion of an sRGB format
+}
+
+// Format returns the format in which a view shows its texels.
+func (v View) Format() desc.Format {
+	if v.Encoded {
+		return format.Linear(v.Resource.Format)
+	}
+	return v.Resource.Format
 }
 
 func (v View) isSet() bool { return v.Resource != nil }
@@ -84,6 +93,12 @@ func (v View) OfSamples() View {
 // OfStencil returns the stencil aspect of a view.
 func (v View) OfStencil() View {
 	v.Stencil = true
+	return v
+}
+
+// OfEncoded returns a view without the conversion of an sRGB format.
+func (v View) OfEncoded() View {
+	v.Encoded = true
 	return v
 }
 

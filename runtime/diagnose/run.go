@@ -87,7 +87,7 @@ func (e *examiner) newScreen() (*store.Memory, error) {
 		return nil, nil
 	}
 	t := scratch(p.Stores[at].Resource.Format, p.Screen, 1)
-	t.Usage, t.Twin = t.Usage|driver.TextureCopySrc, slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Encoded })
+	t.Usage |= driver.TextureCopySrc
 	return e.dev.NewTextureMemory(t)
 }
 

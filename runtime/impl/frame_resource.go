@@ -127,6 +127,8 @@ func narrow(t texture, part expand.Part) gpu.Resource {
 		return t.Previous()
 	case "samples":
 		return t.Samples()
+	case "encoded":
+		return t.Encoded()
 	case "stencil":
 		return gpu.StencilOf(gpu.Texture2D[gpu.Depth](t))
 	}

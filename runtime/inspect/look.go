@@ -27,8 +27,6 @@ type look struct {
 	download *readback.Download
 }
 
-func (l *look) isAtScreen() bool { return l.span.Life == plan.Screen }
-
 // reach notes the object's state, when the recording has come to the look's place.
 func (l *look) reach() { l.memory, l.length = l.span.Memory(), l.span.Length() }
 
@@ -37,9 +35,6 @@ func (l *look) start(w *watcher, in record.Input) (*readback.Download, error) {
 	m := l.memory
 	if uses := l.Step.Uses; len(uses) > 0 {
 		m, l.view.Plane = in.Stores[uses[0].Store], uses[0].Plane
-	}
-	if m == nil && l.isAtScreen() && w.screen != nil {
-		m = w.screen.memory
 	}
 	switch {
 	case m == nil:

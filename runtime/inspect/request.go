@@ -138,11 +138,6 @@ func (s *Server) serve(shown *gpu.Frame, surface driver.Surface) error {
 			in.Printer = r.listener.printerOn(f.Device())
 		}
 	}
-	if surface != nil && slices.ContainsFunc(w.looks, (*look).isAtScreen) {
-		w.screen = &standIn{Surface: surface, dev: f.Device()}
-		in.Screen = w.screen
-		defer w.screen.retire()
-	}
 	submitted, err := f.Inspect(surface, in)
 	if submitted {
 		s.publish(shown, w.survey)

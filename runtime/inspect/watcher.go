@@ -18,7 +18,6 @@ type watcher struct {
 	shaders *shaders
 	looks   []*look
 	edits   []edit
-	screen  *standIn // nil unless a look is at the screen
 
 	steps   []step
 	current step

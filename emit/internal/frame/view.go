@@ -32,6 +32,7 @@ var narrowings = map[string]narrowing{
 	"box":      {"box(x, y, z, width, height, depth)", 6, "", func(v plan.View, a []int) plan.View { return v.OfBox(a[0], a[1], a[2], a[3], a[4], a[5]) }},
 	"previous": {"previous", 0, "", func(v plan.View, _ []int) plan.View { return v.OfPrevious() }},
 	"samples":  {"samples", 0, "TextureMultisampled", func(v plan.View, _ []int) plan.View { return v.OfSamples() }},
+	"encoded":  {"encoded", 0, "", func(v plan.View, _ []int) plan.View { return v.OfEncoded() }},
 	"stencil":  {"stencil", 0, "", func(v plan.View, _ []int) plan.View { return v.OfStencil() }},
 }
 

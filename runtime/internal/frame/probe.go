@@ -24,7 +24,6 @@ type Inspection struct {
 	// Watcher must submit each command once. It is told of a probe as of a step with no pass.
 	Watcher record.Watcher
 	Probes  []*Probe
-	Screen  driver.Surface  // is drawn on in place of the surface, unless it is nil
 	Printer *record.Printer // in place of the device's, unless it is nil
 }
 
@@ -45,9 +44,6 @@ var ErrStale = errors.New("the frame has changed meanwhile")
 func (f *Frame) Inspect(surface driver.Surface, in Inspection) (submitted bool, _ error) {
 	err := f.whileRendering(surface, func(r rendering) (err error) {
 		r.schedule, r.watcher, r.faithful, r.printer = f.withProbes(r.schedule, in.Probes), in.Watcher, true, in.Printer
-		if in.Screen != nil {
-			r.surface = in.Screen
-		}
 		submitted, err = f.submit(r)
 		return err
 	})

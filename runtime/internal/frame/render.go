@@ -147,8 +147,7 @@ func (f *Frame) submit(r rendering) (submitted bool, err error) {
 	return submitted, cmp.Or(err, r.surface.Present())
 }
 
-// ErrNoTwins is the error for a surface that is no driver.TwinSurface, in a frame that needs one.
-var ErrNoTwins = errors.New("this surface cannot take both linear and encoded values: leave out SRGB, and encode in the shaders")
+var errNoTwins = errors.New("this surface cannot take both linear and encoded values: leave out SRGB, and encode in the shaders")
 
 // acquire takes the screen's image, with a view that does not encode if some step needs one.
 func (f *Frame) acquire(r rendering) (view, encoded driver.Handle, err error) {
@@ -158,7 +157,7 @@ func (f *Frame) acquire(r rendering) (view, encoded driver.Handle, err error) {
 	case ok && f.dev.Info.Twins:
 		encoded, view, err = twins.AcquireTwins(f.dev.Driver, f.screen.Width, f.screen.Height)
 	default:
-		err = ErrNoTwins
+		err = errNoTwins
 	}
 	return view, encoded, err
 }

@@ -40,7 +40,7 @@ func (f *Frame) allocate(s *schedule) error {
 }
 
 func shapeOf(t driver.Texture) driver.Texture {
-	t.Label, t.Usage = "", 0
+	t.Label, t.Usage, t.Twin = "", 0, false
 	return t
 }
 

@@ -69,7 +69,7 @@ func (t *target) CheckRead(hasMemory bool) error {
 		return fmt.Errorf("the scratch array %q has no contents until a frame that uses it has been rendered: "+
 			"if no pass reads it, call Keep on the one that writes it. Run releases scratch arrays, so there use NewArray", t.Name)
 	case t.Life == plan.Screen:
-		return errors.New("the screen cannot be read: render to an Offscreen, and take its Image")
+		return errors.New("only a pass can read the screen: render to an Offscreen, and take its Image")
 	case t.Life == plan.Kept:
 		return fmt.Errorf("%q has no contents yet, or its frames are closed: use it in a pass, and render first", t.Name)
 	}

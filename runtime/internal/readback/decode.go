@@ -46,7 +46,7 @@ func (form Form) decoding(v plan.View) (desc.Format, string) {
 		return floatFormat, "texel"
 	}
 	to, scale := byteFormat, ""
-	if format.IsSRGB(v.Resource.Format) || form == AsScreen && v.Resource.Format == driver.HDRFormat {
+	if format.IsSRGB(v.Format()) || form == AsScreen && v.Resource.Format == driver.HDRFormat {
 		to = byteFormat + "-srgb"
 	}
 	if v.Stencil || info.Sample == desc.Uint || info.Sample == desc.Sint {
@@ -147,7 +147,7 @@ func (r *Reader) decode(ctx context.Context, m *store.Memory, v plan.View, form 
 	}
 	defer decoded.Retire()
 	to, toErr := decoded.View(store.OneImage, desc.D2, driver.AllAspects)
-	from, fromErr := m.View(v.Range, t.Dimension, store.AspectOf(v))
+	from, fromErr := m.ViewOf(v, t.Dimension, store.AspectOf(v))
 	if err := errors.Join(toErr, fromErr); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -228,6 +229,9 @@ func (r *Reader) texels(m *store.Memory, v plan.View, list driver.List) (*Downlo
 	dl := &Download{
 		reader: r, name: v.Resource.Name, row: row, pitch: store.RoundUp(row, store.RowAlignment), rows: rows * region.Size[2],
 		Width: region.Size[0], Height: region.Size[1], format: m.Texture.Format,
+	}
+	if v.Encoded {
+		dl.format = format.Linear(dl.format)
 	}
 	return dl.start(func(staging driver.Handle) driver.List {
 		list.Commands = append(list.Commands, driver.Command{Op: driver.CopyTextureToBuffer})

@@ -51,6 +51,6 @@ func (r *Recorder) attachmentView(use *plan.Use) (view driver.Handle, slice int,
 	if m.Texture.Dimension == desc.D3 {
 		slice = use.Layer
 	}
-	view, err = m.View(use.Range, desc.D2, driver.AllAspects)
+	view, err = m.ViewOf(use.View, desc.D2, driver.AllAspects)
 	return view, slice, err
 }

@@ -28,7 +28,8 @@ type Device struct {
 	bundles  *bundle.Cache
 	meshes   *meshpool.Pool
 	halvers  ownPipelines[halving]
-	limiters ownPipelines[uint32] // by the size of a draw's arguments
+	movers   ownPipelines[desc.Format] // of the screen's contents, by the format that they go to
+	limiters ownPipelines[uint32]      // by the size of a draw's arguments
 	fixtures fixtures
 
 	// The limits that frames check often.

@@ -153,7 +153,7 @@ func (g *liveGroup) textureEntry(r *Recorder, b *desc.Binding, with *Binding, sa
 		return driver.GroupEntry{}, err
 	}
 	r.needs.texture(b, with.Format)
-	handle, err := m.View(view.Range, view.Dimension, store.AspectOf(view))
+	handle, err := m.ViewOf(view, view.Dimension, store.AspectOf(view))
 	return driver.GroupEntry{Kind: driver.KindView, Handle: handle}, err
 }
 

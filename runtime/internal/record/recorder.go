@@ -225,6 +225,9 @@ func (r *Recorder) recordPass() {
 	if r.step.Kind == plan.Render {
 		r.err = r.attach(&r.described)
 	}
+	if r.pass == nil && len(r.step.Uses) > 1 && r.err == nil {
+		r.err = r.moveScreen()
+	}
 	if r.pass != nil && r.err == nil {
 		r.beginSegments()
 		r.constantSet = false

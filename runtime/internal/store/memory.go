@@ -68,6 +68,7 @@ func (d *Device) NewTextureMemory(t driver.Texture) (*Memory, error) {
 	if err := d.Err(); err != nil {
 		return nil, fmt.Errorf("making texture %q: %w", t.Label, err)
 	}
+	t.Twin = d.Info.Twins && format.IsSRGB(t.Format) // any frame may take its Encoded view
 	handle, err := d.Driver.CreateTexture(t)
 	if err != nil {
 		return nil, fmt.Errorf("making texture %q: %w", t.Label, err)
@@ -96,9 +97,25 @@ func (m *Memory) View(r plan.Range, dimension desc.Dimension, aspect driver.Aspe
 	return m.view(r, dimension, aspect, "")
 }
 
-// PlainView returns a view of a 2D sRGB texture with Twin, which does not encode.
-func (m *Memory) PlainView() (driver.Handle, error) {
-	return m.view(OneImage, desc.D2, driver.AllAspects, format.Linear(m.Texture.Format))
+// ViewOf is View for what a plan's view shows, which may skip an sRGB conversion.
+func (m *Memory) ViewOf(v plan.View, dimension desc.Dimension, aspect driver.Aspect) (driver.Handle, error) {
+	if v.Encoded && format.IsSRGB(m.Texture.Format) {
+		return m.plainView(v.Range, dimension)
+	}
+	return m.View(v.Range, dimension, aspect)
+}
+
+// PlainView returns a view of a 2D sRGB texture that does not encode.
+func (m *Memory) PlainView() (driver.Handle, error) { return m.plainView(OneImage, desc.D2) }
+
+func (m *Memory) plainView(r plan.Range, dimension desc.Dimension) (driver.Handle, error) {
+	switch t := &m.Texture; {
+	case !m.dev.Info.Twins:
+		return 0, fmt.Errorf("this device cannot view %q, which is %s, with no sRGB conversion: convert it in a shader", t.Label, t.Format)
+	case !t.Twin || m.onlyView:
+		return 0, fmt.Errorf("%q has no Encoded view: that takes ImportTexture, of a texture with Twin", t.Label)
+	}
+	return m.view(r, dimension, driver.AllAspects, format.Linear(m.Texture.Format))
 }
 
 func (m *Memory) view(r plan.Range, dimension desc.Dimension, aspect driver.Aspect, twin desc.Format) (driver.Handle, error) {

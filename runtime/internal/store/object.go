@@ -39,7 +39,6 @@ type Object struct {
 	Holds  Types // of a buffer, unless the runtime made it for itself
 	Alpha  Alpha // of a texture
 	FlipY  bool  // the texture takes pictures upside down
-	Twin   bool  // the texture has views in the sRGB twin of its format, or the plain one
 	// Needs is what a texture of the device takes beyond WebGPU's defaults, or nil.
 	Needs *desc.Capabilities
 
@@ -126,11 +125,7 @@ func (o *Object) makeTexture() {
 		return
 	}
 	o.filling = newFilling(described)
-	described = o.Dev.WithEveryUsage(described)
-	if o.Twin {
-		described.Twin, described.Usage = true, described.Usage&^driver.TextureStorage
-	}
-	o.start(o.Dev.NewTextureMemory(described))
+	o.start(o.Dev.NewTextureMemory(o.Dev.WithEveryUsage(described)))
 	if o.Broken == nil && o.Clear != nil {
 		o.Broken = o.ClearUnwritten(*o.Clear)
 	}
@@ -159,7 +154,7 @@ func (o *Object) BorrowTexture(handle driver.Handle, t driver.Texture, onlyView 
 	case t.Dimension == desc.D1 || t.Dimension == desc.D3:
 		err = fmt.Errorf("%q cannot be imported, as it is %s: only a 2d texture can", o.Name, t.Dimension)
 	}
-	described.Usage = t.Usage
+	described.Usage, described.Twin = t.Usage, t.Twin
 	o.borrow(&Memory{Handle: handle, Texture: described, onlyView: onlyView}, err)
 }
 

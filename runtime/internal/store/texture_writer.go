@@ -106,7 +106,7 @@ func LayersOf(r plan.Range) Extent { return Extent{r.Layer, r.Layer + r.Layers} 
 // Encoding returns the format of a view's texels and how many it has, or why values cannot be turned into them.
 func (t TextureWriter) Encoding(v plan.View) (_ desc.Format, texels int, _ error) {
 	region, err := t.w.memory.CopyRegion(v, true)
-	switch f := v.Resource.Format; {
+	switch f := v.Format(); {
 	case err != nil:
 		return "", 0, err
 	case format.Of(f).Compressed():
