@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -90,7 +91,7 @@ func NewTailed[Head, E any](dev *Device, length int) Tailed[Head, E] {
 	if size >= 0 {
 		size += min(headSize[Head](), math.MaxInt-size)
 	}
-	u := declareBuffer(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)
+	u := declareUnnamed(dev, contentsOf[Head, E](), reflect.TypeFor[Head]().String(), size)
 	u.span.Least = store.RoundUp(headSize[Head]()+store.SizeOf[E](), 256) // WebGPU binds one element, padded to the struct's alignment
 	u.span.Make()
 	return Tailed[Head, E]{u}
@@ -147,13 +148,20 @@ func declareBuffer(dev *Device, holds contents, name string, size int) untyped {
 	return untyped{d, o.Whole()}
 }
 
-func newBuffer(dev *Device, holds contents, name string, size int) untyped {
-	u := declareBuffer(dev, holds, name, size)
+// declareUnnamed declares a buffer that goes by its Go type until it is bound or named.
+func declareUnnamed(dev *Device, holds contents, goType string, size int) untyped {
+	u := declareBuffer(dev, holds, goType, size)
+	u.span.BoundAs = new(atomic.Pointer[string])
+	return u
+}
+
+func newBuffer(dev *Device, holds contents, goType string, size int) untyped {
+	u := declareUnnamed(dev, holds, goType, size)
 	u.span.Make()
 	return u
 }
 
-// Named gives the buffer a name for messages and charts, in place of its type's, and returns it. Call it before the buffer is used.
+// Named gives the buffer a name for messages and charts, in place of its first binding's, and returns it. Call it before the buffer is used.
 // On a view of a part of a buffer, it names only the view that it returns.
 func (b Buffer[T]) Named(name string) Buffer[T] { return Buffer[T]{b.named(name)} }
 
@@ -235,7 +243,7 @@ func viewOf(of AnyBuffer, holds contents) untyped {
 	if u.span.Object == nil {
 		return u
 	}
-	return u.with(u.span.Unless(holds.check(u.span.Name)))
+	return u.with(u.span.Unless(holds.check(u.span.Label())))
 }
 
 func (u untyped) part(offset, count int) untyped { return u.with(u.span.Part(offset, count)) }

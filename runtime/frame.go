@@ -100,7 +100,7 @@ func (f *Frame) Capture(ctx context.Context, surface Surface, target Resource) (
 
 // Timing is the time that the GPU spent on a pass.
 type Timing struct {
-	Pass string
+	Pass string // as messages name it, so passes of one name differ: "blur #2 (post.go:31)"
 	Time time.Duration
 }
 

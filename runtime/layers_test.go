@@ -32,12 +32,14 @@ var layers = [][]string{
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/wgslgen/wgslgen/"
 	allowed := map[string]bool{}
+	readsWGSL := map[string]bool{"diagnose": true, "inspect": true} // tools, which a program that ships does not link
 	for _, layer := range layers {
 		for _, dir := range layer {
 			pkg, err := build.ImportDir(dir, 0)
 			must(t, err)
 			for _, imported := range pkg.Imports {
-				if ours, ok := strings.CutPrefix(imported, module); ok && !allowed[ours] && !strings.HasPrefix(ours, "internal/") {
+				ours, ok := strings.CutPrefix(imported, module)
+				if ok && !allowed[ours] && !strings.HasPrefix(ours, "internal/") && (ours != "reflect" || !readsWGSL[dir]) {
 					t.Errorf("%s imports %s", dir, ours)
 				}
 			}

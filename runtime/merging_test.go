@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func TestNeighbouringComputePassesShareOne(t *testing.T) {
 	}
 	r.compute()
 	r.counted(total, 6, 6)
-	r.equal("passes", r.sent.passNames(), "count to sum (9 passes)")
+	r.equal("passes", regexp.MustCompile(` \(merging_test.go:\d+\)`).ReplaceAllString(r.sent.passNames(), ""), "count #1 to sum #6 (9 passes)")
 	r.equal("pipelines set", r.sent.count(driver.SetPipeline), 6)
 	r.equal("merged steps in the plan", strings.Count(r.frame.Describe(), "(compute, merged)"), 8)
 	counts[1].Enable(false)

@@ -62,7 +62,7 @@ func TestMistakesInOrder(t *testing.T) {
 		"as its depth target, but no earlier pass writes it: add one, or have this pass clear it": func(r *rig) {
 			r.boxes("sparks", gen.ColorTargets{Color: r.g.Screen(), Depth: r.depth()}, []gpu.Option{gpu.DepthWriteOff})
 		},
-		`sample.wgsl:3: pass "show": it reads "t" as the binding "source", but no earlier pass writes it`: func(r *rig) {
+		`sample.wgsl:3: pass "show #1 … it reads "t" as the binding "source", but no earlier pass writes it`: func(r *rig) {
 			t := r.target("t")
 			r.show(t)
 			r.show(t)
@@ -82,7 +82,7 @@ func TestMistakesInOrder(t *testing.T) {
 			r.depthPass(depth, gen.LooseVertexStage()).Multisample()
 			gen.AddShowDepth(r.g, gen.DepthsGroup{Depths: depth.Previous()}, r.g.Screen())
 		},
-		`the multisampled pass "prepass" wrote it`: func(r *rig) { // the earlier, plain depth must not show
+		`the multisampled pass "prepass #2 … wrote it`: func(r *rig) { // the earlier, plain depth must not show
 			depth := r.depth()
 			r.depthPass(depth, gen.LooseVertexStage())
 			again := r.depthPass(depth, gen.LooseVertexStage())

@@ -50,7 +50,9 @@ type RenderPass[T Targets] struct{ *Pass }
 type ComputePass struct{ *Pass }
 
 func newPass(g *Graph, name string, kind plan.Kind) *Pass {
-	return &Pass{sealed.New(g.inner().AddPass(name, kind))}
+	p := g.inner().AddPass(name, kind)
+	p.AddedBy.Note()
+	return &Pass{sealed.New(p)}
 }
 
 // NewPass adds a render pass. Generated constructors add pipelines to it.

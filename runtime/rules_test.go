@@ -547,7 +547,7 @@ func TestRule28SliceOf3D(t *testing.T) {
 	r := newRig(t)
 	volume := gpu.NewTargetOf[gpu.Dim3D](r.g, "volume", gpu.RGBA8Unorm, gpu.Fixed(2, 2), gpu.Layers(4), gpu.ClearColor(0, 0, 1, 1))
 	gen.AddFill(r.g, &inkRed, volume.Layer(2))
-	gen.AddFill(r.g, &inkGreen, volume.Layer(0))
+	gen.AddFill(r.g, &inkGreen, volume.Layer(0)).Rename("front")
 	gen.AddShowSlices(r.g, gen.VolumeGroup{Volume: volume}, r.g.Screen())
 	r.shows("GBRB")
 	r.equal("the slice", r.pass("fill").Colors[0].Slice, 2)

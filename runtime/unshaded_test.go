@@ -25,7 +25,7 @@ func TestPassWithNoFragmentStage(t *testing.T) {
 		return err
 	}
 	err := try(func(*gpu.Graph, pass) {})
-	wantError(t, err, "stages.wgsl", `pass "scene"`, "no fragment stage")
+	wantError(t, err, "stages.wgsl", `pass "scene #1 (unshaded_test.go:`, "no fragment stage")
 	if strings.Contains(err.Error(), "\n") {
 		t.Errorf("the mistake of a loop is repeated:\n%v", err)
 	}

@@ -141,7 +141,7 @@ func layOut(p *plan.Plan) *drawing {
 		var inputs []string
 		for _, use := range distinct(step) {
 			if use.Resource.Life == plan.Imported && !written[use.Store] { // too many to have columns
-				inputs = append(inputs, plain(use.Resource.Name))
+				inputs = append(inputs, plain(use.Resource.Label()))
 				continue
 			}
 			if columns[use.Store] == nil {
@@ -186,7 +186,7 @@ func newColumn(s *plan.Store, number int) *column {
 }
 
 func cellLines(p *plan.Plan, step *plan.Step, use *plan.Use) []string {
-	lines := append([]string{plain(use.Resource.Name) + part(p, use)}, operations(use, false)...)
+	lines := append([]string{plain(use.Resource.Label()) + part(p, use)}, operations(use, false)...)
 	if len(lines) == 1 {
 		lines = append(lines, role(step, use))
 	}

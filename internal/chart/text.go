@@ -24,7 +24,7 @@ func Text(p *plan.Plan) string {
 			} else if use.Resource.Life == plan.Imported {
 				where = "input"
 			}
-			rows = append(rows, []string{fmt.Sprintf("%-7s", role(step, use)), plain(use.Resource.Name) + part(p, use), where, strings.Join(operations(use, true), "; ")})
+			rows = append(rows, []string{fmt.Sprintf("%-7s", role(step, use)), plain(use.Resource.Label()) + part(p, use), where, strings.Join(operations(use, true), "; ")})
 		}
 		section(&text, plain(step.Name)+" ("+kind(step)+")", rows)
 	}

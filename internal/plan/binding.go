@@ -166,12 +166,12 @@ func (s site) checkBinding(layout *desc.GroupLayout, b *desc.Binding, with Bound
 	case r == nil:
 		s.fail("the binding %q of %s is not set", b.Name, layout.Name)
 	case b.Type.IsBuffer() && !r.Buffer:
-		s.fail("the binding %q takes a buffer, but %q is a texture", b.Name, r.Name)
+		s.fail("the binding %q takes a buffer, but %q is a texture", b.Name, r.Label())
 	case !b.Type.IsBuffer() && r.Buffer:
-		s.fail("the binding %q takes a texture, but %q is a buffer", b.Name, r.Name)
+		s.fail("the binding %q takes a texture, but %q is a buffer", b.Name, r.Label())
 	case r.Buffer:
 		if r.Life == Transient && r.Bytes > 0 && (r.Bytes+3)&^3 < b.MinSize {
-			s.fail("the binding %q takes at least %d bytes, but %q has %d", b.Name, b.MinSize, r.Name, r.Bytes)
+			s.fail("the binding %q takes at least %d bytes, but %q has %d", b.Name, b.MinSize, r.Label(), r.Bytes)
 		}
 	case r.Dimension == desc.D3 && with.Dimension != desc.D3:
 		s.fail("a slice of the 3d texture %q can be drawn to, but not bound: bind all of it", r.Name)

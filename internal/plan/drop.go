@@ -103,7 +103,7 @@ func (ps *pass) resolves(location int) bool {
 func (ps *pass) whyDropped() string {
 	var names []string
 	for _, a := range ps.accesses {
-		if name := fmt.Sprintf("%q", a.Resource.Name); a.writes && !slices.Contains(names, name) {
+		if name := fmt.Sprintf("%q", a.Resource.Label()); a.writes && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

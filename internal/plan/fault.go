@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -36,13 +37,33 @@ type Errors []*Error
 
 func (list Errors) Error() string {
 	var lines []string
-	said := map[string]bool{} // the passes of a loop share their name and their mistakes
+	said := map[string]bool{} // the passes of a loop differ only in their numbers, and share their mistakes
 	for _, e := range list {
-		if line := e.Error(); !said[line] {
-			lines, said[line] = append(lines, line), true
+		line := e.Error()
+		if alike := withoutNumbers(line); !said[alike] {
+			lines, said[alike] = append(lines, line), true
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// NumberedName returns what messages call one of several passes of a name. line is the Go that added it, or "".
+func NumberedName(name string, number int, line string) string {
+	if line == "" {
+		return name + " #" + strconv.Itoa(number)
+	}
+	return name + " #" + strconv.Itoa(number) + " (" + line + ")"
+}
+
+// withoutNumbers takes from a message the numbers of the passes that have a line.
+func withoutNumbers(message string) string {
+	parts := strings.Split(message, " #")
+	for i, part := range parts[1:] {
+		if rest := strings.TrimLeft(part, "0123456789"); strings.HasPrefix(rest, " (") {
+			parts[i+1] = rest
+		}
+	}
+	return strings.Join(parts, " #")
 }
 
 func (p *planner) err() error {

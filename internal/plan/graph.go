@@ -16,6 +16,7 @@ package plan
 import (
 	"cmp"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -80,7 +81,9 @@ const AllMips = -1
 // Resource is a texture or a buffer. Its address is its identity.
 type Resource struct {
 	Name string
-	Life Life
+	// BoundAs is set for a buffer that the user has not named. It takes the name of the first binding that the buffer is given to.
+	BoundAs *atomic.Pointer[string]
+	Life    Life
 
 	Buffer bool
 	Bytes  int // of a transient buffer
@@ -99,6 +102,21 @@ type Resource struct {
 	Preserve bool
 	// Forbidden holds the usages that a texture from other code lacks.
 	Forbidden driver.TextureUsage
+}
+
+// Label returns what messages call a resource that may be a buffer.
+func (r *Resource) Label() string {
+	if r.BoundAs != nil && r.BoundAs.Load() != nil {
+		return *r.BoundAs.Load()
+	}
+	return r.Name
+}
+
+// NoteBinding says that the resource is given to a binding. Any goroutine may call it.
+func (r *Resource) NoteBinding(b *desc.Binding) {
+	if r.BoundAs != nil && r.BoundAs.Load() == nil {
+		r.BoundAs.CompareAndSwap(nil, &b.Name)
+	}
 }
 
 // SizeOn returns a texture's size when the screen has the given one, and some targets have been resized.

@@ -279,7 +279,7 @@ func (im *image) begin() {
 
 // describe names a subresource as a user would.
 func (im *image) describe(r Range) string {
-	name := fmt.Sprintf("%q", im.Name)
+	name := fmt.Sprintf("%q", im.Label())
 	if im.texture.Layers > 1 && r.Layers == 1 {
 		name = fmt.Sprintf("layer %d of %s", r.Layer, name)
 	}

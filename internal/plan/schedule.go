@@ -255,7 +255,7 @@ func (p *planner) storeOf(im *image) int {
 	if im.store < 0 {
 		im.store = p.newStore(im.texture, im.texture.Label)
 		if store := &p.plan.Stores[im.store]; im.Buffer {
-			*store = Store{Resource: im.Resource, bufferBytes: p.bytesOf(im.Resource), UnfinishedBy: im.unfinishedBy, Holds: []string{im.Name}}
+			*store = Store{Resource: im.Resource, bufferBytes: p.bytesOf(im.Resource), UnfinishedBy: im.unfinishedBy, Holds: []string{im.Label()}}
 		} else if im.life != Transient && !im.aside {
 			store.Resource, store.Plane, store.History = im.Resource, im.plane, im.history
 		}

@@ -42,10 +42,10 @@ func (l *look) start(w *watcher, in record.Input) (*readback.Download, error) {
 	case !l.span.Buffer:
 		return w.dev.Reader.Texture(w.dev.Alive, m, l.view, readback.AsFloats)
 	case m.Borrowed:
-		return nil, fmt.Errorf("%q is imported, and so may lack the usage for reading it", l.span.Name)
+		return nil, fmt.Errorf("%q is imported, and so may lack the usage for reading it", l.span.Label())
 	}
 	to := min(l.span.Offset+min(l.part.To, l.length), m.Capacity)
-	return w.dev.Reader.Buffer(m, l.span.Name, min(l.span.Offset+l.part.From, to), to)
+	return w.dev.Reader.Buffer(m, l.span.Label(), min(l.span.Offset+l.part.From, to), to)
 }
 
 // read makes a look in the next rendering, after a pass or else at its end, and waits for the bytes.
@@ -59,7 +59,7 @@ func (s *Server) read(ctx context.Context, l *look, after *pass) ([]byte, *surve
 		return nil, nil, err
 	}
 	if _, ok := errors.AsType[plan.Errors](l.Err); ok && l.span.Forbidden&driver.TextureSampled == 0 {
-		what := fmt.Sprintf("%q", l.span.Name)
+		what := fmt.Sprintf("%q", l.span.Label())
 		if l.view.Mip > 0 || l.view.Layer > 0 {
 			what = fmt.Sprintf("mip level %d, layer %d of %s", l.view.Mip, l.view.Layer, what)
 		}

@@ -235,7 +235,7 @@ func (s *survey) settleNames() {
 
 func (r *resource) ownName() string {
 	name := r.span.Name
-	if r.bound != nil && isUnnamed(r.span.Object) {
+	if r.bound != nil && r.span.BoundAs != nil {
 		name = r.bound.Name
 	}
 	switch {
@@ -245,12 +245,6 @@ func (r *resource) ownName() string {
 		return fmt.Sprintf("%s at %d", name, r.span.Offset)
 	}
 	return name
-}
-
-// isUnnamed reports whether a buffer still goes by its Go type.
-func isUnnamed(o *store.Object) bool {
-	h := o.Holds
-	return h.Element != nil && slices.Contains([]string{h.Head.String(), h.Element.String(), "[]" + h.Element.String()}, o.Name)
 }
 
 func notFound(format string, args ...any) error {

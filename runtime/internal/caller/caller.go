@@ -1,5 +1,5 @@
 // Package caller reads the goroutine's stack, to word an error or to raise one. It never
-// chooses between two results. Reading is slow, so it is only for paths that are rare.
+// chooses between two results. Reading is slow, so it is for no path that a steady frame takes.
 package caller
 
 import (
@@ -11,7 +11,10 @@ import (
 	"strings"
 )
 
-const root = "github.com/wgslgen/wgslgen/runtime"
+const (
+	module = "github.com/wgslgen/wgslgen"
+	root   = module + "/runtime"
+)
 
 // Record calls a function that records a frame.
 func Record(f func()) { f() }
@@ -37,11 +40,15 @@ func count(function string) (calls int) {
 // Blame puts before an error the file and line of the nearest call that is in neither the runtime nor generated code.
 func Blame(err error) error {
 	for frame := range stack() {
-		if !inRuntime(frame.Function) && !isGenerated(frame.File) {
+		if isUsers(frame) {
 			return fmt.Errorf("%s:%d: %w", frame.File, frame.Line, err)
 		}
 	}
 	return err
+}
+
+func isUsers(frame runtime.Frame) bool {
+	return !inRuntime(frame.Function) && !strings.HasPrefix(frame.Function, module+"/internal/") && !isGenerated(frame.File)
 }
 
 func inRuntime(function string) bool {

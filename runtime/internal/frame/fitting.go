@@ -17,6 +17,7 @@ type fitting struct {
 	basis
 	sizes         *sizes
 	passes        []*record.Live
+	names         []string // of passes
 	objects       map[*plan.Resource]*store.Object
 	sectionPasses []*Pass // those of passes that sections added
 	// schedules holds a plan for each recent set of switched-off passes, the latest first.
@@ -57,6 +58,7 @@ func (f *Frame) fitTo(surface driver.Surface, screen plan.Size) error {
 	if known.basis != f.basisFor(screen) {
 		fitted, err := f.fit(f.dev.Alive, func() plan.Size { return screen }, known)
 		if err != nil {
+			f.applyNames()
 			return err
 		}
 		next = fitted
@@ -74,6 +76,7 @@ func (f *Frame) fitTo(surface driver.Surface, screen plan.Size) error {
 func (f *Frame) take(next *fitting, isNew bool) {
 	last := f.fitting
 	f.fitting = next
+	next.applyNames()
 	f.latest.Store(next.schedules[0].plan)
 	if !isNew {
 		return
@@ -138,7 +141,8 @@ func (f *Frame) expand(ctx context.Context, screen func() plan.Size) (*fitting, 
 			return nil, err
 		}
 	}
-	next.calls = f.basisFor(next.screen).calls
+	next.calls, next.names = f.basisFor(next.screen).calls, namesOf(next.passes)
+	next.applyNames()
 	for _, p := range next.passes {
 		for _, o := range p.Objects {
 			if next.objects[&o.Resource] != nil {
@@ -202,9 +206,7 @@ func (f *Frame) addPass(to *fitting, p *record.Pass, declared *record.Declaratio
 	}
 	to.passes = append(to.passes, added)
 	for _, standIn := range added.StandIns {
-		declared := standIn.Snapshot()
-		declared.Name = plan.ThroughName(added.Name) // which may have changed since
-		if err := f.addPass(to, standIn, declared, live); err != nil {
+		if err := f.addPass(to, standIn, standIn.Snapshot(), live); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ func (f *Frame) Capture(ctx context.Context, surface driver.Surface, target reco
 	case err != nil:
 		return nil, err
 	case target.Buffer:
-		return nil, fmt.Errorf("%q is a buffer: Read it instead", target.Name)
+		return nil, fmt.Errorf("%q is a buffer: Read it instead", target.Label())
 	case target.Life == plan.Screen && target.View.Plane == plan.Current:
 		return nil, errors.New("the screen cannot be captured: render to an Offscreen, and take its Image")
 	}

@@ -53,7 +53,7 @@ func (t *target) Graph() store.ID { return t.contents.graph }
 // CheckUse implements store.Owner.
 func (t *target) CheckUse() error {
 	if t.Array.Object != nil && t.followedSize() != t.ByteLen() {
-		return fmt.Errorf("%q follows the length of %q, which changed during the frame: change it before Render", t.Name, t.Array.Name)
+		return fmt.Errorf("%q follows the length of %q, which changed during the frame: change it before Render", t.Name, t.Array.Label())
 	}
 	return nil
 }

@@ -280,6 +280,11 @@ func (c *Cache) Describe(ctx context.Context, p *Program, b *Build) (*driver.Ren
 	return p.describe(b, p.driverStages(shaders)), nil
 }
 
+// VertexSource returns the WGSL that the driver was given for the vertex stage of a render program.
+func (c *Cache) VertexSource(p *Program) (string, error) {
+	return withBuiltins(&p.Program)[0].Module.SourceFor(&c.dev.Info.Capabilities, p.key.forms&^desc.Prints)
+}
+
 func (p *Program) describe(b *Build, stages [2]driver.Stage) *driver.RenderPipeline {
 	return &driver.RenderPipeline{
 		Label: p.Name, Layout: p.layout, Vertex: stages[0], Fragment: stages[1],

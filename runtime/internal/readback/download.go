@@ -178,7 +178,7 @@ func (r *Reader) WaitToStart(ctx context.Context, name string) error {
 
 // Span starts to read what the frames so far have left in a span.
 func (r *Reader) Span(ctx context.Context, s store.Span) (*Download, error) {
-	if err := r.WaitToStart(ctx, s.Name); err != nil {
+	if err := r.WaitToStart(ctx, s.Label()); err != nil {
 		return nil, err
 	}
 	state, err := s.Contents()
@@ -189,7 +189,7 @@ func (r *Reader) Span(ctx context.Context, s store.Span) (*Download, error) {
 	if err := s.Fits(state.Size); err != nil {
 		return nil, err
 	}
-	return r.Buffer(state.Memory, s.Name, s.Offset, s.Offset+s.LengthIn(state.Size))
+	return r.Buffer(state.Memory, s.Label(), s.Offset, s.Offset+s.LengthIn(state.Size))
 }
 
 // Buffer starts to read some bytes of a buffer. The device must be pinned.

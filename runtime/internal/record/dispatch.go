@@ -54,7 +54,7 @@ func (l dispatcher) dispatch(work *Work) error {
 	if err := l.switchTo(l.forms&^desc.FoldedGrid | folded); err != nil {
 		return err
 	}
-	f, err := l.feedFor(pipeline.NoBuffers, false)
+	r.fed, err = l.feedFor(pipeline.NoBuffers, false)
 	if err != nil {
 		return err
 	}
@@ -66,12 +66,12 @@ func (l dispatcher) dispatch(work *Work) error {
 		return err
 	}
 	r.layout = pipeline.NoBuffers
-	l.bind(f)
+	l.bind(r.fed)
 	if !l.bindGroups() {
 		return nil // it has failed the recorder
 	}
 	if r.Watcher != nil {
-		l.show(f, work.Of.Object, nil)
+		l.show(r.fed, work.Of.Object, nil) // which padded bindings may have changed
 	}
 	if work.Kind == IndirectWork || min(counts[0], counts[1], counts[2]) > 0 {
 		r.commands = append(r.commands, command)

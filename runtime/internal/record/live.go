@@ -32,6 +32,9 @@ func (d *Device) NewLive(p *Pass, declared *Declaration) (*Live, error) {
 	return live, err
 }
 
+// GivenName returns the name that the pass was declared with. Its Name also tells it from others of that name.
+func (p *Live) GivenName() string { return p.unrevised.Name }
+
 // Unrevised returns the pass with its generated shaders, and the variants that its function has asked for.
 func (p *Live) Unrevised() (_ *plan.Pass, variants []plan.Pipeline) {
 	for _, l := range p.pipelines {
@@ -39,7 +42,12 @@ func (p *Live) Unrevised() (_ *plan.Pass, variants []plan.Pipeline) {
 			variants = append(variants, l.declared.planned())
 		}
 	}
-	return p.unrevised, variants
+	if p.Name == p.GivenName() {
+		return p.unrevised, variants
+	}
+	named := *p.unrevised
+	named.Name = p.Name
+	return &named, variants
 }
 
 // Joined reports whether the pass has been given its pipelines.

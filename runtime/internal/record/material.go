@@ -34,6 +34,9 @@ func NewMaterial(layout *desc.GroupLayout, resources ...Binding) *Material {
 			m.bindings[i].Sampler = bindgroup.DefaultFor(b)
 		} else {
 			m.bindings[i], resources = resources[0], resources[1:]
+			if o := m.bindings[i].Object; o != nil {
+				o.NoteBinding(b)
+			}
 		}
 	}
 	return m

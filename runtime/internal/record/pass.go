@@ -45,7 +45,8 @@ func (o *Owner) TakeStray() error {
 // Pass is a pass as it was declared.
 type Pass struct {
 	Declaration
-	Off *atomic.Bool // its own, or that of a switch
+	Off     *atomic.Bool // its own, or that of a switch
+	AddedBy caller.Trail
 
 	owner      *Owner      // nil if it is of no graph
 	recorder   *Recorder   // while its function runs

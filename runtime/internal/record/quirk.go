@@ -27,7 +27,7 @@ func (v *indexMover) move(c copier, m *MeshData, indices *bufferRange) error {
 		return nil
 	}
 	if noted, _ := c.use(m.indices.Object, false); noted.Memory != nil && noted.Memory.Borrowed {
-		return fmt.Errorf("this device's indirect draws take indices only from the start of a buffer, and %q is imported", m.indices.Name)
+		return fmt.Errorf("this device's indirect draws take indices only from the start of a buffer, and %q is imported", m.indices.Label())
 	}
 	size := store.RoundUp(int(indices.size), 4)
 	to, err := c.indexCopies.next(c.dev, "indices of an indirect draw", size, driver.BufferIndex)

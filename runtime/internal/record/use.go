@@ -126,9 +126,9 @@ func (u *usage) undeclared(o *store.Object, writes bool) error {
 		return o.OfAnotherGraph()
 	}
 	if writes && (!o.Buffer || u.step.Kind != plan.Compute) {
-		return fmt.Errorf("%q belongs to a graph, so only a group that the pipeline was made with can write it", o.Name)
+		return fmt.Errorf("%q belongs to a graph, so only a group that the pipeline was made with can write it", o.Label())
 	}
-	return fmt.Errorf("%q belongs to a graph, and the pass did not declare it: add it with Pass.Uses", o.Name)
+	return fmt.Errorf("%q belongs to a graph, and the pass did not declare it: add it with Pass.Uses", o.Label())
 }
 
 // useBuffer checks that the current draw or dispatch may use a buffer, and returns where it is.

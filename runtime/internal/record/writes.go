@@ -49,7 +49,7 @@ func (r *Recorder) forgetPlaces() {
 func (r *Recorder) breakPass(cause store.Write) {
 	if cause.InPass && r.breaks >= maxBreaks {
 		r.fail(fmt.Errorf("%q is written between draws or dispatches that use it, which has ended and resumed the pass %d times, the limit for one frame: "+
-			"mark a uniform that changes so often //wgslgen:dynamic, Append to an array in place of Set, or write everything before the first draw", cause.Object.Name, maxBreaks))
+			"mark a uniform that changes so often //wgslgen:dynamic, Append to an array in place of Set, or write everything before the first draw", cause.Object.Label(), maxBreaks))
 		return
 	}
 	if r.breaks == maxBreaks-1 { // only the function's own writes are refused

@@ -187,9 +187,9 @@ func (o *Object) Check(dev *Device) error {
 	case o.Broken != nil:
 		return o.Broken
 	case o.Dev != dev:
-		return fmt.Errorf("%q was made on another device, and devices share nothing: make it on this one too", o.Name)
+		return fmt.Errorf("%q was made on another device, and devices share nothing: make it on this one too", o.Label())
 	case o.closed.Load():
-		return fmt.Errorf("cannot use %q: %w", o.Name, ErrClosed)
+		return fmt.Errorf("cannot use %q: %w", o.Label(), ErrClosed)
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (u *user) save(writes []Write) error {
 		s := saved{user: u, memory: w.memory}
 		if err := s.make(); err != nil {
 			s.retire()
-			return fmt.Errorf("%q was set during a frame that has used it, and is needed outside that frame too, which takes a copy: %w", u.object.Name, err)
+			return fmt.Errorf("%q was set during a frame that has used it, and is needed outside that frame too, which takes a copy: %w", u.object.Label(), err)
 		}
 		r.saved = append(r.saved, s)
 	}

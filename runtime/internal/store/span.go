@@ -26,7 +26,7 @@ func (s Span) Named(name string) Span {
 	switch {
 	case s.Object == nil:
 	case s.Offset == 0 && (s.Count == ToEnd || s.Count == s.ByteLen()):
-		s.Name = name
+		s.Name, s.BoundAs = name, nil
 	default:
 		s.label = &name
 	}
@@ -36,9 +36,9 @@ func (s Span) Named(name string) Span {
 // Quoted returns the span as a message names it. Offsets in messages count from the start of the buffer, so that is named too.
 func (s Span) Quoted() string {
 	if s.label != nil {
-		return fmt.Sprintf("%q (through its view %q)", s.Name, *s.label)
+		return fmt.Sprintf("%q (through its view %q)", s.Label(), *s.label)
 	}
-	return strconv.Quote(s.Name)
+	return strconv.Quote(s.Label())
 }
 
 // Check is Object.Check for a span.

@@ -94,7 +94,7 @@ func (u *user) share() error {
 		}
 		if (u.modifies || other.modifies) && caller.Recordings() > 1 {
 			return fmt.Errorf("%q is used by a frame that is not yet submitted, and by a kernel or frame that one of its functions runs. "+
-				"One of the two writes it, and they cannot run in the order of their calls: add the work to that frame as a pass, or run it after Render", u.object.Name)
+				"One of the two writes it, and they cannot run in the order of their calls: add the work to that frame as a pass, or run it after Render", u.object.Label())
 		}
 		if u.modifies && other.modifies && other.holds {
 			return u.errUnordered()
@@ -118,7 +118,7 @@ func (u *user) checkOrder() error {
 
 func (u *user) errUnordered() error {
 	return fmt.Errorf("passes of two frames write %q, and it was set while both were being recorded, so the three have no order: "+
-		"render those frames in turn, or set it between them", u.object.Name)
+		"render those frames in turn, or set it between them", u.object.Label())
 }
 
 // settle readies the object's memory for a read from outside any frame.
@@ -128,7 +128,7 @@ func (o *Object) settle() error {
 			continue
 		}
 		if u.modifies && caller.Recordings() > 0 {
-			return fmt.Errorf("%q cannot be read in a pass's function once a pass of that frame has written it, as no pass runs until the frame is submitted: read it after Render", o.Name)
+			return fmt.Errorf("%q cannot be read in a pass's function once a pass of that frame has written it, as no pass runs until the frame is submitted: read it after Render", o.Label())
 		}
 		if err := u.publish(); err != nil {
 			return err

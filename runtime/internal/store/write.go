@@ -175,7 +175,7 @@ func (w *writer) resize(size, keep int) error {
 	o, old := w.object, w.memory
 	change := Write{Object: o} // a frame must hear of the new length, even if no byte changes
 	if capacity := o.CapacityFor(size, old); capacity != old.Capacity {
-		moved, err := o.Dev.NewBufferMemory(o.Name, capacity, AnyBufferUsage)
+		moved, err := o.Dev.NewBufferMemory(o.Label(), capacity, AnyBufferUsage)
 		if err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func (o *Object) startWrite() (*writer, error) {
 		to = o.granted()
 	}
 	if to.memory == nil {
-		return nil, fmt.Errorf("%q belongs to a graph, so only a pass can write it: see AddUpload", o.Name)
+		return nil, fmt.Errorf("%q belongs to a graph, so only a pass can write it: see AddUpload", o.Label())
 	}
 	o.written = true
 	w := writers.Get().(*writer)

@@ -1,0 +1,49 @@
+package caller
+
+import (
+	"path"
+	"runtime"
+	"strconv"
+	"sync"
+)
+
+// Trail is the nearest calls that led somewhere. It holds only their addresses, as few trails are ever put into words.
+type Trail [16]uintptr
+
+// Note takes the calls that led to its caller.
+func (t *Trail) Note() { runtime.Callers(3, t[:]) }
+
+// Line returns the nearest call that is in neither the runtime nor generated code, as in "post.go:31", or "".
+func (t *Trail) Line() string {
+	for _, address := range t {
+		if address == 0 {
+			break
+		}
+		if c := callAt(address); c.ends {
+			return c.line
+		}
+	}
+	return ""
+}
+
+// call is what Line needs to know of an address.
+type call struct {
+	line string
+	ends bool // the search
+}
+
+// calls holds a call by its address. It grows no larger than the program's code.
+var calls sync.Map
+
+func callAt(address uintptr) call {
+	if known, ok := calls.Load(address); ok {
+		return known.(call)
+	}
+	frame, _ := runtime.CallersFrames([]uintptr{address}).Next()
+	c := call{ends: frame.Function == root+"/internal/caller.Declare"} // beyond it is only whoever compiles or renders
+	if isUsers(frame) {
+		c = call{path.Base(frame.File) + ":" + strconv.Itoa(frame.Line), true}
+	}
+	calls.Store(address, c)
+	return c
+}
