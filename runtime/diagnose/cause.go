@@ -38,7 +38,7 @@ func (e *examiner) whyDropped(d plan.Dropped) string {
 }
 
 // whyIdle says why a pipeline, which is nil if it was not called, did no work.
-func (e *examiner) whyIdle(s *step, p *pipeline) string {
+func whyIdle(s *step, p *pipeline) string {
 	if p == nil {
 		return "The pass's function calls its other pipelines, but never this one."
 	}
@@ -48,7 +48,7 @@ func (e *examiner) whyIdle(s *step, p *pipeline) string {
 		return "Its work has a size of zero. Is the array that it runs over empty?"
 	case work == nil:
 		return "Each of its draws has no vertices, no indices or no instances. Is an array of its mesh empty?"
-	case p.foreignArgs || slices.ContainsFunc(work, e.hasWork):
+	case p.worked:
 		return ""
 	case s.Kind == plan.Compute:
 		return "Its indirect arguments have a count of zero, or ask for more invocations than a u32 can number. Check the pass that writes them."
@@ -56,41 +56,46 @@ func (e *examiner) whyIdle(s *step, p *pipeline) string {
 	return "Its indirect arguments have a count of zero. Does the pass that writes them set every count, the number of instances too?"
 }
 
-// hasWork reports whether a draw or a dispatch has any counts that are all above zero.
-func (e *examiner) hasWork(c driver.Command) bool {
-	count, stride := c.DrawCount()
-	counts := 2
-	switch c.Op {
-	case driver.DispatchIndirect:
-		count, stride, counts = 1, 12, 3
-	case driver.DrawIndirect, driver.DrawIndexedIndirect:
-		if counter, at := c.Counter(); counter != 0 {
-			for _, most := range store.ElementsOf[uint32](e.read(&store.Memory{Handle: counter}, int(at), int(at)+4)) {
-				count = min(count, most)
-			}
-		}
-	default:
-		return true
-	}
-	words := store.ElementsOf[uint32](e.read(&store.Memory{Handle: c.Handle}, int(c.Args[0]), int(c.Args[0]+count*stride)))
-	for args := range slices.Chunk(words, int(stride/4)) {
-		if !slices.Contains(args[:counts], 0) {
-			return true
-		}
-	}
-	return false
-}
-
 const (
 	openGLAdvice  = "WebGPU keeps depths from 0 to 1. A projection for OpenGL, such as mathgl's, gives -1 to 1: convert it."
 	windingAdvice = "Reverse the order of their vertices, or change the front face. A transform that mirrors reverses the winding too."
 	matrixAdvice  = "Check the order in which the matrices are multiplied, and that positions have a w of 1."
 	nearAdvice    = openGLAdvice + " Otherwise, move that plane closer. " + matrixAdvice
+	arithmetic    = "normalize of a zero vector, 0 / 0, pow, sqrt or log of a negative number, acos beyond 1, or an overflow."
 	clampFeature  = "depth-clip-control"
 )
 
-// whyInvisible takes one thing after another out of the way of a pipeline's fragments, until some pass.
+// whyInvisible looks at a pipeline's positions first, as what a GPU makes of a senseless one says nothing of the camera.
 func (e *examiner) whyInvisible(s *step, p *pipeline) string {
+	some := func(condition string) bool { return e.passes(s, p, probe{where: condition, points: true}) }
+	switch hasNaN, hasPlace := some(notFinite), some(isPlace); {
+	case hasNaN && hasPlace:
+		return sentences("Some of its positions are NaN or infinite, which loses their primitives.", e.whyNotFinite(s, p), "If that is meant:", e.whyStopped(s, p))
+	case hasNaN:
+		return sentences("Its positions are NaN or infinite.", e.whyNotFinite(s, p))
+	case hasPlace || !some("p.w == 0"):
+		return e.whyStopped(s, p)
+	}
+	return cmp.Or(e.whyMisplaced(s, p), fmt.Sprintf("%v: all of its positions have a w of 0, which is no place. %s", p.vertexAt(), matrixAdvice))
+}
+
+// whyNotFinite names an input of a vertex stage that is not finite, or else what makes a NaN.
+func (e *examiner) whyNotFinite(s *step, p *pipeline) string {
+	isBad := func(f []float32) bool { return hasNaN(f) || hasInfinity(f) }
+	for _, b := range p.vertexInputs() {
+		if at := slices.IndexFunc(store.ElementsOf[float32](b.value[:len(b.value)&^3]), isNaN); at >= 0 {
+			return fmt.Sprintf("%v: what seems to be a float, at byte %d of the dynamic value %q, is NaN.", b.At, 4*at, b.Name)
+		}
+		if at := e.find(s, &b, isBad); at != "" {
+			return fmt.Sprintf("Its vertex stage reads %s, which is not finite. A camera gets so from an aspect ratio of 0, "+
+				"an eye at its target, or an up vector along its view.", at)
+		}
+	}
+	return sentences(fmt.Sprintf("%v: check its mesh, and look for %s", p.vertexAt(), arithmetic), e.blankInput(s, p, desc.Vertex))
+}
+
+// whyStopped takes one thing after another out of the way of a pipeline's fragments, until some pass.
+func (e *examiner) whyStopped(s *step, p *pipeline) string {
 	clamps := e.dev.Info.Has(clampFeature)
 	switch {
 	case e.passes(s, p, probe{cull: true, rects: true}):
@@ -174,9 +179,8 @@ func sentences(all ...string) string { return strings.TrimSpace(strings.Join(all
 // whyMisplaced names what a vertex stage reads that cannot give a position.
 func (e *examiner) whyMisplaced(s *step, p *pipeline) string {
 	const zeroMatrix = "is all zeros, which puts every vertex at one point. The zero value of a matrix is not the identity."
-	for _, b := range slices.Concat(p.bound, p.streams) {
+	for _, b := range p.vertexInputs() {
 		switch {
-		case b.Binding != nil && (b.Visibility&desc.Vertex == 0 || !b.Type.IsBuffer()):
 		case b.untouched:
 			return fmt.Sprintf("Its vertex stage reads %q, which was never set, and so holds only zeros.", b.name())
 		case b.value != nil:
@@ -185,14 +189,7 @@ func (e *examiner) whyMisplaced(s *step, p *pipeline) string {
 					return fmt.Sprintf("%v: what seems to be a matrix, at byte %d of the dynamic value %q, %s", b.At, at, b.Name, zeroMatrix)
 				}
 			}
-		default:
-			if at := e.find(s, &b, func(f []float32) bool { return hasNaN(f) || hasInfinity(f) }); at != "" {
-				return fmt.Sprintf("Its vertex stage reads %s, which is not finite. A camera gets so from an aspect ratio of 0, "+
-					"an eye at its target, or an up vector along its view.", at)
-			}
-			if b.Binding == nil || b.Type != desc.Uniform { // an array may have room to spare
-				continue
-			}
+		case b.Binding != nil && b.Type == desc.Uniform: // an array may have room to spare
 			if at := e.find(s, &b, isZeroMatrix); at != "" {
 				return fmt.Sprintf("%v: the matrix %s %s", b.At, at, zeroMatrix)
 			}
@@ -209,14 +206,14 @@ func (e *examiner) blankInput(s *step, p *pipeline, stages desc.Visibility) stri
 		switch by := e.flat[b.with.View.Resource]; {
 		case b.Visibility&stages == 0 || b.Writes():
 		case b.untouched:
-			likely = append(likely, fmt.Sprintf("Its binding %q holds only zeros, since nothing has ever written %q.", b.Name, b.with.Name))
+			likely = append(likely, fmt.Sprintf("It reads %s, which holds only zeros, since nothing has ever written it.", b.quoted()))
 		case by != nil && by.pass == nil:
-			likely = append(likely, sentences(fmt.Sprintf("It reads %q, which has only its clear value.", b.with.Name), e.whySwitchedOff()))
+			likely = append(likely, sentences(fmt.Sprintf("It reads %q, which has only its clear value.", b.with.Label()), e.whySwitchedOff()))
 		case by != nil:
-			likely = append(likely, fmt.Sprintf("It reads %q, which the pass %q left one colour.", b.with.Name, by.Name))
+			likely = append(likely, fmt.Sprintf("It reads %q, which the pass %q left one colour.", b.with.Label(), by.Name))
 		case len(likely)+len(possible) >= most: // the other cases read from the GPU
 		case b.Type == desc.SampledTexture && new(e.look(e.memoryFor(s, &b), b.with.View)).isFlat():
-			possible = append(possible, fmt.Sprintf("It reads %q, which is one colour.", b.with.Name))
+			possible = append(possible, fmt.Sprintf("It reads %q, which is one colour.", b.with.Label()))
 		case b.Type != desc.Uniform:
 		case b.value != nil && isZero(b.value), b.value == nil && e.isZero(s, &b):
 			possible = append(possible, fmt.Sprintf("It reads the uniform %q, which is all zeros.", b.Name))
@@ -268,7 +265,6 @@ func (e *examiner) whyNaNIsLeft(s *step, pipelines ...*pipeline) string {
 
 // whyNaN names an input of some pipelines that is not finite, or else what makes a NaN.
 func (e *examiner) whyNaN(s *step, pipelines ...*pipeline) string {
-	const arithmetic = "normalize of a zero vector, 0 / 0, pow, sqrt or log of a negative number, acos beyond 1, or an overflow."
 	for _, p := range pipelines {
 		for _, b := range slices.Concat(p.bound, p.streams) {
 			switch {
@@ -282,9 +278,9 @@ func (e *examiner) whyNaN(s *step, pipelines ...*pipeline) string {
 				}
 			case holdsNaN(b.with.Format):
 				if t := e.look(e.memoryFor(s, &b), b.with.View); t.nans > 0 {
-					return fmt.Sprintf("It reads %q, which has NaN from before this frame.", b.with.Name)
+					return fmt.Sprintf("It reads %q, which has NaN from before this frame.", b.with.Label())
 				} else if t.infinities > 0 {
-					return fmt.Sprintf("It reads %q, which has infinities. A 16-bit float overflows past 65504: clamp what is written to it.", b.with.Name)
+					return fmt.Sprintf("It reads %q, which has infinities. A 16-bit float overflows past 65504: clamp what is written to it.", b.with.Label())
 				}
 			}
 		}

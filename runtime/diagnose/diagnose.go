@@ -22,7 +22,7 @@ type Kind string
 
 // The kinds.
 const (
-	Unset     Kind = "unset"     // a shader reads a uniform buffer that nothing has written
+	Unset     Kind = "unset"     // a shader reads a uniform or storage that nothing has written
 	Idle      Kind = "idle"      // a pass or a pipeline drew or dispatched nothing
 	Invisible Kind = "invisible" // a pipeline drew, but none of its fragments reached the targets
 	Partial   Kind = "partial"   // the faces that are in front are culled, clipped or drawn over

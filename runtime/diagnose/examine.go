@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -49,16 +50,32 @@ func (e *examiner) examine(s *step, passed map[driver.Handle]bool, later []*step
 	e.findFlat(s, shown, outputs, later, len(e.report) > before)
 }
 
+// findUnset reports the uniforms and the storage that a step reads, and that nothing has written.
+// Storage that a later step writes is the state of a simulation, which may well start as zeros.
 func (e *examiner) findUnset(s *step) {
 	for _, p := range s.pipelines {
 		for _, b := range p.bound {
-			if b.untouched && b.Type == desc.Uniform && !e.unset[b.with.Object] {
-				e.unset[b.with.Object] = true
-				e.add(Unset, s.Name, fmt.Sprintf("Its buffer %q holds only zeros. Call Set on it before the frame, or make it with NewBufferOf.", b.with.Name),
-					"%v: the uniform %q was never set", b.At, b.Name)
+			switch {
+			case !b.untouched || e.unset[b.with.Object] || b.Type == desc.SampledTexture:
+				continue
+			case b.Type == desc.Uniform:
+				e.add(Unset, s.Name, "Its buffer holds only zeros. Call Set on it before the frame, or make it with NewBufferOf.",
+					"%v: the uniform %s was never set", b.At, b.quoted())
+			case !e.written[&b.with.Resource]:
+				e.add(Unset, s.Name, sentences("It holds only zeros. Write it before the frame, or add the pass that fills it.", e.whySwitchedOff()),
+					"%v: the storage %s is read, but was never written", b.At, b.quoted())
 			}
+			e.unset[b.with.Object] = true
 		}
 	}
+}
+
+// quoted returns the name of a binding, with that of its resource if the two differ.
+func (b *bound) quoted() string {
+	if b.Name == b.with.Label() {
+		return strconv.Quote(b.Name)
+	}
+	return fmt.Sprintf("%q (which is %q)", b.Name, b.with.Label())
 }
 
 // needlesslyDropped returns the passes that do not run, unless some pass is switched off, which may be why.
@@ -97,7 +114,7 @@ func (e *examiner) findIdle(s *step) (busy []*pipeline) {
 	}
 	for _, name := range names {
 		p := s.pipeline(name)
-		if cause := e.whyIdle(s, p); cause != "" {
+		if cause := whyIdle(s, p); cause != "" {
 			e.add(Idle, s.Name, cause, "the pipeline %q %s nothing", name, did)
 		} else {
 			busy = append(busy, p)

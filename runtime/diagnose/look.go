@@ -202,7 +202,7 @@ func (e *examiner) find(s *step, b *bound, match func([]float32) bool) string {
 // name returns the shader's name for a binding, or else the buffer's own.
 func (b *bound) name() string {
 	if b.Binding == nil {
-		return b.with.Name
+		return b.with.Label()
 	}
 	return b.Name
 }

@@ -66,6 +66,50 @@ func crossWithNoDepth(s *scene, angles ...float32) {
 	}
 }
 
+// box returns a cube with its faces outwards. A negative size turns them inwards.
+func box(size float32, centre mgl32.Vec3) (points []gen.Point) {
+	for axis := range 3 {
+		for _, side := range []float32{-1, 1} {
+			for _, corner := range [][2]float32{{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}} {
+				var p mgl32.Vec3
+				p[axis], p[(axis+1)%3], p[(axis+2)%3] = side, side*corner[0], corner[1]
+				points = append(points, gen.Point{Position: p.Mul(size).Add(centre)})
+			}
+		}
+	}
+	return points
+}
+
+func boxes(all ...[]gen.Point) func(*scene) {
+	return func(s *scene) { s.mesh = gpu.NewMesh(s.dev, slices.Concat(all...)) }
+}
+
+var (
+	walls  = box(-0.9, mgl32.Vec3{})
+	blocks = slices.Concat(box(0.25, mgl32.Vec3{-0.4, -0.65, 0.3}), box(0.3, mgl32.Vec3{0.4, -0.6, -0.3}))
+)
+
+func reversed(points []gen.Point) []gen.Point {
+	points = slices.Clone(points)
+	slices.Reverse(points)
+	return points
+}
+
+// skin adds a triangle whose first corner is a normalised axis. With no joint, it has one that was never written.
+func skin(axis [2]float32, joints ...[16]float32) func(*scene) {
+	return func(s *scene) {
+		group := gen.SkinGroup{Axis: gpu.NewBufferOf(s.dev, axis), Joints: gpu.NewArray[[16]float32](s.dev, 1)}
+		if joints != nil {
+			group.Joints.Set(joints)
+		}
+		s.before = func() {
+			pass := gpu.NewPass(s.g, "skin", gen.ColorTargets{Color: s.hdr})
+			skinned := gen.NewSkinned(pass, group)
+			pass.OnDraw(func() { skinned.Draw(gpu.Vertices(3)) })
+		}
+	}
+}
+
 var nan = float32(math.NaN())
 
 func openGLDepths(s *scene) { s.camera.Projection = mgl32.Ortho(-2, 2, -2, 2, 0.1, 100) }
@@ -112,6 +156,29 @@ var mistakes = []mistake{
 	}, []string{`invisible scene`, `NaN scene: it left NaN in "canvas".*There was NaN before the pass ran`}},
 	{"none, with a closed mesh", func(s *scene) { s.mesh = pyramid(s, false) }, nil},
 	{"wrong winding of a closed mesh", func(s *scene) { s.mesh = pyramid(s, true) }, []string{`partial scene: .*inside out`}},
+	{"none, with a Cornell box that is seen through its near wall", boxes(walls, blocks), nil},
+	{"none, with a Cornell box that is turned", func(s *scene) { boxes(walls, blocks)(s); s.model.Transform = mgl32.HomogRotate3DY(0.6) }, nil},
+	{"none, with walls and blocks in two pipelines", func(s *scene) {
+		boxes(walls)(s)
+		s.inPass = func() {
+			shape, mesh, draw := gen.NewShape(s.pass, s.group), gpu.NewMesh(s.dev, blocks), s.draw
+			s.draw = func(solid gen.Solid) { shape.Draw(mesh, s.model); draw(solid) }
+		}
+	}, nil},
+	{"wrong winding of meshes that overlap", boxes(box(-0.7, mgl32.Vec3{0, 0, -1}), box(-0.2, mgl32.Vec3{0.1, 0, 1})), []string{`partial scene: .*inside out`}},
+	{"wrong winding of a mesh within another", boxes(walls, reversed(blocks)), []string{`partial scene: .*inside out`}},
+	{"none, with a skin", skin([2]float32{0, 1}, mgl32.Ident4()), nil},
+	{"joints that were never written", skin([2]float32{0, 1}),
+		[]string{`unset skin: skin.wgsl:5: the storage "joints" is read, but was never written`, `invisible skin: .*reads "joints", which was never set`}},
+	{"joints of zeros", skin([2]float32{0, 1}, mgl32.Mat4{}), []string{`invisible skin: .*skin.wgsl:8: all of its positions have a w of 0`}},
+	{"one corner that is NaN", skin([2]float32{}, mgl32.Ident4()),
+		[]string{`invisible skin: .*Some of its positions are NaN.*skin.wgsl:8: .*normalize.*"axis", which is all zeros`}},
+	{"NaN in a mesh", func(s *scene) {
+		s.mesh = gpu.NewMesh(s.dev, triangle([3]float32{nan}, [3]float32{nan}, [3]float32{nan}))
+	},
+		[]string{`invisible scene: .*; Its positions are NaN or infinite`}},
+	{"NaN in the model matrix", func(s *scene) { s.model.Transform[14] = nan }, []string{`invisible scene: .*positions are NaN.*byte 56 of the dynamic value "model"`}},
+	{"positions that overflow", func(s *scene) { s.model.Transform, s.camera.View[0] = mgl32.Translate3D(3e38, 0, 0), 9 }, []string{`invisible scene: .*positions are NaN or infinite.*overflow`}},
 	{"OpenGL's depth range for one of two objects", func(s *scene) {
 		openGLDepths(s)
 		s.draw = func(solid gen.Solid) {
@@ -160,7 +227,7 @@ var mistakes = []mistake{
 	{"texture never uploaded", func(s *scene) {
 		s.source = gpu.NewTexture(s.dev, "photo", gpu.RGBA8Unorm, 32, 32)
 		s.inPass = func() { s.pass.Keep() }
-	}, []string{`flat tonemap: .*nothing has ever written "photo"`}},
+	}, []string{`flat tonemap: .*"photo"\), which holds only zeros`}},
 	{"blank picture copied to the screen", func(s *scene) {
 		s.after = func() {
 			blank := gpu.NewTexture(s.dev, "photo", gpu.RGBA8Unorm, 8, 8)
@@ -211,7 +278,7 @@ func TestMistakesOnAMultisampledScreenWithNoFeatures(t *testing.T) {
 	portable.Portable = true
 	dev := open(t, portable)
 	for _, m := range mistakes {
-		if !regexp.MustCompile(`^none$|winding|range$|no direction|alpha|stencil|discard|black on`).MatchString(m.name) {
+		if !regexp.MustCompile(`^none$|winding|range$|no direction|alpha|stencil|discard|black on|NaN in a mesh|Cornell`).MatchString(m.name) {
 			continue
 		}
 		t.Run(m.name, func(t *testing.T) {

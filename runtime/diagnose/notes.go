@@ -39,6 +39,7 @@ type pipeline struct {
 	seen    map[boundKey]bool
 	// foreignArgs says that a buffer of indirect arguments is imported, and so may not be readable.
 	foreignArgs bool
+	worked      bool // some draw or dispatch that has run had counts above zero
 }
 
 // bound is a resource or a dynamic value, as a call found it.
@@ -88,7 +89,7 @@ func (p *pipeline) note(list *[]bound, b *desc.Binding, with record.Binding, val
 	noted := bound{Binding: b, with: with, value: slices.Clone(value)}
 	if o := with.Object; o != nil && o.Owner == nil {
 		noted.memory = o.Memory()
-		noted.untouched = o.Untouched() && (!o.Buffer || o.Holds.Element != nil) // the pool of meshes writes past its objects
+		noted.untouched = o.Untouched() && (!o.Buffer || o.Holds.Element != nil && with.Length() > 0) // the pool of meshes writes past its objects
 	}
 	p.seen[key], *list = true, append(*list, noted)
 }
@@ -100,6 +101,24 @@ func (n *notes) Began(commands int) { n.current.parts = append(n.current.parts, 
 func (n *notes) Recorded(planned *plan.Step, pass *record.Live, commands int) {
 	n.steps = append(n.steps, &step{Step: planned, pass: pass, end: commands, parts: n.current.parts, pipelines: n.current.pipelines})
 	n.current = step{}
+}
+
+// writtenBySteps returns what any step can write, whether it declares that or its function binds it.
+func (n *notes) writtenBySteps() map[*plan.Resource]bool {
+	written := map[*plan.Resource]bool{}
+	for _, s := range n.steps {
+		for _, use := range s.Uses {
+			written[use.Resource] = written[use.Resource] || use.Writes
+		}
+		for _, p := range s.pipelines {
+			for _, b := range p.bound {
+				if b.Writes() && b.with.Object != nil {
+					written[&b.with.Resource] = true
+				}
+			}
+		}
+	}
+	return written
 }
 
 // pipeline returns the one of a name, or nil if it was not called.
@@ -130,6 +149,16 @@ func (p *pipeline) only(has func(*plan.Program) bool) *pipeline {
 
 // first returns the program of the pipeline's first call that was not empty.
 func (p *pipeline) first() *plan.Program { return &p.builds[0].Program.Program }
+
+// vertexAt returns where the pipeline's vertex stage is declared.
+func (p *pipeline) vertexAt() desc.Position { return p.first().Stages()[0].At }
+
+// vertexInputs returns the buffers and the dynamic values that the vertex stage reads.
+func (p *pipeline) vertexInputs() []bound {
+	return slices.DeleteFunc(slices.Concat(p.bound, p.streams), func(b bound) bool {
+		return b.Binding != nil && (b.Visibility&desc.Vertex == 0 || !b.Type.IsBuffer())
+	})
+}
 
 // isWork reports whether a command draws or dispatches.
 func isWork(c driver.Command) bool {

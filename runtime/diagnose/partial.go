@@ -8,8 +8,9 @@ import (
 // findPartial reports a pipeline that shows, but without its nearest faces.
 func (e *examiner) findPartial(s *step, p *pipeline) {
 	culled := p.only(func(program *plan.Program) bool { return program.Vertex != nil && program.State.Cull == desc.CullBack })
-	if culled.builds != nil && isInsideOut(e.nearest(s, culled, desc.CullBack, false), e.nearest(s, culled, desc.CullFront, false)) {
-		e.add(Partial, s.Name, "The faces that it culls lie in front of those that it draws. "+windingAdvice, "the pipeline %q draws its meshes inside out", p.name)
+	if culled.builds != nil && isInsideOut(e.nearest(s, culled, desc.CullBack, false), e.nearest(s, culled, desc.CullFront, false)) && !e.isRoom(s, culled) {
+		e.add(Partial, s.Name, "The faces that it culls lie in front of those that it draws, which is right only for an empty room that is seen from outside. "+windingAdvice,
+			"the pipeline %q draws its meshes inside out", p.name)
 	}
 	clipped := p.only(func(program *plan.Program) bool {
 		return program.Vertex != nil && program.State.DepthTest != desc.Always && !program.Reversed && !program.State.DepthClamp

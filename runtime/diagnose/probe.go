@@ -5,6 +5,7 @@ import (
 
 	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
+	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/record"
@@ -22,7 +23,15 @@ type probe struct {
 	rects          bool // the viewport and the scissor
 	unclipped      bool // depth is clamped, and not clipped
 	points         bool // each vertex is drawn as a point
+	// where is a condition in WGSL on a position p. The vertices that meet it are put in view, and the others out of it.
+	where string
 }
+
+// The conditions look at bits, as a driver may assume that no float is NaN.
+const (
+	notFinite = "any((bitcast<vec4u>(p) & vec4u(0x7f800000u)) == vec4u(0x7f800000u))"
+	isPlace   = "!" + notFinite + " && p.w != 0"
+)
 
 // passes reports whether any sample of a pipeline passes a probe, which has no fragment stage.
 func (e *examiner) passes(s *step, p *pipeline, how probe) bool {
@@ -96,10 +105,21 @@ func (e *examiner) depths(s *step, p *pipeline, test desc.Compare, cull desc.Cul
 
 // nearest returns for each pixel how far the nearest of a pipeline's faces is that a cull mode leaves: from 0 to 1, where it has none.
 func (e *examiner) nearest(s *step, p *pipeline, cull desc.Cull, unclipped bool) []float32 {
+	return e.distances(s, p, desc.Less, cull, unclipped)
+}
+
+// farthest is like nearest, and gives 0 where there is no face.
+func (e *examiner) farthest(s *step, p *pipeline, cull desc.Cull) []float32 {
+	return e.distances(s, p, desc.Greater, cull, false)
+}
+
+// distances is depths for Less or Greater, as if no projection were reversed.
+func (e *examiner) distances(s *step, p *pipeline, test desc.Compare, cull desc.Cull, unclipped bool) []float32 {
 	if !p.first().Reversed {
-		return e.depths(s, p, desc.Less, cull, unclipped)
+		return e.depths(s, p, test, cull, unclipped)
 	}
-	distances := e.depths(s, p, desc.Greater, cull, unclipped)
+	opposite := map[desc.Compare]desc.Compare{desc.Less: desc.Greater, desc.Greater: desc.Less}
+	distances := e.depths(s, p, opposite[test], cull, unclipped)
 	for i, depth := range distances {
 		distances[i] = 1 - depth
 	}
@@ -147,17 +167,13 @@ func (e *examiner) redraw(s *step, p *pipeline, pass driver.Pass, how probe, ret
 		if e.err != nil {
 			return false
 		}
-		d, err := e.dev.Pipelines.Describe(e.ctx, c.Program, c.Build)
-		if err == nil {
-			how.apply(d)
-			retarget(d)
-			probes[c.Handle], err = e.dev.Driver.CreateRenderPipeline(e.ctx, d)
-		}
-		e.fail(err)
+		made, err := e.newProbe(c, how, retarget)
 		if err != nil {
+			e.fail(err)
 			return false
 		}
-		defer e.dev.Release(driver.KindRenderPipeline, probes[c.Handle])
+		defer e.dev.Release(driver.KindRenderPipeline, made)
+		probes[c.Handle] = made
 	}
 	var body []driver.Command
 	own := false
@@ -177,6 +193,37 @@ func (e *examiner) redraw(s *step, p *pipeline, pass driver.Pass, how probe, ret
 	err := e.draw(pass, body, passed)
 	e.fail(err)
 	return slices.ContainsFunc(p.builds, func(c record.Call) bool { return passed[probes[c.Handle]] })
+}
+
+// newProbe makes the driver's pipeline for one build.
+func (e *examiner) newProbe(c record.Call, how probe, retarget func(*driver.RenderPipeline)) (driver.Handle, error) {
+	d, err := e.dev.Pipelines.Describe(e.ctx, c.Program, c.Build)
+	if err != nil {
+		return 0, err
+	}
+	how.apply(d)
+	retarget(d)
+	if how.where != "" {
+		d.Vertex.Shader, err = e.newSorter(c, d.Vertex.Entry, how.where)
+		if err != nil {
+			return 0, err
+		}
+		defer e.dev.Release(driver.KindShader, d.Vertex.Shader)
+	}
+	return e.dev.Driver.CreateRenderPipeline(e.ctx, d)
+}
+
+// newSorter makes a build's vertex shader again, with only the vertices in view that meet a condition.
+func (e *examiner) newSorter(c record.Call, entry, condition string) (driver.Handle, error) {
+	source, err := e.dev.Pipelines.VertexSource(c.Program)
+	if err != nil {
+		return 0, err
+	}
+	source, err = reflect.ReplacePosition(source, entry, "select(vec4f(9, 9, 9, 1), vec4f(0, 0, 0.5, 1), "+condition+")")
+	if err != nil {
+		return 0, err
+	}
+	return e.dev.Driver.CreateShader(e.ctx, "diagnosis", source)
 }
 
 // apply takes from a pipeline all that writes, and all that the probe leaves out.

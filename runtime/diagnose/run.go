@@ -26,7 +26,8 @@ type examiner struct {
 	// err is the first failure to look. The frame is still run to its end, and looking gives zero values.
 	err error
 
-	unset      map[*store.Object]bool   // the uniform buffers that have been reported
+	unset      map[*store.Object]bool   // what has been reported as never written
+	written    map[*plan.Resource]bool  // by any step
 	flat       map[*plan.Resource]*step // the targets that are one colour now, and the step that left them so
 	pictures   map[*plan.Resource]bool  // the targets that have several colours now, and no NaN
 	suspect    map[*plan.Resource]bool  // what passes with findings have written, and what was made of that
@@ -51,6 +52,7 @@ func (e *examiner) Submit(in record.Input, list *driver.List, shift int) (err er
 	}
 	e.in, e.unset, e.flat = in, map[*store.Object]bool{}, map[*plan.Resource]*step{}
 	e.pictures, e.suspect = map[*plan.Resource]bool{}, map[*plan.Resource]bool{}
+	e.written = e.writtenBySteps()
 	e.screen, err = e.newScreen()
 	if err != nil {
 		return err
@@ -137,7 +139,11 @@ func (e *examiner) runPart(s *step, list *driver.List, part []driver.Command, pa
 	}
 	s.body = append(s.body, body...)
 	if s.Kind == plan.Compute {
-		return e.submit(list, part)
+		return e.dispatch(s, list, part)
+	}
+	var current driver.Handle
+	for _, c := range body {
+		current = e.noteWork(s, current, c)
 	}
 	return e.draw(described, body, passed)
 }
