@@ -59,6 +59,12 @@ func (m *Module) Lower(path string) (*Lowered, error) {
 	for _, gap := range result.Gaps {
 		l.NativeGaps = append(l.NativeGaps, desc.Gap{Entry: gap.Entry, What: gap.What, At: l.Position(gap.Line)})
 	}
+	for _, e := range m.EntryPoints {
+		for _, b := range m.testBuffers[e] {
+			b.Entry = l.Name(&e.Decl)
+			l.TestBuffers = append(l.TestBuffers, b)
+		}
+	}
 	if err := m.lowerPrints(l); err != nil {
 		return nil, err
 	}

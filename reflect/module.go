@@ -5,7 +5,10 @@
 // and must not be changed.
 package reflect
 
-import "github.com/wgslgen/wgslgen/internal/diag"
+import (
+	"github.com/wgslgen/wgslgen/internal/diag"
+	"github.com/wgslgen/wgslgen/runtime/desc"
+)
 
 // A Module describes one valid WGSL module. Its lists are in source order.
 type Module struct {
@@ -30,8 +33,9 @@ type Module struct {
 	LanguageFeatures []Feature   `json:"languageFeatures,omitempty"`
 	Warnings         Diagnostics `json:"warnings,omitempty"`
 
-	file     *diag.File // Source, with where each part of it was written
-	printing *printing  // if a Loader found print or assert directives
+	file        *diag.File // Source, with where each part of it was written
+	testBuffers map[*EntryPoint][]desc.TestBuffer
+	printing    *printing // if a Loader found print or assert directives
 }
 
 // A Decl is what every declaration, struct member and parameter has.

@@ -13,7 +13,8 @@ import (
 
 // IsTest reports whether a file is a test. Its name is like light_test.wgsl, and it has a test_ function that
 // can run. Or else it asserts and has no entry point, so that a misspelt test is an error.
-// [Loader.Load] makes each such function a compute entry point, and each uniform that it reaches a private variable.
+// [Loader.Load] makes each such function a compute entry point, each uniform that it reaches a private variable,
+// each storage buffer writable, and each entry point that it imports a plain function.
 func (l *Loader) IsTest(file string) bool {
 	if !strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), "_test") {
 		return false
@@ -23,7 +24,7 @@ func (l *Loader) IsTest(file string) bool {
 		if strings.HasPrefix(name, testPrefix) && canRun(f) {
 			return true
 		}
-		hasEntry = hasEntry || syntax.HasAttr(f.Attrs, syntax.AttrVertex) || syntax.HasAttr(f.Attrs, syntax.AttrFragment) || syntax.HasAttr(f.Attrs, syntax.AttrCompute)
+		hasEntry = hasEntry || isEntry(f)
 	}
 	return !hasEntry && l.folder.Comments(file, directivePrefix+"assert") != nil
 }
@@ -33,6 +34,22 @@ const testPrefix = "test_"
 // canRun reports whether a function has the signature of a compute entry point.
 func canRun(f *syntax.Func) bool {
 	return syntax.HasAttr(f.Attrs, syntax.AttrCompute) || f.Result == nil && !slices.ContainsFunc(f.Params, func(p *syntax.Field) bool { return p.Attrs == nil })
+}
+
+func isEntry(f *syntax.Func) bool {
+	return syntax.HasAttr(f.Attrs, syntax.AttrVertex) || syntax.HasAttr(f.Attrs, syntax.AttrFragment) || syntax.HasAttr(f.Attrs, syntax.AttrCompute)
+}
+
+// stageAttrs returns the attributes that a function has only because it is an entry point, in order.
+func stageAttrs(f *syntax.Func) []*syntax.Attr {
+	if !isEntry(f) {
+		return nil
+	}
+	attrs := slices.Clone(f.Attrs)
+	for _, p := range f.Params {
+		attrs = append(attrs, p.Attrs...)
+	}
+	return slices.DeleteFunc(append(attrs, f.ResultAttrs...), func(a *syntax.Attr) bool { return a.Kind == syntax.AttrDiagnostic })
 }
 
 func loadTest(folder *link.Folder, path string) (*Module, error) {
@@ -65,16 +82,33 @@ func testChanges(folder *link.Folder, source *diag.File, isRoot bool) (changes [
 			replace(template[0].Node().Span, "private")
 		}
 	}
+	makeWritable := func(template []syntax.Expr, access int) {
+		switch {
+		case len(template) < access || tree.Text(template[0].Node().Span) != "storage":
+		case len(template) > access:
+			replace(template[access].Node().Span, "read_write")
+		default:
+			end := template[access-1].Node().Span.End
+			replace(syntax.Span{Start: end, End: end}, ", read_write")
+		}
+	}
 	for _, decl := range tree.Decls {
 		syntax.Walk(decl, func(n syntax.Node) bool {
 			switch n := n.(type) {
 			case *syntax.Var:
 				makePrivate(n.Template, n.Attrs)
+				makeWritable(n.Template, 1)
 			case *syntax.Ident:
 				if tree.Text(n.Name.Span) == "ptr" {
 					makePrivate(n.Template(), nil)
+					makeWritable(n.Template(), 2)
 				}
 			case *syntax.Func:
+				if !isRoot {
+					for _, a := range stageAttrs(n) {
+						replace(a.Span, "")
+					}
+				}
 				if isRoot && strings.HasPrefix(tree.Text(n.Name.Span), testPrefix) && canRun(n) && !syntax.HasAttr(n.Attrs, syntax.AttrCompute) {
 					replace(syntax.Span{Start: n.Span.Start, End: n.Span.Start}, "@compute @workgroup_size(1) ")
 				}
@@ -96,8 +130,12 @@ func (m *Module) finishTest(folder *link.Folder, path string, tree *syntax.File)
 		}
 	}
 	for _, d := range m.Directives {
-		if folder.PathOf(d.Pos.File) == path && !d.isPrint() {
-			faults.Errorf(d.Pos, "a test has no use for the directive `%s`", d.Name).Helpf("use assert or print")
+		switch {
+		case folder.PathOf(d.Pos.File) != path || d.isPrint():
+		case d.Name != lengthDirective:
+			faults.Errorf(d.Pos, "a test has no use for the directive `%s`", d.Name).Helpf("use assert, print or length")
+		case !slices.ContainsFunc(m.EntryPoints, func(e *EntryPoint) bool { return slices.Contains(e.Directives, d) }):
+			faults.Errorf(d.Pos, "misplaced directive `%s`", d.Name).Helpf("put it directly above a test")
 		}
 	}
 	if faults != nil {
@@ -113,9 +151,8 @@ func (m *Module) finishTest(folder *link.Folder, path string, tree *syntax.File)
 			faults.Errorf(e.Pos, "`%s` is an entry point, but its name does not start with `%s`", e.Name, testPrefix)
 		case printed == nil:
 			faults.Errorf(e.Pos, "`%s` asserts nothing", e.Name).Helpf("add a line such as //wgslgen:assert x > 0")
-		case len(printed.Bindings) > 0:
-			faults.Errorf(e.Pos, "`%s` uses the binding `%s`, but a test can fill only uniforms", e.Name, printed.Bindings[0].Name).
-				Notef(m.printing.folder.Unedited(printed.Bindings[0].Pos), "declared here").Helpf("test a function that takes the values as parameters")
+		default:
+			faults = append(faults, m.addTestBuffers(e, printed.Bindings)...)
 		}
 	}
 	return faults

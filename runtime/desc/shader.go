@@ -51,6 +51,15 @@ type Module struct {
 	Overrides []string
 	// Choices gives its other combinations, if it tests features that are chosen at run time. See [Module.With].
 	Choices *Choices
+	// TestBuffers lists the storage buffers of a shader test's entry points.
+	TestBuffers []TestBuffer
+}
+
+// TestBuffer is a storage buffer of zeros that one entry point of a shader test is given.
+type TestBuffer struct {
+	Entry, Name    string
+	Group, Binding int
+	Size           int // in bytes
 }
 
 // Switch is the value of a name in WESL's @if.

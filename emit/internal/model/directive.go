@@ -37,6 +37,7 @@ var directiveRules = []directiveRule{
 	{"format", vertexInput, "a @location input of a vertex stage", (*builder).checkFormat},
 	{"group", binding, "a variable with @group and @binding", (*builder).checkName},
 	{"instance", vertexInput | vertexStruct, "an input of a vertex stage, or a struct of them", (*builder).checkNoArgument},
+	{"length", 0, "a `test_` function of a shader test", nil}, // which reflect checks
 	{"name", named, "a struct, a member, a constant, an override, a binding, an entry point or a vertex input", (*builder).checkName},
 	{"type", member | buffer | vertexInput, "a struct member, a buffer or a vertex input", (*builder).checkType},
 }
