@@ -22,19 +22,19 @@ func TestFlipYStoresAPictureUpsideDown(t *testing.T) {
 
 func TestImage64KeepsSixteenBits(t *testing.T) {
 	r := newRig(t)
-	type wide = color.NRGBA64
-	check := func(what string, got *image.NRGBA64, err error, want wide) {
+	wide := func(r, g, b, a uint16) color.NRGBA64 { return color.NRGBA64{R: r, G: g, B: b, A: a} }
+	check := func(what string, got *image.NRGBA64, err error, want color.NRGBA64) {
 		t.Helper()
 		must(t, err)
 		r.equal(what, got.NRGBA64At(1, 0), want)
 	}
 	picture := image.NewNRGBA64(image.Rect(0, 0, 2, 1))
-	picture.SetNRGBA64(1, 0, wide{1, 0x1234, 0xfffe, 0x8001})
-	for f, want := range map[gpu.Format[gpu.Float]]wide{
-		gpu.RGBA32Float:    {1, 0x1234, 0xfffe, 0x8001},
-		gpu.RG32Float:      {1, 0x1234, 0, 0xffff},
-		gpu.R32Float:       {1, 1, 1, 0xffff},
-		gpu.RGBA8UnormSRGB: {0, 0x1212, 0xffff, 0x8080},
+	picture.SetNRGBA64(1, 0, wide(1, 0x1234, 0xfffe, 0x8001))
+	for f, want := range map[gpu.Format[gpu.Float]]color.NRGBA64{
+		gpu.RGBA32Float:    wide(1, 0x1234, 0xfffe, 0x8001),
+		gpu.RG32Float:      wide(1, 0x1234, 0, 0xffff),
+		gpu.R32Float:       wide(1, 1, 1, 0xffff),
+		gpu.RGBA8UnormSRGB: wide(0, 0x1212, 0xffff, 0x8080),
 	} {
 		got, err := gpu.NewTextureFrom(r.dev, "wide", f, picture).Image64(t.Context())
 		check(string(f), got, err, want)
@@ -42,11 +42,11 @@ func TestImage64KeepsSixteenBits(t *testing.T) {
 	bright := gpu.NewTexture(r.dev, "bright", gpu.RGBA16Float, 2, 1)
 	bright.WriteFloats([]float32{0, 0, 0, 0, -1, 7, 0.25, 1})
 	got, err := bright.Image64(t.Context())
-	check("floats outside 0 to 1", got, err, wide{0, 0xffff, 0x4000, 0xffff})
+	check("floats outside 0 to 1", got, err, wide(0, 0xffff, 0x4000, 0xffff))
 	integers := gpu.NewTexture(r.dev, "integers", gpu.RG32Uint, 2, 1)
 	gpu.WriteTexels(integers, []uint32{0, 0, 300, 1 << 30})
 	got, err = integers.Image64(t.Context())
-	check("integers", got, err, wide{300, 0xffff, 0, 0xffff})
+	check("integers", got, err, wide(300, 0xffff, 0, 0xffff))
 }
 
 func TestATransparentOffscreenKeepsItsAlpha(t *testing.T) {

@@ -132,7 +132,7 @@ func report(err error) int {
 	case err == nil:
 		return 0
 	case errors.Is(err, flag.ErrHelp):
-		fmt.Print(usage)
+		_, _ = os.Stdout.WriteString(usage)
 		return 0
 	case errors.Is(err, errVersion):
 		fmt.Println("wgslgen", version())
