@@ -14,7 +14,9 @@ func TestReadmeQuotesTheStarter(t *testing.T) { checkQuotes(t, "../README.md", "
 
 func TestMaterialsQuoteTheRecipe(t *testing.T) { checkQuotes(t, "materials.md", "../runtime/", 3) }
 
-func TestRecipesQuoteTheExamples(t *testing.T) { checkQuotes(t, "recipes.md", "../examples/recipes/", 6) }
+func TestRecipesQuoteTheExamples(t *testing.T) {
+	checkQuotes(t, "recipes.md", "../examples/recipes/", 6)
+}
 
 // checkQuotes checks that each block of a page that follows a link to a file in some folder holds lines of that file, in order.
 func checkQuotes(t *testing.T, page, folder string, count int) {

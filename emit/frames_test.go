@@ -62,7 +62,9 @@ func TestFrames(t *testing.T) {
 	}
 	// A buffer of the device is named after its type, and an input after its binding.
 	inputs, spaces := regexp.MustCompile(`\S+ +input`), regexp.MustCompile(` +`)
-	normal := func(plan string) string { return spaces.ReplaceAllString(inputs.ReplaceAllString(plan, "input"), " ") }
+	normal := func(plan string) string {
+		return spaces.ReplaceAllString(inputs.ReplaceAllString(numberAndLine.ReplaceAllString(plan, ""), "input"), " ")
+	}
 	for path := range files {
 		file, _ := strings.CutPrefix(path, "shaders/")
 		if name, ok := strings.CutSuffix(file, ".frame.toml"); ok {

@@ -144,10 +144,16 @@ func comparePlans(t *testing.T, files map[string]string) {
 	}
 }
 
-var inputName, spaces = regexp.MustCompile(`\S+ +input`), regexp.MustCompile(` +`)
+var (
+	inputName     = regexp.MustCompile(`\S+ +input`)
+	numberAndLine = regexp.MustCompile(` #\d+ \(\w+\.go:\d+\)`)
+	spaces        = regexp.MustCompile(` +`)
+)
 
 // withoutInputNames evens out a plan's text: a buffer of the device is named after its type, and an input after its binding.
+// Only a running program knows the Go lines that tell passes of one name apart.
 func withoutInputNames(plan string) string {
+	plan = numberAndLine.ReplaceAllString(plan, "")
 	return spaces.ReplaceAllString(inputName.ReplaceAllString(plan, "input"), " ")
 }
 

@@ -139,5 +139,5 @@ func TestMergedPassesEachHaveTheirOwnPipeline(t *testing.T) {
 	r.compute()
 	r.compute()
 	r.counted(full, 4, 4)
-	r.equal("passes", r.sent.passNames(), "count to count (5 passes)")
+	r.equal("passes", regexp.MustCompile(` \(\S+\)`).ReplaceAllString(r.sent.passNames(), ""), "count #1 to count #5 (5 passes)")
 }

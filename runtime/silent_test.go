@@ -109,7 +109,7 @@ func TestRangesNestAndABaseVertexStaysInside(t *testing.T) {
 	for want, m := range map[string]gpu.Mesh{
 		"reaches past the 6 vertices of the range": plain.Range(6, 6).Range(3, 6).Range(0, 3),
 		"each from 0":              plain.Range(6, 6).Range(-3, 3),
-		"negative, or over":        plain.Range(0, -1).Range(0, 0),
+		"and a count, each from 0": plain.Range(0, -1).Range(0, 0),
 		"but the mesh has 24":      plain.Range(18, 12).Range(6, 6),
 		"base vertex 13 takes":     indexed.BaseVertex(13),
 		"base vertex -1 takes":     indexed.BaseVertex(-1),

@@ -23,12 +23,25 @@ func (e *examiner) isRoom(s *step, walls *pipeline) bool {
 		nearWall: e.nearest(s, walls, desc.CullFront, false), farWall: e.farthest(s, walls, desc.CullBack),
 		front: e.nearest(s, all, desc.CullBack, false), back: e.farthest(s, all, desc.CullFront), width: e.area(s).Width,
 	}
-	return e.err == nil && r.isFurnished()
+	return e.err == nil && r.facesOutwards() && r.isFurnished()
 }
 
 // hasThing reports whether a ray meets a near wall, then a front face, then a back face, and then a far wall.
 func (r *room) hasThing(i int) bool {
 	return r.nearWall[i] < r.front[i] && r.front[i] < r.back[i] && r.front[i] < r.farWall[i]
+}
+
+// facesOutwards reports whether more rays meet a thing's front face first than its back face.
+func (r *room) facesOutwards() bool {
+	balance := 0
+	for i := range r.front {
+		if r.hasThing(i) {
+			balance++
+		} else if r.nearWall[i] < r.back[i] && r.back[i] < r.front[i] && r.front[i] < r.farWall[i] {
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // isFurnished looks along the outline of the pixels that have a thing. Two meshes that are inside out also give

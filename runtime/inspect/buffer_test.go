@@ -13,7 +13,9 @@ import (
 func TestStorageBufferAfterEachPass(t *testing.T) {
 	r := newRig(t)
 	swarm := gpu.NewTailed[gen.Swarm, gen.Particle](r.dev, 3)
-	r.update = func() { swarm.Set(gen.Swarm{Moves: 1}, []gen.Particle{{}, {Age: 4_000_000_000}, {Position: [3]float32{10, 20, 30}}}) }
+	r.update = func() {
+		swarm.Set(gen.Swarm{Moves: 1}, []gen.Particle{{}, {Age: 4_000_000_000}, {Position: [3]float32{10, 20, 30}}})
+	}
 	gen.AddAdvance(r.g, gen.SwarmGroup{Swarm: swarm}, gpu.Workgroups(3))
 	gen.AddAdvance(r.g, gen.SwarmGroup{Swarm: swarm}, gpu.Workgroups(2))
 	r.addChain()
@@ -29,6 +31,7 @@ func TestStorageBufferAfterEachPass(t *testing.T) {
 	r.expect(particles+"&first=1&count=1", "rows", "[[[2,1,-2],[4000000002],[1,2,3,4]]]")
 	r.expect(particles+"&first=9", "rows", "[]")
 	r.expect(particles+"[2].position", "rows", "[[[12,20.5,29]]]")
+	r.expect(particles+"[1].age&after=advance+%231", "rows", "[[[4000000001]]]")
 	r.refuses(particles+"[3]", http.StatusBadRequest, "but the buffer has 112")
 	r.refuses(particles+"[0].mass", http.StatusNotFound, "Particle has no mass")
 	r.refuses(particles+"&count=1000000", http.StatusBadRequest, "one answer has at most")

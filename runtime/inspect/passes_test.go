@@ -38,7 +38,7 @@ func TestPassesInOrder(t *testing.T) {
 	r.start()
 	var got []string
 	for _, p := range r.passes() {
-		line := p.Name
+		line, _, _ := strings.Cut(p.Name, " (rig_test.go:")
 		for _, use := range slices.Concat(p.Reads, p.Writes) {
 			line += " " + use.Name
 		}
@@ -47,7 +47,7 @@ func TestPassesInOrder(t *testing.T) {
 			t.Errorf("%s is dropped as %q, and has the time %v", line, p.Dropped, p.Milliseconds)
 		}
 	}
-	if want := []string{"ids unread", "ramp look a", "invert a b", "invert b c", "invert c screen"}; !slices.Equal(got, want) {
+	if want := []string{"ids unread", "ramp look a", "invert #1 a b", "invert #2 b c", "invert #3 c screen"}; !slices.Equal(got, want) {
 		t.Errorf("the passes are %q, want %q", got, want)
 	}
 	if got := r.ask("GET plan.txt"); !strings.Contains(got, "invert") || got != r.frame.Describe() {

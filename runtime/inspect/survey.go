@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"strconv"
 
 	"github.com/wgslgen/wgslgen/internal/format"
@@ -282,7 +283,7 @@ func (s *survey) pass(text string) (*pass, error) {
 	var found *pass
 	for _, p := range s.Passes {
 		switch {
-		case p.Name != text:
+		case p.Name != text && !strings.HasPrefix(p.Name, text+" #") && !strings.HasPrefix(p.Name, text+" ("): // as in "blur #2 (post.go:31)"
 			names = append(names, p.Name)
 		case found != nil:
 			return nil, fmt.Errorf("passes %d and %d are both called %q: give a number", found.Number, p.Number, text)

@@ -9,7 +9,7 @@ struct Tally { indices: u32, instances: atomic<u32>, rest: array<u32, 3> }
 
 //wgslgen:group Cull
 @group(0) @binding(0) var<uniform> planes: array<vec4f, 6>; // with unit normals that point into the frustum
-@group(0) @binding(1) var<uniform> indices: u32; // how many the mesh has
+@group(0) @binding(1) var<uniform> indices: u32;            // how many the mesh has
 @group(0) @binding(2) var<storage> balls: array<Ball>;
 @group(0) @binding(3) var<storage, read_write> visible: array<Ball>;
 @group(0) @binding(4) var<storage, read_write> tally: Tally;

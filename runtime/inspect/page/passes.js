@@ -40,7 +40,7 @@ on("frame choice", () => {
     row.ariaCurrent = String(pass.number) === choices.after;
     row.title = pass.dropped ? `Dropped, as ${pass.dropped}` : pass.name;
     if (!box.disabled) box.checked = pass.on;
-    name.textContent = pass.name;
+    name.textContent = pass.name.replace(/( #\d+) \(.*\)$/, "$1"); // the Go line is in the title
     time.textContent = pass.dropped ? "dropped" : milliseconds(pass.milliseconds);
     bar.style.width = 64 * (pass.milliseconds ?? 0) / (slowest || 1) + "px";
   });

@@ -54,7 +54,7 @@ func (l dispatcher) dispatch(work *Work) error {
 	if err := l.switchTo(l.forms&^desc.FoldedGrid | folded); err != nil {
 		return err
 	}
-	r.fed, err = l.feedFor(pipeline.NoBuffers, false)
+	fed, err := l.feedFor(pipeline.NoBuffers, false)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (l dispatcher) dispatch(work *Work) error {
 	if err != nil {
 		return err
 	}
-	r.layout = pipeline.NoBuffers
+	r.layout, r.fed = pipeline.NoBuffers, fed // not before, as folding sets another pipeline
 	l.bind(r.fed)
 	if !l.bindGroups() {
 		return nil // it has failed the recorder

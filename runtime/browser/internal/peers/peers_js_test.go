@@ -128,7 +128,9 @@ func race(b *testing.B, build scene, peer js.Value) {
 	for b.Loop() {
 		turn()
 	}
-	median := func(times []time.Duration) float64 { return float64(slices.Sorted(slices.Values(times[warmUp:]))[b.N/2]) }
+	median := func(times []time.Duration) float64 {
+		return float64(slices.Sorted(slices.Values(times[warmUp:]))[b.N/2])
+	}
 	b.ReportMetric(median(ours)-median(clock), "ns/op")
 	b.ReportMetric(median(theirs)-median(clock), "peer-ns/op")
 	b.ReportMetric((median(ours)-median(clock))/(median(theirs)-median(clock)), "×peer")
