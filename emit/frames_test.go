@@ -63,7 +63,7 @@ func TestFrames(t *testing.T) {
 	// A buffer of the device is named after its type, and an input after its binding.
 	inputs, spaces := regexp.MustCompile(`\S+ +input`), regexp.MustCompile(` +`)
 	normal := func(plan string) string {
-		return spaces.ReplaceAllString(inputs.ReplaceAllString(numberAndLine.ReplaceAllString(plan, ""), "input"), " ")
+		return spaces.ReplaceAllString(inputs.ReplaceAllString(passNumber.ReplaceAllString(plan, " ("), "input"), " ")
 	}
 	for path := range files {
 		file, _ := strings.CutPrefix(path, "shaders/")

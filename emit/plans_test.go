@@ -145,15 +145,15 @@ func comparePlans(t *testing.T, files map[string]string) {
 }
 
 var (
-	inputName     = regexp.MustCompile(`\S+ +input`)
-	numberAndLine = regexp.MustCompile(` #\d+ \(\w+\.go:\d+\)`)
-	spaces        = regexp.MustCompile(` +`)
+	inputName  = regexp.MustCompile(`\S+ +input`)
+	passNumber = regexp.MustCompile(` #\d+ \(`)
+	spaces     = regexp.MustCompile(` +`)
 )
 
 // withoutInputNames evens out a plan's text: a buffer of the device is named after its type, and an input after its binding.
-// Only a running program knows the Go lines that tell passes of one name apart.
+// Only the runtime numbers passes of one name.
 func withoutInputNames(plan string) string {
-	plan = numberAndLine.ReplaceAllString(plan, "")
+	plan = passNumber.ReplaceAllString(plan, " (")
 	return spaces.ReplaceAllString(inputName.ReplaceAllString(plan, "input"), " ")
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -40,7 +41,8 @@ func callAt(address uintptr) call {
 		return known.(call)
 	}
 	frame, _ := runtime.CallersFrames([]uintptr{address}).Next()
-	c := call{ends: frame.Function == root+"/internal/caller.Declare"} // beyond it is only whoever compiles or renders
+	// Beyond these is only whoever compiles or renders, or the one line that adds a whole frame file.
+	c := call{ends: frame.Function == root+"/internal/caller.Declare" || strings.HasPrefix(frame.Function, root+"/impl.(*builder).")}
 	if isUsers(frame) {
 		c = call{path.Base(frame.File) + ":" + strconv.Itoa(frame.Line), true}
 	}
