@@ -36,7 +36,8 @@ func checkQuotes(t *testing.T, page, folder string, count int) {
 		rest := string(source)
 		for line := range strings.Lines(quote[2]) {
 			var found bool
-			if _, rest, found = strings.Cut(rest, strings.TrimSpace(line)); !found {
+			_, rest, found = strings.Cut(rest, strings.TrimSpace(line))
+			if !found {
 				t.Fatalf("%s lacks the line %q", quote[1], line)
 			}
 		}

@@ -48,7 +48,8 @@ func TestTutorial(t *testing.T) {
 			right, step = maps.Clone(r.files), step+1
 		case !b.fenced:
 		case b.language == "sh":
-			if r.commands = b.text; len(r.files) == 0 {
+			r.commands = b.text
+			if len(r.files) == 0 {
 				r.mustRun()
 			}
 		case b.language == "go", b.language == "wgsl":
@@ -111,7 +112,8 @@ func (r *reader) run() (printed string, _ error) {
 		cmd := exec.CommandContext(r.Context(), args[0], args[1:]...)
 		cmd.Dir, cmd.Env = r.dir, append(os.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off")
 		out, err := cmd.CombinedOutput()
-		if printed = filepath.ToSlash(string(out)); err != nil {
+		printed = filepath.ToSlash(string(out))
+		if err != nil {
 			return printed, err
 		}
 	}

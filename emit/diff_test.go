@@ -44,7 +44,8 @@ func TestACommentMakesASmallDiff(t *testing.T) {
 		}
 		count := func(start string) int { return bytes.Count(changes, []byte("\n"+start)) }
 		changed := count("+") + count("-") - count("+++ ") - count("--- ")
-		if most = max(most, changed); changed == 0 || changed > 10 {
+		most = max(most, changed)
+		if changed == 0 || changed > 10 {
 			t.Errorf("a comment after line %d changes %d lines:\n%s", at, changed, changes)
 		}
 	}

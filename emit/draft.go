@@ -129,7 +129,8 @@ func (d *Draft) vet(filename string) (reflect.Diagnostics, error) {
 	l, only := d.newLoader(), ""
 	if filename != "" {
 		l = d.quickLoader()
-		if only = l.project.Path(filename); !l.project.Holds(filename) || !l.project.Includes(only) || d.options.excludes(only) {
+		only = l.project.Path(filename)
+		if !l.project.Holds(filename) || !l.project.Includes(only) || d.options.excludes(only) {
 			return nil, nil
 		}
 	}
@@ -163,7 +164,8 @@ func (d *Draft) vetFrame(l *loader, file string) (diag.List, bool) {
 func (d *Draft) keep(m *editor.Model) {
 	d.drafts.mu.Lock()
 	defer d.drafts.mu.Unlock()
-	if d.shaders.Model, d.latest = m, m; m.Valid {
+	d.shaders.Model, d.latest = m, m
+	if m.Valid {
 		d.valid = m
 	}
 }

@@ -161,7 +161,8 @@ func TestManyFeaturesGiveLittleCode(t *testing.T) {
 	one := size(Options{Features: allOn})
 	files["features.wesl"] = "//wgslgen:features " + strings.Join(features, " ")
 	all := size(Options{})
-	if t.Logf("256 combinations take %d bytes, and one takes %d", all, one); all > 3*one {
+	t.Logf("256 combinations take %d bytes, and one takes %d", all, one)
+	if all > 3*one {
 		t.Fail()
 	}
 }

@@ -196,7 +196,8 @@ func TestEditedFrames(t *testing.T) {
 		} else if err == nil {
 			accepted, err = accepted+1, typeCheck(pkg)
 		}
-		if err = errors.Join(err, os.Remove(filepath.Join(dir, path))); err != nil {
+		err = errors.Join(err, os.Remove(filepath.Join(dir, path)))
+		if err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
 	}

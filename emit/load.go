@@ -114,7 +114,8 @@ func (l *loader) build(only string) (_ *built, _ reflect.Diagnostics, err error)
 	pkg, more := model.Build(l.folder)
 	faults = append(faults, l.shaderFaults()...)
 	result := &built{Package: pkg, tests: l.tests, dir: l.project.Asked(), only: only, folder: l.folder, files: files}
-	if faults = append(faults, more...); !faults.HasErrors() { // or frames would only repeat them
+	faults = append(faults, more...)
+	if !faults.HasErrors() { // or frames would only repeat them
 		result.frames, more = frame.Resolve(files, l.folder, pkg)
 		faults = append(faults, more...)
 	}

@@ -28,7 +28,8 @@ func FuzzFrontEnd(f *testing.F) {
 
 		folder := fstest.MapFS{"main.wesl": {Data: []byte(main)}, "lib.wgsl": {Data: []byte(lib)}}
 		m, err := reflect.NewLoader(folder, "", map[string]bool{"a": true, "b": false}).Load("main.wesl")
-		if checkDiagnostics(t, err); err != nil {
+		checkDiagnostics(t, err)
+		if err != nil {
 			if parseErr == nil {
 				t.Fatalf("Parse accepts what Load refuses: %v", err)
 			}
@@ -93,7 +94,8 @@ fn min(p: ptr<function, f32>) -> f32 { *p = dpdx(*p); return s.v[0].x; }`
 		if err != nil {
 			f.Fatal(err)
 		}
-		if f.Add(string(src), ""); i < len(paths) {
+		f.Add(string(src), "")
+		if i < len(paths) {
 			for part := range strings.SplitSeq(string(src), "\n\n") {
 				f.Add(part, "")
 			}

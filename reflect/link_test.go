@@ -52,11 +52,13 @@ func TestLibraryFaultsShowOnce(t *testing.T) {
 	for path, want := range map[string]int{"a.wesl": 1, "b.wesl": 1, "lib.wgsl": 2} {
 		_, err := l.Load(path)
 		list, _ := errors.AsType[reflect.Diagnostics](err)
-		if all = append(all, list...); len(list) != want {
+		all = append(all, list...)
+		if len(list) != want {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	if all = all.Sorted(); len(all) != 2 || all[0].At.String() != "lib.wgsl:2:31" || all[1].At.String() != "lib.wgsl:3:29" {
+	all = all.Sorted()
+	if len(all) != 2 || all[0].At.String() != "lib.wgsl:2:31" || all[1].At.String() != "lib.wgsl:3:29" {
 		t.Errorf("got\n%v", all)
 	}
 }

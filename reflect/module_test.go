@@ -208,7 +208,8 @@ func TestFeatures(t *testing.T) {
 		m := mustParse(t, "\n"+source)
 		var names []string
 		for _, f := range append(m.DeviceFeatures, m.LanguageFeatures...) {
-			if names = append(names, f.Name); f.Pos.Line() != 2 {
+			names = append(names, f.Name)
+			if f.Pos.Line() != 2 {
 				t.Errorf("%s: %s is needed at %s", source, f.Name, f.Pos)
 			}
 		}

@@ -200,7 +200,8 @@ func usesOf(e *EntryPoint) (uses []use) {
 		uses = append(uses, use{file: d.Pos.Filename(), name: d.Name, sampler: sampler})
 	}
 	for _, b := range e.Bindings {
-		if add(&b.Decl, ""); b.Space == Storage {
+		add(&b.Decl, "")
+		if b.Space == Storage {
 			uses[len(uses)-1].reference = "&"
 		}
 	}

@@ -27,7 +27,8 @@ func newFlags() *flags {
 	f.options.Features = map[string]bool{}
 	f.Func("feature", "", func(setting string) (err error) {
 		name, value, given := strings.Cut(setting, "=")
-		if f.options.Features[name] = true; given {
+		f.options.Features[name] = true
+		if given {
 			f.options.Features[name], err = strconv.ParseBool(value)
 		}
 		if name == "" || err != nil {
@@ -91,7 +92,8 @@ func (f *flags) parseFile(args []string, command, what string) (dir, file string
 	} else if len(paths) != 1 {
 		return "", "", wrongCallf("give %s one %s", command, what)
 	}
-	if dir, file, err = locate(paths[0], *root); err == nil && file == "" {
+	dir, file, err = locate(paths[0], *root)
+	if err == nil && file == "" {
 		err = wrongCallf("%s is a folder: give %s one %s", dir, command, what)
 	}
 	return dir, file, err
@@ -111,10 +113,12 @@ func locate(path, root string) (dir, file string, err error) {
 	}
 	absoluteRoot, rootErr := filepath.Abs(root)
 	absolute, err := filepath.Abs(path)
-	if err = errors.Join(rootErr, err); err != nil {
+	err = errors.Join(rootErr, err)
+	if err != nil {
 		return "", "", err
 	}
-	if file, err = filepath.Rel(absoluteRoot, absolute); err != nil || !filepath.IsLocal(file) {
+	file, err = filepath.Rel(absoluteRoot, absolute)
+	if err != nil || !filepath.IsLocal(file) {
 		return "", "", wrongCallf("%s is not in %s", path, root)
 	}
 	return root, filepath.ToSlash(file), nil

@@ -127,7 +127,8 @@ func replaceFile(path string, content []byte) error {
 		return err
 	}
 	info, err := old.Stat()
-	if err = errors.Join(err, old.Close()); err != nil {
+	err = errors.Join(err, old.Close())
+	if err != nil {
 		return err
 	} else if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")

@@ -39,7 +39,8 @@ func generate(args []string) error {
 	case file != "":
 		return wrongCallf("%s is a file: give its folder, %s", paths[0], dir)
 	}
-	switch tuneCollector(dir); {
+	tuneCollector(dir)
+	switch {
 	case *checking:
 		return check(dir, f.options)
 	case *watching:

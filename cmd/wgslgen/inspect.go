@@ -33,7 +33,8 @@ func vet(args []string) error {
 		}
 		all = append(all, found...)
 	}
-	if all = all.Sorted(); *asJSON {
+	all = all.Sorted()
+	if *asJSON {
 		err = printJSON(all)
 	} else {
 		show(all)

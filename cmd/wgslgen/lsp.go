@@ -32,7 +32,8 @@ func serveEditor(args []string) error {
 		return wrongCallf("lsp takes no path: an editor starts it, and names the files")
 	}
 	if *root != "" {
-		if *root, err = filepath.Abs(*root); err != nil {
+		*root, err = filepath.Abs(*root)
+		if err != nil {
 			return err
 		}
 	}
@@ -49,7 +50,8 @@ func serveEditor(args []string) error {
 func shaderFolder(file, workspace, root string) (string, emit.Options) {
 	var above []string // the folders that hold the file, nearest first, up to that of its module
 	for dir := filepath.Dir(file); !slices.Contains(above, dir); dir = filepath.Dir(dir) {
-		if above = append(above, dir); exists(filepath.Join(dir, "go.mod")) {
+		above = append(above, dir)
+		if exists(filepath.Join(dir, "go.mod")) {
 			break
 		}
 	}
@@ -131,7 +133,8 @@ func parseGenerateLine(line, from string) (dir string, options emit.Options, ok 
 	if err != nil || len(paths) != 1 {
 		return "", options, false
 	}
-	if dir = filepath.Clean(paths[0]); !filepath.IsAbs(dir) {
+	dir = filepath.Clean(paths[0])
+	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(from, dir)
 	}
 	return dir, f.options, true

@@ -141,7 +141,8 @@ func report(err error) int {
 		fmt.Fprintf(os.Stderr, "wgslgen: %v\nRun wgslgen -help for usage.\n", err)
 		return 2
 	case isFaults:
-		if show(faults); errors.Is(err, emit.ErrInvalidFiles) {
+		show(faults)
+		if errors.Is(err, emit.ErrInvalidFiles) {
 			fmt.Fprintf(os.Stderr, "wgslgen: nothing was written, as %v; -skip-invalid or -exclude generates the rest\n", emit.ErrInvalidFiles)
 		}
 	case !errors.Is(err, errReported):

@@ -190,7 +190,8 @@ func TestStillLife(t *testing.T) {
 				before, after = before+gap(at(plain, p), display(mean)), after+gap(at(smooth, p), display(mean))
 			}
 		}
-		if t.Logf("the error falls from %v to %v", before, after); after >= before/2 {
+		t.Logf("the error falls from %v to %v", before, after)
+		if after >= before/2 {
 			t.Error("want less than half")
 		}
 	})

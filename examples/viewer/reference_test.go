@@ -85,7 +85,8 @@ func (r *reference) centre(pixel image.Point) mgl32.Vec3 {
 
 // cast goes on through the holes of the screen.
 func (r *reference) cast(from, direction mgl32.Vec3) (hit cpu.Hit, name string) {
-	if hit = r.world.Cast(from, from.Add(direction.Mul(40))); hit.Object < 0 {
+	hit = r.world.Cast(from, from.Add(direction.Mul(40)))
+	if hit.Object < 0 {
 		return hit, "sky"
 	}
 	part := r.parts[hit.Object]
@@ -203,7 +204,8 @@ func display(light mgl32.Vec3) mgl32.Vec3 {
 
 func encode(light mgl32.Vec3) mgl32.Vec3 {
 	for i, x := range light {
-		if light[i] = 255 * 12.92 * x; x > 0.0031308 {
+		light[i] = 255 * 12.92 * x
+		if x > 0.0031308 {
 			light[i] = 255 * (1.055*pow(min(x, 1), 1/2.4) - 0.055)
 		}
 	}

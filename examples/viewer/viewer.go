@@ -50,7 +50,8 @@ func (v *viewer) Frame() *gpu.Frame { return v.frame }
 // Show renders the frame of some time, in seconds. What it asks of the GPU is answered in a later frame.
 func (v *viewer) Show(surface gpu.Surface, now float32) error {
 	var size gpu.Size
-	if size.Width, size.Height = surface.Size(); size.Width == 0 || size.Height == 0 {
+	size.Width, size.Height = surface.Size()
+	if size.Width == 0 || size.Height == 0 {
 		return nil
 	}
 	if err := v.takeAnswers(); err != nil {

@@ -65,7 +65,8 @@ func newWorld(dev *gpu.Device, model *gltf.Model) *world {
 		if from.Skin != nil {
 			p.shares = sharesOf(from.Primitive)
 		}
-		if w.parts = append(w.parts, p); m.Alpha == gltf.Blend {
+		w.parts = append(w.parts, p)
+		if m.Alpha == gltf.Blend {
 			w.transparent = append(w.transparent, p)
 		} else {
 			w.opaque = append(w.opaque, p)

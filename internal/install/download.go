@@ -111,7 +111,8 @@ func (d *download) progress() string {
 }
 
 func (d *download) Close() error {
-	if d.stall.Stop(); d.in.Terminal {
+	d.stall.Stop()
+	if d.in.Terminal {
 		fmt.Fprintln(d.in.Log)
 	}
 	return d.body.Close()

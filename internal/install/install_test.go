@@ -187,7 +187,8 @@ func TestSeveralAtOnce(t *testing.T) {
 			}
 		})
 	}
-	if all.Wait(); r.requests.Load() != 1 {
+	all.Wait()
+	if r.requests.Load() != 1 {
 		t.Errorf("there were %d downloads", r.requests.Load())
 	}
 }

@@ -79,7 +79,8 @@ func (r *request) signatureHelp() (*signatureHelp, error) {
 	for _, s := range call.Signatures {
 		info := signatureInformation{Label: s.Text, Documentation: s.Doc, Parameters: make([]parameterInformation, len(s.Params))}
 		for i, param := range s.Params {
-			if info.Parameters[i].Label = s.Text[param.Start:param.End]; r.labelOffsets {
+			info.Parameters[i].Label = s.Text[param.Start:param.End]
+			if r.labelOffsets {
 				info.Parameters[i].Label = [2]int{r.encoding.length(s.Text[:param.Start]), r.encoding.length(s.Text[:param.End])}
 			}
 		}

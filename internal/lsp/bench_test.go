@@ -19,7 +19,8 @@ func largeFolder(t testing.TB) map[string]string {
 	shaders := 0
 	for path := range files {
 		if strings.HasSuffix(path, ".wgsl") {
-			if shaders++; !strings.Contains(path, "/") {
+			shaders++
+			if !strings.Contains(path, "/") {
 				originals = append(originals, path)
 			}
 		}
@@ -56,7 +57,8 @@ func BenchmarkKeystroke(b *testing.B) {
 							time.Sleep(pause + 5*time.Millisecond)
 						}
 						began := time.Now()
-						if e.splice(c.path, at+i, at+i, string(r)); awaited == "completion" {
+						e.splice(c.path, at+i, at+i, string(r))
+						if awaited == "completion" {
 							p := e.about(c.path)
 							p.Position = e.mapper(c.path).positionOf(int32(at + i + 1))
 							ask[completionList](e, "textDocument/completion", p)

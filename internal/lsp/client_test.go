@@ -225,7 +225,8 @@ func (e *editor) await(done func() bool) bool {
 	for {
 		e.mu.Lock()
 		ok := done()
-		if e.mu.Unlock(); ok {
+		e.mu.Unlock()
+		if ok {
 			return true
 		}
 		select {

@@ -57,7 +57,8 @@ func (s *server) vetFolder(ctx context.Context, p *project) {
 			}
 		}
 		var draft *emit.Draft
-		if s.unlessEnded(ctx, func() { draft = p.draft }); draft == nil {
+		s.unlessEnded(ctx, func() { draft = p.draft })
+		if draft == nil {
 			return
 		}
 		found, err := s.vet(draft, "")

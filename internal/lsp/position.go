@@ -31,7 +31,8 @@ func (e encoding) length(text string) (n int) {
 func (e encoding) offset(line string, column int) int {
 	for i := 0; i < len(line); {
 		_, size := utf8.DecodeRuneInString(line[i:])
-		if column -= e.length(line[i : i+size]); column < 0 {
+		column -= e.length(line[i : i+size])
+		if column < 0 {
 			return i
 		}
 		i += size

@@ -24,7 +24,8 @@ func about[Result any](handle func(*request) (Result, error)) method {
 			return *new(Result), nil
 		}
 		r := &request{places: s.places(), params: params, project: s.projectOf(name)}
-		if r.file = r.project.draft.Open(name); r.file == nil {
+		r.file = r.project.draft.Open(name)
+		if r.file == nil {
 			return *new(Result), nil
 		}
 		r.text = r.in(r.file.Source())

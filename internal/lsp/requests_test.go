@@ -330,7 +330,8 @@ func TestHintsAndInactiveCode(t *testing.T) {
 			if token[0] > 0 {
 				at = position{Line: at.Line + token[0]}
 			}
-			if at.Character += token[1]; at.Line == 7 {
+			at.Character += token[1]
+			if at.Line == 7 {
 				got = append(got, strings.Split(e.text(solid), "\n")[7][at.Character:][:token[2]]+" is "+tokenTypes[token[3]])
 			}
 		}

@@ -103,7 +103,8 @@ func TestDiagnosticsAreThoseOfVet(t *testing.T) {
 		total += e.expectVet()
 		e.splice(path, start, start, cut)
 	}
-	if e.expect(); total < 10 {
+	e.expect()
+	if total < 10 {
 		t.Errorf("the edits made only %d faults", total)
 	}
 }

@@ -128,7 +128,8 @@ func (b *treeBuilder) add(parent *Node, key string, at diag.Location) *Node {
 	if n.depth > maxNesting && b.tooDeep == nil {
 		b.tooDeep = diag.Errorf(at, "tables and arrays are nested past the limit of %d", maxNesting)
 	}
-	if parent.Items = append(parent.Items, n); parent.Kind == unstable.Array {
+	parent.Items = append(parent.Items, n)
+	if parent.Kind == unstable.Array {
 		n.Key = parent.Key // for messages
 		return n
 	}
@@ -146,7 +147,8 @@ func (b *treeBuilder) descend(n *Node, key unstable.Iterator) *Node {
 			n = n.Items[len(n.Items)-1]
 		}
 		name := string(key.Node().Data)
-		if b.lastKey = b.place(key.Node().Raw); n.Get(name) == nil {
+		b.lastKey = b.place(key.Node().Raw)
+		if n.Get(name) == nil {
 			b.add(n, name, b.lastKey)
 		}
 		n = n.Get(name)

@@ -132,7 +132,8 @@ func (w *Watcher) Wait(ctx context.Context) error {
 			}
 			leadsElsewhere = leadsElsewhere || w.files[event.Name]
 			var err error
-			if changed, err = w.handle(event); err != nil {
+			changed, err = w.handle(event)
+			if err != nil {
 				return err
 			}
 		case err, open := <-w.events.Errors:
@@ -142,7 +143,8 @@ func (w *Watcher) Wait(ctx context.Context) error {
 			if errors.Is(err, fsnotify.ErrEventOverflow) { // anything may have changed
 				err = w.addProject()
 			}
-			if changed = true; err != nil {
+			changed = true
+			if err != nil {
 				return err
 			}
 		}

@@ -151,7 +151,8 @@ func TestCorpus(t *testing.T) {
 			Name    string
 			WeslSrc map[string]string
 		}
-		if err = errors.Join(err, json.Unmarshal(data, &cases)); err != nil {
+		err = errors.Join(err, json.Unmarshal(data, &cases))
+		if err != nil {
 			t.Fatal(err)
 		}
 		for _, c := range cases {

@@ -44,11 +44,13 @@ func (b *builder) addPass(p *expandedPass) {
 	for _, through := range p.Through {
 		pass.PassThrough(through.To, through.From)
 	}
-	if pass.Uses(p.Uses...); p.Declared.Keep {
+	pass.Uses(p.Uses...)
+	if p.Declared.Keep {
 		pass.Keep()
 	}
 	given := b.passes[p.Declared]
-	if pass.Follow(given.Switch); given.Into != nil {
+	pass.Follow(given.Switch)
+	if given.Into != nil {
 		*given.Into = pass
 	}
 }
@@ -74,7 +76,8 @@ func (b *builder) addRenderPass(p *expandedPass) *gpu.Pass {
 		return pass.Pass
 	}
 	pass.OnDraw(func() {
-		if setState(pass, p); function != nil {
+		setState(pass, p)
+		if function != nil {
 			function()
 			return
 		}

@@ -23,12 +23,14 @@ func (b *builder) declare(f *desc.Frame) {
 		if t.Input {
 			continue
 		}
-		if b.resources[t.Name] = b.target(&t); t.Pinned {
+		b.resources[t.Name] = b.target(&t)
+		if t.Pinned {
 			frame.PinSize(bindingOf(b.resources[t.Name]).Object)
 		}
 	}
 	for _, buffer := range f.Buffers {
-		if b.holds[buffer.Name] = buffer.Holds; !buffer.Input && buffer.Length.Measures() == nil {
+		b.holds[buffer.Name] = buffer.Holds
+		if !buffer.Input && buffer.Length.Measures() == nil {
 			b.resources[buffer.Name] = b.scratch(&buffer, gpu.Size{})
 		}
 	}

@@ -40,7 +40,8 @@ func source(features []string, modules []*desc.Module) (texts []desc.Text) {
 		var lines []line
 		number := 0
 		for text := range strings.Lines(m.Source) {
-			if number++; lines != nil && text == "\n" {
+			number++
+			if lines != nil && text == "\n" {
 				lines[len(lines)-1].text += text
 			} else {
 				lines = append(lines, line{m.Position(number), text})

@@ -89,7 +89,8 @@ func constantCases(random *rand.Rand, n int) (cases []constantCase) {
 			continue // such as a division by zero
 		}
 		c, value := constantCase{text: text, isFloat: typ == 'f'}, m.Constants[len(m.Constants)-1].Value
-		if c.want = int32(value.Int); c.isFloat {
+		c.want = int32(value.Int)
+		if c.isFloat {
 			c.want = int32(math.Float32bits(float32(value.Float)))
 		}
 		cases = append(cases, c)

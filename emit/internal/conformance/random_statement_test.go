@@ -96,7 +96,8 @@ func (w *writer) declaration() statement {
 		s = simple("var "+v.name+": "+v.shape.name, func(m *machine) { m.names[v] = make([]int32, v.shape.words) })
 	case 2:
 		keyword, x := pick(w, "var", "let"), w.number(1)
-		if v.name = w.name(); keyword == "let" {
+		v.name = w.name()
+		if keyword == "let" {
 			v.space = ""
 		}
 		s = simple(keyword+" "+v.name+" = "+x.text, func(m *machine) { m.names[v] = []int32{x.eval(m)} })

@@ -119,7 +119,8 @@ func validate(ctx context.Context, dev *gpu.Device, c *trial) outcome {
 func formsOf(c *trial, dev *gpu.Device) (packages []*model.Package, _ error) {
 	pkg, err := generate(withDirectives(c.Source))
 	if err != nil { // as for a uniform that cannot be dynamic
-		if pkg, err = generate(c.Source); err != nil {
+		pkg, err = generate(c.Source)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -145,14 +146,17 @@ func formsOf(c *trial, dev *gpu.Device) (packages []*model.Package, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if pkg, err = generate(strings.ReplaceAll(standard, "//wgslgen:", "//")); err != nil {
+		pkg, err = generate(strings.ReplaceAll(standard, "//wgslgen:", "//"))
+		if err != nil {
 			return nil, err
 		}
 		for _, m := range pkg.Modules {
-			if m.Desc.Source, err = module.SourceFor(&info.Capabilities, forms); err != nil {
+			m.Desc.Source, err = module.SourceFor(&info.Capabilities, forms)
+			if err != nil {
 				return nil, err
 			}
-			if m.Desc.Native, m.Desc.Forms = nil, (desc.FormEdits{}); c.Area == unlowered {
+			m.Desc.Native, m.Desc.Forms = nil, (desc.FormEdits{})
+			if c.Area == unlowered {
 				m.Desc.Source = c.Source
 			}
 		}
@@ -196,7 +200,8 @@ func makePipeline(ctx context.Context, dev *gpu.Device, of *model.Stage, constan
 		compute.OnDispatch(func() {})
 		p.Compute, pass = stage, compute.Pass
 	} else {
-		if p.Vertex = stage; of.Kind == reflect.Fragment {
+		p.Vertex = stage
+		if of.Kind == reflect.Fragment {
 			feeder, err := generate(vertexStageFor(stage))
 			if err != nil {
 				return err

@@ -126,7 +126,8 @@ func startWorker(t *testing.T, task string, env []string) (*worker, error) {
 	}
 	w := &worker{cmd: exec.CommandContext(t.Context(), self)}
 	w.cmd.Dir, w.cmd.Env, w.cmd.Stderr = t.TempDir(), slices.Concat(os.Environ(), env, []string{workerVariable + "=" + task}), &w.stderr
-	if w.in, err = w.cmd.StdinPipe(); err != nil {
+	w.in, err = w.cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	out, err := w.cmd.StdoutPipe()
@@ -165,11 +166,13 @@ func sweep(t *testing.T, task string, trials []trial, env ...string) []outcome {
 			var w *worker
 			for i := int(next.Add(1)) - 1; i < len(trials); i = int(next.Add(1)) - 1 {
 				if w == nil {
-					if w, err = startWorker(t, task, env); err != nil {
+					w, err = startWorker(t, task, env)
+					if err != nil {
 						return err
 					}
 				}
-				if outcomes[i] = w.try(&trials[i]); outcomes[i].Verdict == crashed {
+				outcomes[i] = w.try(&trials[i])
+				if outcomes[i].Verdict == crashed {
 					w = nil
 				}
 			}

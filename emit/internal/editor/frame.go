@@ -122,7 +122,8 @@ func (f *frameFile) Describe(name ide.Name) ide.Description {
 		for _, frame := range m.Frames {
 			for _, r := range frame.Resources {
 				if frame.Path == f.path && r.Name == name.Of.Name && name.Kind == ide.Resource && token.IsExported(r.Field) && d.Go == "" {
-					if d.Doc, d.Go = r.Doc, frame.Name+"."+r.Field; r.Input {
+					d.Doc, d.Go = r.Doc, frame.Name+"."+r.Field
+					if r.Input {
 						d.Go = frame.Inputs + "." + r.Field
 					}
 				}

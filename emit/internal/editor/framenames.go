@@ -63,7 +63,8 @@ func (n *namer) declare(in map[string]ide.Name, at diag.Location, scope string, 
 // use adds a mention of a resource or a variable, and reports whether there is one of that name.
 func (n *namer) use(in map[string]ide.Name, at diag.Location) bool {
 	name, ok := in[at.Text()]
-	if name.At = at; ok {
+	name.At = at
+	if ok {
 		n.found = append(n.found, name)
 	}
 	return ok
@@ -196,7 +197,8 @@ func (n *namer) pipelineIn(entry *tomltree.Node) (at diag.Location, ports []port
 	for _, key := range stageKeys {
 		if stage := entry.Get(key); stage != nil {
 			for _, name := range n.project.stage(n.path, stage.At) {
-				if at, n.found = name.At, append(n.found, name); name.Kind == ide.Function {
+				at, n.found = name.At, append(n.found, name)
+				if name.Kind == ide.Function {
 					ports = append(ports, n.portsAt(name.Of)...)
 				}
 			}
@@ -209,7 +211,8 @@ func (n *namer) pipelineIn(entry *tomltree.Node) (at diag.Location, ports []port
 	at = part(written.At, strings.LastIndex(written.Text, ":")+1, len(written.Text))
 	p := n.pipeline(written.Text)
 	name, ok := n.origin(p, at.Text())
-	if name.At = at; ok {
+	name.At = at
+	if ok {
 		n.found = append(n.found, name)
 	}
 	if p != nil {
@@ -235,7 +238,8 @@ func (n *namer) origin(p *model.Pipeline, written string) (name ide.Name, ok boo
 			continue
 		}
 		for _, name := range slices.Concat(s.pipelineNames(), s.File.Names()) {
-			if name.Respell = n.derivation(p, s, name); name.Respell != nil && naming.Snake(name.Respell(name.Of.Name)) == naming.Snake(written) {
+			name.Respell = n.derivation(p, s, name)
+			if name.Respell != nil && naming.Snake(name.Respell(name.Of.Name)) == naming.Snake(written) {
 				return name, true
 			}
 		}

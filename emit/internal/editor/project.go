@@ -102,7 +102,8 @@ func (p *Project) declaration(of ide.ID) (name ide.Name, ok bool) {
 // mention returns a name for a thing that is declared in a shader, or none if it is not.
 func (p *Project) mention(at reflect.Location, of ide.ID) []ide.Name {
 	name, ok := p.declaration(of)
-	if name.At = at; !ok {
+	name.At = at
+	if !ok {
 		return nil
 	}
 	return []ide.Name{name}
@@ -114,7 +115,8 @@ func (p *Project) stage(from string, at reflect.Location) (names []ide.Name) {
 	if colon := strings.LastIndex(at.Text(), ":"); colon >= 0 {
 		written := at
 		written.End, at.Start = at.Start+int32(colon), at.Start+int32(colon)+1
-		if file = p.find(from, written.Text()); file == "" {
+		file = p.find(from, written.Text())
+		if file == "" {
 			return nil
 		}
 		start := p.open(file).Source().At(reflect.Location{}.Span)

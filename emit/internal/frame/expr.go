@@ -60,7 +60,8 @@ func (r *resolver) expr(n *node, place expand.Place) *desc.Expr {
 	var e *desc.Expr
 	switch value, ok := numeric(n); {
 	case n.Kind == unstable.Bool && place == expand.Place(desc.Bool):
-		if e = (&desc.Expr{}); n.Text == "true" {
+		e = (&desc.Expr{})
+		if n.Text == "true" {
 			e.Value = 1
 		}
 	case ok:

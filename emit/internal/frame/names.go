@@ -78,7 +78,8 @@ func (r *resolver) namePipelines(wirings []*wiring) {
 	}
 	for _, w := range wirings {
 		if as := w.own.Get("as"); as != nil {
-			if w.Field = naming.Exported(r.text(as)); as.Kind == unstable.String && scope.Claim(w.Field) != w.Field {
+			w.Field = naming.Exported(r.text(as))
+			if as.Kind == unstable.String && scope.Claim(w.Field) != w.Field {
 				r.faults.Errorf(as.At, "the pass has a field `%s` already", w.Field)
 			}
 			continue

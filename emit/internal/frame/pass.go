@@ -87,7 +87,8 @@ func (r *resolver) shaderPass(p *Pass, n *node) {
 	}
 	r.namePipelines(wirings)
 	first, d := p.Pipelines[0], p.Desc
-	if d.Name, d.Kind, p.at = first.Written, desc.RenderPass, first.at; first.Compute != nil {
+	d.Name, d.Kind, p.at = first.Written, desc.RenderPass, first.at
+	if first.Compute != nil {
 		d.Kind = desc.ComputePass
 		r.refuse(n, "this is a compute pass", renderKeys...)
 	}
@@ -274,7 +275,8 @@ func (r *resolver) clears(p *desc.FramePass, table *node) {
 			if v == nil {
 				continue
 			}
-			if names = append(names, v.Of); v.Of == entry.Key {
+			names = append(names, v.Of)
+			if v.Of == entry.Key {
 				c := &desc.FrameClear{Location: i - 1, Value: r.clearValue(entry, v == p.Depth)}
 				p.Clears, r.frame.places[c] = append(p.Clears, c), entry.At
 			}

@@ -40,7 +40,8 @@ func (f *Frame) plan(screen plan.Size) (*plan.Plan, []*desc.FramePass, diag.List
 	}
 	c.declare()
 	for p := range c.expander.Passes(f.Desc.Steps) {
-		if c.add(p); c.pastLimits(f.places[p.Declared]) {
+		c.add(p)
+		if c.pastLimits(f.places[p.Declared]) {
 			break
 		}
 	}
@@ -149,7 +150,8 @@ func (c *checker) number(e *desc.Expr, value float64, place expand.Place) float6
 		return c.within(e, value, place, 0, math.MaxInt32)
 	case expand.Rounds:
 		value = c.within(e, value, place, 0, maxRepeat)
-		if c.rounds += int(value); c.pastLimits(c.places[e]) {
+		c.rounds += int(value)
+		if c.pastLimits(c.places[e]) {
 			return 0
 		}
 	}

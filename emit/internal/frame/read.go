@@ -44,7 +44,8 @@ func (r *reader) unknown(at diag.Location, name string, known []string, format s
 	if r.flooded() {
 		return fault
 	}
-	if known = slices.Compact(slices.Sorted(slices.Values(known))); 0 < len(known) && len(known) <= 12 {
+	known = slices.Compact(slices.Sorted(slices.Values(known)))
+	if 0 < len(known) && len(known) <= 12 {
 		fault.Helpf("use one of %s", strings.Join(known, ", "))
 	}
 	return fault.DidYouMean(suggest.Among(name, known))

@@ -63,7 +63,8 @@ func (s *shaders) resolve(file *File, alone bool) *resolver {
 		},
 		declared: map[string]*Resource{}, implied: map[string][]*Resource{}, keys: map[string]bool{}, variables: map[string]*Variable{},
 	}
-	if r.resolve(); !r.faults.HasErrors() {
+	r.resolve()
+	if !r.faults.HasErrors() {
 		r.check()
 	}
 	return r
@@ -88,7 +89,8 @@ func (r *resolver) resolve() {
 		r.faults.Errorf(root.At, "the frame has no pass").Helpf("add a [[pass]]")
 		return
 	}
-	if r.frame.Desc.Steps = r.steps(root.Get("pass")); !r.faults.HasErrors() {
+	r.frame.Desc.Steps = r.steps(root.Get("pass"))
+	if !r.faults.HasErrors() {
 		r.checkLeaders()
 		r.describeResources()
 	}
@@ -97,7 +99,8 @@ func (r *resolver) resolve() {
 // check runs the planner, and warns of what has no effect.
 func (r *resolver) check() {
 	planned, origins, faults := r.frame.plan(plan.Nominal)
-	if r.faults = append(r.faults, faults...); planned == nil {
+	r.faults = append(r.faults, faults...)
+	if planned == nil {
 		return
 	}
 	runs := map[*desc.FramePass]bool{}
@@ -184,7 +187,8 @@ func (r *resolver) step(n *node) desc.FrameStep {
 		s.Steps = r.steps(n.Get("pass"))
 	}
 	r.indices = r.indices[:len(r.indices)-1]
-	if delete(r.variables, s.Index); hidden != nil {
+	delete(r.variables, s.Index)
+	if hidden != nil {
 		r.variables[s.Index] = hidden
 	}
 	return s

@@ -73,12 +73,14 @@ func (r *resolver) target(n *node) {
 	*t = desc.FrameTarget{Name: n.Key, Format: r.format(n), Layers: r.count(n.Get("layers")), Persistent: r.boolean(n.Get("persistent"))}
 	r.measurements(n, t)
 	var leader *plan.Resource
-	if resource.leader = r.leader(n.Get("size-of"), resource); resource.leader != nil {
+	resource.leader = r.leader(n.Get("size-of"), resource)
+	if resource.leader != nil {
 		r.refuse(n, "the target has the size of another", "size")
 		t.SizeOf, leader = resource.leader.Key, &resource.leader.planned
 	}
 	resource.resizable, t.Keep, t.Input = r.boolean(n.Get("resizable")), r.boolean(n.Get("keep")), r.boolean(n.Get("input"))
-	if resource.Input = t.Input; t.Input {
+	resource.Input = t.Input
+	if t.Input {
 		r.refuse(n, "an input's is up to the code that makes it", "clear", "keep", "persistent", "size-of", "resizable")
 	}
 	info := format.Of(t.Format)
@@ -168,7 +170,8 @@ func (r *resolver) measurements(n *node, t *desc.FrameTarget) {
 		r.refuse(n, "the target has a fixed `size`", "scale")
 	}
 	if scale := n.Get("scale"); scale != nil {
-		if t.Scale, _ = numeric(scale); !(0 < t.Scale && t.Scale <= 64) {
+		t.Scale, _ = numeric(scale)
+		if !(0 < t.Scale && t.Scale <= 64) {
 			r.wrong(scale, "a number above 0, and up to 64")
 			t.Scale = 0
 		}
@@ -236,7 +239,8 @@ var (
 
 func (r *resolver) sampler(n *node) {
 	resource := r.declare(n, Sampler)
-	if resource.Type.Name = "Sampler"; n.Get("compare") != nil {
+	resource.Type.Name = "Sampler"
+	if n.Get("compare") != nil {
 		resource.Type.Name = "ComparisonSampler"
 		r.table(n, "a comparison sampler", "compare", "filter", "wrap")
 	} else {

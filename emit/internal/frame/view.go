@@ -64,7 +64,8 @@ func (r *resolver) view(n *node, kinds ...Kind) *View {
 	}
 	name, at := n.Text, n.At
 	if r.lookUp(name) == nil {
-		if name, _, _ = strings.Cut(name, "."); at.Text() == n.Text {
+		name, _, _ = strings.Cut(name, ".")
+		if at.Text() == n.Text {
 			at.End = at.Start + int32(len(name))
 		}
 	}
@@ -124,7 +125,8 @@ func (r *resolver) narrow(v *View, n *node, tree ast.Expr) bool {
 		for _, arg := range args {
 			part.Args = append(part.Args, r.fit(r.arithmetic(n, arg), within(n, arg), whole))
 		}
-		if v.desc.Parts = append(v.desc.Parts, part); how.result != "" {
+		v.desc.Parts = append(v.desc.Parts, part)
+		if how.result != "" {
 			v.Result.Name = how.result
 		} else if word == "stencil" {
 			v.Result.Texel = "Uint"

@@ -104,7 +104,8 @@ func (r *resolver) wire(w *wiring) {
 		}
 	}
 	if n := w.find("dispatch"); n != nil && w.Compute != nil {
-		if w.wired.Work = r.work(w, n); w.custom {
+		w.wired.Work = r.work(w, n)
+		if w.custom {
 			r.faults.Errorf(n.KeyAt, "the pass has a dispatch function, so it takes no `dispatch`").
 				Helpf("give every pipeline a `dispatch` and no `materials`, or move this one to a pass of its own")
 		}
@@ -269,7 +270,8 @@ var dispatchKeys = []string{"over", "elements", "workgroups", "indirect"}
 
 func (r *resolver) work(w *wiring, n *node) *desc.FrameWork {
 	faults := len(r.faults)
-	if r.table(n, "`dispatch`", dispatchKeys...); len(r.faults) > faults {
+	r.table(n, "`dispatch`", dispatchKeys...)
+	if len(r.faults) > faults {
 		return nil
 	} else if len(n.Items) != 1 {
 		r.wrong(n, "one of `over`, `elements`, `workgroups` and `indirect`")

@@ -107,7 +107,8 @@ func Files(pkg *model.Package, frames []*frame.Frame, name string) []*File {
 	var list []*File
 	names := naming.NewScope()
 	for _, source := range slices.Sorted(maps.Keys(files)) {
-		if list = append(list, files[source]); source != "" {
+		list = append(list, files[source])
+		if source != "" {
 			files[source].Name = names.File(source)
 		}
 	}

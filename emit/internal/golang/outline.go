@@ -42,7 +42,8 @@ func Outline(part *model.Package, field string) string {
 	for _, d := range tree.Decls {
 		switch d := d.(type) {
 		case *ast.FuncDecl:
-			if d.Body = nil; d.Name.IsExported() && field == "" && (d.Recv == nil || !slices.Contains(plumbing, d.Name.Name)) {
+			d.Body = nil
+			if d.Name.IsExported() && field == "" && (d.Recv == nil || !slices.Contains(plumbing, d.Name.Name)) {
 				lines = append(lines, text(d))
 			}
 		case *ast.GenDecl:

@@ -206,7 +206,8 @@ func (w *writer) run(p *model.Pipeline) {
 		params = slices.Concat([]jen.Code{mesh}, params, []jen.Code{jen.Id("instances").Op("...").Id(p.Vertex.Instance.Name)})
 		doc, call = "Draw draws instances of a mesh.", gpu("DrawInstances").Call(inner(), jen.Id("mesh"), jen.Id("instances"))
 	default:
-		if params = slices.Insert(params, 0, jen.Code(mesh)); len(p.Values) == 1 {
+		params = slices.Insert(params, 0, jen.Code(mesh))
+		if len(p.Values) == 1 {
 			joined := impl("Join").Call(inner(), jen.Op("&").Id("mesh"), jen.Op("&").Id(p.Values[0].Name))
 			body, call = nil, jen.If(jen.Op("!").Add(joined)).Block(append(body, call)...)
 		}

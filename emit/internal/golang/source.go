@@ -52,7 +52,8 @@ func sourcesOf(descriptors []descriptor) sources {
 		if m, ok := value.(*desc.Module); ok && m.Lines != nil {
 			for _, p := range partsOf(m) {
 				s := of(p.from.File)
-				if s.starts = append(s.starts, p.from.Line); p.from.File != m.Path {
+				s.starts = append(s.starts, p.from.Line)
+				if p.from.File != m.Path {
 					s.parts = append(s.parts, p)
 				}
 			}

@@ -42,7 +42,8 @@ func commentLines(author, own string) (lines []string) {
 	if len(line) > 0 {
 		lines = append(lines, string(line))
 	}
-	if author = strings.Trim(author, "\n"); strings.TrimSpace(author) != "" {
+	author = strings.Trim(author, "\n")
+	if strings.TrimSpace(author) != "" {
 		if len(lines) > 0 {
 			lines = append(lines, "")
 		}
@@ -61,7 +62,8 @@ func reformatted(lines []string) (result []string) {
 		text.WriteString(strings.TrimPrefix(line[len("//"):], " ") + "\n")
 	}
 	for line := range strings.Lines(string(new(doccomment.Printer).Comment(new(doccomment.Parser).Parse(text.String())))) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" && line[0] != '\t' {
+		line = strings.TrimSuffix(line, "\n")
+		if line != "" && line[0] != '\t' {
 			line = " " + line
 		}
 		result = append(result, "//"+line)
@@ -150,7 +152,8 @@ func (w *writer) longString(text string) jen.Code {
 			pieces = append(pieces, "`"+text[start:i]+"`")
 		}
 		pieces = append(pieces, strconv.Quote(text[i:i+n]))
-		if i, start = i+n, i+n; len(pieces) > maxPieces {
+		i, start = i+n, i+n
+		if len(pieces) > maxPieces {
 			return jen.Lit(text)
 		}
 	}

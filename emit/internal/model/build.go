@@ -136,12 +136,14 @@ func Build(folder *Folder) (*Package, diag.List) {
 func (b *builder) addLinking(l *Linking) {
 	b.linking, b.byPath, b.all = l, map[string]*Shader{}, append(b.all, slices.Concat(l.Shaders, l.Lenders)...)
 	for _, s := range l.Shaders {
-		if b.byPath[s.Path] = s; s.Lowered != nil {
+		b.byPath[s.Path] = s
+		if s.Lowered != nil {
 			s.Module = s.Lowered.Interface
 		}
 	}
 	for _, b.current = range l.Lenders {
-		if b.uniteCombinations(b.current); b.current.Module != nil {
+		b.uniteCombinations(b.current)
+		if b.current.Module != nil {
 			b.declareGroups(b.current)
 		}
 	}

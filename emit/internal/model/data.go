@@ -39,7 +39,8 @@ func (b *builder) structOf(wgsl *reflect.Struct) *Struct {
 	if ok {
 		return s
 	}
-	if s = b.newStruct(wgsl); s != nil {
+	s = b.newStruct(wgsl)
+	if s != nil {
 		s = b.share(b.sameStruct, s.key(), s)
 	}
 	b.structs[wgsl] = s
@@ -133,7 +134,8 @@ func (s *Struct) key() string {
 func (b *builder) addConstant(wgsl *reflect.Constant) {
 	c := &Constant{Symbol: b.symbol(&wgsl.Decl, naming.Constant), Value: wgsl.Value}
 	c.Untyped = wgsl.Type.Kind == reflect.AbstractInt || wgsl.Type.Kind == reflect.AbstractFloat
-	switch c.Type = b.typeOf(wgsl.Type, natural); {
+	c.Type = b.typeOf(wgsl.Type, natural)
+	switch {
 	case c.Type == nil || c.Type.Size > maxConstantSize:
 		c.Type = nil
 	case c.Untyped || !fits32(c.Value):

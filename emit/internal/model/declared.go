@@ -206,7 +206,8 @@ func (b *builder) findStage(from *Shader, setting state.Setting) (*Stage, bool) 
 	if colon := strings.LastIndex(name, ":"); colon >= 0 {
 		file := name[:colon]
 		paths := resolve(from.Path, file)
-		if shader, name = cmp.Or(b.byPath[paths[0]], b.byPath[paths[1]]), name[colon+1:]; shader == nil {
+		shader, name = cmp.Or(b.byPath[paths[0]], b.byPath[paths[1]]), name[colon+1:]
+		if shader == nil {
 			fault := b.faults.Errorf(setting.ValueAt, "the shader folder has no file `%s`", file)
 			if near := b.suggest(file, maps.Keys(b.byPath)); near != "" {
 				fault.DidYouMean(near + ":" + name)
@@ -287,7 +288,8 @@ func (b *builder) checkStages(d *declaration) bool {
 	case compute != nil && (vertex != nil || fragment != nil):
 		fault = diag.Errorf(d.at, "a compute pipeline has no vertex or fragment stage")
 	case vertex != nil && fragment != nil:
-		if fault = b.misfit(vertex, fragment); fault != nil {
+		fault = b.misfit(vertex, fragment)
+		if fault != nil {
 			fault.Notef(d.at, "the stages are paired here")
 		}
 	case fragment != nil:

@@ -147,7 +147,8 @@ func (g *Group) open(groups map[string]*Group) {
 		if e.Visibility == 0 && e.Sample == desc.UnfilterableFloat && !e.Multisampled && filters {
 			e.Sample = desc.Float
 		}
-		if e.Visibility |= cmp.Or(stages, desc.Vertex|desc.Fragment|desc.Compute); e.Writes() {
+		e.Visibility |= cmp.Or(stages, desc.Vertex|desc.Fragment|desc.Compute)
+		if e.Writes() {
 			e.Visibility &^= desc.Vertex
 		}
 	}

@@ -70,7 +70,8 @@ func InCombination(faults diag.List, features []string, values map[string]bool) 
 func spell(features []string, values map[string]bool) string {
 	words := make([]string, len(features))
 	for i, name := range features {
-		if words[i] = name; !values[name] {
+		words[i] = name
+		if !values[name] {
 			words[i] = "!" + name
 		}
 	}
@@ -81,7 +82,8 @@ func spell(features []string, values map[string]bool) string {
 func (s *Shader) Combine(all []Combination, defaults map[string]bool) {
 	slices.SortFunc(all, func(a, b Combination) int { return s.number(a.Values) - s.number(b.Values) })
 	usual := all[s.number(defaults)]
-	if s.Module, s.Lowered = usual.Module, usual.Lowered; len(all) > 1 {
+	s.Module, s.Lowered = usual.Module, usual.Lowered
+	if len(all) > 1 {
 		s.combinations, s.usual = all, s.number(defaults)
 	}
 	for i, c := range s.combinations {

@@ -84,7 +84,8 @@ func (r *resource) join(other *resource) bool {
 	if other.entry.MinSize > r.entry.MinSize {
 		*r = *other
 	}
-	if r.entry.Visibility = visibility; dynamic && r.Resource.Name == "Buffer" {
+	r.entry.Visibility = visibility
+	if dynamic && r.Resource.Name == "Buffer" {
 		r.entry.Dynamic, r.Value = true, r.Resource.Head
 	}
 	return true
@@ -165,7 +166,8 @@ func (b *builder) addGroups() {
 		if unions[d.key] == nil {
 			unions[d.key] = newGroup(d.resources, d.key)
 		}
-		if d.group = unions[d.key]; !d.group.declared {
+		d.group = unions[d.key]
+		if !d.group.declared {
 			d.group.declared = true
 			b.addGroup(d.group)
 		}
@@ -206,7 +208,8 @@ func unite(users []*groupUser) map[string]*Group {
 				g.merge(Symbol{File: r.File})
 				g.Bindings[j].merge(r.Symbol)
 				entry := &g.Layout.Bindings[j]
-				if entry.Visibility |= r.entry.Visibility; r.entry.Sample == desc.Float {
+				entry.Visibility |= r.entry.Visibility
+				if r.entry.Sample == desc.Float {
 					entry.Sample = desc.Float
 				} else if r.entry.Type == desc.NonFilteringSampler {
 					entry.Type = r.entry.Type
@@ -252,7 +255,8 @@ func (u *groupUser) exceedsLimits(groups map[string]*Group) bool {
 			}
 			for _, entry := range groups[key].Layout.Bindings {
 				if limit := plan.StageLimits[entry.Type]; entry.Visibility&stage != 0 {
-					if counts[limit]++; counts[limit] > desc.Limits(nil).Get(limit) {
+					counts[limit]++
+					if counts[limit] > desc.Limits(nil).Get(limit) {
 						return true
 					}
 				}
@@ -295,7 +299,8 @@ func (b *builder) addGroup(g *Group) {
 	for i := range g.Bindings {
 		fields[i] = &g.Bindings[i].Symbol
 		if g.Bindings[i].Value != nil {
-			if dynamic++; dynamic == driver.MaxOffsets+1 {
+			dynamic++
+			if dynamic == driver.MaxOffsets+1 {
 				b.faults.Errorf(fields[i].at, "a group can have at most %d dynamic bindings", driver.MaxOffsets).
 					Helpf("gather their values in one struct")
 			}

@@ -37,7 +37,8 @@ func (b *builder) checkSize(s *Shader) {
 
 // overflows counts more items for a shader, and reports them if that puts it past the limit.
 func (b *builder) overflows(s *Shader, at reflect.Location, items int) bool {
-	if s.items += items; s.items > maxItems {
+	s.items += items
+	if s.items > maxItems {
 		b.faults.Errorf(at, "here the file is past the limit of %d declarations, members and uses of them by entry points and pipelines", maxItems)
 	}
 	return s.items > maxItems

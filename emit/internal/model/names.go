@@ -160,7 +160,8 @@ func (b *builder) wantPipelines(written map[scopedName]bool) {
 				continue
 			}
 			w := p.wish(nameScope{file: p.File}, kind, &p.Symbol)
-			if w.Others = p.otherStems; p.declared || p.otherStems != nil {
+			w.Others = p.otherStems
+			if p.declared || p.otherStems != nil {
 				w.Pin = ""
 			}
 			own := naming.Form{Into: &p.Name, Longer: "Pipeline"}
@@ -199,7 +200,8 @@ func (p *Pipeline) kind() string {
 func (b *builder) tellKindsApart() {
 	drawing := map[[2]string]bool{}
 	for _, p := range b.pkg.Pipelines {
-		if p.Written = p.Desc.Name; p.Fragment != nil {
+		p.Written = p.Desc.Name
+		if p.Fragment != nil {
 			drawing[[2]string{p.File, p.Name}] = true
 		}
 	}
@@ -220,7 +222,8 @@ func (b *builder) wantStages() {
 		w.Stem, w.Pinned = naming.Exported(s.purpose)+naming.Exported(string(s.Kind)), s.isNamed() && s.shader.only == nil
 		w.Pin = "//wgslgen:name " + naming.Exported(s.purpose)
 		forms := []naming.Form{{Into: &s.DescName, Suffix: "Desc"}}
-		if s.Name = ""; s.Kind != reflect.Compute {
+		s.Name = ""
+		if s.Kind != reflect.Compute {
 			forms = append(forms, naming.Form{Into: &s.Name, Suffix: "Stage"})
 		}
 		s.stem = b.pkg.Names.Want(w, forms...)
@@ -240,7 +243,8 @@ func (pkg *Package) SettleNames() (faults diag.List) {
 		g.Layout.Name = cmp.Or(g.Name, strings.TrimSuffix(g.LayoutName, "Layout"))
 	}
 	for _, p := range pkg.Pipelines {
-		if p.Desc.Name = p.Written; p.New != "New"+naming.Exported(p.Written) {
+		p.Desc.Name = p.Written
+		if p.New != "New"+naming.Exported(p.Written) {
 			p.Desc.Name = naming.Snake(strings.TrimPrefix(p.New, "New"))
 		}
 		p.sign(pkg.Names, p.Stages(), p)

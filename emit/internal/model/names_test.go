@@ -112,7 +112,8 @@ func TestNoNameChangesHands(t *testing.T) {
 		var homes map[string]naming.Former
 		for range 25 {
 			next, path := maps.Clone(folder), paths[r.IntN(len(paths))]
-			if delete(next, path); folder[path] == "" {
+			delete(next, path)
+			if folder[path] == "" {
 				next[path] = randomShader(r, pins)
 			}
 			pkg, faults := Build(folderOf(t, next))
@@ -120,7 +121,8 @@ func TestNoNameChangesHands(t *testing.T) {
 				faults = pkg.Names.Compare(homes)
 			}
 			if faults.HasErrors() {
-				if refusals++; !pins {
+				refusals++
+				if !pins {
 					t.Fatalf("seed %d, %s in %q: %v", seed, path, next, faults)
 				}
 				continue
@@ -134,7 +136,8 @@ func TestNoNameChangesHands(t *testing.T) {
 				case ok && now != meant[name]:
 					t.Fatalf("seed %d: with %s, %s goes from %q to %q in %q", seed, path, name, meant[name], now, next)
 				case !ok && next[path] != "":
-					if losses++; !strings.Contains(faults.Text(false), "`"+name+"`") {
+					losses++
+					if !strings.Contains(faults.Text(false), "`"+name+"`") {
 						t.Fatalf("seed %d: %s takes away %s (%s) in silence, in %q", seed, path, name, meant[name], next)
 					}
 				}

@@ -75,7 +75,8 @@ func (part *Package) addBinding(pkg *Package, s *Stage, v *reflect.Binding) (fie
 			switch {
 			case g.Layout.Bindings[i].Number != v.Binding:
 			case b.Value == nil:
-				if field = b.Name; !slices.Contains(part.Groups, g) {
+				field = b.Name
+				if !slices.Contains(part.Groups, g) {
 					part.Groups = append(part.Groups, g)
 				}
 			case !slices.Contains(part.Pipelines, p):

@@ -41,10 +41,12 @@ func (b *builder) newResource(v *reflect.Binding) *resource {
 func describeTexture(r *resource, t *reflect.Type) {
 	e := &r.entry
 	e.Type, e.Dimension, e.Multisampled = desc.SampledTexture, desc.Dimension(t.Dimension), t.Multisampled
-	if r.Resource.Name = TextureNames[e.Dimension]; t.Multisampled {
+	r.Resource.Name = TextureNames[e.Dimension]
+	if t.Multisampled {
 		r.Resource.Name = "TextureMultisampled"
 	}
-	if r.Resource.Texel = "Depth"; t.Kind != reflect.DepthTexture {
+	r.Resource.Texel = "Depth"
+	if t.Kind != reflect.DepthTexture {
 		r.Resource.Texel = texelOf(t.Elem.Kind)
 	}
 	switch {

@@ -105,7 +105,8 @@ func (b *builder) canRun(e *reflect.EntryPoint) bool {
 
 func (b *builder) newStage(shader *Shader, e *reflect.EntryPoint, overrides map[*reflect.Override]*Override) *Stage {
 	s := &Stage{Symbol: b.symbol(&e.Decl, naming.Exported), Entry: e.Name, Kind: e.Stage, shader: shader, entry: e, purpose: naming.Purpose(e.Name, shader.Path)}
-	if s.File = shader.Path; s.pinned {
+	s.File = shader.Path
+	if s.pinned {
 		s.purpose, s.pinned = s.Name, false // stages may share a purpose
 	}
 	s.Desc = b.describeStage(shader.Lowered, e, func(o *reflect.Override) desc.Override { return overrides[o].Desc })

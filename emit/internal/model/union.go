@@ -87,12 +87,14 @@ func (b *builder) uniteCombinations(s *Shader) {
 	}
 	united.Structs, united.Constants, united.Overrides, united.Bindings = u.structs.list(false), u.constants.list(false), u.overrides.list(true), u.bindings.list(true)
 	u.checkEntryPoints()
-	if united.EntryPoints = nil; !b.faults[faults:].HasErrors() {
+	united.EntryPoints = nil
+	if !b.faults[faults:].HasErrors() {
 		for _, e := range s.Module.EntryPoints {
 			united.EntryPoints = append(united.EntryPoints, u.entryPoint(e))
 		}
 	}
-	if s.Module = &united; b.faults[faults:].HasErrors() {
+	s.Module = &united
+	if b.faults[faults:].HasErrors() {
 		s.Module = nil
 	}
 }
@@ -174,7 +176,8 @@ func (u *uniter) entryPoint(usual *reflect.EntryPoint) *reflect.EntryPoint {
 			overrides.add(nameOf(&o.Decl), u.overrides.named(o).of, "", c)
 		}
 		for _, s := range e.Samplings {
-			if s = (reflect.Sampling{Texture: u.bindings.named(s.Texture).of, Sampler: u.bindings.named(s.Sampler).of}); !slices.Contains(united.Samplings, s) {
+			s = (reflect.Sampling{Texture: u.bindings.named(s.Texture).of, Sampler: u.bindings.named(s.Sampler).of})
+			if !slices.Contains(united.Samplings, s) {
 				united.Samplings = append(united.Samplings, s)
 			}
 		}

@@ -45,7 +45,8 @@ func (b *builder) formatOf(in *reflect.Varying) (f vertexFormat, directed bool) 
 	}
 	name := strings.ToLower(texelOf(scalar)) + "32"
 	if scalar == reflect.F16 {
-		if name = "float16"; count == 3 { // there is no float16x3
+		name = "float16"
+		if count == 3 { // there is no float16x3
 			count = 4
 		}
 	}

@@ -39,7 +39,8 @@ func (t *Table) Compare(before map[string]Former) (faults diag.List) {
 					told[name], passed = true, append(passed, c)
 				}
 			case !holder.Pinned && (home == c.Home || !t.hasHome(name, home)):
-				if told[name] = true; lost[c.Wish] == nil {
+				told[name] = true
+				if lost[c.Wish] == nil {
 					order = append(order, c.Wish)
 				}
 				lost[c.Wish] = append(lost[c.Wish], &claim{Form: c.Form, first: name, name: c.name})
@@ -108,12 +109,14 @@ func (w *Wish) accepting() string {
 func (t *Table) lossOf(w *Wish, lost []*claim) *diag.Diagnostic {
 	var gone, now []string
 	for _, c := range lost {
-		if gone = append(gone, "`"+c.first+"`"); c.name != "" {
+		gone = append(gone, "`"+c.first+"`")
+		if c.name != "" {
 			now = append(now, "`"+c.name+"`")
 		}
 	}
 	d := diag.Errorf(w.At, "two different things ask for %s, so neither is called that any more", strings.Join(gone, ", "))
-	if d.Severity = diag.Warning; now != nil {
+	d.Severity = diag.Warning
+	if now != nil {
 		d.Message += ": this is now " + strings.Join(now, ", ")
 	}
 	rivals := t.holders[lost[0].first]

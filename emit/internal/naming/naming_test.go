@@ -74,7 +74,8 @@ func TestFilesOfOneNameAreToldApartByTheirFolders(t *testing.T) {
 	for file, into := range map[string]*string{"water.wgsl": &top, "post/water.wgsl": &nested} {
 		table.Want(Wish{Stem: "Radius", Module: file, File: file}, Form{Into: into})
 	}
-	if _, _ = table.Settle(); top != "MainWaterRadius" || nested != "PostWaterRadius" {
+	_, _ = table.Settle()
+	if top != "MainWaterRadius" || nested != "PostWaterRadius" {
 		t.Errorf("the names are %s and %s", top, nested)
 	}
 }

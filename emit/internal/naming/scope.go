@@ -88,7 +88,8 @@ func numberTwins(requests []Request) {
 	seen := make(map[string]int, len(requests))
 	for i, r := range requests {
 		key := strings.Join(r.Names, " ")
-		if seen[key]++; seen[key] > 1 {
+		seen[key]++
+		if seen[key] > 1 {
 			requests[i].Names = make([]string, len(r.Names))
 			for j, name := range r.Names {
 				requests[i].Names[j] = numbered(name, seen[key])

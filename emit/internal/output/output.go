@@ -79,7 +79,8 @@ func readOwn(path string, entry fs.DirEntry) ([]byte, error) {
 		return nil, nil
 	}
 	content, err := robustio.ReadFile(path)
-	if content = bytes.TrimPrefix(content, []byte("\ufeff")); bytes.IndexByte(content, '\r') >= 0 {
+	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	if bytes.IndexByte(content, '\r') >= 0 {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	}
 	if err != nil || !bytes.HasPrefix(content, []byte(Header+"\n")) {

@@ -8,7 +8,8 @@ import (
 
 // Values returns the words that a key takes, for an editor to offer. There are none for a number.
 func Values(key string) []string {
-	switch key, _, _ = strings.Cut(key, "."); {
+	key, _, _ = strings.Cut(key, ".")
+	switch {
 	case key == "topology":
 		return namesOf(plan.Topologies)
 	case key == "cull":

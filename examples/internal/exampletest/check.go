@@ -69,7 +69,8 @@ func checkOn(t *testing.T, from driver.Driver, build app.Build, want Bounds, tol
 func NothingSuspect(t *testing.T, frame *gpu.Frame, surface gpu.Surface) {
 	t.Helper()
 	report, err := diagnose.Frame(t.Context(), frame, surface)
-	if must(t, err); len(report) > 0 {
+	must(t, err)
+	if len(report) > 0 {
 		t.Errorf("the diagnosis finds:\n%v", report)
 	}
 }
@@ -90,7 +91,8 @@ func compare(t *testing.T, where string, got image.Image, want Bounds, tolerance
 			if value >= low[c]-steps && value <= high[c]+steps {
 				continue
 			}
-			if strays++; strays == 1 {
+			strays++
+			if strays == 1 {
 				first = fmt.Sprintf("channel %d of (%d, %d) is %v, want %.1f to %.1f", c, x, y, value, low[c], high[c])
 			}
 			break

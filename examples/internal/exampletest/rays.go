@@ -87,7 +87,8 @@ func (r *ray) enter(w *World) {
 	in, out := float32(0), r.reach
 	for i := range 3 {
 		a, b := (w.low[i]-r.from[i])/r.along[i], (w.high[i]-r.from[i])/r.along[i]
-		if in, out = max(in, min(a, b)), min(out, max(a, b)); in > out {
+		in, out = max(in, min(a, b)), min(out, max(a, b))
+		if in > out {
 			return
 		}
 	}

@@ -51,7 +51,8 @@ func (l *loader) primitive(from primitiveJSON) *Primitive {
 	if i := slices.IndexFunc(p.Indices, func(index uint32) bool { return int(index) >= count }); i >= 0 {
 		l.fail("index %d is %d, but there are %d vertices", i, p.Indices[i], count)
 	}
-	if p.Corners, p.Indices = l.list(valueOr(from.Mode, triangles), p.Indices); len(p.Indices) == 0 {
+	p.Corners, p.Indices = l.list(valueOr(from.Mode, triangles), p.Indices)
+	if len(p.Indices) == 0 {
 		return nil
 	}
 	if p.Corners == 3 && p.Vertices.Normals == nil {

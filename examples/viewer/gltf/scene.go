@@ -27,7 +27,8 @@ func (l *loader) readScene() {
 	for _, index := range order {
 		node := l.nodes[index]
 		l.model.Nodes = append(l.model.Nodes, node)
-		if shown[node] = shown[node] || shown[node.Parent] || len(l.Scenes) == 0; shown[node] {
+		shown[node] = shown[node] || shown[node.Parent] || len(l.Scenes) == 0
+		if shown[node] {
 			l.addParts(index)
 		}
 	}

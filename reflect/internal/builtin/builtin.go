@@ -72,7 +72,8 @@ var All = sync.OnceValue(func() []Func {
 			continue
 		}
 		var line string
-		if line, rest, _ = strings.Cut(rest, "\n"); line != "" && line[0] != '#' {
+		line, rest, _ = strings.Cut(rest, "\n")
+		if line != "" && line[0] != '#' {
 			funcs = appendFuncs(funcs, line)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 // composite checks the left side of an index or selector. It follows a pointer.
 func (c *checker) composite(x *operand, e syntax.Expr, whole syntax.Span) {
-	if c.expr(x, e); x.Type != nil && x.Type.Kind == types.Pointer {
+	c.expr(x, e)
+	if x.Type != nil && x.Type.Kind == types.Pointer {
 		c.need(pointerAccess, whole)
 		x.follow()
 	}
@@ -51,7 +52,8 @@ func (c *checker) index(x *operand, e *syntax.Index) {
 	}
 	n := int64(0)
 	if c.evaluates(&i) {
-		if n = i.value.Int(); n < 0 || t.Len > 0 && n >= t.Len {
+		n = i.value.Int()
+		if n < 0 || t.Len > 0 && n >= t.Len {
 			c.errorf(i.span, "the index %d is out of bounds for `%s`", n, t)
 			x.fail()
 			return
@@ -60,14 +62,16 @@ func (c *checker) index(x *operand, e *syntax.Index) {
 	if i.Phase != ConstPhase && !c.concretize(x) {
 		return
 	}
-	if x.Phase = max(x.Phase, i.Phase); c.unevaluated {
+	x.Phase = max(x.Phase, i.Phase)
+	if c.unevaluated {
 		x.value = constant.Value{}
 	}
 	x.narrow(int(n))
 }
 
 func (c *checker) selector(x *operand, e *syntax.Selector) {
-	if c.composite(x, e.X, e.Span); x.Type == nil {
+	c.composite(x, e.X, e.Span)
+	if x.Type == nil {
 		return
 	}
 	name := c.file.Name(e.Name.Symbol)

@@ -75,7 +75,8 @@ func (c *checker) aliasedGlobals(passings []passing) {
 		v := p.site.roots[p.arg]
 		if v.stamp != c.stamp {
 			v.stamp, v.slot = c.stamp, variables
-			if variables++; v.slot%64 == 0 {
+			variables++
+			if v.slot%64 == 0 {
 				batches = append(batches, nil)
 			}
 		}

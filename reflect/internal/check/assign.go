@@ -9,7 +9,8 @@ func (c *checker) assignment(s *syntax.Assign) {
 	var args [2]operand
 	left, right := &args[0], &args[1]
 	if s.LHS == nil {
-		if c.value(right, s.RHS); right.Type != nil {
+		c.value(right, s.RHS)
+		if right.Type != nil {
 			c.short(right.Type, right.span)
 		}
 		return
@@ -30,7 +31,8 @@ func (c *checker) assignment(s *syntax.Assign) {
 
 func (c *checker) incDec(s *syntax.IncDec) {
 	var x operand
-	switch c.target(&x, s.X); {
+	c.target(&x, s.X)
+	switch {
 	case x.Type == nil:
 	case !types.Integers.Has(x.Type.Kind):
 		c.errorf(x.span, "`%s` needs an `i32` or a `u32`, but this is `%s`", s.Op, x.Type)
@@ -43,7 +45,8 @@ func (c *checker) incDec(s *syntax.IncDec) {
 
 // target checks an expression that is written to.
 func (c *checker) target(x *operand, e syntax.Expr) {
-	switch c.expr(x, e); {
+	c.expr(x, e)
+	switch {
 	case x.Type == nil:
 	case !x.IsRef():
 		c.immutable(x, e)

@@ -83,7 +83,8 @@ func (c *checker) number(a *syntax.Attr, low int64) int64 {
 
 // integer checks a value that must be an integer, and known by a phase.
 func (c *checker) integer(x *operand, e syntax.Expr, by Phase, what string) bool {
-	if c.value(x, e); x.Type == nil {
+	c.value(x, e)
+	if x.Type == nil {
 		return false
 	}
 	if !types.Integers.Has(x.Type.Kind) {

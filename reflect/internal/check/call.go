@@ -72,7 +72,8 @@ func (c *checker) userCall(x *operand, e *syntax.Call, callee *Object, args []op
 			c.declaredHere(c.diags[len(c.diags)-1], p)
 			valid = false
 		} else if p.Type.Kind >= types.Pointer {
-			if site.roots[i] = arg.root; arg.View != Whole || arg.Type != p.Type {
+			site.roots[i] = arg.root
+			if arg.View != Whole || arg.Type != p.Type {
 				c.need(unrestrictedPointers, arg.span)
 			}
 		}
@@ -166,7 +167,8 @@ func (c *checker) apply(x *operand, f *builtin.Func, args []operand, at syntax.S
 		if args[i].Type == nil {
 			return false
 		}
-		if phase = max(phase, args[i].Phase); i < builtin.MaxArgs {
+		phase = max(phase, args[i].Phase)
+		if i < builtin.MaxArgs {
 			call.Types[i] = args[i].Type
 		}
 	}
@@ -187,7 +189,8 @@ func (c *checker) apply(x *operand, f *builtin.Func, args []operand, at syntax.S
 		phase = RuntimePhase
 	} else if call.Known != 0 && !c.unevaluated {
 		var err error
-		if x.value, err = f.Evaluate(call); err != nil {
+		x.value, err = f.Evaluate(call)
+		if err != nil {
 			c.errorf(at, "%v", err)
 			return false
 		}

@@ -79,7 +79,8 @@ func (c *checker) inherit(o *Object) {
 		}
 		c.spend(16*len(callee.samplings), site.call.Span)
 		for _, s := range callee.samplings {
-			if s = (Sampling{site.rootOf(s.Texture), site.rootOf(s.Sampler)}); !seen[s] {
+			s = (Sampling{site.rootOf(s.Texture), site.rootOf(s.Sampler)})
+			if !seen[s] {
 				if seen == nil {
 					seen = map[Sampling]bool{}
 				}

@@ -124,7 +124,8 @@ func (c *checker) run() {
 func (c *checker) at(s syntax.Span) diag.Location { return c.file.Source.At(s) }
 
 func (c *checker) errorf(at syntax.Span, format string, args ...any) *diag.Diagnostic {
-	if c.errors++; c.errors > maxErrors && c.partial == nil {
+	c.errors++
+	if c.errors > maxErrors && c.partial == nil {
 		c.diags.Errorf(c.at(at), "too many errors: the limit is %d a file", maxErrors)
 		panic(stop{})
 	}
@@ -133,7 +134,8 @@ func (c *checker) errorf(at syntax.Span, format string, args ...any) *diag.Diagn
 
 // spend counts steps towards maxWork.
 func (c *checker) spend(steps int, at syntax.Span) {
-	if c.work += steps; c.work > maxWork {
+	c.work += steps
+	if c.work > maxWork {
 		c.errorf(at, "the module is too complex: working out what its entry points use passes the limit of %d steps", maxWork).
 			Helpf("split it into files with fewer entry points")
 		panic(stop{})

@@ -67,7 +67,8 @@ func (c *checker) infer(e *syntax.Call, shape *types.Type, args []operand, abstr
 	}
 	for i := range args {
 		t := args[i].Type
-		if kinds &= t.Scalar.Targets(); kinds == 0 || t.Kind > types.Matrix {
+		kinds &= t.Scalar.Targets()
+		if kinds == 0 || t.Kind > types.Matrix {
 			_, text := typesOf(args)
 			c.errorf(args[i].span, "`%s` cannot be made of (%s)", c.name(e.Callee.Name), text).
 				Helpf("all components must have one scalar type, which for a matrix is `f32` or `f16`")
@@ -155,7 +156,8 @@ func (c *checker) aggregate(x *operand, args []operand) bool {
 		}
 	}
 	if c.evaluates(x) {
-		if x.value = c.join(args); x.value.Weight() > maxScalars {
+		x.value = c.join(args)
+		if x.value.Weight() > maxScalars {
 			c.errorf(x.span, "this constant holds too many numbers: the limit is %d", maxScalars)
 			return false
 		}

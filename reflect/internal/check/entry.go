@@ -53,11 +53,13 @@ func (c *checker) workgroupSize(a *syntax.Attr) []Extent {
 	extents := []Extent{{Value: 1}, {Value: 1}, {Value: 1}}
 	total := 1.0
 	for i, x := range args[:len(a.Args)] {
-		if extents[i] = (Extent{Span: x.span}); x.Phase != ConstPhase {
+		extents[i] = (Extent{Span: x.span})
+		if x.Phase != ConstPhase {
 			extents[i].Override = x.Object
 			continue
 		}
-		if extents[i].Value = x.value.Int(); x.value.Int() < 1 {
+		extents[i].Value = x.value.Int()
+		if x.value.Int() < 1 {
 			c.errorf(x.span, "a workgroup's size must be at least 1, but is %d", x.value.Int())
 		}
 		total *= float64(x.value.Int())
@@ -114,20 +116,23 @@ func (c *checker) stageInterface(o *Object, d *syntax.Func) {
 func (c *checker) flatten(s *side, v Varying, list []*syntax.Attr, at syntax.Span) bool {
 	errors := c.errors
 	attrs := c.attributes(list, &onEntryIO)
-	if v.IO = c.io(&attrs, v.Type); c.errors > errors {
+	v.IO = c.io(&attrs, v.Type)
+	if c.errors > errors {
 		return false
 	}
 	if v.Type.Kind != types.Struct {
 		c.varying(s, v, at)
 		return c.errors == errors
 	}
-	if v.Struct = c.structs[v.Type]; v.Struct == nil {
+	v.Struct = c.structs[v.Type]
+	if v.Struct == nil {
 		return false
 	}
 	members := v.Type.Members
 	c.spend(32*len(members), at)
 	for i, field := range v.Struct.Decl.(*syntax.Struct).Members {
-		if v.Member, v.Type = i, members[i].Type; v.Struct.MemberIO != nil {
+		v.Member, v.Type = i, members[i].Type
+		if v.Struct.MemberIO != nil {
 			v.IO = v.Struct.MemberIO[i]
 		}
 		if d := c.varying(s, v, field.Name.Span); d != nil {

@@ -15,7 +15,8 @@ func (c *checker) value(x *operand, e syntax.Expr) {
 
 // condition checks a value that must be a bool.
 func (c *checker) condition(x *operand, e syntax.Expr) bool {
-	if c.value(x, e); x.Type != nil && x.Type != boolType {
+	c.value(x, e)
+	if x.Type != nil && x.Type != boolType {
 		d := c.errorf(x.span, "a condition must be `bool`, but this is `%s`", x.Type)
 		if x.Type.IsScalarOrVector(1 << types.Bool) {
 			d.Helpf("reduce it with `all` or `any`")
@@ -107,7 +108,8 @@ var literalKinds = [...]types.Kind{
 func (c *checker) literal(x *operand, e *syntax.Literal) {
 	kind := literalKinds[e.Kind]
 	x.set(types.Scalar(kind), ConstPhase)
-	if x.value = constant.Int(e.Int); types.Floats.Has(kind) {
+	x.value = constant.Int(e.Int)
+	if types.Floats.Has(kind) {
 		x.value = constant.Float(e.Float)
 	}
 	if kind == types.F16 {
@@ -121,7 +123,8 @@ func (c *checker) unary(x *operand, e *syntax.Unary) {
 		c.expr(x, e.X)
 		c.addressOf(x, e)
 	case syntax.Star:
-		if c.value(x, e.X); x.Type != nil && x.Type.Kind == types.Pointer {
+		c.value(x, e.X)
+		if x.Type != nil && x.Type.Kind == types.Pointer {
 			x.follow()
 		} else if x.Type != nil {
 			c.errorf(e.Span, "`*` needs a pointer, but this is `%s`", x.Type)

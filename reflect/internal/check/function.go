@@ -23,7 +23,8 @@ func (c *checker) signature(o *Object, d *syntax.Func) {
 		f.takesRoot = f.takesRoot || p.Type != nil && p.Type.Kind >= types.Pointer
 	}
 	if d.Result != nil {
-		if o.Type = c.typ(d.Result); o.Type != nil && !o.Type.Is(types.Constructible) {
+		o.Type = c.typ(d.Result)
+		if o.Type != nil && !o.Type.Is(types.Constructible) {
 			c.errorf(d.Result.Span, "a function cannot return `%s`: %s", o.Type, whyNotConstructible(o.Type))
 			o.Type = nil
 		} else if o.Type != nil {
@@ -33,11 +34,13 @@ func (c *checker) signature(o *Object, d *syntax.Func) {
 	}
 	attrs := c.attributes(d.Attrs, &onFunc)
 	if a := attrs[syntax.AttrMustUse]; a != nil {
-		if f.mustUse = d.Result != nil; !f.mustUse {
+		f.mustUse = d.Result != nil
+		if !f.mustUse {
 			c.errorf(a.Span, "`@must_use` needs a function that returns a value")
 		}
 	}
-	if c.entryPoint(o, d, &attrs); f.Entry == nil {
+	c.entryPoint(o, d, &attrs)
+	if f.Entry == nil {
 		for _, field := range d.Params {
 			c.attributes(field.Attrs, &onPlainIO)
 		}

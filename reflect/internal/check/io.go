@@ -82,7 +82,8 @@ func (c *checker) io(attrs *attributes, t *types.Type) IO {
 		}
 	}
 	if blend != nil {
-		if c.need(dualSourceBlending, blend.Span); io.BlendSrc > 1 {
+		c.need(dualSourceBlending, blend.Span)
+		if io.BlendSrc > 1 {
 			c.errorf(blend.Span, "`@blend_src` must be 0 or 1, but is %d", io.BlendSrc)
 		}
 	}
@@ -90,7 +91,8 @@ func (c *checker) io(attrs *attributes, t *types.Type) IO {
 		io.Interpolation, io.Sampling = c.interpolation(a, t)
 	}
 	if a := attrs[syntax.AttrInvariant]; a != nil {
-		if io.Invariant = true; io.Builtin != "position" {
+		io.Invariant = true
+		if io.Builtin != "position" {
 			c.errorf(a.Span, "`@invariant` can only stand beside `@builtin(position)`")
 		}
 	}

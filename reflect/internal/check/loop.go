@@ -62,7 +62,8 @@ func (c *checker) continuing(s *syntax.Loop) Behaviour {
 
 func (c *checker) skippedDeclaration(o *Object, use *syntax.Ident) {
 	d := c.errorf(use.Span, "`%s` is used in a `continuing` block, but a `continue` can skip its declaration", c.nameOf(o))
-	if c.declaredHere(d, o); c.flow.inContinuing && c.flow.firstContinue.End != 0 {
+	c.declaredHere(d, o)
+	if c.flow.inContinuing && c.flow.firstContinue.End != 0 {
 		d.Notef(c.at(c.flow.firstContinue), "the `continue` is here")
 	}
 	o.skipped = false // once is enough

@@ -56,7 +56,8 @@ func (c *checker) convert(x *operand, to *types.Type) bool {
 	}
 	if x.Type != to && c.evaluates(x) {
 		var err error
-		if x.value, err = c.converter.Convert(x.value, x.Type, to); err != nil {
+		x.value, err = c.converter.Convert(x.value, x.Type, to)
+		if err != nil {
 			c.errorf(x.span, "%v", err)
 			x.fail()
 			return false

@@ -52,7 +52,8 @@ func (c *checker) salvageStruct(o *Object, members []types.Member) {
 		return
 	}
 	members = slices.DeleteFunc(members, func(m types.Member) bool { return m.Type == nil || m.Type.Kind > types.Atomic })
-	if o.MemberIO = nil; len(members) > 0 {
+	o.MemberIO = nil
+	if len(members) > 0 {
 		o.Type = c.withinLimits(types.NewStruct(c.name(o.Name), members), o.Name.Span)
 	}
 }

@@ -52,9 +52,11 @@ func (c *checker) bitcast(x *operand, to *types.Type, arg *operand) bool {
 	if !c.convert(arg, from) {
 		return false
 	}
-	if x.set(to, arg.Phase); c.evaluates(arg) {
+	x.set(to, arg.Phase)
+	if c.evaluates(arg) {
 		var err error
-		if x.value, err = constant.Bitcast(arg.value, from, to); err != nil {
+		x.value, err = constant.Bitcast(arg.value, from, to)
+		if err != nil {
 			c.errorf(x.span, "%v", err)
 			return false
 		}
@@ -84,7 +86,8 @@ func (c *checker) bufferView(x *operand, e *syntax.Call, t *types.Type, args []o
 			return false
 		}
 		if c.concretize(arg) && c.evaluates(arg) {
-			if bytes[i] = arg.value.Int(); bytes[i] < 0 {
+			bytes[i] = arg.value.Int()
+			if bytes[i] < 0 {
 				c.errorf(arg.span, "a number of bytes cannot be negative, but this is %d", bytes[i])
 			}
 		}
@@ -93,7 +96,8 @@ func (c *checker) bufferView(x *operand, e *syntax.Call, t *types.Type, args []o
 		c.viewBounds(e, t, p.Elem, bytes[0], bytes[1], len(args) == 3 && c.evaluates(&args[2]))
 	}
 	x.set(c.table.Pointer(p.Space, t, p.Access), RuntimePhase)
-	if x.root, x.View = args[0].root, Part; x.root != nil {
+	x.root, x.View = args[0].root, Part
+	if x.root != nil {
 		x.root.Viewed = max(x.root.Viewed, t.MinSize())
 	}
 	return true

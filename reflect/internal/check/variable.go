@@ -32,7 +32,8 @@ func (c *checker) variable(o *Object, d *syntax.Var) {
 			c.assign(&init, o.Type, "the declared type")
 		}
 	case d.Init != nil:
-		if c.value(&init, d.Init); o.Kind != Const {
+		c.value(&init, d.Init)
+		if o.Kind != Const {
 			c.concretize(&init)
 		}
 		o.Type, at = init.Type, init.span
@@ -61,7 +62,8 @@ func (c *checker) constant(o *Object, d *syntax.Var, init *operand) bool {
 	}
 	*o.Value = init.value
 	if o.Global != nil {
-		if c.scalars += o.Value.Weight(); c.scalars > maxScalars {
+		c.scalars += o.Value.Weight()
+		if c.scalars > maxScalars {
 			c.errorf(d.Name.Span, "the module's constants hold too many numbers: the limit is %d", maxScalars)
 			panic(stop{})
 		}
@@ -71,7 +73,8 @@ func (c *checker) constant(o *Object, d *syntax.Var, init *operand) bool {
 
 func (c *checker) override(o *Object, d *syntax.Var, init *operand, at syntax.Span) bool {
 	id := c.attributes(d.Attrs, &onOverride)[syntax.AttrID]
-	switch o.ID = c.number(id, 0); {
+	o.ID = c.number(id, 0)
+	switch {
 	case o.ID > 65535:
 		c.errorf(id.Span, "`@id` must be at most 65535, but is %d", o.ID)
 	case c.ids[o.ID] != nil:

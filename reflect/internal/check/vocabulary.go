@@ -63,7 +63,8 @@ func BuiltinValue(name string) (typ, where string) {
 			uses = append(uses, "an output of a "+stage.String()+" stage")
 		}
 	}
-	if typ = "array<f32, N>"; b.typ != nil {
+	typ = "array<f32, N>"
+	if b.typ != nil {
 		typ = b.typ.String()
 	}
 	return typ, strings.Join(uses, ", or ")

@@ -82,7 +82,8 @@ func (f *Folder) link(root *module) (*Shader, error) {
 		return nil, diag.List{diag.Errorf(root.at(syntax.Span{}), "with its imports, the shader is past the limit of %d MiB", syntax.MaxFileSize>>20)}
 	}
 	var faults diag.List
-	if shader.Tree, faults = syntax.Parse(source, syntax.WGSL); faults != nil {
+	shader.Tree, faults = syntax.Parse(source, syntax.WGSL)
+	if faults != nil {
 		return nil, faults
 	}
 	shader.Lines = l.lineRuns(source)

@@ -72,7 +72,8 @@ type counter struct {
 
 func (c *counter) count(e syntax.Expr) desc.Count {
 	t := c.typeOf(e)
-	if c.room--; c.room < 0 || !t.IsScalar() {
+	c.room--
+	if c.room < 0 || !t.IsScalar() {
 		return c.giveUp()
 	}
 	if c.isKnown(e) {

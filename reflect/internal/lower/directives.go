@@ -146,7 +146,8 @@ func (f *printFinder) explain(e syntax.Expr, as role, guarded bool) {
 		f.explain(e.X, parts, guarded)
 		f.explain(e.Y, parts, guarded || isLogical(e))
 	case *syntax.Unary:
-		if named = e.Op == syntax.Star; named || e.Op == syntax.And {
+		named = e.Op == syntax.Star
+		if named || e.Op == syntax.And {
 			parts = base
 		}
 		f.explain(e.X, parts, guarded)
@@ -215,7 +216,8 @@ func abstractText(v constant.Value, t *types.Type) string {
 	}
 	parts, brackets := make([]string, t.Len), "()"
 	for i := range parts {
-		if parts[i] = abstractText(v.At(i), t.Part(i)); t.Kind == types.Struct {
+		parts[i] = abstractText(v.At(i), t.Part(i))
+		if t.Kind == types.Struct {
 			parts[i], brackets = t.Members[i].Name+": "+parts[i], "{}"
 		}
 	}

@@ -28,7 +28,8 @@ func lateDiscards(m *module) {
 	}
 	d, late := m.newDemoter(), map[syntax.Node]bool{} // the discards that wait, and the functions that reach one
 	for _, s := range discards {
-		if late[s] = d.derivativeFollows(s); late[s] {
+		late[s] = d.derivativeFollows(s)
+		if late[s] {
 			m.replace(s.Span, d.flag()+" = true;")
 		}
 	}
@@ -164,7 +165,8 @@ func (d *demoter) holdBackStore(s syntax.Stmt, place, value syntax.Expr) {
 		return
 	}
 	h := hoister{module: d.module}
-	if h.pinIndices(place, writes); value != nil {
+	h.pinIndices(place, writes)
+	if value != nil {
 		h.pin(value, writes)
 	}
 	d.replace(span(s), fmt.Sprintf("%s if !%s { %s }", h.take(), d.flag(), d.text(s)))

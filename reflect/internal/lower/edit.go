@@ -139,7 +139,8 @@ func (m *module) declare(from syntax.Node, text string) {
 
 // add ends the lowering, by a panic with an *Error, once more is appended than any module may hold.
 func (m *module) add(d declaration) {
-	if m.added += len(d.text); m.added > syntax.MaxFileSize {
+	m.added += len(d.text)
+	if m.added > syntax.MaxFileSize {
 		panic(&Error{m.origin(m.line(d.from)), fmt.Sprintf("the result would pass the limit of %d bytes", syntax.MaxFileSize)})
 	}
 	m.appendix = append(m.appendix, d)

@@ -18,7 +18,8 @@ func (m *module) makeForms(forms []formRewrite) (err error) {
 	for source := ""; source != m.Source; {
 		source, m.pending = m.Source, pending{}
 		for _, f := range forms {
-			if *f.edits, err = m.form(f.rewrites...); err != nil {
+			*f.edits, err = m.form(f.rewrites...)
+			if err != nil {
 				return err
 			}
 		}

@@ -26,7 +26,8 @@ func parted(source string, start, end int32, edits []edit) []edit {
 		if fuses(before, e.text) {
 			e.text = " " + e.text
 		}
-		if start = e.End; e.text != "" {
+		start = e.End
+		if e.text != "" {
 			before = e.text
 		}
 		if touched := i+1 < len(edits) && edits[i+1].Start == start; !touched && start < end && fuses(before, source[start:]) {

@@ -62,7 +62,8 @@ func callFor(result constant.Value, t *types.Type) string {
 	lanes := make([]constant.Value, arg.Rows)
 	for i := range lanes {
 		fract, rest := result.At(0).At(i).Float(), result.At(1).At(i)
-		if lanes[i] = constant.Float(fract + rest.Float()); t.Members[1].Name == "exp" {
+		lanes[i] = constant.Float(fract + rest.Float())
+		if t.Members[1].Name == "exp" {
 			lanes[i], name = constant.Float(math.Ldexp(fract, int(rest.Int()))), "frexp"
 		}
 	}

@@ -36,7 +36,8 @@ type version struct {
 // load parses and checks the source.
 func (m *module) load() error {
 	file, faults := syntax.Parse(diag.NewFile("", m.Source), syntax.WGSL)
-	if m.file = file; file != nil {
+	m.file = file
+	if file != nil {
 		m.info, faults = check.Evaluated(file)
 	}
 	if m.info == nil {

@@ -9,7 +9,8 @@ func withEffects(changes ...change) []change {
 		fn set_(p: ptr<function, i32>) -> i32 { *p = 1; return 1; } fn yes() -> bool { return bump() > 0; }
 		fn f(c: bool) { var x = 0; `
 	for i, c := range changes {
-		if changes[i].before = head + c.before + " }"; c.after != "" {
+		changes[i].before = head + c.before + " }"
+		if c.after != "" {
 			changes[i].after = head + c.after + " }"
 		}
 	}

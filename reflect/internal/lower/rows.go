@@ -165,7 +165,8 @@ func (m *module) declareWithRow(f *check.Object, row, resultAttrs string) (names
 // RowLocation, or a value decides a branch around a barrier. Its draws then take dynamic offsets.
 func (m *module) dropInvalidRows() {
 	if forms := &m.Forms; !m.validWith(forms.Rows, forms.RowsInFragments) {
-		if forms.RowsInFragments = nil; !m.validWith(forms.Rows) {
+		forms.RowsInFragments = nil
+		if !m.validWith(forms.Rows) {
 			forms.Rows = nil
 		}
 	}

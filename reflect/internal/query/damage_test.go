@@ -30,7 +30,8 @@ func askEverything(t *testing.T, text string, offset int) {
 	spans := append(file.Inactive(), file.Complete(at).Word, diag.Span{End: file.AfterImports()})
 	file.CallAt(at)
 	for i, n := range file.Names() {
-		if spans = append(spans, n.At.Span); i%8 == offset%8 && (n.Declared.File == nil || n.Declared.File == source) {
+		spans = append(spans, n.At.Span)
+		if i%8 == offset%8 && (n.Declared.File == nil || n.Declared.File == source) {
 			file.Describe(n)
 		}
 	}

@@ -145,7 +145,8 @@ func (v *variant) declaration(o *check.Object) string {
 		if decl.Template != nil {
 			text += "<" + oneLine(v.Linked.Text(decl.Template[0].Node().Span.To(decl.Template[len(decl.Template)-1].Node().Span))) + ">"
 		}
-		if text += " " + name; o.Type != nil || decl.Type != nil {
+		text += " " + name
+		if o.Type != nil || decl.Type != nil {
 			text += ": " + v.typeText(o.Type, decl.Type)
 		}
 		if o.Type != nil && (o.Kind == check.Const || o.Kind == check.Override && o.ConstDefault) {

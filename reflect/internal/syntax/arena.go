@@ -12,7 +12,8 @@ type lists[T any] struct {
 func (l *lists[T]) Reset() {
 	l.Slab.Reset()
 	clear(l.stack[:max(l.peak, len(l.stack))])
-	if l.stack, l.peak = l.stack[:0], 0; cap(l.stack) > 128 {
+	l.stack, l.peak = l.stack[:0], 0
+	if cap(l.stack) > 128 {
 		l.stack = nil
 	}
 }

@@ -88,7 +88,8 @@ func (p *parser) attrList(l *lead) []*Attr {
 // attr parses the rest of an attribute. It returns nil for an unknown one.
 func (p *parser) attr(start int32, name Name) *Attr {
 	attr := p.attributes.New()
-	if attr.Kind = NumAttrKinds; int(name.Symbol) < len(attrKinds) {
+	attr.Kind = NumAttrKinds
+	if int(name.Symbol) < len(attrKinds) {
 		attr.Kind = attrKinds[name.Symbol]
 	}
 	hasList := p.tok.kind == lParen

@@ -138,7 +138,8 @@ func (p *parser) condition(start int32, name Name, l *lead) {
 		p.excluded++
 	}
 	if name.Symbol != symElse {
-		if l.after = l.before; holds == yes {
+		l.after = l.before
+		if holds == yes {
 			l.after = taken
 		}
 	}

@@ -57,7 +57,8 @@ func CursorAt(src *diag.File, offset int32) Cursor {
 	if last.symbol != 0 && last.span.End == offset {
 		c.Word, before = last.span, before[:len(before)-1]
 	}
-	if c.findCall(before); !inComment && !inToken {
+	c.findCall(before)
+	if !inComment && !inToken {
 		c.Place = c.placeAfter(before)
 	}
 	return c
@@ -85,7 +86,8 @@ func (l tokenList) opener() (upTo tokenList, commas int) {
 		case rParen, rBracket, templateEnd:
 			depth++
 		case lParen, lBracket, templateStart:
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return l[:i+1], commas
 			}
 		case comma:
@@ -118,7 +120,8 @@ func (c *Cursor) findCall(before tokenList) {
 func (c *Cursor) placeAfter(before tokenList) Place {
 	last := before.back(1)
 	if path, ok := before.importPath(); ok {
-		if c.Path = path; last.symbol == symImport || last.kind == colonColon || last.kind == lBrace || last.kind == comma {
+		c.Path = path
+		if last.symbol == symImport || last.kind == colonColon || last.kind == lBrace || last.kind == comma {
 			return InImport
 		}
 		return Nowhere
@@ -170,7 +173,8 @@ func (c *Cursor) placeInList(before tokenList) Place {
 	}
 	commas := 0
 	for ; before.back(1).kind == comma; commas++ { // back to the start of a list of words and types
-		if before = before[:len(before)-1]; before.back(1).kind == templateEnd {
+		before = before[:len(before)-1]
+		if before.back(1).kind == templateEnd {
 			before, _ = before[:len(before)-1].opener()
 			before = before[:max(len(before)-1, 0)]
 		}
@@ -208,7 +212,8 @@ func (l tokenList) withoutAttrs() tokenList {
 func (l tokenList) importPath() (path []Name, ok bool) {
 	start := len(l)
 	for start > 0 && l[start-1].symbol != symImport {
-		if start--; !slices.Contains([]Token{identifier, reserved, colonColon, lBrace, rBrace, comma, Star}, l[start].kind) {
+		start--
+		if !slices.Contains([]Token{identifier, reserved, colonColon, lBrace, rBrace, comma, Star}, l[start].kind) {
 			return nil, false
 		}
 	}

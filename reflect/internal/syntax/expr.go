@@ -3,7 +3,8 @@ package syntax
 // exprNode returns the base of an expression that runs from start to the last
 // token, and whose tallest operand has the given height.
 func (p *parser) exprNode(start int32, operands int) Base {
-	if p.height = operands + 1; p.height > MaxExprDepth {
+	p.height = operands + 1
+	if p.height > MaxExprDepth {
 		p.failTooDeep()
 	}
 	p.tree.NumExprs++
@@ -102,7 +103,8 @@ func (p *parser) checkOperand(outer *Binary, operand Expr) bool {
 }
 
 func (p *parser) unary() Expr {
-	if p.exprs++; p.exprs > MaxExprDepth {
+	p.exprs++
+	if p.exprs > MaxExprDepth {
 		p.failTooDeep()
 	}
 	var x Expr

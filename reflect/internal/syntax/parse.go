@@ -83,12 +83,14 @@ func Parse(src *diag.File, mode Mode) (*File, diag.List) {
 	defer scratches.Put(buffers)
 	tree := &File{Source: src, Comments: memory.commentBuffer, names: memory.nameBuffer, arena: memory}
 	p := &parser{scanner: newScanner(tree, *buffers), arena: memory, mode: mode}
-	if p.recovering = mode.recovering; p.checkText() {
+	p.recovering = mode.recovering
+	if p.checkText() {
 		p.scan()
 		p.tok, p.lacksBraces = p.tokens[0], p.recovering && p.countBraces() > 0
 		p.module()
 	}
-	if *buffers = (scratch{p.tokens[:0], p.pending[:0], p.words}); cap(p.tokens) > maxKeptTokens {
+	*buffers = (scratch{p.tokens[:0], p.pending[:0], p.words})
+	if cap(p.tokens) > maxKeptTokens {
 		*buffers = scratch{}
 	}
 	if len(p.errors) > 0 {

@@ -98,7 +98,8 @@ func TestLiterals(t *testing.T) {
 		"0xa.fp+2h":           {Kind: F16, Float: 43.75},
 	} {
 		got := *mustParse(t, "const x = "+src+";").Decls[0].(*Var).Init.(*Literal)
-		if got.Base = (Base{}); got != want {
+		got.Base = (Base{})
+		if got != want {
 			t.Errorf("%s is %+v, want %+v", src, got, want)
 		}
 	}

@@ -18,7 +18,8 @@ const maxIgnored = 10_000
 // Recovering returns a mode in which any text has a tree. There, the arguments of print and assert
 // directives are statements in a block, and a feature that has no value is false.
 func (m Mode) Recovering() Mode {
-	if m.recovering = true; m.others == nil {
+	m.recovering = true
+	if m.others == nil {
 		m.others = new(false)
 	}
 	return m

@@ -256,7 +256,8 @@ func (s *scanner) blockComment(start int) int {
 			depth, inner = depth+1, i
 			i++
 		case "*/":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return s.comment(start, i+2)
 			}
 			i++

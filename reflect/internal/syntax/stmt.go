@@ -165,7 +165,8 @@ func (p *parser) simpleStatement(start int32) Stmt {
 	var target Expr
 	switch p.tok.kind {
 	case underscore:
-		if p.next(); p.tok.kind != Equal {
+		p.next()
+		if p.tok.kind != Equal {
 			p.failExpecting("`=` after `_`")
 			return p.dropped(start, p.missingExpr())
 		}
@@ -182,7 +183,8 @@ func (p *parser) simpleStatement(start int32) Stmt {
 	case op == Equal, plusEqual <= op && op <= shiftRightEqual:
 		p.checkTarget(target)
 		s := p.assigns.New()
-		if s.Op = op; op != Equal {
+		s.Op = op
+		if op != Equal {
 			s.Op = op - plusEqual + Plus
 		}
 		s.LHS, s.OpSpan, s.RHS = target, p.next(), p.expr()

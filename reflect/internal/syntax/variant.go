@@ -82,7 +82,8 @@ func (f *File) Satisfy(c *Condition, given map[string]bool) map[string]bool {
 			}
 			settled = settled && holds == want
 		}
-		if trials++; settled || len(open) == 0 || trials > maxTrials {
+		trials++
+		if settled || len(open) == 0 || trials > maxTrials {
 			return settled
 		}
 		for _, values[open[0]] = range []bool{true, false} {
@@ -93,7 +94,8 @@ func (f *File) Satisfy(c *Condition, given map[string]bool) map[string]bool {
 		delete(values, open[0])
 		return false
 	}
-	if slices.Sort(open); !search(slices.Compact(open)) {
+	slices.Sort(open)
+	if !search(slices.Compact(open)) {
 		return nil
 	}
 	return values

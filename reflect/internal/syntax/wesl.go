@@ -150,7 +150,8 @@ func (p *parser) relative() (path []Name) {
 	for p.tok.symbol == SymSuper || p.tok.symbol == SymPackage && path == nil {
 		name := p.word()
 		p.expect(colonColon, "after `"+p.source(name.Span)+"`")
-		if path = p.extend(path, name); name.Symbol == SymPackage {
+		path = p.extend(path, name)
+		if name.Symbol == SymPackage {
 			break
 		}
 	}
@@ -190,7 +191,8 @@ func (p *parser) importTree(path []Name, public bool) {
 func (p *parser) importItem(path []Name, public bool) {
 	item := &Import{Path: path, Public: public}
 	if p.tok.kind == Star && path != nil {
-		if item.As.Span = p.next(); public {
+		item.As.Span = p.next()
+		if public {
 			p.errorf(item.As.Span, "a `public import` must name each item")
 		}
 	} else {

@@ -89,7 +89,8 @@ func (a *analysis) unary(cf node, x *syntax.Unary) operand {
 		return operand{node: a.value(cf, x.X)}
 	}
 	o := a.expr(cf, x.X)
-	if o.view = reference; x.Op == syntax.And {
+	o.view = reference
+	if x.Op == syntax.And {
 		o.view = pointer
 	}
 	return o

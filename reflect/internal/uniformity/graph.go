@@ -57,7 +57,8 @@ const maxWork = 1 << 27
 type tooComplex struct{}
 
 func (g *graph) spend(steps int) {
-	if g.work += steps; g.work > maxWork {
+	g.work += steps
+	if g.work > maxWork {
 		panic(tooComplex{})
 	}
 }

@@ -52,7 +52,8 @@ func (a *analysis) stmts(cf node, list []syntax.Stmt) (node, check.Behaviour) {
 	for _, s := range list {
 		var own check.Behaviour
 		cf, own = a.stmt(cf, s)
-		if all = all&^check.Next | own; own&check.Next == 0 {
+		all = all&^check.Next | own
+		if own&check.Next == 0 {
 			break
 		}
 	}
@@ -135,7 +136,8 @@ func (a *analysis) ifStmt(cf node, s *syntax.If) (node, check.Behaviour) {
 	after, inner, ends, all := cf, cf, none, check.Behaviour(0)
 	take := func(b *syntax.Block) {
 		last, own := a.branch(inner, b, end)
-		if ends, all = a.both(ends, last), all|own; own != check.Next {
+		ends, all = a.both(ends, last), all|own
+		if own != check.Next {
 			after = ends
 		}
 	}
@@ -202,7 +204,8 @@ func (a *analysis) loop(cf node, s syntax.Stmt, l loop) (node, check.Behaviour) 
 		for _, c := range carried {
 			a.link(c.old, a.get(c.variable))
 		}
-		if last = head; l.breakIf != nil {
+		last = head
+		if l.breakIf != nil {
 			all |= check.Break
 		}
 	}

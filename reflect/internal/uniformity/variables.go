@@ -91,7 +91,8 @@ func (vs *variables) arrive(at int32) {
 		n, ok := vs.merged[key]
 		if !ok {
 			n = vs.add(step{})
-			if vs.merged[key] = n; j.reached {
+			vs.merged[key] = n
+			if j.reached {
 				vs.link(n, c.old) // as it was on the earlier paths
 			}
 		}
