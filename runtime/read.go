@@ -53,4 +53,5 @@ func (a Array[E]) request(ctx context.Context, into []E) Request[[]E] {
 	return Request[[]E]{readback.Started(pending, err, elementsOf[E])}
 }
 
+//nolint:unparam // other decoders can fail
 func elementsOf[E any](data []byte) ([]E, error) { return store.ElementsOf[E](data), nil }

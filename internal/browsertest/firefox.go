@@ -73,7 +73,7 @@ func execInFirefox(ctx context.Context, args []string, out io.Writer) error {
 		case line := <-console:
 			if exited, err := relay(line, out); exited {
 				stop()
-				<-ended // so that the profile can be removed
+				<-ended //nolint:errcheck // it was stopped, and is awaited so that the profile can be removed
 				return err
 			}
 		}

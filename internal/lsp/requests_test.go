@@ -350,7 +350,7 @@ func TestFixes(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n"} {
 		e := start(t, game)
 		e.openWith(solid, strings.ReplaceAll(game[solid], "\n", ending))
-		for _, c := range [][2]string{{"sun.tint *", "sun.tnit *"}, {"hash(1);", "hash(1)"}, {"cull=back", "cull=bakc"}} {
+		for _, c := range [][2]string{{"sun.tint *", "sun.tnit *"}, {"hash(1);", "hash(1)"}, {"cull=back", "cull=bqck"}} {
 			whole := e.text(solid)
 			e.replace(solid, c[0], c[1])
 			e.apply(ask[[]codeAction](e, "textDocument/codeAction", e.about(solid))[0].Edit.Changes)

@@ -54,8 +54,9 @@ func (ps *pass) hasTargets() bool {
 // checkEncoded gives the screen its plain format, in a pass that writes encoded values to it.
 func (ps *pass) checkEncoded(formats []desc.Format) {
 	at := slices.IndexFunc(ps.Colors, func(v View) bool { return v.isSet() && v.Resource.Life == Screen })
+	isEncoded := ps.Encoded || at >= 0 && (ps.Colors[at].Encoded || ps.StandsIn && ps.original().Encoded)
 	switch s := ps.site; {
-	case !ps.Encoded && (at < 0 || !ps.Colors[at].Encoded && !(ps.StandsIn && ps.original().Encoded)):
+	case !isEncoded:
 	case at < 0:
 		s.fail("it writes encoded values, but not to the screen: for a target, draw to its Encoded view, or use a format that is not sRGB")
 	case formats[at] == driver.HDRFormat:

@@ -41,8 +41,8 @@ func labelOf(steps []Step) string {
 func (p *planner) clearArraysEarly() {
 	clearsArray := func(s Step) bool { return s.Kind == Zero && s.Pass == Derived && s.Uses[0].Resource.Buffer }
 	steps := p.plan.Steps
-	for first, end := 0, 0; first < len(steps); first = end + 1 {
-		end = first
+	for end := 0; end < len(steps); end++ {
+		first := end
 		var clears []Step
 		for ; end < len(steps) && (steps[end].Kind == Compute || clearsArray(steps[end])); end++ {
 			if steps[end].Kind == Zero {

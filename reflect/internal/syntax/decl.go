@@ -156,7 +156,7 @@ func (p *parser) variable(start int32) *Var {
 func (p *parser) failTypeFirst(typ Span, keyword string) {
 	p.errorf(typ.To(p.tok.span), "a name comes before its type").
 		Helpf("write `%s%s: %s`", keyword, Clip(p.source(p.tok.span)), Clip(p.source(typ)))
-	p.giveUp(toStatement)
+	p.giveUp()
 }
 
 func (p *parser) constAssert(start int32) *ConstAssert {

@@ -100,7 +100,7 @@ var habits = map[string]string{
 
 func (p *parser) failExpecting(what string) {
 	p.expected(what)
-	p.giveUp(toStatement)
+	p.giveUp()
 }
 
 // failUnclosed fails at a token that neither goes on with nor closes a bracket.
@@ -112,7 +112,7 @@ func (p *parser) failUnclosed(open Span, what string) {
 	if p.tok.kind == eof || p.file.Line(open.Start) != p.file.Line(p.tok.span.Start) {
 		d.Notef(p.file.At(open), "this `%s` is still open", p.source(open))
 	}
-	p.giveUp(toStatement)
+	p.giveUp()
 }
 
 // badName reports a token that cannot be a name. It returns true if the token is a

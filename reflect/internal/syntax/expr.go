@@ -217,12 +217,12 @@ func (p *parser) typ() *Ident {
 	switch p.tok.kind {
 	case Less:
 		p.errorf(p.tok.span, "this `<` has no matching `>`")
-		p.giveUp(toStatement)
+		p.giveUp()
 		id.template = new(p.list(p.next(), templateEnd))
 		id.Span.End = p.last
 	case lBracket:
 		p.errorf(p.tok.span, "an array type is written `array<%s, N>`", Clip(p.source(id.Span)))
-		p.giveUp(toStatement)
+		p.giveUp()
 	}
 	return id
 }

@@ -25,10 +25,10 @@ func (m Mode) Recovering() Mode {
 	return m
 }
 
-// giveUp abandons a construct after an error, unless the parser is recovering.
-func (p *parser) giveUp(until bailout) {
+// giveUp abandons the statement after an error, unless the parser is recovering.
+func (p *parser) giveUp() {
 	if !p.recovering {
-		panic(until)
+		panic(toStatement)
 	}
 }
 

@@ -23,7 +23,7 @@ func (p *parser) bodyWith(of string, state *blockState) *Block {
 				d.Helpf("to compare, write `==`")
 			}
 		}
-		p.giveUp(toStatement)
+		p.giveUp()
 		p.gap()
 		return &Block{Base: p.node(start), Attrs: attrs}
 	}
@@ -155,7 +155,7 @@ func (p *parser) plainStatement(start int32) Stmt {
 		return s
 	case KwStruct, KwAlias, KwOverride, KwEnable, KwRequires, KwDiagnostic:
 		p.errorf(p.tok.span, "`%s` cannot stand inside a function", keyword)
-		p.giveUp(toStatement)
+		p.giveUp()
 	}
 	return p.simpleStatement(start)
 }
@@ -176,7 +176,7 @@ func (p *parser) simpleStatement(start int32) Stmt {
 		if !p.named[p.tok.symbol] { // else a keyword that was declared as a name
 			p.expected("a statement")
 		}
-		p.giveUp(toStatement)
+		p.giveUp()
 		return p.dropped(start, p.unary())
 	}
 	switch op := p.tok.kind; {

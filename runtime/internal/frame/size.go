@@ -108,7 +108,7 @@ func (s *sizes) add(o *store.Object) (err error) {
 			err = record.PanicError(fmt.Sprintf("the function that gives %q its size", o.Name), cause)
 		}
 	}()
-	known := true
+	var known bool
 	if o.Buffer {
 		known, err = s.addArray(o)
 	} else {

@@ -92,11 +92,12 @@ func (d *direct) prepareKit(described *desc.Pipeline, how technique) *kit {
 		k.model = d.group(layouts[2], uniform(0, d.buffer, cmp.Or(d.scene.valueSize, modelSize)))
 	}
 	for i := range k.materials {
-		if described.Fragment != nil {
+		switch {
+		case described.Fragment != nil:
 			k.materials[i] = d.group(layouts[1], uniform(0, d.Buffer(driver.BufferUniform, bytesOf([]gen.Material{materialOf(i)})), 16))
-		} else if i == 0 {
+		case i == 0:
 			k.materials[0] = d.group(layouts[1])
-		} else {
+		default:
 			k.materials[i] = k.materials[0]
 		}
 	}
