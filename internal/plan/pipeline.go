@@ -79,6 +79,9 @@ func GapOf(m *desc.Module, entry string, device *desc.Capabilities) *desc.Gap {
 
 // checkFeatures refuses a value for a feature that a pipeline's shaders do not know, or that they have the opposite of for good.
 func (s site) checkFeatures(p *desc.Pipeline) {
+	if len(p.State.Features) == 0 {
+		return
+	}
 	var known []string
 	var fixed []desc.Switch
 	for _, stage := range p.Stages() {

@@ -12,7 +12,7 @@ import (
 // operations and the clears and copies that they need. Each transient image
 // gets stores of its own, which share then merges.
 func (p *planner) schedule() {
-	p.plan.Steps = make([]Step, 0, len(p.passes))
+	p.plan.Steps, p.plan.Stores = make([]Step, 0, len(p.passes)), make([]Store, 0, len(p.order))
 	for _, im := range p.order {
 		im.begin()
 	}

@@ -18,6 +18,7 @@ import (
 // Declared is a frame's passes as they were declared.
 type Declared struct {
 	plan.Graph
+	Names    []string          // by pass: what messages call it
 	Variants [][]plan.Pipeline // by pass: those that its function has asked for since
 }
 
@@ -159,7 +160,7 @@ func (c *Cache) framesWith(all revisions) (frames []*Declared, _ error) {
 				return nil, err
 			}
 			pass := *p
-			pass.Pipelines = slices.Clip(pipelines[:len(p.Pipelines)])
+			pass.Name, pass.Pipelines = declared.Names[i], slices.Clip(pipelines[:len(p.Pipelines)])
 			revised.Passes, revised.Variants = append(revised.Passes, &pass), append(revised.Variants, pipelines[len(p.Pipelines):])
 		}
 		frames = append(frames, revised)

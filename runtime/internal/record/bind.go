@@ -32,7 +32,7 @@ type livePipeline struct {
 	groups   []liveGroup
 	values   []liveValue // its dynamic bindings, in order
 
-	planned plan.Program
+	planned *plan.Program
 	held    *passHoldings
 	known   []*form    // the plain one first
 	offered desc.Forms // those that would change its shaders
@@ -68,7 +68,7 @@ type fed struct {
 }
 
 func newLivePipeline(r *Recorder, pass *Live, declared *Pipeline, planned *plan.Program) (*livePipeline, []*pipeline.Build, error) {
-	l := &livePipeline{rec: r, arena: pass.held.values, declared: declared, planned: *planned, held: pass.held}
+	l := &livePipeline{rec: r, arena: pass.held.values, declared: declared, planned: planned, held: pass.held}
 	l.onDemand, l.wanted = len(pass.pipelines) >= len(pass.Declaration.pipelines), r.renderings
 	l.groups = make([]liveGroup, max(1, len(planned.Groups))) // a form may add group 0
 	for i := range l.groups {

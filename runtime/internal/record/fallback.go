@@ -54,7 +54,7 @@ func (r *Recorder) fallback() Fallback {
 func (r *Recorder) substitute(m *livePipeline) *livePipeline {
 	if !slices.ContainsFunc(m.making, func(b *pipeline.Build) bool { return !b.Done() }) {
 		m.making = nil
-	} else if base := r.pass.members[m.declared.family.base]; r.fallback() == DrawBase && canSubstitute(&base.planned, &m.planned) {
+	} else if base := r.pass.members[m.declared.family.base]; r.fallback() == DrawBase && canSubstitute(base.planned, m.planned) {
 		r.FellBack.Store(true)
 		return base
 	}

@@ -60,7 +60,7 @@ func (l *livePipeline) formOf(forms desc.Forms) (*form, []*pipeline.Build, error
 	for i, h := range f.hidden {
 		added[i] = h.Hidden
 	}
-	program, err := l.rec.dev.Pipelines.Hold(&l.planned, forms, added)
+	program, err := l.rec.dev.Pipelines.Hold(l.planned, forms, added)
 	if err != nil {
 		return nil, nil, err
 	}

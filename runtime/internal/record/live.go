@@ -42,12 +42,7 @@ func (p *Live) Unrevised() (_ *plan.Pass, variants []plan.Pipeline) {
 			variants = append(variants, l.declared.planned())
 		}
 	}
-	if p.Name == p.GivenName() {
-		return p.unrevised, variants
-	}
-	named := *p.unrevised
-	named.Name = p.Name
-	return &named, variants
+	return p.unrevised, variants
 }
 
 // Joined reports whether the pass has been given its pipelines.

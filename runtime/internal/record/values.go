@@ -31,7 +31,7 @@ func (l *livePipeline) joinTable(pass *Live) {
 	if layout, d := pipeline.InstanceLayout(l.planned.Vertex), l.rec.dev; layout != nil {
 		l.instanceStride, strides = layout.Stride, []int{layout.Stride}
 	} else {
-		l.rowForms = d.Pipelines.RowForms(&l.planned)
+		l.rowForms = d.Pipelines.RowForms(l.planned)
 	}
 	for i := 0; l.rowForms != 0 && i < len(l.values); i++ {
 		strides = append(strides, cap(l.values[i].data))
@@ -39,8 +39,11 @@ func (l *livePipeline) joinTable(pass *Live) {
 	if l.rowForms != 0 && len(l.values) == 1 {
 		l.loneValue = uintptr(len(l.values[0].data))
 	}
+	if strides == nil {
+		return
+	}
 	key := fmt.Sprint(l.rowForms != 0, strides)
-	if l.held.tables[key] == nil && strides != nil {
+	if l.held.tables[key] == nil {
 		l.held.tables[key] = arena.NewTable(l.rec.dev.Device, pass.Name+" rows", strides)
 	}
 	l.table = l.held.tables[key]
