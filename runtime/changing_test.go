@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
@@ -176,8 +177,44 @@ func TestFieldsAreFoundByName(t *testing.T) {
 	for words, stream := range map[string]gpu.Stream{
 		"has no field with the name": gpu.VertexFields[gen.Dye](particles),
 		"is [2]uint32, but that of":  gpu.VertexFields[gen.Point](gpu.NewArray[struct{ At [2]uint32 }](r.dev, 1)),
+		"or use LayoutStream":        gpu.VertexFields[gen.Dye](gpu.NewArray[struct{ Color [8]uint8 }](r.dev, 1)),
+		"is [5]float32, but that of": gpu.VertexFields[gen.Point](gpu.NewArray[struct{ At [5]float32 }](r.dev, 1)),
 		"both must be structs":       gpu.VertexFields[gen.Point](gpu.NewArray[rgba](r.dev, 1)),
 	} {
 		wantError(t, gpu.MeshOf(stream).Err(), words)
+	}
+}
+
+// floatDye is gen.Dye with no format directive.
+type floatDye struct{ Color rgba }
+
+func (floatDye) VertexLayout() *desc.VertexLayout {
+	return &desc.VertexLayout{Stride: 16, Attributes: []desc.Attribute{{Location: 1, Format: "float32x4"}}}
+}
+
+func dyed[C any](r *rig, color C) gpu.Stream {
+	return gpu.VertexFields[floatDye](gpu.NewArrayOf(r.dev, slices.Repeat([]struct{ Color C }{{color}}, 6)))
+}
+
+func TestFieldsMayHaveAnotherLength(t *testing.T) {
+	r := newRig(t)
+	var corners []struct{ At [3]float32 }
+	for _, p := range square(0) {
+		corners = append(corners, struct{ At [3]float32 }{[3]float32{p.At[0], p.At[1], 9}})
+	}
+	longer := gpu.VertexFields[gen.Point](gpu.NewArrayOf(r.dev, corners))
+	var mesh gpu.Mesh
+	image := gpu.NewTarget(r.g, "image", gpu.RGBA16Float, gpu.Fixed(4, 1), gpu.Keep())
+	pass := gpu.NewPass(r.g, "scene", gen.ColorTargets{Color: image})
+	dyeing := gen.NewDyeing(pass, r.view())
+	pass.OnDraw(func() { dyeing.Draw(mesh) })
+	for want, shorter := range map[rgba]gpu.Stream{
+		{2, 0, 0, 1}: dyed(r, float32(2)),
+		{2, 3, 0, 1}: dyed(r, [2]float32{2, 3}),
+		{2, 3, 4, 1}: dyed(r, [3]float32{2, 3, 4}),
+	} {
+		mesh = gpu.MeshOf(longer, shorter)
+		r.compute()
+		r.equal("the pixels", r.pixels(image), []rgba{want, {}, {}, {}})
 	}
 }
