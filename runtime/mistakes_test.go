@@ -49,7 +49,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 			r.show(gpu.NewTexture(r.dev, "t", gpu.Format[gpu.Float]("bc7-rgba-unorm"), 4, 4))
 		},
 		"give it a fixed, square size": func(r *rig) { r.drawAndShow(gpu.NewTargetOf[gpu.DimCube](r.g, "t", gpu.R8Unorm).Layer(0)) },
-		`making "t", which is depth16unorm, 3d is not possible`: func(r *rig) {
+		`making "t" a 3d texture of depth16unorm is not possible`: func(r *rig) {
 			r.depthPass(gpu.NewTargetOf[gpu.Dim3D](r.g, "t", gpu.Depth16Unorm, gpu.Keep()).Layer(0), gen.LooseVertexStage())
 		},
 		"belongs to another graph": func(r *rig) { r.drawAndShow(gpu.NewTarget(gpu.NewGraph(r.dev), "t", gpu.R8Unorm)) },

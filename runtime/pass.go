@@ -192,8 +192,23 @@ func (p RenderPass[T]) Clear(target Resource, r, g, b, a float64) {
 
 // ClearDepth clears the pass's depth target, whatever earlier passes wrote to it.
 func (p RenderPass[T]) ClearDepth(depth float64, stencil uint8) {
+	p.clearAspect(plan.BothAspects, depth, stencil)
+}
+
+// ClearDepthOnly is ClearDepth for a pass that keeps the stencil which earlier passes wrote.
+func (p RenderPass[T]) ClearDepthOnly(depth float64) { p.clearAspect(plan.DepthAspect, depth, 0) }
+
+// ClearStencilOnly is ClearDepth for a pass that keeps the depth which earlier passes wrote.
+func (p RenderPass[T]) ClearStencilOnly(stencil uint8) { p.clearAspect(plan.StencilAspect, 0, stencil) }
+
+func (p *Pass) clearAspect(only plan.Aspect, depth float64, stencil uint8) {
 	declared := p.changed()
-	declared.Clears = append(declared.Clears, plan.Clear{View: declared.Depth, Value: [4]float64{depth, float64(stencil)}})
+	declared.Clears = append(declared.Clears, plan.Clear{View: declared.Depth, Value: [4]float64{depth, float64(stencil)}, Only: only})
+}
+
+// SetClearColor replaces, for this frame, the colour that was given to Clear for a target. Call it from the draw function.
+func (p RenderPass[T]) SetClearColor(target Resource, r, g, b, a float64) {
+	p.recorded().SetClearColor(bindingOf(target).View, [4]float64{r, g, b, a})
 }
 
 // Size returns the size of the pass's targets. Call it from the draw function.

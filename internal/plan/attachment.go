@@ -200,6 +200,11 @@ func (ps *pass) describeSize(a *access) string {
 	return fmt.Sprintf("%s is %d × %d on a screen of %d × %d", name, size.Width, size.Height, screen.Width, screen.Height)
 }
 
+// StartsAt reports whether two views begin at the same mip level and layer of one resource.
+func (v View) StartsAt(other View) bool {
+	return v.Resource == other.Resource && v.Mip == other.Mip && v.Layer == other.Layer
+}
+
 func (ps *pass) forceClear(c Clear) {
 	if c.Resource == nil {
 		ps.site.fail("it has a clear value for a target that is not set")
@@ -207,17 +212,35 @@ func (ps *pass) forceClear(c Clear) {
 	}
 	s := ps.site.on(c.Resource)
 	for _, a := range ps.accesses {
-		if a.Resource == c.Resource && a.Mip == c.Mip && a.Layer == c.Layer {
+		if a.StartsAt(c.View) {
 			if c.Color && a.role == DepthStencil {
 				s.fail("it clears the depth target %q to a colour: use ClearDepth", c.Resource.Name)
 				return
 			}
 			s.checkClear(c.Resource, c.Value)
-			a.clear, a.replaces = &c.Value, true
+			s.noteClear(a, c)
 			return
 		}
 	}
 	s.fail("it has a clear value for %q, which is not one of its targets", c.Resource.Name)
+}
+
+// noteClear gives an attachment a clear. Its earlier contents still show in an aspect that has none.
+func (s site) noteClear(a *access, c Clear) {
+	info := a.image.info
+	switch {
+	case c.Only == DepthAspect && !info.Depth:
+		s.fail("%q is %s, which has no depth to clear: use ClearStencilOnly", a.Resource.Name, a.Resource.Format)
+	case c.Only == StencilAspect && !info.Stencil:
+		s.lacksStencil(a.Resource)
+	}
+	if c.Only != StencilAspect {
+		a.clear = &c.Value
+	}
+	if c.Only != DepthAspect && info.Stencil {
+		a.stencil = &c.Value[1]
+	}
+	a.replaces = (a.clear != nil || !info.Depth) && (a.stencil != nil || !info.Stencil)
 }
 
 // deriveWrites finds which attachments are surely covered, and which aspects of the depth target are written.
@@ -227,7 +250,7 @@ func (ps *pass) deriveWrites() {
 		case Color:
 			a.replaces = a.replaces || !ps.Custom && ps.covers(a.location)
 		case DepthStencil:
-			a.writes, a.optional = a.clear != nil || len(ps.programs) == 0, true
+			a.writes, a.optional = a.clear != nil || a.stencil != nil || len(ps.programs) == 0, true
 			for i := range ps.programs {
 				p := &ps.programs[i]
 				a.writes = a.writes || p.State.DepthWrite == desc.DepthWriteOn || p.writesStencil()

@@ -227,4 +227,15 @@ type Clear struct {
 	View
 	Value [4]float64
 	Color bool // the value was given as a colour
+	Only  Aspect
 }
+
+// Aspect is the part of a depth target that a clear is for.
+type Aspect uint8
+
+// The aspects.
+const (
+	BothAspects Aspect = iota
+	DepthAspect
+	StencilAspect
+)

@@ -183,7 +183,7 @@ func (s site) checkShape(r *Resource, t driver.Texture, info *format.Info) {
 		side = "maxTextureDimension1D"
 	case desc.D3:
 		side, layers = "maxTextureDimension3D", "maxTextureDimension3D"
-		s.need(info.Volume, "making %q, which is %s, 3d", r.Name, r.Format)
+		s.need(info.Volume, "making %q a 3d texture of %s", r.Name, r.Format)
 	}
 	s.limit(side, max(t.Width, t.Height), "the longest side of %q", r.Name)
 	s.limit(layers, t.Layers, "the number of layers of %q", r.Name)
@@ -202,22 +202,27 @@ func (s site) checkShape(r *Resource, t driver.Texture, info *format.Info) {
 }
 
 func (s site) checkClear(r *Resource, value [4]float64) {
+	if err := CheckClear(r, value); err != nil {
+		s.fail("%v", err)
+	}
+}
+
+// CheckClear returns why a texture cannot be cleared to a value, if so.
+func CheckClear(r *Resource, value [4]float64) error {
 	info := format.Of(r.Format)
 	for _, v := range value {
 		if !holds(format.ScalarOf(info.Sample), v) {
-			s.fail("%q is %s, so it cannot be cleared to %v", r.Name, r.Format, v)
-			return
+			return fmt.Errorf("%q is %s, so it cannot be cleared to %v", r.Name, r.Format, v)
 		}
 	}
-	if info.Sample != desc.Depth {
-		return
+	switch depth, stencil := value[0], value[1]; {
+	case info.Sample != desc.Depth:
+	case depth < 0 || depth > 1:
+		return fmt.Errorf("%q cannot be cleared to the depth %v: a depth is within 0 to 1", r.Name, depth)
+	case stencil != math.Trunc(stencil) || stencil < 0 || stencil > 255:
+		return fmt.Errorf("%q cannot be cleared to the stencil value %v: that is a whole number from 0 to 255", r.Name, stencil)
 	}
-	if depth := value[0]; depth < 0 || depth > 1 {
-		s.fail("%q cannot be cleared to the depth %v: a depth is within 0 to 1", r.Name, depth)
-	}
-	if stencil := value[1]; stencil != math.Trunc(stencil) || stencil < 0 || stencil > 255 {
-		s.fail("%q cannot be cleared to the stencil value %v: that is a whole number from 0 to 255", r.Name, stencil)
-	}
+	return nil
 }
 
 // current returns the image of a resource's Current plane.

@@ -271,7 +271,7 @@ func (ps *pass) checkHistory(a *access, h *history) {
 	case a.writes:
 		h.plain, h.multisampled, h.skipped = ps, nil, nil
 	}
-	if a.replaces {
+	if a.replaces || a.clear != nil {
 		h.depthWriters = nil
 	}
 }

@@ -29,7 +29,8 @@ type access struct {
 	needed   bool // something later reads what it writes
 
 	location int
-	clear    *[4]float64 // a clear that the pass asks for
+	clear    *[4]float64 // a clear that the pass asks for, of the colour or the depth
+	stencil  *float64    // the same for the stencil
 
 	binding  *desc.Binding
 	at       desc.Position // of the binding

@@ -121,9 +121,7 @@ func (ps *pass) deriveOps(use *Use, a *access, sampled bool) {
 	ops := driver.Ops{Load: driver.LoadKeep, Store: a.needed || a.image.life != Transient || a.image.texture.Dimension == desc.D3}
 	if a.writes && (a.replaces || fresh || stale && !sampled && clearsFirst(a.Resource)) {
 		ops.Load, use.Clear = driver.LoadClear, ps.site.clearValue(a.Resource)
-		if a.clear != nil {
-			use.Clear = *a.clear
-		} else if a.skipsEncoding() { // the target's own clear colour is linear
+		if a.skipsEncoding() { // the target's own clear colour is linear
 			for c, linear := range use.Clear[:3] {
 				use.Clear[c] = format.EncodeSRGB(linear)
 			}
@@ -131,12 +129,21 @@ func (ps *pass) deriveOps(use *Use, a *access, sampled bool) {
 	}
 	if a.role == Color {
 		use.Ops = ops
+		if a.clear != nil {
+			use.Clear = *a.clear
+		}
 		return
 	}
 	if !a.writes && ps.maySample(a) {
 		ops = driver.Ops{Load: driver.LoadReadOnly}
 	}
 	use.setAspects(a.image.info, ops)
+	if a.clear != nil && a.image.info.Depth {
+		use.Ops.Load, use.Clear[0] = driver.LoadClear, a.clear[0]
+	}
+	if a.stencil != nil {
+		use.StencilOps.Load, use.Clear[1] = driver.LoadClear, *a.stencil
+	}
 }
 
 // setAspects gives operations to each aspect that a depth target has.

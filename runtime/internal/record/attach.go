@@ -15,7 +15,7 @@ func (r *Recorder) attach(pass *driver.Pass) error {
 		count = 1
 	}
 	r.attached = append(r.attached[:0], make([]driver.ColorAttachment, count)...)
-	pass.Colors = r.attached
+	pass.Colors, r.firstColors = r.attached, r.attached
 	for i := range r.step.Uses {
 		use := &r.step.Uses[i]
 		if use.Role != plan.Color && use.Role != plan.Resolve && use.Role != plan.DepthStencil {

@@ -41,6 +41,7 @@ type Recorder struct {
 	err         error
 	area        plan.Size
 	attached    []driver.ColorAttachment
+	firstColors []driver.ColorAttachment // of the pass's first part, which is the one that clears
 	state       passState
 
 	// The part of its pass that is being recorded, which is all of it unless a write breaks it.

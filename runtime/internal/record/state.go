@@ -1,8 +1,10 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
@@ -27,6 +29,22 @@ func (p *Pass) Area() plan.Size {
 		return r.area
 	}
 	return plan.Size{}
+}
+
+// SetClearColor changes the colour of a clear that the pass has declared.
+func (p *Pass) SetClearColor(target plan.View, color [4]float64) {
+	r := p.recording("SetClearColor")
+	if r == nil {
+		return
+	}
+	for _, use := range r.step.Uses {
+		if use.Role == plan.Color && use.StartsAt(target) && slices.ContainsFunc(r.pass.Clears, func(c plan.Clear) bool { return c.StartsAt(target) }) {
+			r.fail(plan.CheckClear(use.Resource, color))
+			r.firstColors[use.Location].Clear = color
+			return
+		}
+	}
+	r.fail(errors.New("SetClearColor takes a colour target that the pass clears: give that target to Clear before Compile"))
 }
 
 // SetViewport records a viewport.

@@ -58,7 +58,11 @@ func (r *Recorder) breakPass(cause store.Write) {
 	r.endQuery()
 	r.endSegment()
 	r.addPass(&r.described, r.body)
-	keepContents(&r.list.Passes[len(r.list.Passes)-1], &r.described)
+	ended := &r.list.Passes[len(r.list.Passes)-1]
+	keepContents(ended, &r.described)
+	if r.breaks == 0 {
+		r.firstColors = ended.Colors
+	}
 	r.breaks++
 	r.beginPart()
 	r.fail(r.useDeclared())
