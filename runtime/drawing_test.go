@@ -167,7 +167,7 @@ func TestABadLayoutFailsOnlyItsOwnMesh(t *testing.T) {
 		"bytes -4 to 0":                   meshWith(desc.Attribute{Format: "float32", Offset: -4}),
 		"a multiple of 4":                 meshWith(desc.Attribute{Format: "float16x2", Offset: 2}),
 	}
-	if r.dev.Info().Quirks.Has(desc.WantsNativeEdits) {
+	if r.dev.Info().Quirks.Has(desc.LacksBGRAVertices) {
 		bad["wgpu-native lacks"] = meshWith(desc.Attribute{Format: "unorm8x4-bgra"})
 	}
 	for words, mesh := range bad {

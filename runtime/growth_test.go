@@ -218,7 +218,12 @@ var growths = []growth{
 		return func() { s.render(n) }
 	}},
 	{"closes of meshes", 8000, func(s *tiling, n int) func() { return closeShuffled(s.quads(n, 1)) }},
-	{"closes of buffers", 1000, func(s *tiling, n int) func() { return closeShuffled(s.buffers(n)) }},
+	{"closes of buffers", 1000, func(s *tiling, n int) func() {
+		buffers := s.buffers(n)
+		_, err := buffers[n-1].Read(s.Context()) // the driver frees no buffer whose upload is still waiting
+		must(s, err)
+		return closeShuffled(buffers)
+	}},
 	{"closes of bound textures", 500, func(s *tiling, n int) func() {
 		textures := s.textures(n)
 		s.drawsPictures(many(n, func(i int) gen.FilteredGroup { return gen.FilteredGroup{Filtered: textures[i]} }))

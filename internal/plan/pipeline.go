@@ -65,7 +65,7 @@ func (ps *pass) checkPipeline(index int, declared Pipeline, attachments driver.A
 }
 
 // GapFormat is the message for a [desc.Gap], given its What.
-const GapFormat = "the size of an array or a workgroup depends on this %s, which wgpu-native " +
+const GapFormat = "the size of an array or a workgroup depends on this %s, which wgpu-native and Firefox " +
 	"cannot evaluate for overrides: work the value out in Go, and give it as an override of its own"
 
 // GapOf returns what keeps a device, which may be nil, from making a pipeline of an entry point, or nil.

@@ -115,6 +115,25 @@ func TestOnlyFirefoxLacksReadOnlyBundles(t *testing.T) {
 	}
 }
 
+func TestOnlyFirefoxWantsNativeEdits(t *testing.T) {
+	if got := open(t).Info().Quirks.Has(desc.WantsNativeEdits); got != browsertest.InFirefox() {
+		t.Errorf("the device has the quirk: %v", got)
+	}
+}
+
+func TestEnablesThatNativeEditsDropArePutBack(t *testing.T) {
+	d := open(t)
+	if !d.info.Has("subgroups") {
+		t.Skip("the device has no subgroups")
+	}
+	d.info.Quirks |= desc.WantsNativeEdits
+	must(d.CreateShader(t.Context(), "", "fn sum() -> u32 { return subgroupAdd(1u); }"))
+	_, err := d.CreateShader(t.Context(), "", "const a = b;")
+	if fault, ok := errors.AsType[*driver.ShaderError](err); !ok || fault.Line != 1 || fault.Column != 11 {
+		t.Errorf("the error is %#v, want one at 1:11", err)
+	}
+}
+
 func TestLateErrorsAreToldOnce(t *testing.T) {
 	d := open(t)
 	buffer, into := readable(d, 4), make([]byte, 4)

@@ -79,6 +79,7 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 		Capabilities: desc.Capabilities{
 			Features: slices.Concat(texts[desc.Feature](raw.Get("features")), texts[desc.Feature](gpu.Get("wgslLanguageFeatures"))),
 			Limits:   limitsOf(raw),
+			Quirks:   quirks(),
 		},
 		ScreenFormat:    screen,
 		TimestampPeriod: 1,

@@ -10,12 +10,17 @@ import (
 
 // CreateShader waits for the browser's compiler, and returns its first error as a *driver.ShaderError.
 func (d *Device) CreateShader(ctx context.Context, label, source string) (driver.Handle, error) {
-	result, err := d.wait(ctx, func() js.Value { return d.glue.Call("shader", label, source) })
+	enables := d.droppedEnables()
+	result, err := d.wait(ctx, func() js.Value { return d.glue.Call("shader", label, enables+source) })
 	if err != nil {
 		return 0, err
 	}
 	if message := result.Get("message"); !message.IsUndefined() {
-		return 0, &driver.ShaderError{Line: result.Get("line").Int(), Column: result.Get("column").Int(), Message: message.String()}
+		fault := &driver.ShaderError{Line: result.Get("line").Int(), Column: result.Get("column").Int(), Message: message.String()}
+		if fault.Line == 1 {
+			fault.Column -= len(enables)
+		}
+		return 0, fault
 	}
 	return d.create(driver.KindShader, func() js.Value { return result.Get("module") })
 }

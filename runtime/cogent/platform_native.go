@@ -17,7 +17,7 @@ import (
 const (
 	inBrowser   = false
 	backend     = "wgpu"
-	quirks      = desc.WantsNativeEdits
+	quirks      = desc.WantsNativeEdits | desc.LacksBGRAVertices
 	alternative = "wgslgen's runtime/native"
 )
 

@@ -34,10 +34,12 @@ const (
 	ReadStorageIsExclusive
 	// StencilReadsWrong says that a shader cannot read the stencil aspect of a texture.
 	StencilReadsWrong
-	// WantsNativeEdits says that shaders go to wgpu-native, and so need the edits in Module.Native.
+	// WantsNativeEdits says that shaders go to the compiler of wgpu-native and Firefox, and so need the edits in Module.Native.
 	WantsNativeEdits
 	// StencilUploadsStray says that bytes which are written or copied to the stencil of a depth32float-stencil8 texture can miss it.
 	StencilUploadsStray
+	// LacksBGRAVertices says that the vertex format unorm8x4-bgra is missing.
+	LacksBGRAVertices
 )
 
 // Has reports whether the set holds a quirk.

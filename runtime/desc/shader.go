@@ -30,7 +30,7 @@ type Module struct {
 	Path string // slash-separated, from the shader folder
 	// Source is standard WGSL: the file, linked and lowered to what every driver gets right.
 	Source string
-	// Native holds the edits to Source that wgpu-native needs. See [Module.Edited].
+	// Native holds the edits to Source that wgpu-native and Firefox need. See [Module.Edited].
 	Native []Edit
 	// Forms holds the edits that give its other forms. See [Module.SourceFor].
 	Forms FormEdits

@@ -103,7 +103,7 @@ func TestQuirks(t *testing.T) {
 		{Name: "AMD Radeon", Driver: "Mesa 22.3.6"}: 0, {Backend: "d3d12"}: desc.StencilReadsWrong,
 		{Backend: "vulkan", Vendor: nvidia}: desc.StencilUploadsStray,
 	} {
-		if got := gpu.quirks() &^ (desc.ReadStorageIsExclusive | desc.WantsNativeEdits); got != want {
+		if got := gpu.quirks() &^ (desc.ReadStorageIsExclusive | desc.WantsNativeEdits | desc.LacksBGRAVertices); got != want {
 			t.Errorf("%v has the quirks %b, want %b", gpu, got, want)
 		}
 	}

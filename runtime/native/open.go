@@ -103,7 +103,7 @@ const nvidia = 0x10de
 
 func (g GPU) quirks() desc.Quirks {
 	quirks := desc.ReadStorageIsExclusive // gfx-rs/wgpu#8490
-	quirks |= desc.WantsNativeEdits
+	quirks |= desc.WantsNativeEdits | desc.LacksBGRAVertices
 	if major, _ := g.lavapipeRelease(); major != 0 && major < soundMesa {
 		quirks |= desc.IndirectIgnoresIndexOffset
 	}

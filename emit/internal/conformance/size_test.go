@@ -97,7 +97,7 @@ func TestLengthsThatOverridesSpoil(t *testing.T) {
 func TestSizesThatWGPUCannotWorkOut(t *testing.T) {
 	dev := openDevice(t)
 	if !dev.Info().Quirks.Has(desc.WantsNativeEdits) {
-		t.Skip("the driver is not wgpu-native")
+		t.Skip("the driver is neither wgpu-native nor Firefox")
 	}
 	const sized = "\n@compute @workgroup_size(1) fn sized() { _ = w[0]; }\n"
 	for what, source := range map[string]string{

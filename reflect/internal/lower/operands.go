@@ -87,9 +87,9 @@ func (m *module) hide(e syntax.Expr) bool {
 	return true
 }
 
-// lateIndices hides an index that is a let of a constant out of range, or of an override.
-// naga sees through the let and refuses the shader, though WGSL allows any index at run time.
-func lateIndices(m *module) {
+// lateOperands hides an index, a divisor or a count of a shift that is a let of a constant out of range, or of an override.
+// naga sees through the let and refuses the shader, though WGSL allows any value at run time.
+func lateOperands(m *module) {
 	sources := map[syntax.Node]syntax.Expr{} // by the declaration of a let, the early expression that it is a name for
 	sourceOf := func(e syntax.Expr) syntax.Expr {
 		if o := m.facts(e).Object; o != nil {
@@ -97,8 +97,17 @@ func lateIndices(m *module) {
 		}
 		return nil
 	}
+	hideRight := func(op syntax.Token, right syntax.Expr) {
+		if source := sourceOf(right); source != nil && !m.suitsOperator(source, op) {
+			m.hide(right)
+		}
+	}
 	for _, node := range m.nodes {
 		switch n := node.(type) {
+		case *syntax.Binary:
+			hideRight(n.Op, n.Y)
+		case *syntax.Assign:
+			hideRight(n.Op, n.RHS)
 		case *syntax.Var:
 			if n.Keyword != syntax.KwLet || !types.Integers.Has(m.typeOf(n.Init).Kind) {
 				continue
@@ -120,4 +129,15 @@ func lateIndices(m *module) {
 func (m *module) isInRange(index syntax.Expr, t *types.Type) bool {
 	i := m.valueOf(index).Int()
 	return m.isKnown(index) && i >= 0 && (t.Len == 0 || i < t.Len)
+}
+
+// suitsOperator reports whether an integer is known to be a right operand that an operator takes in a const-expression.
+func (m *module) suitsOperator(right syntax.Expr, op syntax.Token) bool {
+	switch op {
+	case syntax.Slash, syntax.Percent:
+		return m.isKnown(right) && m.valueOf(right).Int() != 0
+	case syntax.ShiftLeft, syntax.ShiftRight:
+		return m.isKnown(right) && m.valueOf(right).Int() < 32
+	}
+	return true
 }

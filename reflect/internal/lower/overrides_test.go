@@ -31,9 +31,12 @@ func TestLateOverrides(t *testing.T) {
 
 func TestLateIndices(t *testing.T) {
 	const late = " fn late_(x: i32) -> i32 { return x; }"
-	expect(t, lateIndices,
+	expect(t, lateOperands,
 		change{"fn f(v: vec2i) -> i32 { let i = 1; return v[i] / i; }", ""},
 		change{"fn f(v: vec2i) -> i32 { let i = 2; let j = i; return v[j]; }", "fn f(v: vec2i) -> i32 { let i = 2; let j = i; return v[late_(j)]; }" + late},
 		change{"override k = 0; fn f(v: vec2i) -> i32 { let i = k; return v[i]; }", "override k = 0; fn f(v: vec2i) -> i32 { let i = k; return v[late_(i)]; }" + late},
+		change{"fn f(x: i32) -> i32 { let d = 0; return x % d; }", "fn f(x: i32) -> i32 { let d = 0; return x % late_(d); }" + late},
+		change{"fn f(p: ptr<function, i32>) { let d = 0; *p /= d; }", "fn f(p: ptr<function, i32>) { let d = 0; *p /= late_(d); }" + late},
+		change{"fn f(x: i32) -> i32 { let n = 31u; return x << n; }", ""},
 	)
 }

@@ -42,13 +42,13 @@ var standard = []rewrite{
 	// What needs all the code to be there.
 	shortCircuit,
 	halfFloats,
-	lateIndices,
+	lateOperands,
 	lateOverrides,
 	lastReturn,
 	expandAliases,
 }
 
-// native lists the rewrites for wgpu-native alone. They all see the same tree, and
+// native lists the rewrites for wgpu-native and Firefox alone. They all see the same tree, and
 // their result need not be standard WGSL.
 var native = []rewrite{
 	namedLengths,

@@ -201,7 +201,7 @@ func (c *Cache) checkFeed(p *Program, f Feed) error {
 	}
 	for _, buffer := range f.buffers {
 		for _, a := range buffer.Attributes {
-			if a.Format == "unorm8x4-bgra" && c.dev.Info.Quirks.Has(desc.WantsNativeEdits) {
+			if a.Format == "unorm8x4-bgra" && c.dev.Info.Quirks.Has(desc.LacksBGRAVertices) {
 				return fmt.Errorf("the pipeline %q would read location %d of the mesh as %s, which wgpu-native lacks", p.Name, a.Location, a.Format)
 			}
 		}
