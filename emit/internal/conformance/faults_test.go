@@ -72,6 +72,8 @@ var driverFaults = map[string]valueCase{
 	"arrays of aliased and mixed types": {want: []int32{3, 4}, body: `
 		let a = V(1, 2); out[0] = second(array(a, V(in[3]))); let row = K[1]; out[1] = i32(row[in[1]]);`,
 		decls: "alias V = vec2i; const K = array(array(1.0, 2.0), array(3, 4)); fn second(p: array<V, 2>) -> i32 { return p[1].x; }"},
+	"a matrix of whole numbers": {decls: "const M = mat2x2(vec2(1, 2), vec2(3, 4));", want: []int32{3, 6}, body: `
+		var m = M; out[0] = i32(m[in[1]].x); let n = mat2x2(vec2(5), vec2(6)); out[1] = i32(n[in[1]].y);`},
 	"text that edits could join": {want: []int32{1, 3}, body: `
 		n-=-next(); out[0] = n; let x = in[1]; out[1] = count(x < 2, true && yes(), x > 0);`,
 		decls: counter + "fn count(a: bool, b: bool, c: bool) -> i32 { return i32(a) + i32(b) + i32(c); }"},

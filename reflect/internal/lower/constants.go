@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/wgslgen/wgslgen/reflect/internal/builtin"
@@ -169,6 +170,9 @@ func (m *module) nagaConstructs(call *syntax.Call) bool {
 	switch {
 	case len(call.Args) == 0:
 		return !t.Is(types.Abstract) && (t.Kind > types.Matrix || m.isFinal(call))
+	case t.Kind == types.Matrix && t.Is(types.Abstract) && m.facts(call.Args[0]).Type.Kind == types.Vector:
+		// From columns that are all integers, naga infers a matrix of integers.
+		return slices.ContainsFunc(call.Args, func(column syntax.Expr) bool { return m.facts(column).Type.Scalar == types.AbstractFloat })
 	case len(call.Args) > 1 || t.Kind > types.Matrix:
 		return true
 	}

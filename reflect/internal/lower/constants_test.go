@@ -20,6 +20,8 @@ func TestFoldConstants(t *testing.T) {
 		change{"const V = vec2u(1); fn f(x: u32) { let w = 1u; _ = vec3(V, x) + vec3(vec2(2), w); }", ""},
 		change{"const V = vec2u(1); fn f() { let w = 1u; _ = vec3(V, w); }", "const V = vec2u(1); fn f() { let w = 1u; _ = vec3(vec2u(1u, 1u), w); }"},
 		change{"const K = array(array(1.5), array(3));", "const K = array(array(1.5), array(3.0));"},
+		change{"const M = mat2x2(vec2(1, 2), vec2(3));", "const M = mat2x2(vec2(1.0, 2.0), vec2(3.0, 3.0));"},
+		change{"const M = mat2x2(vec2(1, 2), vec2(0.5)); const N = mat2x2f(vec2(1), vec2(2));", ""},
 		change{"const SUN = normalize(vec3f(3, 0, 4));", "const SUN = vec3f(0.6f, 0.0f, 0.8f);"},
 		change{"const MID = mix(vec2(2.0), vec2(3.0), 0.5) * 2;", "const MID = vec2(5.0, 5.0);"},
 		change{"const K = 0xffffffffu + 2u;", "const K = 1u;"},
