@@ -62,7 +62,7 @@ func kind(step *plan.Step) string {
 	if step.Pass == plan.Derived {
 		return "added"
 	}
-	text := map[plan.Kind]string{plan.Render: "render", plan.Compute: "compute", plan.Copy: "copy", plan.Upload: "upload", plan.Mips: "mips", plan.Zero: "clear"}[step.Kind]
+	text := step.Kind.String()
 	if step.MergedAs != "" {
 		text += ", merged"
 	}

@@ -196,7 +196,12 @@ const (
 	Upload // from the CPU to To
 	Mips   // each further mip level of To, from the one before
 	Zero   // To gets zeros; only a derived step does that to a texture
+	Probe  // does nothing, and marks where a tool reads its Uses
 )
+
+func (k Kind) String() string {
+	return [...]string{Render: "render", Compute: "compute", Copy: "copy", Upload: "upload", Mips: "mips", Zero: "clear", Probe: "probe"}[k]
+}
 
 // Pass is a unit of work, as the user declared it.
 type Pass struct {

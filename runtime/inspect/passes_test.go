@@ -20,7 +20,7 @@ import (
 )
 
 type listedPass struct {
-	Name, Dropped string
+	Name, Kind, Dropped string
 	On            bool
 	Writes, Reads []struct{ Name string }
 	Milliseconds  *float64
@@ -52,6 +52,27 @@ func TestPassesInOrder(t *testing.T) {
 	}
 	if got := r.ask("GET plan.txt"); !strings.Contains(got, "invert") || got != r.frame.Describe() {
 		t.Errorf("the plan is\n%s\nwant\n%s", got, r.frame.Describe())
+	}
+}
+
+// Making mip levels takes a WebGPU pass for each level, and a clear takes none.
+func TestEachKindOfPassHasItsOwnTime(t *testing.T) {
+	r := newRig(t)
+	chain := gpu.NewTarget(r.g, "chain", gpu.RGBA16Float, gpu.Mips(gpu.AllMips))
+	gen.AddRamp(r.g, gen.LookGroup{Look: gpu.NewBufferOf(r.dev, plainLook)}, chain.Mip(0))
+	gpu.AddMips(r.g, "levels", chain)
+	gpu.AddClear(r.g, "wipe", gpu.NewArray[uint32](r.dev, 1))
+	gen.AddInvert(r.g, gen.SourceGroup{Source: chain}, r.g.Screen())
+	r.start()
+	var kinds []string
+	for _, p := range r.passes() {
+		kinds = append(kinds, p.Kind)
+		if timed := p.Kind != "clear" && r.dev.Info().Has("timestamp-query"); timed != (p.Milliseconds != nil) {
+			t.Errorf("%s has the time %v", p.Name, p.Milliseconds)
+		}
+	}
+	if want := []string{"render", "mips", "clear", "render"}; !slices.Equal(kinds, want) {
+		t.Errorf("the kinds are %q, want %q", kinds, want)
 	}
 }
 

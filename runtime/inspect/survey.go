@@ -25,7 +25,7 @@ type survey struct {
 	byKey map[resourceKey]*resource
 	// byIndex has the passes as the plan counts them, with each stand-in as the pass that it stands in for.
 	byIndex []*pass
-	// timed has an entry for each timing that the rendering can give. It is nil for a step of the planner's.
+	// timed has the pass of each of the rendering's timings, or nil for a step that the planner added.
 	timed []*pass
 }
 
@@ -86,15 +86,13 @@ type resourceKey struct {
 	binding string
 }
 
-var kindNames = map[plan.Kind]string{plan.Render: "render", plan.Compute: "compute", plan.Copy: "copy", plan.Upload: "upload", plan.Mips: "mips"}
-
 func newSurvey(in record.Input, steps []step) *survey {
 	s := &survey{byKey: map[resourceKey]*resource{}}
 	ran := make([]*step, len(in.Passes))
 	for _, live := range in.Passes {
 		if !live.StandsIn {
 			s.Passes = append(s.Passes, &pass{
-				Number: len(s.Passes) + 1, Name: live.Name, Kind: kindNames[live.Kind], On: !live.Off,
+				Number: len(s.Passes) + 1, Name: live.Name, Kind: live.Kind.String(), On: !live.Off,
 				Writes: []use{}, Reads: []use{}, declared: live.Declared, has: map[use]bool{},
 			})
 		}
@@ -104,8 +102,12 @@ func newSurvey(in record.Input, steps []step) *survey {
 		if step.look == nil && step.Pass != plan.Derived {
 			ran[step.Pass] = &steps[i]
 		}
-		if step.parts != nil {
-			s.timed = append(s.timed, s.passAt(step.Pass))
+	}
+	if in.Timer != nil {
+		for _, part := range in.Timer.Parts {
+			if !part.Resumed {
+				s.timed = append(s.timed, s.passAt(part.Step.Pass))
+			}
 		}
 	}
 	for i, live := range in.Passes {

@@ -86,7 +86,7 @@ func TimeLater[T ~Timing](f *Frame) *readback.Request[[]T] {
 		pending, err := f.dev.Reader.Buffer(in.Timer.Results, "timings", 0, 16*len(parts))
 		r.Start(pending, err, func(data []byte) (timings []T, _ error) {
 			for i, ticks := range store.ElementsOf[[2]uint64](data) {
-				timing := Timing{parts[i].Pass, time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * period)}
+				timing := Timing{parts[i].Step.Name, time.Duration(float64(max(ticks[0], ticks[1])-ticks[0]) * period)}
 				if last := len(timings) - 1; parts[i].Resumed {
 					timing.Time += Timing(timings[last]).Time
 					timings = timings[:last]

@@ -141,7 +141,7 @@ func (c copier) mips() error {
 	before := len(list.Passes)
 	err = mipMaker{c.dev, &c.colors, &c.entries}.draw(list, c.step.Name, with, m, levels)
 	for i := before; i < len(list.Passes); i++ {
-		c.Timer.attach(&list.Passes[i], false)
+		c.Timer.attach(&list.Passes[i], TimedPart{Step: c.step})
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
@@ -58,16 +59,16 @@ type Timer struct {
 	Parts   []TimedPart
 }
 
-// TimedPart is a pass, or a part of one that a write has broken.
+// TimedPart is one WebGPU pass of a step. A step has several if a write has broken its pass, or if it makes mip levels.
 type TimedPart struct {
-	Pass    string
+	Step    *plan.Step
 	Resumed bool // it goes on from the part before
 }
 
-func (t *Timer) attach(pass *driver.Pass, resumed bool) {
+func (t *Timer) attach(pass *driver.Pass, part TimedPart) {
 	if t != nil && 2*len(t.Parts) < driver.MaxQueries {
 		pass.Timestamps, pass.FirstTimestamp = t.set, 2*len(t.Parts)
-		t.Parts = append(t.Parts, TimedPart{pass.Label, resumed})
+		t.Parts = append(t.Parts, part)
 	}
 }
 

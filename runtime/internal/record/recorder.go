@@ -261,7 +261,7 @@ func (r *Recorder) beginPass(described driver.Pass) {
 	first := len(r.colors)
 	r.colors = append(r.colors, described.Colors...)
 	described.Colors = r.colors[first:]
-	r.Timer.attach(&described, r.breaks > 0)
+	r.Timer.attach(&described, TimedPart{Step: r.step, Resumed: r.breaks > 0})
 	if r.Watcher != nil {
 		r.Watcher.Began(len(list.Commands))
 	}
