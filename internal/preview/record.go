@@ -30,7 +30,7 @@ type Recording struct {
 
 // numbered returns the path of a frame, and whether it has the frame's number.
 func (r *Recording) numbered(frame int) (path string, found bool) {
-	at := regexp.MustCompile(`%(0\d)?d`).FindStringIndex(r.Path)
+	at := regexp.MustCompile(`%\d{0,2}d`).FindStringIndex(r.Path)
 	if at == nil {
 		return r.Path, false
 	}
