@@ -94,6 +94,24 @@ func TestEachDrawHasItsOwnCount(t *testing.T) {
 	})
 }
 
+func TestDrawCountsInMergedMultisampledPasses(t *testing.T) {
+	eachWayToCount(t, func(r *rig) {
+		plain, indexed := r.columns()
+		count := gpu.NewBuffer[uint32](r.dev)
+		for _, letters := range []string{"WB", "GR"} {
+			r.inking(func(draw func(gpu.Mesh, byte)) {
+				for i, mesh := range []gpu.Mesh{plain, indexed} {
+					count.Set(uint32(1 + strings.IndexByte("RGBW", letters[i])))
+					draw(mesh.DrawCount(count), letters[i])
+				}
+			}).Multisample()
+		}
+		r.mirrorTo(r.g.Screen(), r.g.Screen())
+		r.shows("WBGR")
+		r.shows("WBGR")
+	})
+}
+
 func TestADrawCountOfZeroIsDiagnosed(t *testing.T) {
 	eachWayToCount(t, func(r *rig) {
 		plain, _ := r.columns()

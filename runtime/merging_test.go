@@ -8,6 +8,7 @@ import (
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
+	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
 func TestNeighbouringComputePassesShareOne(t *testing.T) {
@@ -140,4 +141,49 @@ func TestMergedPassesEachHaveTheirOwnPipeline(t *testing.T) {
 	r.compute()
 	r.counted(full, 4, 4)
 	r.equal("passes", regexp.MustCompile(` \(\S+\)`).ReplaceAllString(r.sent.passNames(), ""), "count #1 to count #5 (5 passes)")
+}
+
+// withGap is one colour target, and then a location with none.
+type withGap struct{ color colorTex }
+
+func (t withGap) Attachments() ([]gpu.Resource, depthTex) {
+	return []gpu.Resource{t.color, nil}, depthTex{}
+}
+
+func TestPassesWhoseTargetsEndInAGap(t *testing.T) {
+	r := newRig(t)
+	for i, ink := range []rgba{inkRed, inkGreen, inkBlue} {
+		rect := band(float32(i), float32(i+1), ink, 0)
+		if i == 1 {
+			r.paint("plain", r.g.Screen(), rect)
+			continue
+		}
+		pass := gpu.NewPass(r.g, "with a gap", withGap{r.g.Screen()})
+		drawRects(pass, gpu.Pair(pass, gen.LooseVertexStage(), gen.PlainFragmentStage()), []gen.Rect{rect})
+	}
+	r.shows("RGB.")
+}
+
+func TestIndirectDispatchesInAMergedPass(t *testing.T) {
+	r := newRig(t)
+	args, counts := gpu.NewArray[gpu.DispatchArgs](r.dev, 1), gpu.NewArray[uint32](r.dev, 12)
+	grow := gen.AddCount(r.g, gen.CountsGroup{Counts: gpu.ViewArray[uint32](args)}, gpu.Elements(3))
+	gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Elements(4))
+	gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Indirect(args.At(0)))
+	gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Indirect(args.At(0)))
+	gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Elements(8))
+	for range 3 { // the later frames are replayed
+		args.Set([]gpu.DispatchArgs{{X: 2}})
+		counts.Set(make([]uint32, 12))
+		r.compute()
+		r.equal("passes", len(r.sent.passes), 1)
+		r.counted(counts, 4, 4, 4, 4, 3, 3, 3, 3, 2, 2, 2, 2)
+	}
+	grow.Enable(false)
+	args.Set([]gpu.DispatchArgs{{X: 1, Y: 1, Z: 1}})
+	edited := *gen.ComputeModule
+	edited.Source = strings.Replace(edited.Source, "counts[id.x] += 1", "counts[id.x] += 10", 1)
+	must(t, sealed.Of(r.dev).Pipelines.Replace(t.Context(), gen.ComputeModule, &edited))
+	r.compute()
+	r.counted(counts, 44, 44, 44, 44, 13, 13, 13, 13, 2, 2, 2, 2)
 }

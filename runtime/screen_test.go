@@ -1,6 +1,8 @@
 package runtime_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	gpu "github.com/wgslgen/wgslgen/runtime"
@@ -56,6 +58,45 @@ func TestPassesReadTheScreen(t *testing.T) {
 	r.holds(before, "RGG.")
 	r.screen.Resize(8, 1)
 	r.shows("..GGBBRR")
+}
+
+func TestMergedMultisampledPassesOnAScreenThatIsRead(t *testing.T) {
+	r := newRig(t)
+	screen, grabbed := r.g.Screen(), r.target("grabbed", gpu.Keep())
+	left, middle := r.paint("left", screen, band(0, 1, inkRed, 0)), r.paint("middle", screen, band(1, 2, inkGreen, 0))
+	grab := gpu.AddCopy(r.g, "grab", grabbed, screen)
+	right := r.paint("right", screen, band(2, 3, inkBlue, 0))
+	for _, p := range []gpu.RenderPass[gen.ColorTargets]{left, middle, right} {
+		p.Multisample()
+	}
+	mirror := r.mirrorTo(screen, screen)
+	for _, width := range []int{4, 8, 4} {
+		r.screen.Resize(width, 1)
+		for off := range 16 {
+			left.Enable(off&1 == 0)
+			middle.Enable(off&2 == 0)
+			grab.Enable(off&4 == 0)
+			mirror.Enable(off&8 == 0)
+			columns := []byte{"R."[off&1], "G."[off>>1&1], '.', '.'}
+			atGrab := widened(columns, width)
+			columns[2] = 'B'
+			if mirror.Enabled() {
+				slices.Reverse(columns)
+			}
+			r.shows(widened(columns, width))
+			if grab.Enabled() {
+				r.holds(grabbed, atGrab)
+			}
+		}
+	}
+}
+
+// widened repeats each letter, to fill a width.
+func widened(letters []byte, width int) (text string) {
+	for _, letter := range letters {
+		text += strings.Repeat(string(letter), width/len(letters))
+	}
+	return text
 }
 
 func TestTheScreenIsLinearToShadersAfterSRGB(t *testing.T) {

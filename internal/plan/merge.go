@@ -65,6 +65,8 @@ func (p *planner) canFollow(earlier []Step, step *Step) bool {
 		return false
 	case step.Kind == Compute: // each dispatch is a usage scope of its own
 		return true
+	case len(p.Passes[before.Pass].Colors) != len(p.Passes[step.Pass].Colors): // wgpu counts a gap at the end too
+		return false
 	}
 	// A render pass is one usage scope, in which no draw is sure to see what another has written through a binding.
 	return step.Kind == Render && goesOnWith(before.Uses, step.Uses) &&

@@ -141,6 +141,24 @@ func TestInvocationsOfAFoldedGridHaveTheirWholeIDs(t *testing.T) {
 	s.printed(fmt.Sprintf(`roots.wgsl:14: pass "roots", invocation (%d, 0, 0): id.x = %[1]d`, last))
 }
 
+func TestMergedIndirectDispatchesPrintUnderTheirOwnNames(t *testing.T) {
+	s := start(t)
+	g, values := gpu.NewGraph(s.dev), gen.ValuesGroup{Values: gpu.NewArrayOf(s.dev, []float32{16, 16, 16, 16})}
+	args := gpu.NewArrayOf(s.dev, []gpu.DispatchArgs{{X: 1, Y: 1, Z: 1}, {X: 2, Y: 1, Z: 1}})
+	gen.AddRoots(g, values, gpu.Indirect(args.At(0))).Rename("short")
+	gen.AddRoots(g, values, gpu.Indirect(args.At(1))).Rename("long")
+	frame := s.compile(g)
+	s.must(frame.Render(nil))
+	s.on(debug.Options{})
+	for range 2 {
+		s.must(frame.Render(nil))
+		s.printed(
+			`roots.wgsl:14: pass "short", invocation (0, 0, 0): id.x = 0`,
+			`roots.wgsl:14: pass "long", invocation (0, 0, 0): id.x = 0`,
+			`roots.wgsl:14: pass "long", invocation (2, 0, 0): id.x = 2`)
+	}
+}
+
 func TestKernelsOnSeveralGoroutinesGetTheirOwnFailures(t *testing.T) {
 	s := start(t)
 	s.on(debug.Options{})
