@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -136,7 +137,7 @@ func (x *Expander[V]) pipeline(d *desc.FramePipeline) Pipeline[V] {
 		if o.Value != nil {
 			p.Desc.State.SetOverride(o.Name, x.number(o.Value, Place(o.Scalar)))
 		} else if input := x.Inputs[o.Input]; input != nil {
-			p.Desc.State.SetOverride(o.Name, load(input, o.Scalar))
+			p.Desc.State.SetOverride(o.Name, loadOverride(input, o.Scalar))
 		}
 	}
 	for _, b := range d.Bindings {
@@ -147,6 +148,14 @@ func (x *Expander[V]) pipeline(d *desc.FramePipeline) Pipeline[V] {
 		p.Over, p.Indirect = x.view(w.Over), x.view(w.Indirect)
 	}
 	return p
+}
+
+// loadOverride returns the value of an override's input. That of an f16 is a float32 in Go.
+func loadOverride(from []byte, scalar desc.Scalar) float64 {
+	if scalar == desc.F16 {
+		scalar = desc.F32
+	}
+	return format.LoadScalar(from, scalar)
 }
 
 // Chosen returns a copy of a pipeline with the state that a frame gives it, and the stages for its features.

@@ -1,11 +1,7 @@
 package expand
 
 import (
-	"encoding/binary"
-	"math"
-
-	"github.com/x448/float16"
-
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/internal/plan"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -77,34 +73,7 @@ func (x *Expander[V]) value(v desc.FrameValue) []byte {
 	}
 	data := make([]byte, v.Size)
 	for _, n := range v.Numbers {
-		Store(data[n.Offset:], n.Scalar, x.number(n.Value, Place(n.Scalar)))
+		format.StoreScalar(data[n.Offset:], n.Scalar, x.number(n.Value, Place(n.Scalar)))
 	}
 	return data
-}
-
-// Store puts a number at the start of some memory, as a shader would find it there.
-func Store(to []byte, scalar desc.Scalar, value float64) {
-	switch scalar {
-	case desc.F16:
-		binary.LittleEndian.PutUint16(to, float16.Fromfloat32(float32(value)).Bits())
-	case desc.F32:
-		binary.LittleEndian.PutUint32(to, math.Float32bits(float32(value)))
-	default:
-		binary.LittleEndian.PutUint32(to, uint32(int64(value)))
-	}
-}
-
-// load returns the value of an override's input.
-func load(from []byte, scalar desc.Scalar) float64 {
-	if scalar == desc.Bool {
-		return float64(from[0])
-	}
-	bits := binary.LittleEndian.Uint32(from)
-	switch scalar {
-	case desc.I32:
-		return float64(int32(bits))
-	case desc.U32:
-		return float64(bits)
-	}
-	return float64(math.Float32frombits(bits))
 }

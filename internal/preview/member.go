@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wgslgen/wgslgen/internal/expand"
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -113,7 +113,7 @@ func (m *member) offsets(length int) iter.Seq[int] {
 func (m *member) store(data []byte, length int, numbers []float64) {
 	n := 0
 	for offset := range m.offsets(length) {
-		expand.Store(data[offset:], m.scalar, numbers[n%len(numbers)])
+		format.StoreScalar(data[offset:], m.scalar, numbers[n%len(numbers)])
 		n++
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/wgslgen/wgslgen/internal/format"
 	"github.com/wgslgen/wgslgen/reflect"
 	"github.com/wgslgen/wgslgen/runtime/desc"
 )
@@ -177,7 +178,7 @@ func (f field) scalars() (desc.Scalar, []int) {
 func (f field) decode(data []byte) (numbers []number) {
 	scalar, offsets := f.scalars()
 	for _, at := range offsets {
-		numbers = append(numbers, decodeNumber(scalar, data[at:]))
+		numbers = append(numbers, number{format.LoadScalar(data[at:], scalar), scalar})
 	}
 	return numbers
 }

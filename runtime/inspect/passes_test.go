@@ -21,9 +21,9 @@ import (
 
 type listedPass struct {
 	Name, Kind, Dropped string
-	On            bool
-	Writes, Reads []struct{ Name string }
-	Milliseconds  *float64
+	On                  bool
+	Writes, Reads       []struct{ Name string }
+	Milliseconds        *float64
 }
 
 func (r *rig) passes() []listedPass {

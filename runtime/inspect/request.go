@@ -38,8 +38,6 @@ const (
 
 func unavailable(err error) error { return refusal{err, http.StatusServiceUnavailable} }
 
-var errSkipped = errors.New("the surface has no image, so no frame was rendered")
-
 // render waits for a rendering that serves a request, and returns what that was made of.
 func (s *Server) render(ctx context.Context, r *request) (*survey, error) {
 	r.done = make(chan struct{})
@@ -145,7 +143,7 @@ func (s *Server) serve(shown *gpu.Frame, surface driver.Surface) error {
 	for _, r := range taken {
 		r.seen = w.survey
 		if !submitted {
-			r.err = unavailable(cmp.Or(err, errSkipped))
+			r.err = unavailable(cmp.Or(err, frame.ErrSkipped))
 		}
 	}
 	return err

@@ -13,7 +13,8 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-var errSkipped = errors.New("the surface has no image, so no frame was rendered")
+// ErrSkipped is the error of a tool that needs a frame, when the surface has none to give.
+var ErrSkipped = errors.New("the surface has no image, so no frame was rendered")
 
 // Capture renders a frame, and starts to read what a target holds at its end.
 func (f *Frame) Capture(ctx context.Context, surface driver.Surface, target record.Binding, form readback.Form) (*readback.Download, error) {
@@ -31,7 +32,7 @@ func (f *Frame) Capture(ctx context.Context, surface driver.Surface, target reco
 		return err
 	})
 	if err == nil && pending == nil {
-		err = errSkipped
+		err = ErrSkipped
 	}
 	return pending, err
 }
@@ -71,12 +72,12 @@ func (f *Frame) Device() *Device { return f.dev }
 func (f *Frame) Watch(surface driver.Surface, watcher record.Watcher) error {
 	submitted := false
 	err := f.whileRendering(surface, func(r rendering) (err error) {
-		r.watcher = watcher
+		r.Watcher = watcher
 		submitted, err = f.submit(r)
 		return err
 	})
 	if err == nil && !submitted {
-		return errSkipped
+		return ErrSkipped
 	}
 	return err
 }

@@ -43,7 +43,7 @@ var ErrStale = errors.New("the frame has changed meanwhile")
 // Inspect is Render for a tool. It reports whether the frame was submitted.
 func (f *Frame) Inspect(surface driver.Surface, in Inspection) (submitted bool, _ error) {
 	err := f.whileRendering(surface, func(r rendering) (err error) {
-		r.schedule, r.watcher, r.faithful, r.printer = f.withProbes(r.schedule, in.Probes), in.Watcher, true, in.Printer
+		r.schedule, r.Watcher, r.Faithful, r.Printer = f.withProbes(r.schedule, in.Probes), in.Watcher, true, in.Printer
 		submitted, err = f.submit(r)
 		return err
 	})

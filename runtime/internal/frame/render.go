@@ -26,11 +26,8 @@ func (f *Frame) Render(surface driver.Surface) error {
 type rendering struct {
 	*schedule
 	surface driver.Surface
-	pin     store.Pin
-	watcher record.Watcher // or nil
-	// See record.Input.
-	faithful bool
-	printer  *record.Printer
+	// Input is what the recorder is given. Of that, the caller sets only the pin and what a tool asks for.
+	record.Input
 }
 
 // whileRendering calls render with the schedule for a surface, unless that has no pixels.
@@ -52,7 +49,7 @@ func (f *Frame) whileRendering(surface driver.Surface, render func(rendering) er
 		return err
 	}
 	defer f.subscribeVariants()
-	return render(rendering{schedule: s, surface: surface, pin: pin})
+	return render(rendering{schedule: s, surface: surface, Input: record.Input{Pin: pin}})
 }
 
 var errNoSurface = errors.New("the graph draws to the screen, so Render needs a surface")
@@ -123,15 +120,15 @@ func (f *Frame) submit(r rendering) (submitted bool, err error) {
 			err = errors.Join(err, failed)
 		}
 	}()
-	in := record.Input{Plan: r.plan, Sizes: f.sizes, Passes: f.passes, Objects: f.objects, Stores: f.stores, Pin: r.pin, Watcher: r.watcher}
-	in.Faithful, in.Printer = r.faithful, r.printer
+	in := r.Input
+	in.Plan, in.Sizes, in.Passes, in.Objects, in.Stores = r.plan, f.sizes, f.passes, f.objects, f.stores
 	if asked := f.takeQuestions(&in); asked != nil {
 		defer func() { f.answer(asked, in, submitted) }()
 	}
 	if err := f.recorder.Record(in); err != nil {
 		return false, err
 	}
-	if !r.toScreen || r.watcher != nil && !r.faithful {
+	if !r.toScreen || r.Watcher != nil && !r.Faithful {
 		err := f.recorder.Submit(0, 0)
 		return err == nil, err
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/wgslgen/wgslgen/internal/plan"
@@ -24,12 +25,18 @@ func (c *Cache) Own(ctx context.Context, fragment, source string, texture desc.B
 	return c.own(ctx, &described)
 }
 
-// OwnKernel is Own for a compute stage that has one storage buffer.
-func (c *Cache) OwnKernel(ctx context.Context, entry, source string) (Own, error) {
-	return c.own(ctx, &plan.Program{Pipeline: desc.Pipeline{
-		Name: entry, Compute: builtinStage(entry, source),
-		Groups: []*desc.GroupLayout{{Name: entry, Bindings: []desc.Binding{{Type: desc.Storage, Visibility: desc.Compute}}}},
-	}})
+// OwnShow is Own for the pipeline that draws one texture's nearest texels on another.
+func (c *Cache) OwnShow(ctx context.Context, target desc.Format) (Own, error) {
+	return c.own(ctx, new(plan.Builtin(*plan.Show, target)))
+}
+
+// OwnKernel is Own for a compute stage that binds some buffers, numbered from 0.
+func (c *Cache) OwnKernel(ctx context.Context, entry, source string, buffers ...desc.BindingType) (Own, error) {
+	group := &desc.GroupLayout{Name: entry}
+	for number, kind := range buffers {
+		group.Bindings = append(group.Bindings, desc.Binding{Number: number, Type: kind, Visibility: desc.Compute})
+	}
+	return c.own(ctx, &plan.Program{Pipeline: desc.Pipeline{Name: entry, Compute: builtinStage(entry, source), Groups: []*desc.GroupLayout{group}}})
 }
 
 func (c *Cache) own(ctx context.Context, described *plan.Program) (Own, error) {
@@ -39,14 +46,9 @@ func (c *Cache) own(ctx context.Context, described *plan.Program) (Own, error) {
 	}
 	build := c.Prepare(p)[0]
 	if err := build.Wait(ctx); err != nil {
-		return Own{}, err
+		return Own{}, cmp.Or(c.dev.Err(), err)
 	}
 	return Own{p.Layouts[0].Handle, build.handle}, nil
-}
-
-// HoldKernel is Hold for a compute pipeline of the runtime's own, which has one group.
-func (c *Cache) HoldKernel(entry, source string, group *desc.GroupLayout) (*Program, error) {
-	return c.Hold(&plan.Program{Pipeline: desc.Pipeline{Name: entry, Compute: builtinStage(entry, source), Groups: []*desc.GroupLayout{group}}}, 0, nil)
 }
 
 // Draw adds a render pass that draws three vertices of one instance.
@@ -56,8 +58,12 @@ func (o Own) Draw(list *driver.List, pass driver.Pass, group driver.Handle, firs
 
 // Dispatch adds a compute pass of some workgroups in a row.
 func (o Own) Dispatch(list *driver.List, label string, group driver.Handle, workgroups int) {
-	dispatch := driver.Command{Op: driver.Dispatch, Args: [driver.MaxOffsets]uint32{uint32(workgroups), 1, 1}}
-	o.add(list, driver.BeginComputePass, driver.Pass{Label: label}, o.Commands(group, dispatch))
+	o.add(list, driver.BeginComputePass, driver.Pass{Label: label}, o.Commands(group, Workgroups(workgroups)))
+}
+
+// Workgroups returns the command that dispatches some workgroups in a row.
+func Workgroups(count int) driver.Command {
+	return driver.Command{Op: driver.Dispatch, Args: [driver.MaxOffsets]uint32{uint32(count), 1, 1}}
 }
 
 // Triangle returns the command that draws three vertices of one instance.

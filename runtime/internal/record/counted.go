@@ -3,6 +3,7 @@ package record
 import (
 	"fmt"
 
+	"github.com/wgslgen/wgslgen/runtime/desc"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
@@ -49,7 +50,7 @@ func (c copier) limitDraws(counter store.Span) error {
 		return fmt.Errorf("%d draws take %d bytes, over this device's maxStorageBufferBindingSize of %d", count, size, most)
 	}
 	limiter, err := c.dev.limiters.get(stride, func() (pipeline.Own, error) {
-		return c.dev.Pipelines.OwnKernel(c.dev.Alive, "limit", fmt.Sprintf(limitSource, stride/4, limitWorkgroup))
+		return c.dev.Pipelines.OwnKernel(c.dev.Alive, "limit", fmt.Sprintf(limitSource, stride/4, limitWorkgroup), desc.Storage)
 	})
 	if err != nil {
 		return err

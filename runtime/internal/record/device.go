@@ -24,13 +24,14 @@ type Device struct {
 	Off       Optimisations
 	Printer   atomic.Pointer[Printer] // nil unless prints are switched on
 
-	groups   *bindgroup.Cache
-	bundles  *bundle.Cache
-	meshes   *meshpool.Pool
-	halvers  ownPipelines[halving]
-	movers   ownPipelines[desc.Format] // of the screen's contents, by the format that they go to
-	limiters ownPipelines[uint32]      // by the size of a draw's arguments
-	fixtures fixtures
+	groups      *bindgroup.Cache
+	bundles     *bundle.Cache
+	meshes      *meshpool.Pool
+	halvers     ownPipelines[halving]
+	movers      ownPipelines[desc.Format] // of the screen's contents, by the format that they go to
+	limiters    ownPipelines[uint32]      // by the size of a draw's arguments
+	foldKernels ownPipelines[[3]int]      // by workgroup size
+	fixtures    fixtures
 
 	// The limits that frames check often.
 	uniformLimits, storageLimits bindingLimits

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -75,33 +74,13 @@ fn fold() {
 	folding[1] = g;
 }`
 
-var foldLayout = &desc.GroupLayout{Name: "fold", Bindings: []desc.Binding{
-	{Number: 0, Type: desc.ReadOnlyStorage, Visibility: desc.Compute, MinSize: 4},
-	{Number: 1, Type: desc.Storage, Visibility: desc.Compute, MinSize: store.SizeOf[folding]()},
-}}
-
-// foldProgram is the program that folds indirect dispatches of one workgroup size.
-type foldProgram struct {
-	*pipeline.Program
-	build *pipeline.Build
-}
-
-// foldProgram returns the one for the pipeline, and starts it if it is new to the pass.
-func (l dispatcher) foldProgram() (foldProgram, error) {
-	d, size := l.rec.dev, l.program.Workgroup
-	if known, ok := l.held.folds[size]; ok {
-		return known, nil
-	}
-	most := func(axis int) int64 { return min(1<<32/int64(max(size[axis], 1)), math.MaxUint32) }
-	p, err := d.Pipelines.HoldKernel("fold", fmt.Sprintf(foldSource, d.maxWorkgroups, d.foldedSide(), most(0), most(1), most(2)), foldLayout)
-	if err != nil {
-		return foldProgram{}, err
-	}
-	if l.held.folds == nil {
-		l.held.folds = map[[3]int]foldProgram{}
-	}
-	l.held.programs, l.held.folds[size] = append(l.held.programs, p), foldProgram{p, d.Pipelines.Prepare(p)[0]}
-	return l.held.folds[size], nil
+// foldKernel returns the pipeline that folds the indirect dispatches of a workgroup size.
+func (d *Device) foldKernel(size [3]int) (pipeline.Own, error) {
+	return d.foldKernels.get(size, func() (pipeline.Own, error) {
+		most := func(axis int) int64 { return min(1<<32/int64(max(size[axis], 1)), math.MaxUint32) }
+		source := fmt.Sprintf(foldSource, d.maxWorkgroups, d.foldedSide(), most(0), most(1), most(2))
+		return d.Pipelines.OwnKernel(d.Alive, "fold", source, desc.ReadOnlyStorage, desc.Storage)
+	})
 }
 
 // foldDirect returns the shape in which to dispatch a grid, and gives the pipeline that folding.
@@ -120,12 +99,9 @@ func (l dispatcher) foldIndirect(command *driver.Command, from store.Span) error
 	if m := r.noted(from.Object).Memory; m != nil && m.Usage != 0 && m.Usage&driver.BufferStorage == 0 {
 		return fmt.Errorf("%s was imported without the usage STORAGE: add that, as a shader checks the arguments of an indirect dispatch", from.Quoted())
 	}
-	p, err := l.foldProgram()
+	kernel, err := r.dev.foldKernel(l.program.Workgroup)
 	if err != nil {
 		return err
-	}
-	if err := p.build.Wait(r.dev.Alive); err != nil {
-		return cmp.Or(r.dev.Err(), err)
 	}
 	to, err := r.foldBuffer()
 	if err != nil {
@@ -135,14 +111,12 @@ func (l dispatcher) foldIndirect(command *driver.Command, from store.Span) error
 	r.entries = append(r.entries[:0],
 		driver.GroupEntry{Binding: 0, Kind: driver.KindBuffer, Handle: command.Handle, Offset: from.Offset - skipped, Size: skipped + dispatchArgsSize},
 		driver.GroupEntry{Binding: 1, Kind: driver.KindBuffer, Handle: to.Handle, Size: to.Capacity})
-	group, err := r.dev.groups.Group(driver.Group{Label: foldLayout.Name, Layout: p.Layouts[0].Handle, Entries: r.entries})
+	group, err := r.dev.groups.Group(driver.Group{Label: "fold", Layout: kernel.Layout, Entries: r.entries})
 	if err != nil {
 		return err
 	}
-	r.commands = append(r.commands,
-		driver.Command{Op: driver.SetPipeline, Handle: p.build.Handle()},
-		driver.Command{Op: driver.SetGroup, Handle: group},
-		driver.Command{Op: driver.Dispatch, Args: args{1, 1, 1}})
+	commands := kernel.Commands(group, pipeline.Workgroups(1))
+	r.commands = append(r.commands, commands[:]...)
 	r.bound = bound{}
 	l.bindFolding(driver.GroupEntry{Kind: driver.KindBuffer, Handle: to.Handle, Size: to.Capacity})
 	command.Handle, command.Args[0] = to.Handle, 0

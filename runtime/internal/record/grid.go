@@ -68,8 +68,7 @@ func (l dispatcher) foreseeGrid() (desc.Forms, []*pipeline.Build, error) {
 		_, making, err = l.formOf(form)
 	}
 	if err == nil && form != 0 && work.Kind == IndirectWork {
-		fold, err := l.foldProgram()
-		return form, append(making, fold.build), err
+		_, err = l.rec.dev.foldKernel(l.program.Workgroup)
 	}
 	if !fixed {
 		err = nil

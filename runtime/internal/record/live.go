@@ -70,7 +70,6 @@ type passHoldings struct {
 	tables   map[string]*arena.Table // by the kind of their rows, and the strides of their columns
 	segments *bundle.Segments
 	programs []*pipeline.Program
-	folds    map[[3]int]foldProgram // some of those, by workgroup size
 }
 
 // Drop undoes Join. Call it between frames.
