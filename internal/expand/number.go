@@ -42,7 +42,7 @@ func (x *Expander[V]) eval(e *desc.Expr) float64 {
 		value = x.Variables[e.Variable]
 	}
 	if value == 0 {
-		return 0 // and never -0, which no whole number has, and no literal of Go
+		return 0 // never -0, which a shader could tell from the 0 that the frame file means
 	}
 	return value
 }

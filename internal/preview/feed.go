@@ -23,16 +23,16 @@ type moment struct {
 	view, projection mgl64.Mat4
 }
 
-// A feed is a value that the members of some names get.
+// A feed is a value, such as the time, that members of certain names get in each frame.
 type feed struct {
-	names string // with spaces between them; one with a dot also takes that of what holds the member
+	names string // with spaces between them; "clock.step" is only the member step of something called clock
 	shape
 	value func(*moment) []float64
 }
 
 // A shape says which types a feed suits. A member with fewer numbers than the feed takes the first.
 type shape struct {
-	matrix      bool // it is square
+	matrix      bool // it suits only square matrices
 	least, most int  // rows
 	whole       bool // it suits integers too
 }

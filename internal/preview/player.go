@@ -70,7 +70,7 @@ func (p *Player) Reload(ctx context.Context, preview *Preview, swap func(*gpu.Fr
 	p.scene, p.now, p.loadErr, p.renderErr = scene, first, preview.Unused, nil
 }
 
-// Step renders the frame some seconds after the last, or with none again under the same number. A drag since then orbits the camera.
+// Step renders a frame some seconds after the last. With 0 seconds it keeps the frame's number. A drag since the last orbits the camera.
 func (p *Player) Step(seconds float64, hand Hand) {
 	if p.scene == nil {
 		return

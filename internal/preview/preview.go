@@ -68,7 +68,7 @@ func New(f *emit.Frame, settings *Settings, width, height int) (*Preview, error)
 	if err := f.Check(width, height); err != nil {
 		return nil, err
 	}
-	if !s.drawsScreen { // its targets still take their sizes from one
+	if !s.drawsScreen { // its targets still follow the screen's size, and Render takes a surface only if a pass draws to it
 		f.Steps = append(f.Steps, desc.FrameStep{Pass: &desc.FramePass{
 			Name: "empty screen", Kind: desc.RenderPass, Colors: []*desc.View{{Of: desc.Screen}}, Clears: []*desc.FrameClear{{}},
 		}})
@@ -171,7 +171,7 @@ func (s *supplier) input(in emit.Input) {
 		s.texture(in, &s.frame.Targets[target])
 	case buffer >= 0:
 		s.buffers = append(s.buffers, s.buffer(in))
-	case in.Type != nil: // the value of a dynamic binding, and not only of an override
+	case in.Type != nil: // a dynamic binding's value; an input with no type is an override's, which overrides supplies
 		s.values = append(s.values, s.fill(in))
 	}
 }

@@ -37,7 +37,7 @@ func (r *Recording) numbered(frame int) (path string, found bool) {
 	return r.Path[:at[0]] + fmt.Sprintf(r.Path[at[0]:at[1]], frame) + r.Path[at[1]:], true
 }
 
-// Check returns why a frame cannot be recorded, if so.
+// Check returns why a frame cannot be recorded, or nil.
 func (r *Recording) Check(p *Preview) error {
 	first, _ := r.numbered(0)
 	if info, err := os.Stat(filepath.Dir(first)); err != nil || !info.IsDir() {

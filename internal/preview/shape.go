@@ -63,12 +63,12 @@ func (m *mesh) addSquare(cells int, centre, right, up mgl64.Vec3) {
 	})
 }
 
-// addRevolved turns an arc round the y axis. The arc starts at the top of a circle whose centre is some way from the axis.
-func (m *mesh) addRevolved(way, radius, arc float64) {
+// addRevolved turns an arc round the y axis. The arc starts at the top of a circle whose centre is offset from the axis.
+func (m *mesh) addRevolved(offset, radius, arc float64) {
 	m.addGrid(64, func(u, v float64) point {
 		sin, cos := math.Sincos(2 * math.Pi * (u - 0.5))
 		outwards := mgl64.Vec3{sin, 0, cos}
 		normal := outwards.Mul(math.Sin(arc * v)).Add(yAxis.Mul(math.Cos(arc * v)))
-		return point{position: outwards.Mul(way).Add(normal.Mul(radius)), normal: normal, tangent: mgl64.Vec3{cos, 0, -sin}}
+		return point{position: outwards.Mul(offset).Add(normal.Mul(radius)), normal: normal, tangent: mgl64.Vec3{cos, 0, -sin}}
 	})
 }

@@ -72,7 +72,7 @@ func (s *supplier) readPictures(in emit.Input, t *desc.FrameTarget, files []*Set
 		s.failf("`%s` has %d layers, but -input gives it %d pictures", in.Name, cmp.Or(t.Layers, 6), len(files))
 		return
 	}
-	if !in.Declared && in.Type.Kind != reflect.StorageTexture { // nothing says what it is, so it is made to show as it looks
+	if !in.Declared && in.Type.Kind != reflect.StorageTexture { // the frame gives it no format, so it gets mip levels, and the encoding that shows it unchanged
 		p.mips = gpu.AllMips
 		if s.frame.SRGB {
 			t.Format = "rgba8unorm-srgb"

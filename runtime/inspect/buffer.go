@@ -74,9 +74,10 @@ func (s *Server) fieldOf(known *survey, name, path string) (*resource, field, er
 
 // bufferPart is some bytes of a buffer, from an offset on.
 type bufferPart struct {
-	data           []byte
-	offset, length int // the second is of the whole buffer
-	frame          int
+	data   []byte
+	offset int
+	length int // of the whole buffer
+	frame  int
 }
 
 // readBuffer returns what a buffer's shaders see of it after a pass, with the edits that are held. It stops at the buffer's end.

@@ -23,7 +23,8 @@ type edit struct {
 	Go     string   `json:"go"`
 
 	data []byte
-	// WebGPU copies whole groups of 4 bytes, so an f16 can bring a neighbour, as that was at the time of the edit.
+	// WebGPU copies whole groups of 4 bytes, so an edit of an f16 must also write the
+	// f16 before or after it. These keep what those neighbours were at the time of the edit.
 	before, after [2]byte
 }
 
@@ -108,7 +109,7 @@ func (s *shaders) resolve(edits []edit, buffer *resource) (placed []placedEdit) 
 
 // patch is the edits of one buffer, for one rendering.
 type patch struct {
-	// memory has the edits at their offsets, and from half on the same room for the program's bytes.
+	// The first half of memory has the edits at their offsets. The second keeps the program's bytes during a pass.
 	memory *store.Memory
 	half   int
 	words  []store.Extent

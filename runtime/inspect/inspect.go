@@ -38,8 +38,8 @@ type Server struct {
 	waiting []*request    // for the next rendering
 	wanted  chan struct{} // is closed while a frame is shown and some request waits
 	frames  int           // counts the renderings that were looked into
-	latest  *survey       // of those, if it is of this frame
-	edits   []edit        // replaced whole, as renderings keep it
+	latest  *survey       // of the last such rendering, or nil after Show
+	edits   []edit        // never changed in place, as a rendering may be reading it
 	title   string
 	reports map[string]string
 	page    pageState

@@ -19,7 +19,7 @@ type look struct {
 	span store.Span // of a texture, only the object
 
 	view plan.View    // of a texture
-	part store.Extent // of a span, as far as that reaches
+	part store.Extent // of a buffer: the bytes to read, which may run past the span's end
 
 	// The rendering sets the rest.
 	memory   *store.Memory
@@ -68,7 +68,7 @@ func (s *Server) read(ctx context.Context, l *look, after *pass) ([]byte, *surve
 	if l.Err != nil {
 		return nil, nil, l.Err
 	}
-	// The client's context would give up the staging buffer, which the next look can use.
+	// It waits even if the client has gone. A cancelled read would lose its staging buffer, which the next look can use.
 	data, err := l.download.Bytes(s.alive)
 	return data, seen, err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/sealed"
 )
 
-// description is a survey with what only some requests wait for.
+// description is a survey with the GPU's times, which only this request waits for.
 type description struct {
 	*survey
 	Passes []timedPass `json:"passes"`
@@ -20,7 +20,7 @@ type description struct {
 
 type timedPass struct {
 	*pass
-	Dropped      string   `json:"dropped,omitempty"` // why, though it is switched on
+	Dropped      string   `json:"dropped,omitempty"` // why it does not run, though it is switched on
 	Milliseconds *float64 `json:"milliseconds,omitempty"`
 }
 

@@ -20,7 +20,7 @@ import (
 type display struct {
 	channels  string  // "rgb", or the one that is shown as grey
 	low, high float64 // the values of black and of white
-	srgb      bool    // it encodes what that gives
+	srgb      bool    // the colours are then encoded as sRGB
 }
 
 // The colours of texels that have no place in any range.

@@ -22,7 +22,7 @@ type request struct {
 	before   func(*gpu.Frame) error // if it fails, so does the request
 	look     *look
 	listener *listener
-	instead  func(*gpu.Frame, gpu.Surface) error // of the rendering
+	instead  func(*gpu.Frame, gpu.Surface) error // runs in place of the rendering
 
 	done chan struct{}
 	seen *survey

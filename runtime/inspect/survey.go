@@ -50,7 +50,7 @@ type use struct {
 	of *resource
 }
 
-// label is a name that no other resource of the survey has. It is settled last.
+// label is a name that no other resource of the survey has. A use points to it, since settleNames gives it only at the end.
 type label = string
 
 // resource is a texture, a buffer from some byte on, or a dynamic value.
@@ -196,7 +196,7 @@ func (s *survey) resourceBound(in record.Input, p *pass, b *bound) *resource {
 }
 
 func (s *survey) resourceFor(in record.Input, span store.Span, plane plan.Plane) *resource {
-	if plane == plan.Samples { // a look finds those by itself, where nothing resolves them
+	if plane == plan.Samples { // samples are not listed apart: a look takes them if nothing has resolved the target
 		plane = plan.Current
 	}
 	key := resourceKey{object: span.Object, offset: span.Offset, plane: plane}

@@ -31,7 +31,7 @@ type snapshot struct {
 	width, height int
 	channels      int
 	scalar        desc.Scalar
-	isLinear      bool // its colours are known to be, so a picture of it is encoded
+	isLinear      bool // its colours are known to be linear, so by default a picture of it is encoded as sRGB
 	// texels holds what a shader loads. An integer has its bits there.
 	texels [][4]float32
 }

@@ -31,7 +31,7 @@ type step struct {
 	parts []int // where its pass begins among the commands, and where that resumes after a write
 	end   int
 	bound []bound
-	look  *look // if it is only the place of one
+	look  *look // set if the step is only a probe, which marks the place of this look
 }
 
 // bound is a buffer, a texture or a dynamic value, as a draw or a dispatch found it.

@@ -11,7 +11,7 @@ import (
 // Trail is the nearest calls that led somewhere. It holds only their addresses, as few trails are ever put into words.
 type Trail [16]uintptr
 
-// Note takes the calls that led to its caller.
+// Note fills the trail with the calls that led to the function that calls Note.
 func (t *Trail) Note() { runtime.Callers(3, t[:]) }
 
 // Line returns the nearest call that is in neither the runtime nor generated code, as in "post.go:31", or "".
@@ -29,8 +29,8 @@ func (t *Trail) Line() string {
 
 // call is what Line needs to know of an address.
 type call struct {
-	line string
-	ends bool // the search
+	line string // empty unless the call is in the user's code
+	ends bool   // Line looks no further than this call
 }
 
 // calls holds a call by its address. It grows no larger than the program's code.
@@ -41,7 +41,8 @@ func callAt(address uintptr) call {
 		return known.(call)
 	}
 	frame, _ := runtime.CallersFrames([]uintptr{address}).Next()
-	// Beyond these is only whoever compiles or renders, or the one line that adds a whole frame file.
+	// Past these two functions, the user's nearest line is the one that compiles, renders or adds a
+	// frame file. That is the same for many passes, and so would not tell them apart.
 	c := call{ends: frame.Function == root+"/internal/caller.Declare" || strings.HasPrefix(frame.Function, root+"/impl.(*builder).")}
 	if isUsers(frame) {
 		c = call{path.Base(frame.File) + ":" + strconv.Itoa(frame.Line), true}

@@ -33,7 +33,7 @@ func (g *Graph) Compile(ctx context.Context) (*Frame, error) {
 	}
 	f.take(first, true)
 	g.contents.hold()
-	held := f.holdings // the cleanup must not lead to f
+	held := f.holdings // a cleanup that pointed to f would keep it alive
 	f.cleanup = store.WhenDropped(g.Dev.Store, f, held.release)
 	return f, nil
 }

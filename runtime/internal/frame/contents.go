@@ -14,7 +14,7 @@ import (
 )
 
 // contents is the one set of contents of a graph, which all its frames share.
-// Each target leads to it, so nothing may lead from it to a user's function.
+// Each target points to it. So it must not point to a user's function, or a target would keep the whole graph alive.
 type contents struct {
 	graph   store.ID
 	resizes atomic.Uint64 // counts the changes that Resize has made to any target
@@ -24,7 +24,7 @@ type contents struct {
 	targets []weak.Pointer[target] // those that have had memory
 	screen  plan.Size              // of the latest surface, or zero
 	surface driver.Surface         // the only one that the graph renders to, or nil
-	reason  string                 // the name of the target that makes it so
+	reason  string                 // the name of the target that ties the graph to that surface
 }
 
 func (c *contents) hold() {

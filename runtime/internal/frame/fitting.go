@@ -19,17 +19,17 @@ type fitting struct {
 	passes        []*record.Live
 	names         []string // of passes
 	objects       map[*plan.Resource]*store.Object
-	sectionPasses []*Pass // those of passes that sections added
+	sectionPasses []*Pass // the ones among passes that sections added
 	// schedules holds a plan for each recent set of switched-off passes, the latest first.
 	schedules []*schedule
 	// surface is the latest that it was used for. Once that is closed or has another size, the fitting is given up.
 	surface driver.Surface
 }
 
-// basis is what a fitting holds for.
+// basis is all that a fitting was made from. When any of it changes, the frame makes another.
 type basis struct {
 	screen    plan.Size // zero if the graph has had none
-	calls     uint64    // of the graph's sections, which another frame may have called again
+	calls     uint64    // counts the calls of the graph's Sized functions, which another frame may make too
 	revisions uint64    // of shaders
 	resizes   uint64    // of the graph's targets
 }

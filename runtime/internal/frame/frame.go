@@ -39,8 +39,8 @@ type Frame struct {
 	stores    []*store.Memory // of the plan that is being rendered
 }
 
-// holdings is what a frame alone holds. Nothing leads from it to a user's
-// function, and so back to the frame, which can therefore be collected.
+// holdings is what a frame alone must release. The frame's cleanup points to it, so it must not
+// point to a user's function: that could point to the frame, which would then never be collected.
 type holdings struct {
 	recorded *record.Holdings
 	textures []*store.Memory // the transient ones, which the schedules share
@@ -48,7 +48,7 @@ type holdings struct {
 	timestamps, occlusion record.Queries
 }
 
-// release is all that happens to a frame that is dropped without Close, as its kept targets may still be read.
+// release is also called for a frame that is collected without Close. It leaves the graph's targets, which may still be read.
 func (h *holdings) release() {
 	h.recorded.Release()
 	h.timestamps.Retire()

@@ -18,7 +18,7 @@ type Graph struct {
 
 	owner    record.Owner
 	items    []item
-	changes  atomic.Uint64 // to the items, apart from what sections declare
+	changes  atomic.Uint64 // counts the changes to the items, apart from what sections declare
 	contents *contents
 
 	sections  sections
@@ -73,8 +73,8 @@ func (p *Pass) OrNone() *Pass {
 	return p
 }
 
-// Changed returns the pass, for a change to its declaration. A section cannot change
-// a pass from outside it, as its next call would not replace that change.
+// Changed returns the pass, for a change to its declaration. A Sized function may
+// change only its own passes, since its next call could not undo a change to another.
 func (p *Pass) Changed() *record.Pass {
 	if p.Graph == nil {
 		return p.Pass

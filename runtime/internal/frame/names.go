@@ -15,7 +15,7 @@ func namesOf(passes []*record.Live) []string {
 		}
 	}
 	names := make([]string, len(passes))
-	var original string // of the stand-ins that follow it
+	var original string // the name of the latest pass that is no stand-in
 	for i, p := range passes {
 		if p.StandsIn {
 			names[i] = plan.ThroughName(original)
@@ -32,7 +32,7 @@ func namesOf(passes []*record.Live) []string {
 	return names
 }
 
-// applyNames gives the passes their names in this fitting. Another may share them, and have more or fewer of a name.
+// applyNames gives the passes their names in this fitting. Fittings share passes, but may number them differently.
 func (f *fitting) applyNames() {
 	for i, p := range f.passes {
 		p.Name = f.names[i]

@@ -32,7 +32,8 @@ type Probe struct {
 	After *record.Pass // or nil for the frame's end
 	View  plan.View    // unset for an object of the device that no pass declares
 
-	// Inspect sets one of these before it records. The step's one use is of View, or else of its samples.
+	// Inspect sets one of these before it records. Step marks the probe's place in the plan.
+	// Its one use is of View or, if no pass has resolved that, of View's samples.
 	Step *plan.Step
 	Err  error
 }
@@ -93,7 +94,7 @@ func (f *Frame) probed(plain *schedule, probes []*Probe) (*schedule, error) {
 		before[at] = append(before[at], i)
 	}
 	input := f.planInput(f.fitting)
-	var counted []int // by the planner's index
+	var counted []int // for each of the planner's passes, the index that the recorder knows it by
 	for at, here := range before {
 		for _, i := range here {
 			input.Passes, counted = append(input.Passes, probes[i].pass()), append(counted, len(f.passes)+i)
@@ -158,7 +159,8 @@ func recount(p *plan.Plan, counted []int) {
 	p.Pipelines = pipelines
 }
 
-// checkRevived lets a probe bring back a dropped pass only if that has no function, which could change anything.
+// checkRevived refuses probes that would make a dropped pass run, if that has a function.
+// Looking must change nothing, and a function could change anything.
 func (f *Frame) checkRevived(plain, probed *plan.Plan) error {
 	for _, d := range plain.Dropped {
 		if f.passes[d.Pass].Function != nil && !slices.ContainsFunc(probed.Dropped, func(still plan.Dropped) bool { return still.Pass == d.Pass }) {

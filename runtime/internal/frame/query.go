@@ -130,7 +130,7 @@ func (f *Frame) refuseQuestions() {
 
 // takeQuestions returns the questions that a rendering answers, and gives its input the queries for them.
 func (f *Frame) takeQuestions(in *record.Input) (asked []question) {
-	if in.Watcher != nil && !in.Faithful { // which has queries of its own
+	if in.Watcher != nil && !in.Faithful { // a diagnosis makes queries of its own
 		return nil
 	}
 	for _, q := range f.graph.questions.take(func(q question) bool { return q.frame == nil || q.frame == f }) {

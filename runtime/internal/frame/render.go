@@ -22,7 +22,7 @@ func (f *Frame) Render(surface driver.Surface) error {
 	})
 }
 
-// rendering is one call of Render, or of its like.
+// rendering is one call of Render, Capture, Watch or Inspect.
 type rendering struct {
 	*schedule
 	surface driver.Surface
@@ -94,7 +94,7 @@ func (f *Frame) scheduleFor(surface driver.Surface) (*schedule, error) {
 	return s, nil
 }
 
-// ready returns why the frame cannot be rendered now, if so.
+// ready returns why the frame cannot be rendered now, or nil.
 func (f *Frame) ready() error {
 	if f.closed.Load() {
 		return fmt.Errorf("cannot render the frame: %w", store.ErrClosed)

@@ -10,9 +10,9 @@ import (
 // runner is what Run keeps of a graph.
 type runner struct {
 	turn    chan struct{} // holds a token during Run
-	ran     bool
-	frame   *Frame // for the next Run, or nil
-	changes uint64 // of the graph, when that was compiled
+	ran     bool          // Run has been called before
+	frame   *Frame        // for the next Run, or nil
+	changes uint64        // of the graph, when that was compiled
 }
 
 var errInOwnPass = errors.New("the graph is already running, and a pass's function cannot wait for that")
@@ -42,7 +42,7 @@ func (r *runner) run(ctx context.Context, g *Graph) error {
 	}
 	if !r.ran {
 		r.ran = true
-		g.contents.hold()    // for good, so that its kept targets can be read
+		g.contents.hold()    // and never let go, so that its kept targets can be read after the frame is closed
 		defer r.closeFrame() // most graphs are run once, and those should leave nothing for the garbage collector
 	}
 	f := r.frame

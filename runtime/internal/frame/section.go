@@ -16,7 +16,7 @@ import (
 type section struct {
 	declare func(plan.Size)
 	latest  *expansion // nil until a call has succeeded
-	// measures, unless it is nil, holds the textures whose sizes are all that declare takes from the screen's.
+	// measures holds the textures whose sizes declare asks for. If it is nil, declare takes the screen's size itself.
 	measures []*store.Object
 }
 

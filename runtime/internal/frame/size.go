@@ -66,7 +66,7 @@ func SizeOn(o *store.Object, screen plan.Size) plan.Size {
 	return o.SizeOn(screen, s.resized)
 }
 
-// sizes is those of a graph's objects on one screen, while no target is resized.
+// sizes holds the sizes of a graph's objects for one size of the screen. A Resize calls for new ones.
 type sizes struct {
 	screen  plan.Size                    // zero if the graph has had none
 	resized map[*plan.Resource]plan.Size // of the textures that Resize or a function gives one
@@ -89,7 +89,8 @@ func (s *sizes) equal(other *sizes) bool {
 // leaveOut notes that some passes must wait for a screen, because of an object's size unless that is nil.
 func (s *sizes) leaveOut(cause *store.Object) { s.partial, s.unknown = true, cmp.Or(s.unknown, cause) }
 
-// awaitsScreen reports whether a function works out a texture's size from the screen's, so that not even a nominal size stands for it.
+// awaitsScreen reports whether a user's function works out a texture's size from the screen's.
+// Such a function is never given a made-up size, so the texture cannot be checked until there is a screen.
 func awaitsScreen(o *store.Object) bool {
 	derived := false
 	for t := targetOf(o); t != nil && !t.Buffer && t.resized.Load() == nil; t = targetOf(t.Texture) {
@@ -177,7 +178,7 @@ func (s *sizes) SizeOf(o *store.Object) (plan.Size, error) {
 	if size, ok := s.others[o]; ok {
 		return size, nil
 	}
-	own := newSizes(s.screen) // plans share s.resized, so that cannot change
+	own := newSizes(s.screen) // s.resized must not change, as plans share it
 	if err := own.add(o); err != nil {
 		return plan.Size{}, err
 	}

@@ -23,8 +23,8 @@ type target struct {
 	unfinishedBy atomic.Pointer[string]
 
 	// Only the graph's current rendering uses these.
-	listed bool            // among those of contents
-	spares []*store.Memory // the texture to draw next, if it has a previous frame, and those for other surfaces' sizes
+	listed bool            // it is in contents.targets
+	spares []*store.Memory // its other textures: the next to draw to if Previous is read, and those for other surfaces' sizes
 }
 
 // AddTarget makes a new object one of the graph.
@@ -82,7 +82,8 @@ func (t *target) take(planned *plan.Store) (*store.Memory, error) {
 	if !planned.Swap && t.suits(current, planned) {
 		return current, nil
 	}
-	// Contents from before the latest frame must not come back, so a store that starts with what it has takes only a spare that has none.
+	// A store with Init starts each frame with its earlier contents. A spare may hold stale ones,
+	// from before a resize, so such a store takes only a spare that is still blank.
 	at := slices.IndexFunc(t.spares, func(m *store.Memory) bool { return t.suits(m, planned) && (planned.Init == nil || m.Blank.Load()) })
 	if at >= 0 {
 		spare := t.spares[at]

@@ -19,14 +19,14 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// Cache may be used by any goroutine. A program lives while a frame holds it
-// or it is among the unheld, and the rest as long as the device.
+// Cache may be used by any goroutine. It keeps a program while a frame holds it, and the
+// latest few after that. It keeps shaders and layouts for as long as the device is open.
 type Cache struct {
 	dev     *store.Device
 	batches bool
 	workers
 	replacing chan struct{} // holds a token during Replace
-	spare     *Cache        // see tryOnSpare; the token guards it
+	spare     *Cache        // see tryOnSpare; only the holder of that token uses it
 	revised   atomic.Uint64
 
 	mu      sync.Mutex
@@ -81,7 +81,7 @@ type programKey struct {
 }
 
 var (
-	// Of the overrides, only those that a stage uses count. The features have chosen the stages.
+	// The key has only the overrides that a stage uses, and no features, as other features give other stages.
 	stateKeyer       = sync.OnceValue(func() *option.Keyer[desc.State] { return option.NewKeyer[desc.State]("Overrides", "Features") })
 	attachmentsKeyer = sync.OnceValue(func() *option.Keyer[driver.Attachments] { return option.NewKeyer[driver.Attachments]("Colors") })
 )
@@ -191,8 +191,8 @@ func (p *Program) kind() driver.Kind {
 	return driver.KindRenderPipeline
 }
 
-// buildsFor starts the builds that draws of a mesh layout can need. It is called with mu held. Compile waits for
-// them all, so it leaves out those that the device would refuse because of a user's mesh: only a draw of that fails.
+// buildsFor starts the builds that draws of a mesh layout can need. It is called with mu held. It skips a layout that the
+// device would refuse. Compile waits for every build, and must not fail because of a mesh that the pipeline may never draw.
 func (c *Cache) buildsFor(p *Program, mesh *MeshLayout) {
 	for _, withInstances := range [...]bool{false, true} {
 		if withInstances && InstanceLayout(p.Vertex) == nil {

@@ -19,7 +19,7 @@ import (
 type Declared struct {
 	plan.Graph
 	Names    []string          // by pass: what messages call it
-	Variants [][]plan.Pipeline // by pass: those that its function has asked for since
+	Variants [][]plan.Pipeline // by pass: the variants that its function has asked for since Compile
 }
 
 // Subscription holds what edits are tried on for one frame, or nil once that is closed.

@@ -33,7 +33,7 @@ type revision struct {
 	module  *desc.Module
 	entries []Entry
 	stages  map[*desc.Stage]*desc.Stage // by the generated one
-	tried   []*Program                  // held, so that frames find them made
+	tried   []*Program                  // made while it was checked, and held so that frames need not wait for them
 }
 
 // revisions holds the revision that stands for each generated module.
@@ -91,7 +91,7 @@ func (r *revision) stage(generated *desc.Stage) *desc.Stage {
 		s.Sampled = use.Sampled
 		s.Unused = slices.DeleteFunc(slices.Clone(s.Unused), func(slot desc.Slot) bool { return slices.Contains(use.Slots, slot) })
 		s.Groups = slices.Clone(s.Groups)
-		for _, slot := range use.Slots { // it may be new to a group that its pipeline has
+		for _, slot := range use.Slots { // the edit may use a binding that only the pipeline's other stage had
 			if bindingAt(s.Groups, slot) == nil {
 				s.Groups = append(s.Groups, make([]*desc.GroupLayout, max(0, slot.Group+1-len(s.Groups)))...)
 				own := &desc.GroupLayout{Bindings: []desc.Binding{{Number: slot.Binding}}}

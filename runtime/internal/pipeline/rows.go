@@ -52,7 +52,7 @@ func readsByRow(s *desc.Stage, group int, b *desc.Binding) bool {
 }
 
 func (c *Cache) hasRoomForRows(p *plan.Program, forms desc.Forms, columns int) bool {
-	// limit returns a limit that only some devices have, or else another.
+	// limit returns the limit some, which only newer devices report, or else the limit all.
 	limit := func(some, all desc.Limit) int {
 		if _, ok := c.dev.Info.Limits[some]; ok {
 			return c.dev.Limit(some)

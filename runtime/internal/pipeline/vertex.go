@@ -17,7 +17,7 @@ type MeshLayout struct {
 	ID      int // from 1; it is 0 for NoBuffers and for a naturalLayout
 	Streams []desc.VertexLayout
 	Index   driver.IndexSize
-	Ends    []int // of the last attribute of each stream
+	Ends    []int // for each stream, where in a vertex its last attribute ends
 }
 
 // NoBuffers is the layout of a mesh with no buffers.
@@ -35,7 +35,7 @@ const MaxSlots = 16
 // Feed says how a mesh layout supplies a vertex stage.
 type Feed struct {
 	buffers []desc.VertexLayout // only the attributes that the stage reads
-	Streams []int               // the mesh's stream for each buffer, but the draw's own instances, which come last
+	Streams []int               // the mesh's stream for each buffer; a last buffer for the draw's own instances has none
 	strip   driver.IndexSize
 	// OwnInstances says that the mesh has instance streams that the stage reads.
 	OwnInstances bool

@@ -13,19 +13,19 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
 
-// livePipeline is a pipeline in a frame.
+// livePipeline is a declared pipeline as one frame has it, with what its pass's function has set so far.
 type livePipeline struct {
 	rec     *Recorder
 	arena   *arena.Arena
-	dirty   uint32 // the groups that may differ from what is bound
+	dirty   uint32 // a bit for each group that may differ from what is bound
 	rebound bool   // a material changed since its last dispatch
 	drawn   bool   // in this frame
 
-	table          *arena.Table // for what its draws bring, or nil
-	rowForms       desc.Forms   // those in which it is batched, if it can be
-	rowsNow        desc.Forms   // the same, or none while its prints rule them out
+	table          *arena.Table // takes the instances or the dynamic values of its draws; it may be nil
+	rowForms       desc.Forms   // the forms that batch its draws, or none if it cannot be batched
+	rowsNow        desc.Forms   // rowForms, or none while it prints and its shader cannot do both
 	loneValue      uintptr      // the size of its value, if it can be batched and has just one
-	instanceStride int          // or -1
+	instanceStride int          // of the instances that its draws can bring, or -1
 
 	declared *Pipeline
 	*form    // the current one
@@ -34,18 +34,18 @@ type livePipeline struct {
 
 	planned *plan.Program
 	held    *passHoldings
-	known   []*form    // the plain one first
-	offered desc.Forms // those that would change its shaders
+	known   []*form    // the forms that it has had, with the plain one first
+	offered desc.Forms // the forms that would change its shaders
 
 	clampsDepth bool       // it writes frag_depth, and the driver would not clamp that to the viewport
-	depths      depthRange // that its group 0 is for, if so
+	depths      depthRange // the range to clamp to, which its group 0 binds
 
 	printing *desc.Module // see pipeline.Printing
 	printout Printout     // of this rendering
 
 	onDemand bool              // it is a variant that was not planned, and is built only as draws need it
-	wanted   uint64            // the latest rendering that asked for it, if so
-	making   []*pipeline.Build // what was started for it in the background, until all of that is done
+	wanted   uint64            // the latest rendering that used it, by which unused variants are dropped
+	making   []*pipeline.Build // its builds in the background; nil once all are done
 }
 
 type liveGroup struct {
@@ -56,14 +56,14 @@ type liveGroup struct {
 	command            driver.Command // its Handle is zero until it is resolved
 }
 
-// fed is a feed with its pipeline.
+// fed is how meshes of one layout feed a pipeline, with the driver's pipeline for them.
 type fed struct {
 	pipeline.Feed
 	build  *pipeline.Build
 	handle driver.Handle
-	// merges says that draws may name their rows by their first instance, and so become one.
+	// merges says that a draw can find its row of the table by its first instance, so that neighbouring draws can become one.
 	merges bool
-	// rebases says that the shader cannot tell where in its buffer a mesh starts.
+	// rebases says that the shader does not read vertex_index, so a mesh can be drawn from the middle of a shared buffer.
 	rebases bool
 }
 
@@ -200,7 +200,7 @@ func (l *livePipeline) feedFor(mesh *pipeline.MeshLayout, withInstances bool) (*
 	return l.feeds[index], nil
 }
 
-// takeOver gives a pipeline the materials and values of another of its family.
+// takeOver gives a pipeline the materials and values that were set on its base, or on another variant of that.
 func (l *livePipeline) takeOver(from *livePipeline) {
 	for i := range l.planned.Groups {
 		if g, m := &l.groups[i], cmp.Or(from.groups[i].material, l.groups[i].declared); g.material != m {

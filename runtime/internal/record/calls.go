@@ -28,7 +28,8 @@ func (p *Pipeline) misplaced() {
 		"use it only there, and if it was added after Compile, compile the graph again", p.desc.Name, p.pass.Name))
 }
 
-// wake makes a pipeline, which may be nil, the live one of its family, if its pass's function is running.
+// wake turns a pass's draws from one member of a family to another, p, which is added to the pass if it is a new variant.
+// It returns nil after an error, as when p is nil or its pass's function is not running.
 func (p *Pipeline) wake() *livePipeline {
 	if p.unset() || p.pass.recorder == nil {
 		p.misplaced()

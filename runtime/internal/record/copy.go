@@ -12,7 +12,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// copier records the steps that are no passes. During a pass, what it adds comes before that pass.
+// copier records copies, clears and mip levels. A pass joins the list only when it ends, so what a copier adds during one comes before it.
 type copier struct{ *Recorder }
 
 func addCopy(list *driver.List, op driver.Op, c driver.Copy) {

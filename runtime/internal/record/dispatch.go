@@ -65,13 +65,13 @@ func (l dispatcher) dispatch(work *Work) error {
 	if err != nil {
 		return err
 	}
-	r.layout, r.fed = pipeline.NoBuffers, fed // not before, as folding sets another pipeline
+	r.layout, r.fed = pipeline.NoBuffers, fed // only now, since folding an indirect dispatch resets what is bound
 	l.bind(r.fed)
 	if !l.bindGroups() {
 		return nil // it has failed the recorder
 	}
 	if r.Watcher != nil {
-		l.show(r.fed, work.Of.Object, nil) // which padded bindings may have changed
+		l.show(r.fed, work.Of.Object, nil) // not fed, as bindGroups may have switched to the form for padded arrays
 	}
 	if work.Kind == IndirectWork || min(counts[0], counts[1], counts[2]) > 0 {
 		r.commands = append(r.commands, command)

@@ -17,8 +17,8 @@ func (l *livePipeline) join(count int) int {
 	return l.table.Extend(count)
 }
 
-// follow adds a draw with no rows yet, if it differs from the latest only in
-// that it takes all of another mesh in the same page of the pool. It reports whether it did.
+// follow is the quick way to go from one whole mesh to another in the same page of the pool, since no buffer need be set.
+// It adds a draw of no instances, for join to extend, and reports whether it could.
 func (r *segment) follow(mesh *Mesh) bool {
 	m, last := mesh.Data, r.merged.Data
 	if m == nil || m.lease == nil || last.lease == nil || m.lease.Handle != last.lease.Handle || m.layout != last.layout || m.count == 0 ||

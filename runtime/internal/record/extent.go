@@ -10,7 +10,7 @@ import (
 
 // placedMesh is a mesh's buffers as a pass finds them.
 type placedMesh struct {
-	vertices, instances, count int32 // -1 where no buffer sets a bound; count is of indices or else vertices
+	vertices, instances, count int32 // how many its buffers hold, or -1 with no such buffer; count is of indices, or else of vertices
 	exact                      placement
 }
 

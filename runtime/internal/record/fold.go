@@ -27,9 +27,9 @@ var gridBinding = hidden{
 
 // folder holds a recorder's foldings.
 type folder struct {
-	latest driver.GroupEntry
-	made   folding       // by the CPU
-	buffer *store.Memory // for those that the GPU makes, which dispatches use in turn
+	latest driver.GroupEntry // binds the folding of the dispatch that is being recorded
+	made   folding           // the latest that the CPU made
+	buffer *store.Memory     // for those that the GPU makes, which dispatches use in turn
 }
 
 // foldedSide returns the most workgroups along x and y of a folded grid. As a power of two, it keeps linear indices within a u32.
@@ -53,7 +53,7 @@ const foldSource = `
 
 const limit = vec3u(%d);
 const side = %du;
-const most = vec3u(%d, %d, %d); // whose invocations a u32 can number
+const most = vec3u(%d, %d, %d); // workgroups along each axis whose invocations a u32 can still number
 
 fn parts(n: u32, size: u32) -> u32 { return (n - 1u) / size + 1u; }
 

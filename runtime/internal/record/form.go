@@ -8,7 +8,7 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/pipeline"
 )
 
-// form is a pipeline with its shaders in some forms. Each frame starts with the plain one.
+// form is a pipeline with some edits of its shaders, such as that for prints. Each frame starts with the plain one.
 type form struct {
 	forms   desc.Forms
 	program *pipeline.Program
@@ -29,7 +29,7 @@ func (r *Recorder) hiddenValue(data []byte) (driver.GroupEntry, error) {
 	if err != nil {
 		return driver.GroupEntry{}, err
 	}
-	r.noting = false // a replay would not put it there
+	r.noting = false // the pass cannot be replayed, as a replay would not store this value again
 	return driver.GroupEntry{Kind: driver.KindBuffer, Handle: at.Chunk.Handle, Offset: at.Offset, Size: len(data)}, nil
 }
 
@@ -78,7 +78,7 @@ func (l *livePipeline) foresee() ([]*pipeline.Build, error) {
 		return nil, err
 	}
 	for _, forms := range [...]desc.Forms{folded, l.foreseePadding(), folded | l.foreseePadding()} {
-		if _, builds, err := l.formOf(forms | l.rowForms); err == nil { // or else the frame that does need it says so
+		if _, builds, err := l.formOf(forms | l.rowForms); err == nil { // an error is left to the frame that does need the form
 			making = append(making, builds...)
 		}
 	}

@@ -18,9 +18,9 @@ type resolver struct{ *livePipeline }
 // resolved is the bind group that a material was last resolved to.
 type resolved struct {
 	layout *pipeline.Layout
-	owner  *liveGroup // if the group has dynamic bindings, or may have a printout
+	owner  *liveGroup // set if the bind group suits only that group, as it binds its dynamic values or its printout
 	handle driver.Handle
-	padded bool // an array in it seems longer than it is
+	padded bool // an array in it is bound with padding, which arrayLength would count
 }
 
 // resolve finds the bind group for what one of the pipeline's groups holds now.
@@ -86,7 +86,7 @@ func (l resolver) find(g *liveGroup) (driver.Handle, error) {
 		case with.Buffer:
 			entry, err = g.bufferEntry(r, b, with)
 		default:
-			declared := g.material.layout.Bindings[i].Sample // a texture that is only loaded is unfilterable there
+			declared := g.material.layout.Bindings[i].Sample // the shader's own layout calls a texture that is only loaded unfilterable
 			entry, err = g.textureEntry(r, b, with, declared == desc.Float || declared == desc.Depth)
 		}
 		if err != nil {

@@ -13,15 +13,15 @@ type Live struct {
 	Declared *Pass
 	Declaration
 
-	unrevised        *plan.Pass
-	held             *passHoldings // nil until it has joined the frame
-	pipelines        []*livePipeline
+	unrevised        *plan.Pass      // with its shaders as they were generated, before any reload
+	held             *passHoldings   // nil until Join
+	pipelines        []*livePipeline // those that were planned, and then the variants that its function has asked for
 	replay           replay
 	plain            bool // no segment of it can be a bundle
 	blendsByConstant bool
 
-	members      map[*Pipeline]*livePipeline // all of pipelines, in which those made on demand come last
-	constraining []plan.Pipeline             // the variants that later ones are checked against
+	members      map[*Pipeline]*livePipeline // finds each of pipelines by its declaration
+	constraining []plan.Pipeline             // the variants that restrict what later ones may do, and that those are checked against
 }
 
 // NewLive returns a pass with a declaration from its Snapshot, and with the stages that stand for its shaders now.
@@ -48,8 +48,8 @@ func (p *Live) Unrevised() (_ *plan.Pass, variants []plan.Pipeline) {
 // Joined reports whether the pass has been given its pipelines.
 func (p *Live) Joined() bool { return p.held != nil }
 
-// Holdings is what a recorder must give up in the end. Nothing leads from it to
-// a user's function, so it can outlive a frame that the garbage collector finds.
+// Holdings is what a recorder must release in the end. It points to no user's
+// function, so a frame's cleanup can hold it without keeping that frame alive.
 type Holdings struct {
 	dev             *Device
 	recording       *store.Recording

@@ -46,7 +46,7 @@ func (r *Recorder) admit(pass *Live, v *Pipeline, passes []*Live, sized *plan.Pl
 		m.begin()
 		r.plain = r.plain || pass.plain
 		if !blended && pass.blendsByConstant && r.state[driver.SetBlendConstant-driver.SetViewport] == (args{}) {
-			r.body = append(r.body, driver.Command{Op: driver.SetBlendConstant}) // as beginSegments would have
+			r.body = append(r.body, driver.Command{Op: driver.SetBlendConstant}) // wgpu has no default for it, and the pass began before it was needed
 		}
 	}
 	return m, nil

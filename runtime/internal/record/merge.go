@@ -7,7 +7,7 @@ import (
 
 // lastPass is what the next step needs to know to go on in the list's latest pass.
 type lastPass struct {
-	end      int              // the number of commands in the list, with its EndPass
+	end      int              // the length of the list just after the pass; if the list is longer now, something has come between
 	resets   []driver.Command // these undo the viewport and the like that the latest step has set
 	settings settings         // what the latest step left set; all zero if it has a function, as its commands are too many to search
 }

@@ -18,7 +18,7 @@ import (
 type Mesh struct {
 	Data    *MeshData
 	Args    *store.Object // of an indirect draw
-	Counter *store.Object // has the number of its draws
+	Counter *store.Object // holds the number of indirect draws
 
 	First, Count             int32
 	FirstInstance, Instances int32
@@ -56,7 +56,7 @@ const (
 	Instanced                         // Instances is set
 	PlainArgs                         // Args is set, for a mesh with no indices
 	IndexedArgs                       // Args is set, for one with indices
-	Counted                           // Counter is given, though it may be nil
+	Counted                           // DrawCount was called, even if with an unset buffer
 	Unbounded                         // a range may reach past Count, as no buffer ends there
 	Overrun                           // a range reached past the one that it was taken from, which has Count; First is negative
 )
@@ -65,16 +65,16 @@ const (
 type MeshData struct {
 	name    string    // for messages, if the user gave one
 	Indexes *Indices  // nil unless the mesh owns them
-	whole   *MeshData // that this is a copy of under another name, and keeps from the garbage collector
+	whole   *MeshData // if this is a copy under another name, the original, which must stay alive with it
 
 	id      store.ID
 	layout  *pipeline.MeshLayout
 	streams []store.Span
 	indices store.Span
 	owned   bool            // Close closes the buffers
-	lease   *meshpool.Lease // if they are a part of the device's pool
-	pooled  placement       // if so, the placement that binds all of the page
-	count   uint32          // if so, of its indices or else its vertices
+	lease   *meshpool.Lease // nil unless the buffers are a part of the device's pool
+	pooled  placement       // with a lease, the placement that binds all of the pool's page
+	count   uint32          // with a lease, the number of its indices or else of its vertices
 	err     error
 }
 
@@ -126,8 +126,8 @@ func (d *Device) NewMesh(streams []Stream) *MeshData {
 	return m
 }
 
-// OwnMesh makes a mesh of vertices and, unless index is zero, indices. It has
-// buffers of its own, named so, or if it is small a part of the pool.
+// OwnMesh makes a mesh of vertices and, unless index is zero, indices.
+// A small one gets a part of the pool, and any other gets buffers of its own.
 func (d *Device) OwnMesh(name string, layout *desc.VertexLayout, vertices []byte, index driver.IndexSize, indices []byte) *MeshData {
 	streams := []Stream{{Layout: layout}, {Index: index}}
 	if index == 0 {
@@ -183,7 +183,7 @@ func (m *Mesh) Name(name string) {
 
 var errNoMesh = errors.New("the mesh, or its buffer of arguments, is not set")
 
-// Err returns why a mesh, which may be nil, cannot be drawn now, if so.
+// Err returns why a mesh, which may be nil, cannot be drawn now, or nil.
 func (m *MeshData) Err() error {
 	err := m.check()
 	for i := 0; err == nil && i < len(m.streams); i++ {

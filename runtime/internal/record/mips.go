@@ -71,7 +71,7 @@ func (d *Device) halver(h halving) (pipeline.Own, error) {
 	})
 }
 
-// mipMaker draws the mip levels of a texture. Its slices back what it adds to a list.
+// mipMaker draws the mip levels of a texture. It appends to its caller's slices, so that a steady frame allocates nothing.
 type mipMaker struct {
 	dev     *Device
 	colors  *[]driver.ColorAttachment

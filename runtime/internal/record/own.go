@@ -50,7 +50,7 @@ func (b *drawBuffers) next(dev *Device, label string, size int, usage driver.Buf
 	b.used++
 	if *m == nil || (*m).Capacity < size {
 		(*m).Retire()
-		*m, err = dev.NewBufferMemory(label, size, usage|driver.BufferCopyDst|driver.BufferCopySrc) // a diagnosis reads it
+		*m, err = dev.NewBufferMemory(label, size, usage|driver.BufferCopyDst|driver.BufferCopySrc) // package diagnose copies from it
 	}
 	return *m, err
 }

@@ -146,7 +146,7 @@ func (l *livePipeline) paddingBindings() (list []hidden) {
 	return list
 }
 
-// foreseePadding returns desc.ExactLengths if an array that the pipeline was made with is padded, or is at every other length.
+// foreseePadding returns desc.ExactLengths if an array that the pipeline was made with is padded now, or would be with one more element.
 func (l *livePipeline) foreseePadding() desc.Forms {
 	for _, m := range l.declared.groups {
 		for i := 0; m != nil && i < len(m.bindings); i++ {

@@ -25,7 +25,7 @@ type Owner struct {
 func (o *Owner) Misplaced(err error) {
 	err = caller.Blame(err)
 	if (o == nil || !o.Rendering.Load()) && caller.Recordings() > 0 {
-		panic(misplacedCall{err}) // only the stack leads to that frame
+		panic(misplacedCall{err}) // Recorder.call recovers this, and nothing else here leads to that recorder
 	}
 	if o != nil {
 		o.stray.CompareAndSwap(nil, &err)
@@ -45,12 +45,12 @@ func (o *Owner) TakeStray() error {
 // Pass is a pass as it was declared.
 type Pass struct {
 	Declaration
-	Off     *atomic.Bool // its own, or that of a switch
+	Off     *atomic.Bool // set while it is switched off; the passes of one Switch share it
 	AddedBy caller.Trail
 
 	owner      *Owner      // nil if it is of no graph
 	recorder   *Recorder   // while its function runs
-	uncompiled atomic.Bool // it has a function that no frame has taken
+	uncompiled atomic.Bool // its function was set since the last Compile
 	joined     atomic.Bool // some frame has planned it
 }
 

@@ -16,18 +16,19 @@ import (
 type Recorder struct {
 	usage
 	Pending
-	replayed int  // passes of the latest rendering, which the list does not show
+	replayed int  // see Replayed
 	admitted bool // see TakeAdmitted
 
 	list   driver.List
 	colors []driver.ColorAttachment // backs list.Passes
 	last   lastPass
 
-	// stamp counts epochs, and the moves of a dynamic binding to another buffer.
+	// stamp changes whenever the bind groups in materials may be out of date: with each
+	// epoch, and when a dynamic or hidden binding moves.
 	stamp     uint64
 	materials table[resolved]
 	entries   []driver.GroupEntry // of the group that is being resolved
-	padding   []byte              // of the same: pairs of a binding number and a count
+	padding   []byte              // of that group too: pairs of a binding's number and its extra elements
 	meshes    table[placedMesh]
 	ranges    []bufferRange   // backs meshes
 	printed   []*livePipeline // those with a printout
@@ -36,7 +37,7 @@ type Recorder struct {
 	pass        *Live // nil for a step that the planner added
 	calling     bool  // a user's function is running
 	query       openQuery
-	breaks      int  // see breakPass
+	breaks      int  // how often writes have ended and resumed the pass
 	constantSet bool // it has set the blend constant
 	err         error
 	area        plan.Size
@@ -62,7 +63,8 @@ type Input struct {
 	Timer     *Timer
 	Occlusion *Occlusion
 	Watcher   Watcher // or nil
-	// Faithful says that the watcher submits each command once, to the real screen, so prints and queries work as usual.
+	// Faithful says that the watcher submits each command once, and to the real screen, as the inspector does.
+	// Prints and queries then work as usual. A diagnosis is not faithful, as it repeats draws.
 	Faithful bool
 	Printer  *Printer // in place of the device's, unless it is nil
 }
@@ -91,7 +93,7 @@ func (r *Recorder) Record(in Input) (err error) {
 	list := &r.list
 	list.Writes, list.Commands, list.Passes, list.Copies = list.Writes[:0], list.Commands[:0], list.Passes[:0], list.Copies[:0]
 	r.Input, r.colors, r.replayed, r.err, r.printer = in, r.colors[:0], 0, nil, cmp.Or(in.Printer, r.dev.Printer.Load())
-	if in.Watcher != nil && !in.Faithful { // which may repeat draws
+	if in.Watcher != nil && !in.Faithful {
 		r.printer = nil
 	}
 	r.nextRendering()
@@ -129,7 +131,7 @@ func (r *Recorder) fail(err error) {
 func (r *Recorder) recordAll(steps []plan.Step) error {
 	for i := range steps {
 		step := &steps[i]
-		if step.Pass >= len(r.Passes) { // it only stands for a capture or a probe
+		if step.Pass >= len(r.Passes) { // a capture or a probe, which only marks a place and has no commands
 			if r.Watcher != nil {
 				r.Watcher.Recorded(step, nil, len(r.list.Commands))
 			}

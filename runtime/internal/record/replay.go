@@ -20,8 +20,8 @@ type replay struct {
 
 type replayBasis struct {
 	step   *plan.Step
-	epoch  uint64 // nothing that the commands name has been retired while it is the same
-	period uint64 // see bindgroup.Cache.Period
+	epoch  uint64 // of the device's pin: while it stays the same, no handle in the commands has been retired
+	period uint64 // of the bind groups' cache, which releases those that are not asked for in time
 	prints bool
 }
 

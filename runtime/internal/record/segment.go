@@ -23,12 +23,12 @@ type bound struct {
 	withInstances bool
 	fed           *fed // how those feed the pipeline
 	handle        driver.Handle
-	groups        [pipeline.MaxSlots]driver.Handle // zero for one with an offset
+	groups        [pipeline.MaxSlots]driver.Handle // zero for a group with a dynamic offset, which is always set again
 	buffers       [pipeline.MaxSlots]bufferRange
 	indices       bufferRange
 	indexSize     driver.IndexSize
 
-	// Unless merges is nil, the latest command is its draw of the mesh merged, and it can add rows to that draw.
+	// merges is the pipeline whose next draw may join the latest command, or nil. That command draws the mesh in merged.
 	merges *livePipeline
 	merged Mesh
 }

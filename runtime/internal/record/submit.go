@@ -60,7 +60,7 @@ func (r *Recorder) End(submitted bool) {
 	r.Input, r.pass, r.step, r.bound = Input{}, nil, nil, bound{}
 }
 
-// uploader is an arena, or a table of them.
+// uploader is an arena.Arena or an arena.Table.
 type uploader interface {
 	Flush(*driver.List)
 	Reset(written bool)

@@ -2,8 +2,8 @@ package record
 
 import "github.com/wgslgen/wgslgen/runtime/internal/store"
 
-// table holds a value for each ID that a scope has met. It is a hash table that
-// a new scope empties for nothing, and in which IDs that were made together lie together.
+// table holds a value for each ID that a scope has met. Unlike a map, it is emptied at no cost, since
+// a slot of an older scope counts as free. Neighbouring IDs get neighbouring slots, which suits the CPU's cache.
 type table[V any] struct {
 	slots []slot[V]
 	scope uint64

@@ -15,19 +15,22 @@ type usage struct {
 	Input
 	owner *Owner
 	step  *plan.Step
-	steps uint64 // counts them
+
+	// These counters mark how long what is noted of an object or a mesh holds, so that nothing need be cleared.
+	steps uint64 // counts the steps
 	parts uint64 // counts the parts of passes; see breakPass
 	scope uint64 // counts WebGPU's usage scopes: steps, and in a compute pass each change of bindings
-	epoch uint64 // counts scopes, and the times that writes came within one
+	epoch uint64 // counts scopes, and also the writes between draws, which can move or resize a buffer
 
 	objects table[objectUse] // of the step
 	used    []usedObject     // by the step, if it may be replayed
-	noting  bool             // used is wanted
+	noting  bool             // the step can be replayed, so its objects are added to used
 	needs   needs
 	printer *Printer // the device's, as the rendering began
 }
 
-// objectUse is what a step has done with an object. Each group of fields holds while the count at its head is current.
+// objectUse is what a step has done with an object. Each group of fields starts
+// with a copy of one of usage's counters, and holds only while that has not moved on.
 type objectUse struct {
 	epoch uint64
 	store.State
@@ -62,7 +65,7 @@ func (u *usage) noted(o *store.Object) *objectUse {
 	return noted
 }
 
-// use notes that the step uses an object, if it may.
+// use notes that the step uses an object, or returns why it cannot.
 func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
 	if o == nil {
 		return nil, store.ErrUnset
@@ -89,7 +92,7 @@ func (u *usage) use(o *store.Object, writes bool) (*objectUse, error) {
 func (u *usage) useDeclared() error {
 	for i := 0; i < len(u.step.Uses) && u.step.Kind != plan.Upload; i++ {
 		use := &u.step.Uses[i]
-		o := u.Objects[use.Resource] // nil for one of the planner's own
+		o := u.Objects[use.Resource] // nil for a texture that the planner added
 		if o == nil || o.Owner == nil && (use.Role == plan.Read || use.Role == plan.Storage) {
 			continue
 		}
@@ -176,7 +179,7 @@ func (u *usage) useTexture(o *store.Object, v plan.View, b *desc.Binding) (*stor
 	if use := u.planned(v, b.Writes()); use != nil {
 		m := u.Stores[use.Store]
 		if v.Plane == plan.Samples {
-			v.Range, v.Dimension = use.Range, use.Dimension // the use may be of the other aspect
+			v.Range, v.Dimension = use.Range, use.Dimension // and not use.View, which may have the depth where v has the stencil
 			return m, v, nil
 		}
 		return m, v.Within(m.Texture), nil

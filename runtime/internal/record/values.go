@@ -18,10 +18,10 @@ type liveValue struct {
 	group  int
 	data   []byte // its latest value, with the capacity of a row
 	set    bool   // in this frame
-	stored bool   // the binding is at a copy of data
+	stored bool   // data has been put in the arena, and is bound there
 
-	arena.Place     // that it is bound at
-	bound       int // bytes
+	arena.Place     // where it is bound
+	bound       int // how many bytes are bound
 }
 
 // joinTable gives the pipeline the table that its draws need, if any. Those of a pass with rows of one shape share it.

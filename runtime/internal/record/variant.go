@@ -29,7 +29,7 @@ type family struct {
 type member struct {
 	family *family
 	id     store.ID // zero for the base
-	err    error    // with its options
+	err    error    // why its options are refused
 }
 
 // maxNamed is how many lists of options a family remembers.
@@ -73,7 +73,7 @@ func (f *family) remember(v *Pipeline) {
 		if len(f.variants) < maxNamed {
 			break
 		}
-		delete(f.variants, key) // any one, which still works for whoever holds it
+		delete(f.variants, key) // a variant that is forgotten still works for whoever holds it
 	}
 	f.variants[string(f.key)] = v
 }

@@ -16,8 +16,9 @@ type Watcher interface {
 	Began(commands int)
 	// Recorded comes after each step, with its pass or nil, and the number of commands so far.
 	Recorded(step *plan.Step, pass *Live, commands int)
-	// Submit stands in for the driver's. The screen's views in the list are not valid unless it is Faithful, and the first step's commands
-	// come after shift others. Writes to the frame's objects wait meanwhile, so it must work on their Memory alone.
+	// Submit is called in place of the driver's. The list may have gained commands at its start, so add shift to the
+	// counts that Began and Recorded were given. The screen's views in it are valid only if the input is Faithful.
+	// Writes to the frame's objects wait meanwhile with those locked, so it must work on their Memory alone.
 	Submit(in Input, list *driver.List, shift int) error
 }
 
@@ -27,7 +28,7 @@ type Call struct {
 	Program *pipeline.Program
 	Build   *pipeline.Build
 	Handle  driver.Handle
-	Counted *store.Object // gives it its arguments or its size, unless it is nil
+	Counted *store.Object // the buffer of its indirect arguments, or the resource that it is dispatched over, or nil
 	Streams []store.Span  // of its mesh
 
 	groups []liveGroup

@@ -52,7 +52,7 @@ func (r *Recorder) breakPass(cause store.Write) {
 			"mark a uniform that changes so often //wgslgen:dynamic, Append to an array in place of Set, or write everything before the first draw", cause.Object.Label(), maxBreaks))
 		return
 	}
-	if r.breaks == maxBreaks-1 { // only the function's own writes are refused
+	if r.breaks == maxBreaks-1 { // from now on it matters who writes, since another goroutine's writes are never refused
 		r.recording.Trace()
 	}
 	r.endQuery()

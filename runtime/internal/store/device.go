@@ -21,7 +21,8 @@ type Device struct {
 	kill context.CancelCauseFunc
 	lifetimes
 	pacer pacer
-	// rewound is locked while a frame that is submitted in steps shows old contents. See Recording.Finish.
+	// rewound keeps reads and other frames out while a tool submits a frame in parts. Between those
+	// parts, an object can hold the older contents that the frame starts from: see publish.go.
 	rewound sync.RWMutex
 
 	byteSource byteSource
@@ -51,7 +52,7 @@ func (d *Device) Close() error {
 	return d.Driver.Close()
 }
 
-// Err returns why nothing can be done on the device, if so.
+// Err returns why nothing can be done on the device, or nil.
 func (d *Device) Err() error {
 	if d.Alive.Err() == nil {
 		return nil

@@ -35,7 +35,7 @@ func (o *Object) note(written part, covered, whole bool, err error) {
 	}
 	err = caller.Blame(err)
 	switch {
-	case o.failUsers(err) && o.Owner != nil: // its frame has the error, and the next starts afresh
+	case o.failUsers(err) && o.Owner != nil: // a graph's object keeps no fault: this frame fails, and the next starts afresh
 	case o.fault.err == nil:
 		o.fault = fault{fmt.Errorf("an earlier write failed: %w", err), written}
 	case o.fault.part != written:

@@ -94,7 +94,8 @@ func (d *Device) Release(kind driver.Kind, handle driver.Handle) {
 	d.Driver.Release(kind, handle)
 }
 
-// giveBack retires what was made of a borrowed handle. A frame may be using that through another import of the handle.
+// giveBack gives up what was made of a borrowed handle. It retires those objects, and does not release
+// them at once, since a frame may be using them through another import of the same handle.
 func (d *Device) giveBack(handle driver.Handle) {
 	for _, listener := range d.listeners {
 		if release := listener(handle); release != nil {

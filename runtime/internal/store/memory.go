@@ -24,10 +24,10 @@ type Memory struct {
 
 	dev      *Device
 	onlyView bool  // the handle is a view of the texture
-	bytes    int64 // that the pacer counts
+	bytes    int64 // its size, as the pacer counts it
 	retired  atomic.Bool
 	adopted  bool            // see Object.Adopt
-	cleanup  runtime.Cleanup // if so
+	cleanup  runtime.Cleanup // retires adopted memory when its object is collected
 
 	mu    sync.Mutex
 	views map[viewKey]driver.Handle
@@ -68,7 +68,7 @@ func (d *Device) NewTextureMemory(t driver.Texture) (*Memory, error) {
 	if err := d.Err(); err != nil {
 		return nil, fmt.Errorf("making texture %q: %w", t.Label, err)
 	}
-	t.Twin = d.Info.Twins && format.IsSRGB(t.Format) // any frame may take its Encoded view
+	t.Twin = d.Info.Twins && format.IsSRGB(t.Format) // WebGPU must know now whether a view may skip the encoding, and any later frame may ask for one
 	handle, err := d.Driver.CreateTexture(t)
 	if err != nil {
 		return nil, fmt.Errorf("making texture %q: %w", t.Label, err)

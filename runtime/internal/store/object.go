@@ -35,7 +35,7 @@ type Object struct {
 	Dev    *Device
 	Owner  Owner // nil if it is the device's
 	Broken error // why it could not be made
-	Least  int   // of a buffer: the bytes that its memory has, however short it is
+	Least  int   // of a buffer: the least capacity of its memory, even while it is empty
 	Holds  Types // of a buffer, unless the runtime made it for itself
 	Alpha  Alpha // of a texture
 	FlipY  bool  // the texture takes pictures upside down
@@ -52,16 +52,16 @@ type Object struct {
 	fault   fault
 	filling filling
 	ending  ending
-	written bool // by the CPU or a pass, or maybe by other code
+	written bool // by the CPU or by a pass; also set once other code has its handle
 }
 
 // Owner decides the size and the memory of a graph's object. Its methods are called with the object locked.
 type Owner interface {
 	// Graph returns the ID of the graph.
 	Graph() ID
-	// CheckUse returns why a pass cannot use the object now, if so.
+	// CheckUse returns why a pass cannot use the object now, or nil.
 	CheckUse() error
-	// CheckRead returns why the object cannot be read now, as it must if that has no memory.
+	// CheckRead returns why the object cannot be read now, or nil. It must refuse one that has no memory.
 	CheckRead(hasMemory bool) error
 }
 
@@ -95,7 +95,7 @@ func (o *Object) state() State { return State{o.memory, o.ByteLen(), o.filling.r
 func Declare(dev *Device, r plan.Resource) *Object {
 	o := &Object{Resource: r, ID: NewID(), Dev: dev}
 	o.size.Store(int64(r.Bytes))
-	o.ending.size = r.Bytes // of zeros
+	o.ending.size = r.Bytes // a new buffer's last bytes are known: they are zeros
 	if r.Life == plan.Imported {
 		o.Bytes = 0 // it can change, so no plan may count on it
 	}
@@ -179,7 +179,7 @@ func (o *Object) ByteLen() int { return int(o.size.Load()) }
 // SetByteLen gives a graph's buffer a size. Call it between frames.
 func (o *Object) SetByteLen(size int) { o.size.Store(int64(size)) }
 
-// Check returns why a device can never use the object, if so.
+// Check returns why a device can never use the object, or nil.
 func (o *Object) Check(dev *Device) error {
 	switch {
 	case o == nil:
@@ -214,7 +214,7 @@ func (o *Object) usable() error {
 	return o.Dev.Err()
 }
 
-// Err returns why the object cannot be used now, if so.
+// Err returns why the object cannot be used now, or nil.
 func (o *Object) Err() error {
 	if err := o.usable(); err != nil {
 		return err
@@ -314,7 +314,7 @@ func (o *Object) replaceMemory(m *Memory) *Memory {
 	return old
 }
 
-// Adopt has memory, which may be nil, retired when the garbage collector finds the object.
+// Adopt ties memory, which may be nil, to the object: it is retired when the object is garbage collected.
 func (o *Object) Adopt(m *Memory) {
 	if m != nil && !m.adopted {
 		m.adopted, m.cleanup = true, WhenDropped(o.Dev, o, m.Retire)

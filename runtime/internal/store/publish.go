@@ -80,8 +80,8 @@ func (s *saved) make() (err error) {
 	return s.memory.dev.writeAllNow(appendCopy(nil, s.old, s.memory))
 }
 
-// rewind returns the copies that give a frame the saved contents, and appends those that undo that.
-// What the frame's own passes write is not undone: see checkOrder.
+// rewind returns the copies that go before a frame, to give it the saved contents. It also appends to its last
+// writes those that bring the latest contents back, except to an object that the frame's own passes write.
 func (r *Recording) rewind(last []Write) (before, after []Write) {
 	after = slices.Clip(last)
 	for _, s := range r.saved {

@@ -19,13 +19,13 @@ type Recording struct {
 	id  ID // gives recordings the order in which they are locked
 
 	frames uint64        // counts the calls of Begin
-	open   atomic.Uint64 // that count while a frame is being recorded, and else zero
+	open   atomic.Uint64 // equals frames while one is being recorded, and is zero otherwise
 	news   Flag          // Take has something to return
 
 	mu     sync.Mutex
 	held   []Write // in the order of their calls
 	taken  int     // how many of those Take has returned
-	takes  uint64  // counts the times that it has done so
+	takes  uint64  // counts the calls of take
 	bytes  []byte  // backs the data of held
 	saved  []saved
 	traced bool
@@ -127,7 +127,7 @@ func (r *Recording) take() []Write {
 	return writes
 }
 
-// Trace has the frame's later writes say whether the function of a pass made them, which is slow.
+// Trace sets Write.InPass in the frame's later writes. That reads the stack, so it is too slow to do always.
 func (r *Recording) Trace() {
 	r.mu.Lock()
 	defer r.mu.Unlock()

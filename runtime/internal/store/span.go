@@ -84,7 +84,7 @@ func (s Span) Fits(size int) error {
 	return s.Misfit
 }
 
-// refinable reports whether a narrower span can be made. If not, this one stands for it, so that its own error is reported.
+// refinable reports whether a narrower span can be made. If not, callers return this one, so that the first error is the one reported.
 func (s Span) refinable() bool { return s.Misfit == nil && s.usable() == nil }
 
 // awaitsLength reports whether a frame has yet to give the span a length. Until then, only a use can check its parts.

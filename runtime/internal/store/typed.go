@@ -9,7 +9,7 @@ import (
 	"github.com/wgslgen/wgslgen/internal/plan"
 )
 
-// CheckTexelType returns why the bytes of a view of a texture are no values of a type, if so.
+// CheckTexelType returns why the bytes of a view of a texture are no values of a type, or nil.
 // It takes bytes, a channel, or an array or a struct of all the channels.
 func (o *Object) CheckTexelType(v plan.View, t reflect.Type) error {
 	if err := o.usable(); err != nil {

@@ -16,13 +16,16 @@ type user struct {
 	frame     uint64
 
 	modifies  bool // a pass of the frame writes the object
-	overtaken bool // so does a pass of another frame that was recorded at the same time
+	overtaken bool // a pass of another frame, which is recorded at the same time, writes it
 	grant     grant
 
-	holds     bool   // the recording holds writes to the object
-	heldAt    uint64 // the recording's count of takes when the latest came
-	before    State  // the object's state ahead of the first that came at that count
-	published bool   // see publish; it changes with the recording locked too
+	holds     bool // the recording holds writes to the object
+	published bool // see publish; it changes with the recording locked too
+
+	// While heldAt equals the recording's takes, the recorder has yet to take some
+	// writes to the object. Until then its commands must see the state before those.
+	heldAt uint64
+	before State
 }
 
 // grant is the part of a graph's object that the CPU may write now.
@@ -60,7 +63,7 @@ func (o *Object) userFor(r *Recording) *user {
 	return free
 }
 
-// lockUsers appends the users whose frames are being recorded, and locks their recordings, so that they stay so.
+// lockUsers appends the users whose frames are being recorded. It locks their recordings, so that none can be submitted meanwhile.
 func (o *Object) lockUsers(to []*user) []*user {
 	for _, u := range o.users {
 		if u.isOpen() {
@@ -86,7 +89,8 @@ func unlockUsers(users []*user) {
 	}
 }
 
-// share settles a use with the other frames that are being recorded. Any of them can be submitted first.
+// share lets a frame use an object that other frames, which are being recorded too, have used. Any of those can be
+// submitted first, so the writes that they hold are published. It refuses a use for which no order would be right.
 func (u *user) share() error {
 	for _, other := range u.object.users {
 		if other == u || !other.isOpen() {

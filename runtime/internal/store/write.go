@@ -24,14 +24,14 @@ type edit struct {
 	resizes bool // the buffer is to end where they do
 }
 
-// Append adds bytes at the end of the buffer, which the span must reach. They do not escape.
+// Append adds bytes at the end of the buffer, which the span must reach. It copies them: see bounce.
 func (s Span) Append(data []byte) {
 	if s.Object == nil || len(data) == 0 {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	odd := 0 // the bytes that are written again, as a whole word costs less than single bytes
+	odd := 0 // the buffer's last bytes are written again, if they are known, since whole words cost less than single bytes
 	if s.ending.size == s.ByteLen() {
 		odd = s.ByteLen() % 4
 	}
@@ -42,16 +42,17 @@ func (s Span) Append(data []byte) {
 	s.note(part{offset: s.Offset, count: s.Count}, false, false, err)
 }
 
-// ending is the bytes after a buffer's last whole group of 4. They are known while the buffer has that size.
+// ending is the bytes after a buffer's last whole word, which Append writes again. They are known only while size is the buffer's.
 type ending struct {
 	bytes [3]byte
 	size  int
 }
 
-// bounce holds copies of values, so that callers' variables can stay on their stacks.
+// bounce holds buffers to copy values to. A slice that reaches the driver escapes to the heap, so
+// without the copy each caller's variable would be allocated.
 var bounce = sync.Pool{New: func() any { return new([]byte) }}
 
-// SetValue writes the one value that the span holds, which does not escape.
+// SetValue writes the one value that the span holds. It copies that: see bounce.
 func (s Span) SetValue(value []byte) {
 	held := bounce.Get().(*[]byte)
 	defer bounce.Put(held)
@@ -59,7 +60,7 @@ func (s Span) SetValue(value []byte) {
 	s.change(edit{data: *held}, true)
 }
 
-// SetJoined is Set for a head and a tail, which do not escape.
+// SetJoined is Set for a head and then a tail.
 func (s Span) SetJoined(head, tail []byte) {
 	held := bounce.Get().(*[]byte)
 	defer bounce.Put(held)

@@ -20,7 +20,7 @@ type Write struct {
 
 	Object *Object
 	Extent Extent // of the object, whose contents change
-	InPass bool   // see Recording.Trace
+	InPass bool   // the function of a pass made it; set only after Recording.Trace
 
 	memory *Memory // that it changes, if any
 	holder *user
@@ -46,7 +46,7 @@ func (e Extent) Join(other Extent) Extent {
 // writer gathers the writes of one call, so that a frame gets all of them or none. It is used with the object locked.
 type writer struct {
 	object *Object
-	grant        // of an object of the device, only its memory
+	grant        // where it writes; for an object of the device, only the memory is set
 	before State // of the object
 	writes []Write
 	padded []byte // backs the data of one of them
@@ -89,7 +89,7 @@ func (w *writer) add(write Write) {
 }
 
 // commit gives the writes to each frame that is being recorded and has used the object.
-// Unless there is just one, and it keeps them to itself, they are also made at once.
+// They are also made at once, unless there is just one such frame, and nothing outside it has needed the object.
 func (w *writer) commit() error {
 	defer w.release()
 	users := w.object.lockUsers(make([]*user, 0, 4))
