@@ -114,8 +114,8 @@ func TestRandomConstants(t *testing.T) {
 	dev := openDevice(t)
 	for name, form := range constantForms {
 		t.Run(name, func(t *testing.T) {
-			for seed := range *constantShaders {
-				cases := constantCases(rand.New(rand.NewPCG(uint64(seed), 10)), 16)
+			for seed := *firstSeed; seed < *firstSeed+uint64(*constantShaders); seed++ {
+				cases := constantCases(rand.New(rand.NewPCG(seed, 10)), 16)
 				var globals, body strings.Builder
 				if form.global != "" {
 					globals.WriteString(declareLeaves(form.global))

@@ -47,6 +47,10 @@ var driverFaults = map[string]valueCase{
 		let one = in[1];
 		out[0] = -one % 768; out[1] = in[7] % -3; out[2] = in[7] % in[0]; out[3] = (-2147483647 - one) % -one;
 		out[4] = (vec2(-in[5], 1) % 3).x; out[5] = (-7 % vec2(one, in[2])).y; out[6] = -7; out[6] %= in[4];`},
+	"leading bits of converted floats": {want: []int32{0, 9, 2, -1, 2, 3, -1, 2}, body: `
+		let one = f32(in[1]); let v = firstLeadingBit(vec4i(vec4(-1024, -5, -1, 4) * one));
+		out[0] = firstLeadingBit(i32(-2.5 * one)); out[1] = v.x; out[2] = v.y; out[3] = v.z; out[4] = v.w;
+		out[5] = i32(firstLeadingBit(u32(8 * one))); out[6] = i32(firstLeadingBit(u32(0.5 * one))); out[7] = firstLeadingBit(i32(7.9 * one) % 8);`},
 	"lets out of range": {want: []int32{7, 0, 14, 7, 14}, body: `
 		let zero = 0; let far = 33u; let past = 2; let v = vec2(in[7]);
 		out[0] = in[7] / zero; out[1] = in[7] % zero; out[2] = in[7] << far;

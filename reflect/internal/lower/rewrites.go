@@ -56,6 +56,7 @@ var native = []rewrite{
 	nagaSubgroups,
 	farGroups,
 	signedRemainder,
+	signedLeadingBits,
 	halfTranscendentals,
 	clampedBias,
 	clampedDepth,
