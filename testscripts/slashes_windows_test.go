@@ -15,7 +15,10 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wgslgen": withSlashes}) }
 
 // backslashedPath leaves out the escapes of JSON, by taking only the names of the files that wgslgen reads and writes.
-var backslashedPath = regexp.MustCompile(`(?i)[\w.@-]+(\\[\w.@-]+)+\.(wgsl|wesl|toml|go)\b`)
+var backslashedPath = regexp.MustCompile(`(?i)[\w.@-]+(\\{1,2}[\w.@-]+)+\.(wgsl|wesl|toml|go)\b`)
+
+// backslashes matches a separator, which JSON doubles.
+var backslashes = regexp.MustCompile(`\\+`)
 
 // withSlashes runs the real command, and prints its output with slashes in the paths.
 func withSlashes() {
@@ -25,7 +28,7 @@ func withSlashes() {
 	if err := command.Run(); command.ProcessState == nil {
 		fmt.Fprintln(&stderr, err)
 	}
-	slashed := func(path []byte) []byte { return bytes.ReplaceAll(path, []byte(`\`), []byte("/")) }
+	slashed := func(path []byte) []byte { return backslashes.ReplaceAll(path, []byte("/")) }
 	fmt.Fprintf(os.Stdout, "%s", backslashedPath.ReplaceAllFunc(stdout.Bytes(), slashed))
 	fmt.Fprintf(os.Stderr, "%s", backslashedPath.ReplaceAllFunc(stderr.Bytes(), slashed))
 	os.Exit(command.ProcessState.ExitCode())
