@@ -163,10 +163,13 @@ func (c *checker) binary(x *operand, e *syntax.Binary) {
 	left := &args[0]
 	c.value(left, e.X)
 	unevaluated := c.unevaluated
-	if (e.Op == syntax.AndAnd || e.Op == syntax.OrOr) && left.Type == boolType && left.Phase == ConstPhase {
-		c.unevaluated = unevaluated || left.value.Bool() == (e.Op == syntax.OrOr)
-	}
+	isLogical := e.Op == syntax.AndAnd || e.Op == syntax.OrOr
+	decided := isLogical && left.Type == boolType && left.Phase == ConstPhase && left.value.Bool() == (e.Op == syntax.OrOr)
+	c.unevaluated = unevaluated || decided
 	c.value(&args[1], e.Y)
 	c.unevaluated = unevaluated
+	if decided {
+		args[1].value = left.value // what it holds is arbitrary, and must not reach the result
+	}
 	c.apply(x, operators[e.Op], args[:], e.Span)
 }

@@ -44,3 +44,8 @@ const i = log(0); // ERROR cannot be represented
 const j = normalize(vec2(0)); // ERROR length 0
 const k = length(vec2(3e38f)); // ERROR cannot be represented
 const l = bitcast<f32>(0x7f800000); // ERROR an infinity or a NaN
+
+// The side that is not evaluated leaves nothing in the result.
+const left_over = -5i;
+const_assert i32(true || bool(left_over)) == 1;
+const_assert (true || bool(left_over)) == true;
