@@ -84,6 +84,8 @@ var driverFaults = map[string]valueCase{
 	"a long chain of guards": {decls: counter, want: []int32{100}, body: "if in[0] > 0 {}" + strings.Repeat(" else if in[1] > 0 && next() < 0 {}", 100) + " out[0] = n;"},
 	"an overflow that is not reached": {decls: "override k = 1;", want: []int32{1}, body: `
 		let far = 1e30; out[0] = k; if in[0] > 0 { out[0] = i32(far * far); }`},
+	"rewritten calls in a remainder": {decls: "var<workgroup> votes: atomic<i32>;", want: []int32{2, 1, 4}, body: `
+		atomicAdd(&votes, 5); out[0] = workgroupUniformLoad(&votes) % 3; out[1] = firstLeadingBit(in[8]) % 2; out[2] = 9 % workgroupUniformLoad(&votes);`},
 	"uniform load of an atomic": {decls: "var<workgroup> votes: atomic<i32>;", want: []int32{3}, body: `
 		atomicAdd(&votes, 3); if workgroupUniformLoad(&votes) > 0 { workgroupBarrier(); out[0] = atomicLoad(&votes); }`},
 }
@@ -171,6 +173,15 @@ func TestHalfFloatsInSubgroups(t *testing.T) {
 			let h = f16(in[i]);
 			out[i] = i32(subgroupMax(h) + 10 * subgroupMin(vec2(h, h + 1)).y + 100 * quadSwapX(h));
 		}`, []int32{113, 13, 313, 213})
+}
+
+func TestShuffleByARemainder(t *testing.T) {
+	dev := openDevice(t)
+	needFeature(t, dev, "subgroups")
+	expectOut(t, dev, `enable subgroups;
+		@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
+			out[i] = subgroupShuffle(in[i], (i32(i) + 1) % 4);
+		}`, []int32{1, 2, 3, 0})
 }
 
 // TestSubgroupIDStaysUniform has a browser compile a subgroup operation that only the first subgroup reaches.

@@ -48,20 +48,27 @@ var standard = []rewrite{
 	expandAliases,
 }
 
-// native lists the rewrites for wgpu-native and Firefox alone. They all see the same tree, and
-// their result need not be standard WGSL.
+// native lists the rewrites for wgpu-native and Firefox alone. Their result need not be standard WGSL. They all see
+// the same tree, and a later edit goes around an earlier one, so those of an inner expression must come first.
 var native = []rewrite{
 	namedLengths,
 	nagaEnables,
-	nagaSubgroups,
 	farGroups,
-	signedRemainder,
+	noStatementFilters,
+
+	// Calls, which can be operands.
 	signedLeadingBits,
+	uniformAtomicLoad,
 	halfTranscendentals,
+
+	// Operators, which can be arguments.
+	signedRemainder,
+
+	// Arguments and results.
+	nagaSubgroups,
 	clampedBias,
 	clampedDepth,
-	uniformAtomicLoad,
-	noStatementFilters,
+
 	zeroWorkgroups,
 }
 
