@@ -117,7 +117,7 @@ func (f *Frame) startVariants() ([]*record.Live, [][]*pipeline.Build, error) {
 
 // subscribe has shader edits tried on the frame's passes as they are now.
 func (f *Frame) subscribe() {
-	declared := &pipeline.Declared{Graph: f.planInput(f.fitting), Names: f.fitting.names}
+	declared := &pipeline.Declared{Graph: f.planInput(f.fitting), Names: f.names}
 	for _, p := range f.passes {
 		pass, variants := p.Unrevised()
 		declared.Passes, declared.Variants = append(declared.Passes, pass), append(declared.Variants, variants)
