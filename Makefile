@@ -1,9 +1,10 @@
 EXAMPLES := $(filter-out web,$(patsubst examples/%/main.go,%,$(wildcard examples/*/main.go)))
 TARGETS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 js/wasm
 BENCH    ?= .
+QUICK    := ./reflect ./reflect/internal/lower ./emit/internal/model ./internal/plan ./runtime ./runtime/internal/... ./examples/recipes
 
 # ./... leaves out runtime/cogent, which is a module of its own.
-.PHONY: demo setup test web bench peers lint extension elsewhere firefox wine any-gpu
+.PHONY: demo setup test quick web bench peers lint extension elsewhere firefox wine any-gpu
 
 # Renders each example to out/<name>.png. It opens no window, so it needs no C compiler.
 demo: export CGO_ENABLED = 0
@@ -20,7 +21,7 @@ setup:
 	@scripts/setup.sh gpu
 
 # Without conda the only GPU may be Debian's lavapipe, whose fault in long loops does not touch these.
-demo test: export WGSLGEN_ALLOW_FAULTY = 1
+demo test quick: export WGSLGEN_ALLOW_FAULTY = 1
 any-gpu:
 	@echo "WGSLGEN_ALLOW_FAULTY=1: an old lavapipe is taken if there is no other GPU"
 
@@ -30,6 +31,10 @@ test: any-gpu
 	go test ./...
 	CGO_ENABLED=0 go test ./runtime/native/...
 	go test -race -skip InBrowser ./runtime/...
+
+# The front end, the planner and the runtime on a GPU, with no browser and fewer random cases.
+quick: setup any-gpu
+	go test -short -skip 'InBrowser|InChromium' $(QUICK)
 
 # Tests the extension for VS Code, and packages it as editors/vscode/wgslgen.vsix.
 extension:
