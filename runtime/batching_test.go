@@ -269,7 +269,7 @@ func TestDrawsWithDynamicValuesBecomeFew(t *testing.T) {
 			t.Errorf("pipeline %d takes %d draws for a run of one mesh, want %d", pipeline, draws, want)
 		}
 	}
-	if info := l.Info(); info.MultiDraw >= driver.MultiDrawOneCall && info.Has("indirect-first-instance") {
+	if info := l.Info(); info.MultiDraw == driver.MultiDrawOneCall && info.Has("indirect-first-instance") {
 		run(toned, 1500, 4) // after which its values fit one buffer
 		if sent := run(toned, 1500, 3); sent.count(driver.DrawIndexedIndirect) != 1 || sent.count(driver.DrawIndexed) != 0 {
 			t.Errorf("meshes of the pool take %d multi-draws and %d draws", sent.count(driver.DrawIndexedIndirect), sent.count(driver.DrawIndexed))

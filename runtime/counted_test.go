@@ -5,18 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wgslgen/wgslgen/internal/testenv"
 	gpu "github.com/wgslgen/wgslgen/runtime"
 	"github.com/wgslgen/wgslgen/runtime/diagnose"
 	"github.com/wgslgen/wgslgen/runtime/driver"
 	"github.com/wgslgen/wgslgen/runtime/internal/fixture/rules/gen"
 )
-
-// eachWayToCount runs a test with the driver's own draw count, if it has one, and without.
-func eachWayToCount(t *testing.T, test func(*rig)) {
-	newRig(t).run("as the driver can", test)
-	rigOn(t, testenv.Device(t, testDriver), gpu.MultiDraw).run("with a copy of the arguments", test)
-}
 
 // columns returns two meshes, without indices and with, whose nth indirect draw covers the nth of four pixels.
 func (r *rig) columns() (plain, indexed gpu.Mesh) {
@@ -48,82 +41,78 @@ func (r *rig) inking(draws func(draw func(gpu.Mesh, byte))) gpu.RenderPass[gen.C
 }
 
 func TestTheGPUWritesTheDrawCount(t *testing.T) {
-	eachWayToCount(t, func(r *rig) {
-		plain, indexed := r.columns()
-		for _, mesh := range []gpu.Mesh{plain, indexed} {
-			r.reset()
-			counts := gpu.NewArray[uint32](r.dev, 2)
-			r.inking(func(draw func(gpu.Mesh, byte)) { draw(mesh.DrawCount(counts.At(1)), 'R') })
-			gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Over(counts))
-			for _, want := range []string{"....", "R...", "RR..", "RRR.", "RRRR", "RRRR"} {
-				r.shows(want)
-			}
-			counts.Set([]uint32{0, 1<<32 - 1})
-			r.shows("RRRR")
+	r := newRig(t)
+	plain, indexed := r.columns()
+	for _, mesh := range []gpu.Mesh{plain, indexed} {
+		r.reset()
+		counts := gpu.NewArray[uint32](r.dev, 2)
+		r.inking(func(draw func(gpu.Mesh, byte)) { draw(mesh.DrawCount(counts.At(1)), 'R') })
+		gen.AddCount(r.g, gen.CountsGroup{Counts: counts}, gpu.Over(counts))
+		for _, want := range []string{"....", "R...", "RR..", "RRR.", "RRRR", "RRRR"} {
+			r.shows(want)
 		}
-	})
+		counts.Set([]uint32{0, 1<<32 - 1})
+		r.shows("RRRR")
+	}
 }
 
-func TestADrawCountIsOneCallWhereTheDriverHasIt(t *testing.T) {
+func TestADrawCountIsOneDrawWhereTheDriverHasMultiDraw(t *testing.T) {
 	r := newRig(t)
-	if r.dev.Info().MultiDraw != driver.MultiDrawCounted {
-		t.Skip("the driver has no draw count")
+	if r.dev.Info().MultiDraw != driver.MultiDrawOneCall {
+		t.Skip("the driver has no multi-draw")
 	}
 	plain, _ := r.columns()
 	count := gpu.NewBufferOf[uint32](r.dev, 3)
 	r.inking(func(draw func(gpu.Mesh, byte)) { draw(plain.DrawCount(count), 'G') })
 	r.shows("GGG.")
-	r.equal("passes, copies and draws", []int{len(r.sent.passes), r.sent.count(driver.CopyBuffer), r.sent.count(driver.DrawIndirect)}, []int{1, 0, 1})
+	r.equal("passes, copies and draws", []int{len(r.sent.passes), r.sent.count(driver.CopyBuffer), r.sent.count(driver.DrawIndirect)}, []int{2, 2, 1})
 }
 
 func TestEachDrawHasItsOwnCount(t *testing.T) {
-	eachWayToCount(t, func(r *rig) {
-		plain, indexed := r.columns()
-		scratch, changing := gpu.NewScratch[uint32](r.g, "scratch", 1), gpu.NewBuffer[uint32](r.dev)
-		gen.AddCount(r.g, gen.CountsGroup{Counts: scratch}, gpu.Over(scratch))
-		r.inking(func(draw func(gpu.Mesh, byte)) { draw(plain, 'W') })
-		r.inking(func(draw func(gpu.Mesh, byte)) {
-			changing.Set(3)
-			draw(plain.DrawCount(changing), 'B')
-			changing.Set(2)
-			draw(indexed.DrawCount(changing), 'G')
-			draw(plain.DrawCount(scratch.At(0)), 'R')
-		}).Uses(scratch)
-		r.shows("RGBW")
-		r.shows("RGBW")
-	})
+	r := newRig(t)
+	plain, indexed := r.columns()
+	scratch, changing := gpu.NewScratch[uint32](r.g, "scratch", 1), gpu.NewBuffer[uint32](r.dev)
+	gen.AddCount(r.g, gen.CountsGroup{Counts: scratch}, gpu.Over(scratch))
+	r.inking(func(draw func(gpu.Mesh, byte)) { draw(plain, 'W') })
+	r.inking(func(draw func(gpu.Mesh, byte)) {
+		changing.Set(3)
+		draw(plain.DrawCount(changing), 'B')
+		changing.Set(2)
+		draw(indexed.DrawCount(changing), 'G')
+		draw(plain.DrawCount(scratch.At(0)), 'R')
+	}).Uses(scratch)
+	r.shows("RGBW")
+	r.shows("RGBW")
 }
 
 func TestDrawCountsInMergedMultisampledPasses(t *testing.T) {
-	eachWayToCount(t, func(r *rig) {
-		plain, indexed := r.columns()
-		count := gpu.NewBuffer[uint32](r.dev)
-		for _, letters := range []string{"WB", "GR"} {
-			r.inking(func(draw func(gpu.Mesh, byte)) {
-				for i, mesh := range []gpu.Mesh{plain, indexed} {
-					count.Set(uint32(1 + strings.IndexByte("RGBW", letters[i])))
-					draw(mesh.DrawCount(count), letters[i])
-				}
-			}).Multisample()
-		}
-		r.mirrorTo(r.g.Screen(), r.g.Screen())
-		r.shows("WBGR")
-		r.shows("WBGR")
-	})
+	r := newRig(t)
+	plain, indexed := r.columns()
+	count := gpu.NewBuffer[uint32](r.dev)
+	for _, letters := range []string{"WB", "GR"} {
+		r.inking(func(draw func(gpu.Mesh, byte)) {
+			for i, mesh := range []gpu.Mesh{plain, indexed} {
+				count.Set(uint32(1 + strings.IndexByte("RGBW", letters[i])))
+				draw(mesh.DrawCount(count), letters[i])
+			}
+		}).Multisample()
+	}
+	r.mirrorTo(r.g.Screen(), r.g.Screen())
+	r.shows("WBGR")
+	r.shows("WBGR")
 }
 
 func TestADrawCountOfZeroIsDiagnosed(t *testing.T) {
-	eachWayToCount(t, func(r *rig) {
-		plain, _ := r.columns()
-		none := gpu.NewBuffer[uint32](r.dev)
-		r.inking(func(draw func(gpu.Mesh, byte)) { draw(plain.DrawCount(none), 'R') })
-		r.shows("....")
-		report, err := diagnose.Frame(t.Context(), r.frame, r.screen)
-		must(r, err)
-		if text := report.String(); !strings.Contains(text, "a count of zero") {
-			r.Errorf("the diagnosis is %s", text)
-		}
-	})
+	r := newRig(t)
+	plain, _ := r.columns()
+	none := gpu.NewBuffer[uint32](r.dev)
+	r.inking(func(draw func(gpu.Mesh, byte)) { draw(plain.DrawCount(none), 'R') })
+	r.shows("....")
+	report, err := diagnose.Frame(t.Context(), r.frame, r.screen)
+	must(r, err)
+	if text := report.String(); !strings.Contains(text, "a count of zero") {
+		r.Errorf("the diagnosis is %s", text)
+	}
 }
 
 func TestMistakesWithADrawCount(t *testing.T) {

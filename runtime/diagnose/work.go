@@ -49,11 +49,6 @@ func (e *examiner) hasWork(c driver.Command) bool {
 	case driver.DispatchIndirect:
 		count, stride, counts = 1, 12, 3
 	case driver.DrawIndirect, driver.DrawIndexedIndirect:
-		if counter, at := c.Counter(); counter != 0 {
-			for _, most := range store.ElementsOf[uint32](e.read(&store.Memory{Handle: counter}, int(at), int(at)+4)) {
-				count = min(count, most)
-			}
-		}
 	default:
 		return true
 	}

@@ -120,7 +120,6 @@ const (
 	NoMultiDraw      MultiDraw = iota // the count must be 0 or 1
 	MultiDrawLoop                     // the driver makes a call for each draw
 	MultiDrawOneCall                  // one call makes them all, except in a bundle
-	MultiDrawCounted                  // the same, and outside a bundle it honours Command.Counter
 )
 
 // Surface is a window or a canvas.

@@ -58,8 +58,8 @@ const (
 	SetIndexBuffer      // Slot: an IndexSize; Handle; Args: offset, size
 	Draw                // Args: vertices, instances, first vertex, first instance
 	DrawIndexed         // Args: indices, instances, first index, base vertex (signed), first instance
-	DrawIndirect        // Handle; Args: offset, count (see DrawCount and Counter)
-	DrawIndexedIndirect // Handle; Args: offset, count (see DrawCount and Counter)
+	DrawIndirect        // Handle; Args: offset, count (see DrawCount)
+	DrawIndexedIndirect // Handle; Args: offset, count (see DrawCount)
 	SetViewport         // Args: x, y, width, height, min depth, max depth, as floats
 	SetScissor          // Args: x, y, width, height
 	SetBlendConstant    // Args: red, green, blue, alpha, as floats
@@ -86,17 +86,6 @@ func (c *Command) DrawCount() (count, stride uint32) {
 		return max(c.Args[1], 1), 20
 	}
 	return max(c.Args[1], 1), 16
-}
-
-// Counter returns the buffer, or zero, with a uint32 that the GPU takes for the number of
-// an indirect draw's draws, if it is under DrawCount. Only MultiDrawCounted allows one.
-func (c *Command) Counter() (buffer Handle, offset uint32) {
-	return Handle(uint64(c.Args[3]) | uint64(c.Args[4])<<32), c.Args[2]
-}
-
-// SetCounter sets what Counter returns.
-func (c *Command) SetCounter(buffer Handle, offset uint32) {
-	c.Args[2], c.Args[3], c.Args[4] = offset, uint32(buffer), uint32(uint64(buffer)>>32)
 }
 
 // Pass describes a render pass, or by its label and timestamps a compute pass.

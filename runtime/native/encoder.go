@@ -235,13 +235,7 @@ func (e *encoder) passCommand(fn wgpu.Func, c *driver.Command) {
 func (e *encoder) drawIndirect(single wgpu.Func, c *driver.Command) {
 	buffer, offset := e.object(driver.KindBuffer, c.Handle), uintptr(c.Args[0])
 	count, stride := c.DrawCount()
-	switch counter, at := c.Counter(); {
-	case counter != 0 && (e.scope == &bundle || e.device.info.MultiDraw != driver.MultiDrawCounted):
-		e.failf("on this device a draw %s cannot have a counter", e.scope.name)
-	case counter != 0 && c.Op == driver.DrawIndirect:
-		e.call(wgpu.C.RenderPassEncoderMultiDrawIndirectCount, &e.pass, buffer, offset, e.object(driver.KindBuffer, counter), uintptr(at), uintptr(count))
-	case counter != 0:
-		e.call(wgpu.C.RenderPassEncoderMultiDrawIndexedIndirectCount, &e.pass, buffer, offset, e.object(driver.KindBuffer, counter), uintptr(at), uintptr(count))
+	switch {
 	case count == 1 || e.scope == &bundle:
 		for i := range uintptr(count) {
 			e.call(single, &e.pass, buffer, offset+i*uintptr(stride), 0, 0, 0)

@@ -26,9 +26,8 @@ var languageFeatures = []desc.Feature{
 // what each is in WebGPU. Its WGSL takes no directive for them, and lacks
 // subgroupElect: a lowered shader has edits for that.
 var nativeFeatures = map[uint32][]desc.Feature{
-	wgpu.NativeFeatureSubgroup:               {"subgroups", "subgroup_id", "subgroup_uniformity"},
-	wgpu.NativeFeatureShaderPrimitiveIndex:   {"primitive-index"},
-	wgpu.NativeFeatureMultiDrawIndirectCount: nil, // see countsDraws
+	wgpu.NativeFeatureSubgroup:             {"subgroups", "subgroup_id", "subgroup_uniformity"},
+	wgpu.NativeFeatureShaderPrimitiveIndex: {"primitive-index"},
 	// What these two amount to differs by GPU, and findFormatFeatures finds out.
 	wgpu.NativeFeatureTextureFormat16bitNorm:               nil,
 	wgpu.NativeFeatureTextureAdapterSpecificFormatFeatures: nil,
@@ -46,12 +45,6 @@ func offeredFeatures(adapter wgpu.Object) (values []uint32, names []desc.Feature
 		}
 	}
 	return values, names
-}
-
-// countsDraws reports whether the GPU can read the number of draws from a buffer. The library does not rewrite the
-// arguments of such draws, which on Direct3D 12 is how a shader learns its first vertex and instance (gfx-rs/wgpu#8213).
-func (d *Device) countsDraws() bool {
-	return d.info.Backend == "vulkan" && uint32(wgpu.C.AdapterHasFeature.Call(d.adapter, wgpu.NativeFeatureMultiDrawIndirectCount)) != 0
 }
 
 // subgroupSizes returns bounds on the size of a subgroup. The library cannot be

@@ -40,9 +40,6 @@ func (o Driver) Open(ctx context.Context) (driver.Device, error) {
 	d.describe(chosen.GPU)
 	if !o.Portable {
 		d.findFormatFeatures()
-		if d.countsDraws() {
-			d.info.MultiDraw = driver.MultiDrawCounted
-		}
 	}
 	slices.Sort(d.info.Features)
 	return d, nil

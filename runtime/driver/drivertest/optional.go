@@ -52,21 +52,6 @@ func testMultiDraw(r *Rig) {
 		r.wantRefusal("draws past the end of their arguments", r.Device.Submit(RenderList(Cleared(target), commands...)))
 		r.wantRefusal("a bundle of such draws", r.discard(driver.KindBundle)(r.Device.CreateBundle(bundle)))
 	}
-	if r.Device.Info().MultiDraw == driver.MultiDrawCounted {
-		testCountedDraws(r)
-	}
-}
-
-// testCountedDraws has one counter under the number of draws, and one over it.
-func testCountedDraws(r *Rig) {
-	target, counters := r.Target(rgba8), r.Buffer(driver.BufferIndirect, Bytes[uint32](0, 2, 9))
-	plain := Do(driver.DrawIndirect, r.Buffer(driver.BufferIndirect, Bytes[uint32](12, 1, 0, 0 /**/, 6, 2, 6, 0 /**/, 24, 4, 0, 0)), 0, 3)
-	indexed := Do(driver.DrawIndexedIndirect, r.Buffer(driver.BufferIndirect, Bytes[uint32](6, 3, 0, 12, 0 /**/, 6, 4, 0, 18, 0 /**/, 6, 4, 0, 0, 0)), 0, 2)
-	plain.SetCounter(counters, 4)
-	indexed.SetCounter(counters, 8)
-	indices := r.Buffer(driver.BufferIndex, Bytes[uint16](0, 1, 2, 3, 4, 5))
-	r.Render(Cleared(target), r.Use(r.Columns()), inSlot(2, Do(driver.SetIndexBuffer, indices, 0, 12)), indexed, plain)
-	r.WantPicture(target, "RGBW RGBW RGBW RGBW")
 }
 
 func testIndirectFirstInstance(r *Rig) {

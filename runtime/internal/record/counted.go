@@ -9,8 +9,11 @@ import (
 	"github.com/wgslgen/wgslgen/runtime/internal/store"
 )
 
-// WebGPU cannot read the number of draws from a buffer. Unless the driver can, every draw is
-// made, from a copy of the arguments in which those past the count have no instances.
+// WebGPU cannot read the number of draws from a buffer. So every draw is made, in one call where the driver
+// has that, from a copy of the arguments in which those past the count have no instances.
+//
+// wgpu-native's own MultiDrawIndirectCount is not used. The library checks neither its count nor its
+// arguments, and an NVIDIA GPU has hung in a test of it that has a count far over the number of draws.
 
 const (
 	counterSize    = 4
@@ -38,10 +41,6 @@ func (c copier) limitDraws(counter store.Span) error {
 	read, err := c.indirect(c.draw.Op, counter)
 	if err != nil {
 		return err
-	}
-	if c.dev.Info.MultiDraw == driver.MultiDrawCounted && c.dev.Off&MultiDraw == 0 {
-		c.draw.SetCounter(read.Handle, read.Args[0])
-		return nil
 	}
 	const label = "counted draws"
 	count, stride := c.draw.DrawCount()

@@ -25,7 +25,7 @@ type multiDrawer struct {
 
 func newMultiDrawer(d *Device) multiDrawer {
 	return multiDrawer{
-		able:      d.Off&MultiDraw == 0 && d.Info.MultiDraw >= driver.MultiDrawOneCall && d.Info.Has("indirect-first-instance"),
+		able:      d.Off&MultiDraw == 0 && d.Info.MultiDraw == driver.MultiDrawOneCall && d.Info.Has("indirect-first-instance"),
 		arguments: arena.New(d.Device, "arguments of draws"),
 	}
 }

@@ -67,8 +67,6 @@ type Functions struct {
 	RenderPassEncoderSetViewport, RenderPassEncoderSetScissorRect                 Func
 	RenderPassEncoderSetBlendConstant, RenderPassEncoderSetStencilReference       Func
 	RenderPassEncoderMultiDrawIndirect, RenderPassEncoderMultiDrawIndexedIndirect Func
-	RenderPassEncoderMultiDrawIndirectCount                                       Func
-	RenderPassEncoderMultiDrawIndexedIndirectCount                                Func
 	RenderPassEncoderBeginOcclusionQuery, RenderPassEncoderEndOcclusionQuery      Func
 	RenderPassEncoderExecuteBundles                                               Func
 	RenderPassEncoderEnd, RenderPassEncoderRelease                                Func

@@ -79,7 +79,6 @@ const (
 	CompositeAlphaModeInherit         = 4
 
 	NativeFeatureTextureAdapterSpecificFormatFeatures = 0x30002
-	NativeFeatureMultiDrawIndirectCount               = 0x30004
 	NativeFeatureTextureFormat16bitNorm               = 0x3000B
 	NativeFeatureShaderPrimitiveIndex                 = 0x3001F
 	NativeFeatureSubgroup                             = 0x30021
