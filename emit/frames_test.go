@@ -60,11 +60,6 @@ func TestFrames(t *testing.T) {
 			t.Errorf("%s is %v in round %d; want %v", want.text, got.Record[slot], slot%3, want.value)
 		}
 	}
-	// A buffer of the device is named after its type, and an input after its binding.
-	inputs, spaces := regexp.MustCompile(`\S+ +input`), regexp.MustCompile(` +`)
-	normal := func(plan string) string {
-		return spaces.ReplaceAllString(inputs.ReplaceAllString(passNumber.ReplaceAllString(plan, " ("), "input"), " ")
-	}
 	for path := range files {
 		file, _ := strings.CutPrefix(path, "shaders/")
 		if name, ok := strings.CutSuffix(file, ".frame.toml"); ok {
@@ -72,7 +67,7 @@ func TestFrames(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(normal(chart.Text), normal(got.Plans[name])); diff != "" {
+			if diff := cmp.Diff(withoutInputNames(chart.Text), withoutInputNames(got.Plans[name])); diff != "" {
 				t.Errorf("the plans of %s differ (-generator +runtime):\n%s", file, diff)
 			}
 		}

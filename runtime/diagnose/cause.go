@@ -27,8 +27,7 @@ func (e *examiner) whyDropped(d plan.Dropped) string {
 	pass := e.in.Passes[d.Pass]
 	for _, s := range e.steps {
 		for _, use := range s.Uses {
-			isSame := func(v plan.View) bool { return v.Resource == use.Resource && v.Mip == use.Mip && v.Layer == use.Layer }
-			if s.pass != nil && s.Pass > d.Pass && use.Writes && use.Ops.Load != driver.LoadKeep && (slices.ContainsFunc(pass.Colors, isSame) || isSame(pass.Depth)) {
+			if s.pass != nil && s.Pass > d.Pass && use.Writes && use.Ops.Load != driver.LoadKeep && (slices.ContainsFunc(pass.Colors, use.StartsAt) || use.StartsAt(pass.Depth)) {
 				return fmt.Sprintf("It is dropped, as the later pass %q clears or covers all of %q before anything reads it. "+
 					"If that one is a background, add it first.", s.Name, use.Resource.Name)
 			}

@@ -8,7 +8,7 @@ import (
 // findPartial reports a pipeline that shows, but without its nearest faces.
 func (e *examiner) findPartial(s *step, p *pipeline) {
 	culled := p.only(func(program *plan.Program) bool { return program.Vertex != nil && program.State.Cull == desc.CullBack })
-	if culled.builds != nil && isInsideOut(e.nearest(s, culled, desc.CullBack, false), e.nearest(s, culled, desc.CullFront, false)) && !e.isRoom(s, culled) {
+	if culled.builds != nil && e.hasWrongWinding(s, culled) {
 		e.add(Partial, s.Name, "The faces that it culls lie in front of those that it draws, which is right only for an empty room that is seen from outside. "+windingAdvice,
 			"the pipeline %q draws its meshes inside out", p.name)
 	}
@@ -52,6 +52,12 @@ func (e *examiner) needsDepth(s *step, p *pipeline) bool {
 	}
 	shaded := e.shade(s, opaque, targets[0])
 	return shaded.count > 0 && !shaded.isFlat() // a mask of one colour is right in any order
+}
+
+// hasWrongWinding reports whether a pipeline's meshes are inside out, and are not the walls of a room.
+func (e *examiner) hasWrongWinding(s *step, p *pipeline) bool {
+	front, back := e.nearest(s, p, desc.CullBack, false), e.nearest(s, p, desc.CullFront, false)
+	return isInsideOut(front, back) && !e.isRoom(s, p, back)
 }
 
 // isInsideOut reports whether back faces are nearer than front faces, at nine in ten of the pixels that have either.

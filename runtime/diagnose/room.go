@@ -14,13 +14,13 @@ type room struct {
 
 // isRoom reports whether the meshes of a pipeline, whose back faces are the nearest, enclose things that face outwards.
 // So does a Cornell box that is seen through its near wall. Had the winding been reversed, that of those things would be too.
-func (e *examiner) isRoom(s *step, walls *pipeline) bool {
+func (e *examiner) isRoom(s *step, walls *pipeline, nearWall []float32) bool {
 	all := &pipeline{}
 	for _, p := range s.pipelines {
 		all.builds = append(all.builds, p.only(func(program *plan.Program) bool { return program.Vertex != nil }).builds...)
 	}
 	r := room{
-		nearWall: e.nearest(s, walls, desc.CullFront, false), farWall: e.farthest(s, walls, desc.CullBack),
+		nearWall: nearWall, farWall: e.farthest(s, walls, desc.CullBack),
 		front: e.nearest(s, all, desc.CullBack, false), back: e.farthest(s, all, desc.CullFront), width: e.area(s).Width,
 	}
 	return e.err == nil && r.facesOutwards() && r.isFurnished()

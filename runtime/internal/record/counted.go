@@ -65,7 +65,7 @@ func (c copier) limitDraws(counter store.Span) error {
 	}
 	c.add(driver.CopyBuffer, driver.Copy{From: read.Handle, FromOffset: int(read.Args[0]), To: to.Handle, Size: counterSize})
 	c.add(driver.CopyBuffer, driver.Copy{From: c.draw.Handle, FromOffset: int(c.draw.Args[0]), To: to.Handle, ToOffset: counterSize, Size: size - counterSize})
-	limiter.Dispatch(&c.list, label, group, min(int(count-1)/limitWorkgroup+1, c.dev.maxWorkgroups))
+	limiter.Dispatch(&c.list, label, group, min(parts(int(count), limitWorkgroup), c.dev.maxWorkgroups))
 	c.draw.Handle, c.draw.Args[0] = to.Handle, counterSize
 	return nil
 }

@@ -35,9 +35,11 @@ type folder struct {
 // foldedSide returns the most workgroups along x and y of a folded grid. As a power of two, it keeps linear indices within a u32.
 func (d *Device) foldedSide() int { return min(d.maxWorkgroups, 1<<15) }
 
+// parts returns how many parts of a size it takes to hold n things, where n is above zero.
+func parts(n, size int) int { return (n-1)/size + 1 }
+
 // fold returns the shape in which to dispatch a grid. foldSource does the same.
 func (g grid) fold(side int) grid {
-	parts := func(n, size int) int { return (n-1)/size + 1 }
 	total := g[0] * g[1] * g[2]
 	z := parts(total, side*side)
 	y := parts(parts(total, z), side)
@@ -125,11 +127,10 @@ func (l dispatcher) foldIndirect(command *driver.Command, from store.Span) error
 
 const dispatchArgsSize = 12
 
-// foldBuffer returns where the GPU folds the next indirect dispatch. A watcher reads each folding afterwards, so they cannot share one.
+// foldBuffer returns where the GPU folds the next indirect dispatch.
 func (r *Recorder) foldBuffer() (_ *store.Memory, err error) {
-	if f := &r.folder; f.buffer == nil || r.Watcher != nil {
-		f.buffer.Retire()
-		f.buffer, err = r.dev.NewBufferMemory("folded grid", store.SizeOf[folding](), store.AnyBufferUsage)
+	if r.folder.buffer == nil {
+		r.folder.buffer, err = r.dev.NewBufferMemory("folded grid", store.SizeOf[folding](), store.AnyBufferUsage)
 	}
 	return r.folder.buffer, err
 }

@@ -27,7 +27,7 @@ func (l dispatcher) gridOf(kind WorkKind, counts [3]int) (g grid, form desc.Form
 		case side == 0:
 			return g, 0, fmt.Errorf("%v: the workgroup size of %q is too intricate an expression of overrides to work out: dispatch it by Workgroups", p.Compute.At, p.Name)
 		default:
-			n = (n-1)/side + 1
+			n = parts(n, side)
 		}
 		if n > l.rec.dev.maxWorkgroups {
 			over = axis
